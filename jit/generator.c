@@ -1,0 +1,51 @@
+#include "jit/generator.h"
+
+#include "jit/counters.h"
+#include "jit/key.h"
+#include "jit/ledger.h"
+
+struct generator *generator_new(const struct variant *variant, enum build_kind kind)
+{
+    struct generator *generator = g_new(struct generator, 1);
+    *generator = (struct generator){.ir = ir_module_new(), .variant = variant, .kind = kind};
+    counters_define(generator);
+    ledger_define(generator);
+    key_define(generator);
+    return generator;
+}
+
+void generator_free(struct generator *generator)
+{
+    ir_module_free(generator->ir);
+    g_free(generator);
+}
+
+enum ir_linkage generator_linkage(enum call call)
+{
+    static const enum ir_linkage linkages[] = {
+        [CALL_INLINE] = IR_INLINE, [CALL_DIRECT] = IR_DIRECT, [CALL_POINTER] = IR_INDIRECT};
+    return linkages[call];
+}
+
+ir_val *generator_hash(const struct generator *generator, ir_val *key)
+{
+    counters_add(generator, COUNTER_HASH_CALLS, 1);
+    return ir_let("hash", ir_call(generator->hash, key));
+}
+
+ir_val *generator_rehash(const struct generator *generator, ir_val *key)
+{
+    counters_add(generator, COUNTER_REHASHES, 1);
+    return ir_let("moved_hash", ir_call(generator->hash, key));
+}
+
+ir_val *generator_new_object(const struct generator *generator, const ir_type *type)
+{
+    return ir_cast(ir_pointer(generator->ir, type),
+                   ir_call(generator->allocate, ir_sizeof(generator->ir, type)));
+}
+
+void generator_free_object(const struct generator *generator, ir_val *object, const ir_type *type)
+{
+    ir_do(ir_call(generator->release, object, ir_sizeof(generator->ir, type)));
+}

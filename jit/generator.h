@@ -1,0 +1,41 @@
+/*
+ * One module being generated for one variant. It supplies what every table and workload shares:
+ * the hash and the equality behind their call axes, memory, and the counters.
+ */
+#pragma once
+
+#include "jit/ir/ir.h"
+#include "jit/variant.h"
+
+enum build_kind {
+    BUILD_TIMED,
+    BUILD_COUNTING,   /* the same code with counters and a probe budget; never timed */
+    BUILD_STANDALONE, /* the timed code without the memory ledger, for use outside lab */
+};
+
+struct generator {
+    ir_module *ir;
+    const struct variant *variant;
+    enum build_kind kind;
+    ir_function *hash;     /* uint64_t (uint64_t key) */
+    ir_function *equal;    /* bool (uint64_t stored, uint64_t key) */
+    ir_function *allocate; /* void *(uint64_t bytes): zeroed, or NULL */
+    ir_function *release;  /* void (void *block, uint64_t bytes) */
+    /* In a counting build: */
+    ir_val *counters;
+    ir_function *end_operation;
+};
+
+struct generator *generator_new(const struct variant *variant, enum build_kind kind);
+void generator_free(struct generator *generator);
+typedef struct generator Generator;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Generator, generator_free)
+
+enum ir_linkage generator_linkage(enum call call);
+/* Hashes a key for one of the workload's own operations. */
+ir_val *generator_hash(const struct generator *generator, ir_val *key);
+/* Hashes a stored key in order to move it. */
+ir_val *generator_rehash(const struct generator *generator, ir_val *key);
+/* An expression that allocates one zeroed `type`, and the statement that frees it. */
+ir_val *generator_new_object(const struct generator *generator, const ir_type *type);
+void generator_free_object(const struct generator *generator, ir_val *object, const ir_type *type);

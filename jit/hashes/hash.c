@@ -1,0 +1,46 @@
+/* The registry of hashes. */
+#include "jit/hashes/hash.h"
+
+extern const struct hash mod_hash, mod_signed_hash, xor_hash, lin_3_5_hash, lin_11_17_hash,
+    lin_primes_hash, mul_fold_hash, crc32_hash, crc32c_hash, fib_hash, murmur3_hash, xxh3_hash,
+    null_hash;
+
+const struct hash *const hashes[] = {
+    &mod_hash,        &mod_signed_hash, &xor_hash,   &lin_3_5_hash, &lin_11_17_hash,
+    &lin_primes_hash, &mul_fold_hash,   &crc32_hash, &crc32c_hash,  &fib_hash,
+    &murmur3_hash,    &xxh3_hash,       &null_hash,  NULL,
+};
+
+const struct hash *hash_named(const char *name)
+{
+    for (const struct hash *const *hash = hashes; *hash; hash++)
+        if (g_str_equal((*hash)->name, name))
+            return *hash;
+    return NULL;
+}
+
+bool hash_takes_remainder(const struct hash *hash)
+{
+    return hash->width_for != NULL;
+}
+
+uint32_t hash_width(const struct variant *variant)
+{
+    const struct hash *hash = variant->hash;
+    return hash->width_for ? hash->width_for(variant->modulus) : hash->width;
+}
+
+bool hash_check(const struct variant *variant, GError **error)
+{
+    return !variant->hash->check || variant->hash->check(variant, error);
+}
+
+uint64_t hash_expected(const struct variant *variant, uint64_t key)
+{
+    return variant->hash->oracle(key, variant->modulus);
+}
+
+ir_val *hash_emit(const struct variant *variant, ir_val *key)
+{
+    return variant->hash->emit(variant, key);
+}

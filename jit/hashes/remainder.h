@@ -1,0 +1,21 @@
+/* The ways to take a remainder by a constant. Each gives exactly C's %, for every key. */
+#pragma once
+
+#include "jit/ir/ir.h"
+#include "jit/variant.h"
+
+/* key / modulus is (key * multiplier) >> shift, with 2^64 added to a wide multiplier. */
+struct reciprocal {
+    uint64_t multiplier;
+    uint32_t shift; /* 64 or more */
+    bool is_wide;
+};
+
+/* Whether the reciprocal methods multiply at all: 2^n needs a mask, 2^63 and above a comparison. */
+bool remainder_multiplies(uint64_t modulus);
+/* The smallest exact reciprocal. For signed keys it serves their absolute values. */
+struct reciprocal remainder_reciprocal(uint64_t modulus, bool signed_keys);
+
+bool remainder_check(enum rem method, uint64_t modulus, bool signed_keys, GError **error);
+/* `key` is a plain variable, IR_U64 or IR_I64. The result has the same type. */
+ir_val *remainder_emit(enum rem method, ir_val *key, uint64_t modulus);

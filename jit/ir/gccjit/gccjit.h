@@ -1,0 +1,20 @@
+/* The back end for everything that is timed. */
+#pragma once
+
+#include "jit/ir/ir.h"
+
+struct gccjit_options {
+    bool has_avx2;
+    const char *const *compiler; /* both lists end with NULL */
+    const char *const *driver;
+};
+
+/*
+ * Compiles the module to a shared object at -O2.
+ * Call it only in a child that exits afterwards: libgccjit may exit, leaks, replaces signal
+ * handlers, and crashes on the next compile after some options.
+ */
+bool gccjit_compile(const ir_module *ir, const struct gccjit_options *options, const char *path,
+                    GError **error);
+
+char *gccjit_version(void);

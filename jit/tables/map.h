@@ -1,0 +1,64 @@
+/*
+ * A hash map, as workloads and engines see it. Which table, hash and calls stand behind these
+ * functions is the variant's business, so their callers never read an axis.
+ */
+#pragma once
+
+#include "jit/generator.h"
+
+/* The bytes of a value. In a set, a value pointer only says that the key is there. */
+enum map_values { MAP_SET = 0, MAP_BYTES = 1, MAP_WORDS = 8 };
+
+struct map_type {
+    const struct generator *generator;
+    const char *name;
+    enum map_values values;
+
+    /* Filled in by the table. Each function takes a pointer to `layout` first. */
+    const ir_type *layout;
+    const ir_type *value; /* may be wider than was asked for */
+    ir_function *init;    /* bool (entries): from zeroed memory */
+    ir_function *destroy; /* void (): also safe on zeroed memory */
+    ir_function *reserve; /* bool (entries) */
+    ir_function *size;    /* uint64_t () */
+    ir_function *find;    /* value *(key): NULL when absent */
+    ir_function *upsert;  /* value *(key): a new value is 0; NULL when out of memory */
+    ir_function *erase;   /* bool (key) */
+    ir_function *next;    /* value *(uint64_t *cursor, uint64_t *key): from 0; NULL at the end */
+};
+
+struct map {
+    const struct map_type *type;
+    ir_val *self; /* a pointer to the layout */
+};
+
+/* The type lives as long as the generator. */
+const struct map_type *map_define(const struct generator *generator, const char *name,
+                                  enum map_values values);
+/* For tables: a function named after the type, and an operation, which follows --ops-call. */
+ir_function *map_function(const struct map_type *type, enum ir_linkage linkage,
+                          const ir_type *result, const char *name, const char *purpose);
+ir_function *map_operation(const struct map_type *type, const ir_type *result, const char *name,
+                           const char *purpose);
+/* Adds the map as a parameter of the open function. */
+struct map map_param(const struct map_type *type);
+
+/* These are expressions. Both are false when out of memory; init makes room for --reserve. */
+ir_val *map_init(struct map map);
+ir_val *map_reserve(struct map map, ir_val *entries);
+ir_val *map_size(struct map map);
+void map_destroy(struct map map);
+
+/* These run at once, count as one operation each, and give a variable. */
+ir_val *map_find(struct map map, ir_val *key);
+ir_val *map_upsert(struct map map, ir_val *key);
+ir_val *map_erase(struct map map, ir_val *key);
+
+struct map_entry {
+    ir_val *key, *value; /* the value is a place */
+};
+struct map_entry map_open_each(struct map map);
+/* Visits every entry. The block must not add or remove keys of this map. */
+#define MAP_EACH(map, entry)                                       \
+    for (struct map_entry entry = map_open_each(map); (entry).key; \
+         (entry).key = ir_close(ir_module_of((entry).key)))

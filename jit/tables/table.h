@@ -1,0 +1,16 @@
+/* Table designs. A new one is a file with a struct table and a row in table.c. */
+#pragma once
+
+struct map_type;
+
+struct table {
+    const char *name, *summary;
+    double default_load;
+    /* Fills in the type's layout and operations. */
+    void (*define)(struct map_type *type);
+    const struct probing *probing; /* for slots_define */
+};
+
+extern const struct table *const tables[]; /* ends with NULL */
+
+const struct table *table_named(const char *name);

@@ -1,0 +1,92 @@
+#include "jit/variant.h"
+
+#include "jit/error.h"
+#include "jit/hashes/hash.h"
+#include "jit/tables/table.h"
+
+const struct choice call_choices[] = {
+    [CALL_INLINE] = {"inline", "compiled into its caller"},
+    [CALL_DIRECT] = {"direct", "a call to a known function"},
+    [CALL_POINTER] = {"pointer", "a call through a function pointer"},
+    {NULL, NULL},
+};
+
+const struct choice rem_choices[] = {
+    [REM_RECIPROCAL] = {"reciprocal", "a wide multiplication by a constant reciprocal"},
+    [REM_DIV] = {"div", "the division instruction"},
+    [REM_LIBDIVIDE] = {"libdivide", "a reciprocal that is known only at run time"},
+    [REM_CONST] = {"const", "C's % by a constant, left to GCC"},
+    [REM_LIMBS] = {"limbs", "the reciprocal from four 32-bit products, with carries"},
+    [REM_LIMBS_SHORT] = {"limbs-short", "four 32-bit products, where no carry can arise"},
+    [REM_KARATSUBA] = {"karatsuba", "three products, where no carry can arise"},
+    {NULL, NULL},
+};
+
+const struct choice index_choices[] = {
+    [INDEX_FIB] = {"fib", "the top bits of the hash times 2^64 over the golden ratio"},
+    [INDEX_LOW] = {"low", "the low bits of the hash"},
+    [INDEX_HIGH] = {"high", "the top bits of the hash's own width"},
+    [INDEX_JAVA7] = {"java7", "the low bits after the four-shift shuffle of Java 7's HashMap"},
+    [INDEX_JAVA8] = {"java8", "the low bits after the one-shift shuffle of Java 8's HashMap"},
+    {NULL, NULL},
+};
+
+const struct choice isa_choices[] = {
+    [ISA_AVX2] = {"avx2", "x86-64-v3: AVX2, BMI2 and SSE4.2"},
+    [ISA_BASELINE] = {"baseline", "plain x86-64: SSE2"},
+    {NULL, NULL},
+};
+
+const struct choice stages_choices[] = {
+    [STAGES_FUSED] = {"fused", "map, map and fold in one pass"},
+    [STAGES_STAGED] = {"staged", "each map fills an intermediate table"},
+    {NULL, NULL},
+};
+
+const struct choice key_type_choices[] = {
+    [KEY_INTEGER] = {"integer", "64-bit integers"},
+    [KEY_TEXT] = {"text", "strings"},
+    {NULL, NULL},
+};
+
+static bool processor_has_avx2(void)
+{
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") &&
+           __builtin_cpu_supports("fma");
+}
+
+struct variant variant_default(void)
+{
+    struct variant variant = {
+        .hash = hashes[0],
+        .modulus = DEFAULT_MODULUS,
+        .table = tables[0],
+        .isa = processor_has_avx2() ? ISA_AVX2 : ISA_BASELINE,
+    };
+    variant_specialise(&variant, true);
+    return variant;
+}
+
+void variant_specialise(struct variant *variant, bool specialised)
+{
+    variant->hash_call = variant->eq_call = variant->ops_call =
+        specialised ? CALL_INLINE : CALL_POINTER;
+    variant->rem = specialised ? REM_RECIPROCAL : REM_DIV;
+}
+
+double variant_load(const struct variant *variant)
+{
+    return variant->load > 0 ? variant->load : variant->table->default_load;
+}
+
+bool variant_compares_words(const struct variant *variant)
+{
+    return variant->key_type == KEY_INTEGER && variant->eq_call == CALL_INLINE;
+}
+
+bool variant_check(const struct variant *variant, GError **error)
+{
+    if (variant->isa == ISA_AVX2 && !processor_has_avx2())
+        return jit_fail(error, "this processor has no AVX2; use --isa=baseline");
+    return hash_check(variant, error);
+}

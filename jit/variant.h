@@ -1,0 +1,56 @@
+/* A variant: one choice on every axis. Two variants differ in these fields and in nothing else. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/* One value of an axis. A list of them is indexed by the axis's enum and ends with a NULL name. */
+struct choice {
+    const char *name, *summary;
+};
+
+enum call { CALL_INLINE, CALL_DIRECT, CALL_POINTER };
+enum rem {
+    REM_RECIPROCAL,
+    REM_DIV,
+    REM_LIBDIVIDE,
+    REM_CONST,
+    REM_LIMBS,
+    REM_LIMBS_SHORT,
+    REM_KARATSUBA,
+};
+enum index { INDEX_FIB, INDEX_LOW, INDEX_HIGH, INDEX_JAVA7, INDEX_JAVA8 };
+enum isa { ISA_AVX2, ISA_BASELINE };
+enum stages { STAGES_FUSED, STAGES_STAGED };
+enum key_type { KEY_INTEGER, KEY_TEXT };
+
+extern const struct choice call_choices[], rem_choices[], index_choices[], isa_choices[],
+    stages_choices[], key_type_choices[];
+
+enum { DEFAULT_MODULUS = 946840871 };
+
+struct variant {
+    const struct hash *hash;
+    uint64_t modulus;
+    const struct table *table;
+    enum index index;
+    double load; /* 0 for the table's default */
+    uint64_t reserve;
+    const struct engine *engine; /* read by life/ alone */
+    enum stages stages;          /* read by the pipeline kernel alone */
+    enum call hash_call, eq_call, ops_call;
+    enum rem rem;
+    enum isa isa;
+    enum key_type key_type;
+};
+
+/* Fully specialised, with the first hash and table, for this processor. It has no engine. */
+struct variant variant_default(void);
+/* Sets the four axes that --spec presets. */
+void variant_specialise(struct variant *variant, bool specialised);
+double variant_load(const struct variant *variant);
+/* Whether keys may be compared as words, and so several at once. */
+bool variant_compares_words(const struct variant *variant);
+/* False, with the reason, for a combination that cannot be built or run here. */
+bool variant_check(const struct variant *variant, GError **error);

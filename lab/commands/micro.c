@@ -1,0 +1,39 @@
+#include "lab/command.h"
+#include "lab/experiment.h"
+#include "lab/options/memory.h"
+#include "lab/options/output.h"
+
+static struct choice kernel_at(size_t index)
+{
+    for (const struct workload *const *workload = workloads; *workload; workload++)
+        if ((*workload)->is_kernel && index-- == 0)
+            return (struct choice){(*workload)->name, (*workload)->summary};
+    return (struct choice){NULL, NULL};
+}
+
+static const struct flag_group flags = {
+    "Workload",
+    (const struct flag[]){{"kernel", "LIST", "what to time", kernel_at}, {0}},
+};
+
+static bool run(struct session *session, GError **error)
+{
+    g_auto(GStrv) names = arguments_names(session->arguments, "kernel", "hash", kernel_at, error);
+    return names && experiment_command(session, (const char *const *)names, error);
+}
+
+const struct command micro_command = {
+    .name = "micro",
+    .summary = "time variants in an isolated kernel",
+    .topic = TOPIC_MEASURE,
+    .description =
+        "Times variants in an isolated kernel, by default on the keys that Life produces.",
+    .examples = (const char *const[]){"lab micro --hash=mod",
+                                      "lab micro --hash=mod-signed --rem=all --kernel=latency",
+                                      "lab micro --kernel=table --spec=jit --load=0.5,0.875", NULL},
+    .groups = (const struct flag_group *const[]){&flags, &axis_flags, &key_flags, &kernel_flags,
+                                                 &pattern_flags, &method_flags, &memory_flags,
+                                                 &seed_flags, &output_flags, NULL},
+    .generates_code = true,
+    .run = run,
+};

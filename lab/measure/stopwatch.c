@@ -1,0 +1,35 @@
+#include "lab/measure/stopwatch.h"
+
+#include <malloc.h>
+#include <time.h>
+
+/*
+ * Left alone, malloc adapts its thresholds to what was freed before, and one variant would pay for
+ * page faults that depend on which other ran first.
+ */
+void stopwatch_prepare(void)
+{
+    enum { LARGEST_MMAP_THRESHOLD = 32 << 20 };
+    mallopt(M_MMAP_THRESHOLD, LARGEST_MMAP_THRESHOLD);
+    mallopt(M_TRIM_THRESHOLD, INT32_MAX);
+}
+
+static int64_t now_ns(clockid_t clock)
+{
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return now.tv_sec * 1000000000 + now.tv_nsec;
+}
+
+bool stopwatch_run(struct attempt *attempt, struct lap *lap, GError **error)
+{
+    const int64_t wall_start = now_ns(CLOCK_MONOTONIC);
+    const int64_t cpu_start = now_ns(CLOCK_THREAD_CPUTIME_ID);
+    const bool ran = attempt->job->workload->run(attempt, error);
+    const int64_t cpu = now_ns(CLOCK_THREAD_CPUTIME_ID) - cpu_start;
+    const int64_t wall = now_ns(CLOCK_MONOTONIC) - wall_start;
+    *lap = (struct lap){(double)MAX(cpu, 1), (double)MAX(wall, 1)}; /* ratios divide by these */
+    if (ran)
+        attempt_conclude(attempt);
+    return ran;
+}

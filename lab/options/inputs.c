@@ -1,0 +1,106 @@
+#include "lab/options/inputs.h"
+
+enum { MAX_SIZE = 100 * 1000 * 1000, MAX_OPERATIONS = 100 * 1000 * 1000, MAX_SHARE = 1000 * 1000 };
+
+const struct flag_group key_flags = {
+    "Keys",
+    (const struct flag[]){
+        {"keys", "NAME", "the keys (default: counts, or random with --size)", key_source_at},
+        {0},
+    },
+};
+
+const struct flag_group kernel_flags = {
+    "Kernels",
+    (const struct flag[]){
+        {"ops", "N", "hashes or operations in one run (default 2097152 and 262144)", NULL},
+        {"size", "LIST", "entries in the table (default: one for each key)", NULL},
+        {"mix", "H:M:I:E",
+         "the table kernel's shares of hits, misses, insertions and erasures, "
+         "in that order or as hit=9,miss=1 (default 50:30:10:10)",
+         NULL},
+        {0},
+    },
+};
+
+static const struct choice share_choices[] = {
+    [MIX_HIT] = {"hit", NULL},
+    [MIX_MISS] = {"miss", NULL},
+    [MIX_INSERT] = {"insert", NULL},
+    [MIX_ERASE] = {"erase", NULL},
+    {NULL, NULL},
+};
+static CATALOGUE_OF_ROWS(share_at, share_choices)
+
+static bool parse_mix(const char *text, uint32_t *mix, GError **error)
+{
+    const bool named = strchr(text, '=') != NULL;
+    g_auto(GStrv) parts = g_strsplit_set(text, ":,/", -1);
+    if (!named && g_strv_length(parts) != MIX_SHARES)
+        return usage_fail(error,
+                          "--mix: '%s' is not four shares, such as 50:30:10:10 for hit, "
+                          "miss, insert and erase",
+                          text);
+    uint64_t total = 0;
+    for (size_t i = 0; parts[i]; i++) {
+        size_t which = i;
+        uint64_t share;
+        char *number = named ? parts[i] + strcspn(parts[i], "=") : parts[i];
+        if (named && *number)
+            *number++ = '\0';
+        if ((named && !catalogue_find(share_at, "mix", parts[i], &which, error)) ||
+            !parse_number("mix", number, 0, MAX_SHARE, &share, error))
+            return false;
+        mix[which] += (uint32_t)share;
+        total += share;
+    }
+    return (total > 0 && total <= MIX_SHARES * MAX_SHARE) ||
+           usage_fail(error, "--mix: the shares of '%s' must add up to between 1 and %d", text,
+                      MIX_SHARES * MAX_SHARE);
+}
+
+static bool read_sizes(const struct arguments *arguments, GArray *sizes, GError **error)
+{
+    const bool given = arguments_has(arguments, "size");
+    g_auto(GStrv) items = arguments_list(arguments, "size", "0");
+    for (char **item = items; *item; item++) {
+        uint64_t size;
+        if (!parse_number("size", *item, given, MAX_SIZE, &size, error))
+            return false;
+        for (guint i = 0; i < sizes->len; i++)
+            if (g_array_index(sizes, uint64_t, i) == size)
+                return usage_fail(error, "--size: %s is given twice; give each size once", *item);
+        g_array_append_vals(sizes, &size, 1);
+    }
+    return true;
+}
+
+bool inputs_load(struct loaded_inputs *loaded, const struct arguments *arguments, uint64_t seed,
+                 uint32_t needs, GError **error)
+{
+    *loaded = (struct loaded_inputs){.inputs.seed = seed,
+                                     .sizes = g_array_new(false, false, sizeof(uint64_t))};
+    struct inputs *inputs = &loaded->inputs;
+    const char *mix = arguments_text(arguments, "mix", NULL);
+    size_t source = arguments_has(arguments, "size") ? KEYS_RANDOM : KEYS_COUNTS;
+    if (!generations_from_flags(arguments, &inputs->generations, error) ||
+        !arguments_number(arguments, "ops", 1, MAX_OPERATIONS, &inputs->operations, error) ||
+        !read_sizes(arguments, loaded->sizes, error) ||
+        (mix && !parse_mix(mix, inputs->mix, error)) ||
+        !arguments_choice(arguments, "keys", key_source_at, &source, error))
+        return false;
+
+    inputs->pattern = loaded->pattern = pattern_from_flags(arguments, seed, error);
+    if (!loaded->pattern || !(needs & NEEDS_KEYS))
+        return loaded->pattern != NULL;
+    inputs->keys = loaded->keys =
+        keys_new((enum key_source)source, loaded->pattern, inputs->generations, seed, error);
+    return loaded->keys != NULL;
+}
+
+void inputs_clear(struct loaded_inputs *loaded)
+{
+    g_clear_pointer(&loaded->sizes, g_array_unref);
+    g_clear_pointer(&loaded->pattern, pattern_free);
+    g_clear_pointer(&loaded->keys, keys_free);
+}

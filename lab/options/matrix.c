@@ -1,0 +1,137 @@
+#include "lab/options/matrix.h"
+
+#include "jit/hashes/hash.h"
+#include "lab/error.h"
+#include "life/engines/engine.h"
+#include "reports/results.h"
+
+struct matrix {
+    char **values[AXIS_COUNT]; /* NULL where the default stands */
+    bool is_all[AXIS_COUNT];
+    bool any_all;
+    uint64_t size;
+};
+
+static void matrix_clear(struct matrix *matrix)
+{
+    for (size_t i = 0; i < AXIS_COUNT; i++)
+        g_strfreev(matrix->values[i]);
+}
+typedef struct matrix Matrix;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Matrix, matrix_clear)
+
+static guint choices_on(const struct matrix *matrix, enum axis axis)
+{
+    return matrix->values[axis] ? g_strv_length(matrix->values[axis]) : 1;
+}
+
+static bool read_axes(struct matrix *matrix, const struct arguments *arguments,
+                      const char *default_spec, GError **error)
+{
+    for (enum axis axis = AXIS_SPEC + 1; axis < AXIS_COUNT; axis++)
+        if (arguments_has(arguments, axis_name(axis)))
+            default_spec = "jit";
+    matrix->size = 1;
+    for (enum axis axis = 0; axis < AXIS_COUNT; axis++) {
+        const char *text =
+            arguments_text(arguments, axis_name(axis), axis == AXIS_SPEC ? default_spec : NULL);
+        if (!text)
+            continue;
+        matrix->values[axis] = g_str_equal(text, "all") ? axis_all(axis) : NULL;
+        matrix->is_all[axis] = matrix->values[axis] != NULL;
+        matrix->any_all |= matrix->is_all[axis];
+        if (!matrix->values[axis])
+            matrix->values[axis] = arguments_list(arguments, axis_name(axis), text);
+        matrix->size *= choices_on(matrix, axis);
+        if (matrix->size > MAX_VARIANTS)
+            return usage_fail(error,
+                              "these flags make more than %d variants, the limit for one run; give "
+                              "fewer values, or split them over several runs",
+                              MAX_VARIANTS);
+    }
+    return true;
+}
+
+static void name_axis(GString *name, enum axis axis, const char *value)
+{
+    if (name->len > 0)
+        g_string_append_c(name, ' ');
+    if (!axis_names_itself(axis))
+        g_string_append_printf(name, "%s=", axis_name(axis));
+    g_string_append(name, value);
+}
+
+static bool variant_at(const struct matrix *matrix, uint64_t position, struct variant *variant,
+                       GString *name, GError **error)
+{
+    *variant = variant_default();
+    variant->engine = engines[0];
+    uint64_t stride = matrix->size;
+    for (enum axis axis = 0; axis < AXIS_COUNT; axis++) {
+        if (!matrix->values[axis])
+            continue;
+        stride /= choices_on(matrix, axis);
+        const char *value = matrix->values[axis][position / stride % choices_on(matrix, axis)];
+        if (!axis_set(axis, variant, value, error))
+            return false;
+        if (choices_on(matrix, axis) > 1 || matrix->size == 1)
+            name_axis(name, axis, value);
+    }
+    return true;
+}
+
+static bool is_wanted(const struct matrix *matrix, const struct variant *variant, GError **error)
+{
+    if (matrix->is_all[AXIS_REM] && variant->rem != REM_RECIPROCAL &&
+        !hash_takes_remainder(variant->hash))
+        return usage_fail(error, "%s takes no remainder, so one --rem stands for all",
+                          variant->hash->name);
+    return variant_check(variant, error);
+}
+
+static void note_once(GPtrArray *notes, const char *reason)
+{
+    g_autofree char *note = text_new("Left out: %s.", reason);
+    if (!g_ptr_array_find_with_equal_func(notes, note, g_str_equal, NULL))
+        sentences_add(notes, "%s", note);
+}
+
+static char *unique_name(GHashTable *uses, const char *name)
+{
+    const guint use = GPOINTER_TO_UINT(g_hash_table_lookup(uses, name)) + 1;
+    g_hash_table_replace(uses, g_strdup(name), GUINT_TO_POINTER(use));
+    return use == 1 ? g_strdup(name) : g_strdup_printf("%s (%u)", name, use);
+}
+
+static void clear_variant(void *named)
+{
+    g_free(((struct named_variant *)named)->name);
+}
+
+GArray *matrix_new(const struct arguments *arguments, const char *default_spec, GPtrArray *notes,
+                   GError **error)
+{
+    g_auto(Matrix) matrix = {0};
+    if (!read_axes(&matrix, arguments, default_spec, error))
+        return NULL;
+    g_autoptr(GArray) variants = g_array_new(false, false, sizeof(struct named_variant));
+    g_array_set_clear_func(variants, clear_variant);
+    g_autoptr(GHashTable) uses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (uint64_t position = 0; position < matrix.size; position++) {
+        struct named_variant named;
+        g_autoptr(GString) name = g_string_new(NULL);
+        g_autoptr(GError) reason = NULL;
+        if (!variant_at(&matrix, position, &named.variant, name, error))
+            return NULL;
+        if (is_wanted(&matrix, &named.variant, &reason)) {
+            named.name = unique_name(uses, name->str);
+            g_array_append_vals(variants, &named, 1);
+        } else if (matrix.any_all && (variants->len > 0 || position + 1 < matrix.size)) {
+            note_once(notes, reason->message);
+        } else {
+            g_set_error_literal(error, LAB_ERROR, EXIT_USAGE, reason->message);
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&variants);
+}

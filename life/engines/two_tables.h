@@ -1,0 +1,32 @@
+/*
+ * What the engines of the two-table algorithm share. `field` is the set of live cells, and `counts`
+ * maps each cell that has live neighbours to their number. A step lists the cells that change,
+ * then applies the births, then the deaths.
+ */
+#pragma once
+
+#include "jit/tables/map.h"
+#include "life/engines/engine.h"
+#include "life/engines/list.h"
+
+/* A world inside a function that returns false when out of memory. */
+struct two_tables {
+    ir_module *ir;
+    struct rule rule;
+    struct map field, counts;
+    struct list births, deaths;
+};
+
+struct two_table_engine {
+    void (*emit_list_changes)(const struct two_tables *world);
+    /* `cells` points to `count` of them. Seeding a world is a run of births. */
+    void (*emit_births)(const struct two_tables *world, ir_val *cells, ir_val *count);
+    void (*emit_deaths)(const struct two_tables *world, ir_val *cells, ir_val *count);
+};
+
+void two_tables_define(struct world_type *type, const struct two_table_engine *engine);
+
+/* Whether a number of neighbours is one of `counts`, a rule's birth or survival. */
+ir_val *count_is_in(ir_val *count, uint32_t counts);
+/* The key of neighbour number `which`. */
+ir_val *neighbour_of(ir_val *cell, ir_val *which);

@@ -1,0 +1,16 @@
+/* Output formats. A new one is a file with a struct format and a row in format.c. */
+#pragma once
+
+#include "reports/results.h"
+
+struct style {
+    bool colour;
+};
+
+struct format {
+    const char *name, *summary;
+    void (*write)(GString *out, const struct run *run, struct style style);
+};
+
+extern const struct format *const formats[]; /* ends with NULL */
+extern const struct format text_format, json_format;

@@ -1,0 +1,131 @@
+/* The whole run as JSON. Results and trials are flat lists that name what they belong to. */
+#include <inttypes.h>
+#include <jansson.h>
+
+#include "reports/formats/format.h"
+#include "reports/transfer.h"
+
+enum { SCHEMA = 1 };
+
+static json_t *texts_json(const GPtrArray *texts)
+{
+    json_t *array = json_array();
+    for (guint i = 0; i < texts->len; i++)
+        json_array_append_new(array, json_string(texts->pdata[i]));
+    return array;
+}
+
+static json_t *pairs_json(const GPtrArray *pairs)
+{
+    json_t *object = json_object();
+    for (guint i = 0; i < pairs->len; i++) {
+        const struct pair *pair = pairs->pdata[i];
+        json_object_set_new(object, pair->name, json_string(pair->value));
+    }
+    return object;
+}
+
+static json_t *number_json(const struct field *field, double number)
+{
+    return field->is_whole ? json_integer((json_int_t)number) : json_real(number);
+}
+
+static void set_field(json_t *object, const struct field *field, json_t *value)
+{
+    if (field->group && !json_object_get(object, field->group))
+        json_object_set_new(object, field->group, json_object());
+    json_object_set_new(field->group ? json_object_get(object, field->group) : object, field->name,
+                        value);
+}
+
+static json_t *result_json(const struct experiment *experiment, const struct trial *trial,
+                           const struct result *result)
+{
+    json_t *object =
+        json_pack("{ss* ss ss ss so ss ss*}", "study", experiment->study, "trial", trial->name,
+                  "workload", trial->workload, "variant", result->variant, "axes",
+                  pairs_json(result->axes), "status", status_names[result->status], "verdict",
+                  result->verdict == VERDICT_NONE ? NULL : verdict_names[result->verdict]);
+    for (size_t i = 0; i < TEXT_COUNT; i++)
+        if (result->texts[i])
+            set_field(object, &text_fields[i], json_string(result->texts[i]));
+    for (enum figure i = 0; i < FIGURE_COUNT; i++)
+        if (result_has(result, i))
+            set_field(object, &figure_fields[i],
+                      number_json(&figure_fields[i], result->figures[i]));
+    for (enum series i = 0; i < SERIES_COUNT; i++) {
+        if (result->series[i]->len == 0)
+            continue;
+        json_t *array = json_array();
+        for (guint j = 0; j < result->series[i]->len; j++)
+            json_array_append_new(array, number_json(&series_fields[i], series_data(result, i)[j]));
+        set_field(object, &series_fields[i], array);
+    }
+    if (result->notes->len > 0)
+        json_object_set_new(object, "notes", texts_json(result->notes));
+    return object;
+}
+
+static json_t *trial_json(const struct trial *trial)
+{
+    return json_pack("{ss ss ss ss ss sb sI so* so*}", "name", trial->name, "workload",
+                     trial->workload, "title", trial->title, "unit", trial->unit, "where",
+                     trial->where, "kernel", trial->is_kernel, "work", (json_int_t)trial->work,
+                     "entries", trial->entries ? json_integer((json_int_t)trial->entries) : NULL,
+                     "picture", trial->picture->len ? texts_json(trial->picture) : NULL);
+}
+
+static void add_transfers(json_t *transfers, const struct experiment *experiment,
+                          const struct trial *from)
+{
+    const struct trial *to = transfer_target(experiment);
+    for (guint i = 1; to && to != from && i < from->results->len; i++) {
+        const struct result *before = from->results->pdata[i];
+        const struct result *after = trial_result(to, before->variant);
+        if (after)
+            json_array_append_new(
+                transfers, json_pack("{ss* ss ss ss ss}", "study", experiment->study, "variant",
+                                     before->variant, "from", from->name, "to", to->name, "verdict",
+                                     transfer_names[transfer_between(before, after)]));
+    }
+}
+
+static void add_experiment(json_t *root, const struct experiment *experiment)
+{
+    json_t *trials = json_array();
+    for (guint i = 0; i < experiment->trials->len; i++) {
+        const struct trial *trial = experiment->trials->pdata[i];
+        json_array_append_new(trials, trial_json(trial));
+        for (guint j = 0; j < trial->results->len; j++)
+            json_array_append_new(json_object_get(root, "results"),
+                                  result_json(experiment, trial, trial->results->pdata[j]));
+        add_transfers(json_object_get(root, "transfer"), experiment, trial);
+    }
+    json_array_append_new(json_object_get(root, "experiments"),
+                          json_pack("{ss* ss* so so so}", "study", experiment->study, "question",
+                                    experiment->question, "findings",
+                                    texts_json(experiment->findings), "notes",
+                                    texts_json(experiment->notes), "trials", trials));
+}
+
+static void write_json(GString *out, const struct run *run, struct style style G_GNUC_UNUSED)
+{
+    g_autofree char *seed = g_strdup_printf("%" PRIu64, run->seed);
+    json_t *shard =
+        run->shards ? json_pack("{si si}", "index", run->shard, "of", run->shards) : NULL;
+    json_auto_t *root =
+        json_pack("{si ss ss ss so so* so so s[] s[] s[]}", "schema", SCHEMA, "version",
+                  run->version, "date", run->date, "seed", seed, "command",
+                  texts_json(run->command), "shard", shard, "machine", pairs_json(run->machine),
+                  "warnings", texts_json(run->warnings), "experiments", "results", "transfer");
+    for (guint i = 0; i < run->experiments->len; i++)
+        add_experiment(root, run->experiments->pdata[i]);
+    g_autofree char *text = json_dumps(root, JSON_INDENT(1));
+    g_string_append_printf(out, "%s\n", text);
+}
+
+const struct format json_format = {
+    .name = "json",
+    .summary = "everything that was measured, for scripts and for `lab report`",
+    .write = write_json,
+};

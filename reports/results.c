@@ -1,0 +1,226 @@
+#include "reports/results.h"
+
+#include <math.h>
+
+const char *const status_names[STATUS_COUNT] = {
+    [STATUS_OK] = "ok", [STATUS_FAILED] = "failed", [STATUS_PATHOLOGICAL] = "pathological"};
+
+const char *const verdict_names[VERDICT_COUNT] = {
+    [VERDICT_NONE] = "",         [VERDICT_BASELINE] = "baseline",
+    [VERDICT_FASTER] = "faster", [VERDICT_SLOWER] = "slower",
+    [VERDICT_SAME] = "same",     [VERDICT_INCONCLUSIVE] = "inconclusive",
+};
+
+const struct field figure_fields[FIGURE_COUNT] = {
+    [FIGURE_POPULATION] = {NULL, "population", true},
+    [FIGURE_ROUNDS] = {NULL, "rounds", true},
+    [FIGURE_CPU_MEDIAN] = {"cpu_ns", "median", false},
+    [FIGURE_CPU_P95] = {"cpu_ns", "p95", false},
+    [FIGURE_WALL_MEDIAN] = {"wall_ns", "median", false},
+    [FIGURE_WALL_P95] = {"wall_ns", "p95", false},
+    [FIGURE_NS_PER_UNIT] = {"cpu_ns", "per_unit", false},
+    [FIGURE_RATIO] = {"ratio", "estimate", false},
+    [FIGURE_RATIO_LOW] = {"ratio", "low", false},
+    [FIGURE_RATIO_HIGH] = {"ratio", "high", false},
+    [FIGURE_COMPILE_NS] = {"compile", "cpu_ns", true},
+    [FIGURE_PAYBACK] = {"compile", "payback_units", true},
+    [FIGURE_OPERATIONS] = {"counters", "operations", true},
+    [FIGURE_HASH_CALLS] = {"counters", "hash_calls", true},
+    [FIGURE_PROBES] = {"counters", "probes", true},
+    [FIGURE_PROBES_PER_OPERATION] = {"counters", "probes_per_operation", false},
+    [FIGURE_REHASHES] = {"counters", "rehashes", true},
+    [FIGURE_REBUILDS] = {"counters", "rebuilds", true},
+    [FIGURE_REBUILD_PROBES] = {"counters", "rebuild_probes", true},
+    [FIGURE_TABLE_BYTES] = {"counters", "table_bytes", true},
+    [FIGURE_BYTES_PER_ENTRY] = {"counters", "bytes_per_entry", false},
+    [FIGURE_BYTES_MOVED] = {"counters", "bytes_moved", true},
+    [FIGURE_DIVISIONS] = {"code", "divisions", true},
+    [FIGURE_MULTIPLICATIONS] = {"code", "multiplications", true},
+    [FIGURE_DIRECT_CALLS] = {"code", "direct_calls", true},
+    [FIGURE_INDIRECT_CALLS] = {"code", "indirect_calls", true},
+};
+
+const struct field series_fields[SERIES_COUNT] = {
+    [SERIES_CPU_NS] = {"samples", "cpu_ns", false},
+    [SERIES_WALL_NS] = {"samples", "wall_ns", false},
+    [SERIES_RATIOS] = {"samples", "ratio", false},
+    [SERIES_PROBE_LIMITS] = {"probe_lengths", "up_to", true},
+    [SERIES_PROBE_OPERATIONS] = {"probe_lengths", "operations", true},
+};
+
+const struct field text_fields[TEXT_COUNT] = {
+    [TEXT_DIGEST] = {NULL, "digest", false},
+    [TEXT_PROBLEM] = {NULL, "problem", false},
+    [TEXT_C] = {"listing", "c", false},
+    [TEXT_ASSEMBLY] = {"listing", "asm", false},
+};
+
+static char *text_from(const char *format, va_list arguments) G_GNUC_PRINTF(1, 0);
+static char *text_from(const char *format, va_list arguments)
+{
+    g_autofree char *raw = g_strdup_vprintf(format, arguments);
+    return g_utf8_make_valid(raw, -1);
+}
+
+char *text_new(const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = text_from(format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+void sentences_add(GPtrArray *sentences, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_ptr_array_add(sentences, text_from(format, arguments));
+    va_end(arguments);
+}
+
+static GPtrArray *texts_new(void)
+{
+    return g_ptr_array_new_with_free_func(g_free);
+}
+
+static void pair_free(void *data)
+{
+    struct pair *pair = data;
+    g_free(pair->name);
+    g_free(pair->value);
+    g_free(pair);
+}
+
+void pairs_add(GPtrArray *pairs, const char *name, const char *value)
+{
+    struct pair *pair = g_new(struct pair, 1);
+    *pair = (struct pair){text_new("%s", name), text_new("%s", value)};
+    g_ptr_array_add(pairs, pair);
+}
+
+const char *pairs_value(const GPtrArray *pairs, const char *name)
+{
+    for (guint i = 0; i < pairs->len; i++) {
+        const struct pair *pair = pairs->pdata[i];
+        if (g_str_equal(pair->name, name))
+            return pair->value;
+    }
+    return NULL;
+}
+
+static void result_free(void *data)
+{
+    struct result *result = data;
+    g_free(result->variant);
+    g_ptr_array_unref(result->axes);
+    g_ptr_array_unref(result->notes);
+    for (size_t i = 0; i < SERIES_COUNT; i++)
+        g_array_unref(result->series[i]);
+    for (size_t i = 0; i < TEXT_COUNT; i++)
+        g_free(result->texts[i]);
+    g_free(result);
+}
+
+struct result *trial_add_result(struct trial *trial, const char *variant)
+{
+    struct result *result = g_new0(struct result, 1);
+    result->variant = text_new("%s", variant);
+    result->axes = g_ptr_array_new_with_free_func(pair_free);
+    result->notes = texts_new();
+    for (size_t i = 0; i < FIGURE_COUNT; i++)
+        result->figures[i] = NAN;
+    for (size_t i = 0; i < SERIES_COUNT; i++)
+        result->series[i] = g_array_new(false, false, sizeof(double));
+    g_ptr_array_add(trial->results, result);
+    return result;
+}
+
+struct result *trial_result(const struct trial *trial, const char *variant)
+{
+    for (guint i = 0; i < trial->results->len; i++) {
+        struct result *result = trial->results->pdata[i];
+        if (g_str_equal(result->variant, variant))
+            return result;
+    }
+    return NULL;
+}
+
+bool result_has(const struct result *result, enum figure figure)
+{
+    return isfinite(result->figures[figure]);
+}
+
+void series_add(struct result *result, enum series series, double value)
+{
+    g_array_append_vals(result->series[series], &value, 1);
+}
+
+const double *series_data(const struct result *result, enum series series)
+{
+    return (const double *)result->series[series]->data;
+}
+
+static void trial_free(void *data)
+{
+    struct trial *trial = data;
+    g_free(trial->name);
+    g_free(trial->workload);
+    g_free(trial->title);
+    g_free(trial->unit);
+    g_free(trial->where);
+    g_ptr_array_unref(trial->picture);
+    g_ptr_array_unref(trial->results);
+    g_free(trial);
+}
+
+struct trial *experiment_add_trial(struct experiment *experiment)
+{
+    struct trial *trial = g_new0(struct trial, 1);
+    trial->picture = texts_new();
+    trial->results = g_ptr_array_new_with_free_func(result_free);
+    g_ptr_array_add(experiment->trials, trial);
+    return trial;
+}
+
+static void experiment_free(void *data)
+{
+    struct experiment *experiment = data;
+    g_free(experiment->study);
+    g_free(experiment->question);
+    g_ptr_array_unref(experiment->findings);
+    g_ptr_array_unref(experiment->notes);
+    g_ptr_array_unref(experiment->trials);
+    g_free(experiment);
+}
+
+struct experiment *run_add_experiment(struct run *run)
+{
+    struct experiment *experiment = g_new0(struct experiment, 1);
+    experiment->findings = texts_new();
+    experiment->notes = texts_new();
+    experiment->trials = g_ptr_array_new_with_free_func(trial_free);
+    g_ptr_array_add(run->experiments, experiment);
+    return experiment;
+}
+
+struct run *run_new(void)
+{
+    struct run *run = g_new0(struct run, 1);
+    run->command = texts_new();
+    run->machine = g_ptr_array_new_with_free_func(pair_free);
+    run->warnings = texts_new();
+    run->experiments = g_ptr_array_new_with_free_func(experiment_free);
+    return run;
+}
+
+void run_free(struct run *run)
+{
+    g_free(run->version);
+    g_free(run->date);
+    g_ptr_array_unref(run->command);
+    g_ptr_array_unref(run->machine);
+    g_ptr_array_unref(run->warnings);
+    g_ptr_array_unref(run->experiments);
+    g_free(run);
+}

@@ -1,0 +1,146 @@
+/*
+ * The results of a run, as plain data. Every format and every comparison works from this alone.
+ *
+ *   run -> experiments (one question each) -> trials (one job each) -> results (one variant each)
+ *
+ * Each level owns what it points to. All text is valid UTF-8, and may come from a user.
+ */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+enum status { STATUS_OK, STATUS_FAILED, STATUS_PATHOLOGICAL, STATUS_COUNT };
+enum verdict {
+    VERDICT_NONE,
+    VERDICT_BASELINE,
+    VERDICT_FASTER,
+    VERDICT_SLOWER,
+    VERDICT_SAME,
+    VERDICT_INCONCLUSIVE,
+    VERDICT_COUNT,
+};
+extern const char *const status_names[STATUS_COUNT], *const verdict_names[VERDICT_COUNT];
+
+/* A result's numbers, series and texts. A new one is a name here and a row in results.c. */
+enum figure {
+    FIGURE_POPULATION,
+    FIGURE_ROUNDS,
+    FIGURE_CPU_MEDIAN,
+    FIGURE_CPU_P95,
+    FIGURE_WALL_MEDIAN,
+    FIGURE_WALL_P95,
+    FIGURE_NS_PER_UNIT,
+    FIGURE_RATIO,
+    FIGURE_RATIO_LOW,
+    FIGURE_RATIO_HIGH,
+    FIGURE_COMPILE_NS,
+    FIGURE_PAYBACK, /* the work after which the time saved equals the time spent compiling */
+    FIGURE_OPERATIONS,
+    FIGURE_HASH_CALLS,
+    FIGURE_PROBES,
+    FIGURE_PROBES_PER_OPERATION,
+    FIGURE_REHASHES,
+    FIGURE_REBUILDS,
+    FIGURE_REBUILD_PROBES,
+    FIGURE_TABLE_BYTES,
+    FIGURE_BYTES_PER_ENTRY,
+    FIGURE_BYTES_MOVED,
+    FIGURE_DIVISIONS,
+    FIGURE_MULTIPLICATIONS,
+    FIGURE_DIRECT_CALLS,
+    FIGURE_INDIRECT_CALLS,
+    FIGURE_COUNT,
+};
+
+enum series {
+    SERIES_CPU_NS, /* one per round */
+    SERIES_WALL_NS,
+    SERIES_RATIOS,       /* CPU time over the baseline's in the same round */
+    SERIES_PROBE_LIMITS, /* so many operations took up to so many probes, and more than the last */
+    SERIES_PROBE_OPERATIONS,
+    SERIES_COUNT,
+};
+
+enum text {
+    TEXT_DIGEST,
+    TEXT_PROBLEM, /* why the status is not ok */
+    TEXT_C,
+    TEXT_ASSEMBLY,
+    TEXT_COUNT,
+};
+
+/* Where a value stands in a result's JSON. `group` is NULL at the top. */
+struct field {
+    const char *group, *name;
+    bool is_whole;
+};
+extern const struct field figure_fields[FIGURE_COUNT], series_fields[SERIES_COUNT],
+    text_fields[TEXT_COUNT];
+
+/* A list of these is a GPtrArray, in the order that they should be shown. */
+struct pair {
+    char *name, *value;
+};
+
+struct result {
+    char *variant;
+    GPtrArray *axes; /* pairs */
+    enum status status;
+    enum verdict verdict;
+    double figures[FIGURE_COUNT]; /* NAN where not measured */
+    GArray *series[SERIES_COUNT]; /* of double; empty where not measured */
+    char *texts[TEXT_COUNT];      /* NULL where there is none */
+    GPtrArray *notes;             /* sentences: explanations and caveats */
+};
+
+struct trial {
+    char *name; /* unique in its experiment: the workload's, with what sets it apart */
+    char *workload, *title, *unit;
+    char *where; /* completes "3x faster ..." */
+    bool is_kernel;
+    uint64_t work;      /* units in one run */
+    uint64_t entries;   /* of a kernel's table, or 0 */
+    GPtrArray *picture; /* the final Life pattern, shrunk: rows of ' ' and '1' to '9' by density */
+    GPtrArray *results; /* the baseline first */
+};
+
+struct experiment {
+    char *study, *question; /* NULL outside a study */
+    GPtrArray *findings;    /* sentences computed from the results */
+    GPtrArray *notes;       /* sentences about how it was run, such as variants left out */
+    GPtrArray *trials;
+};
+
+struct run {
+    char *version, *date;
+    uint64_t seed;
+    GPtrArray *command;     /* its words */
+    uint32_t shard, shards; /* 0 when whole */
+    GPtrArray *machine;     /* pairs */
+    GPtrArray *warnings;
+    GPtrArray *experiments;
+};
+
+struct run *run_new(void);
+void run_free(struct run *run);
+typedef struct run Run;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_free)
+
+struct experiment *run_add_experiment(struct run *run);
+struct trial *experiment_add_trial(struct experiment *experiment);
+struct result *trial_add_result(struct trial *trial, const char *variant);
+/* NULL if the trial has none of that name. */
+struct result *trial_result(const struct trial *trial, const char *variant);
+
+bool result_has(const struct result *result, enum figure figure);
+void series_add(struct result *result, enum series series, double value);
+const double *series_data(const struct result *result, enum series series);
+
+/* These copy their text, and mend it where it is not UTF-8. */
+char *text_new(const char *format, ...) G_GNUC_PRINTF(1, 2);
+void sentences_add(GPtrArray *sentences, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void pairs_add(GPtrArray *pairs, const char *name, const char *value);
+/* NULL if there is no such name. */
+const char *pairs_value(const GPtrArray *pairs, const char *name);

@@ -1,0 +1,27 @@
+/* From paired samples to a verdict. docs/method.md gives the reasons. */
+#pragma once
+
+#include "reports/results.h"
+
+/* Differences smaller than this factor are not called. */
+#define NEGLIGIBLE_RATIO 1.02
+/* The chance that a run calls any equal pair different. */
+#define FALSE_CALL_RATE 0.05
+
+struct ratio {
+    double estimate;
+    double low, high; /* NAN when there are too few rounds for an interval */
+};
+
+double quantile(const double *values, size_t count, double fraction);
+
+/* Whether so many rounds allow an interval that misses with probability `alpha` at most. */
+bool interval_exists(size_t rounds, double alpha);
+/* The median of the rounds' ratios, with a distribution-free interval. */
+struct ratio median_ratio(const double *ratios, size_t rounds, double alpha);
+enum verdict verdict_of(struct ratio ratio);
+
+/* Sets the figures that follow from a result's own samples. */
+void result_summarise(struct result *result, uint64_t work);
+/* Sets the candidate's ratio and verdict from the rounds that it shared with the baseline. */
+void result_judge(struct result *candidate, const struct result *baseline, double alpha);

@@ -1,0 +1,33 @@
+/* Aligned tables and wrapped sentences that fit a terminal. Users' text cannot act on it. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { TERMINAL_WIDTH = 100 };
+
+enum ink { INK_PLAIN, INK_BOLD, INK_FAINT, INK_GOOD, INK_BAD, INK_DOUBTFUL };
+
+struct terminal {
+    GString *out;
+    bool colour;
+};
+
+/* Control characters become '?', except for newlines. */
+char *terminal_safe(const char *text);
+/* Wraps at spaces. The first line starts at `indent` and later ones at `hanging`. */
+void terminal_paragraph(struct terminal terminal, enum ink ink, uint32_t indent, uint32_t hanging,
+                        const char *format, ...) G_GNUC_PRINTF(5, 6);
+
+/*
+ * A table, filled column by column. Columns with no text are left out, and those that do not fit
+ * go to a further table that repeats the first column.
+ */
+struct grid;
+struct grid *grid_new(void);
+enum alignment { ALIGN_LEFT, ALIGN_RIGHT };
+void grid_column(struct grid *grid, const char *heading, enum alignment alignment);
+void grid_cell(struct grid *grid, enum ink ink, const char *text);
+/* Writes and frees it. */
+void grid_finish(struct grid *grid, struct terminal terminal);

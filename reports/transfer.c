@@ -1,0 +1,65 @@
+#include "reports/transfer.h"
+
+#include <math.h>
+
+#include "reports/statistics.h"
+
+/* A difference holds while it keeps this share of its size, on a logarithmic scale. */
+static const double HOLDING_SHARE = 0.8;
+
+const char *const transfer_names[TRANSFER_COUNT] = {
+    [TRANSFER_HOLDS] = "holds",       [TRANSFER_SHRINKS] = "shrinks",
+    [TRANSFER_VANISHES] = "vanishes", [TRANSFER_REVERSES] = "reverses",
+    [TRANSFER_APPEARS] = "appears",   [TRANSFER_INCONCLUSIVE] = "inconclusive",
+};
+
+/* A variant that was stopped counts as slower. */
+static enum verdict effective_verdict(const struct result *result)
+{
+    return result->status == STATUS_PATHOLOGICAL ? VERDICT_SLOWER : result->verdict;
+}
+
+static bool differs(enum verdict verdict)
+{
+    return verdict == VERDICT_FASTER || verdict == VERDICT_SLOWER;
+}
+
+/* Two intervals that do not meet are strong evidence already, so these are not widened further. */
+static struct ratio plain_ratio(const struct result *result)
+{
+    return median_ratio(series_data(result, SERIES_RATIOS), result->series[SERIES_RATIOS]->len,
+                        FALSE_CALL_RATE);
+}
+
+enum transfer transfer_between(const struct result *from, const struct result *to)
+{
+    const enum verdict before = effective_verdict(from), after = effective_verdict(to);
+    if (before == VERDICT_SAME && after == VERDICT_SAME)
+        return TRANSFER_HOLDS;
+    if (before == VERDICT_SAME && differs(after))
+        return TRANSFER_APPEARS;
+    if (!differs(before))
+        return TRANSFER_INCONCLUSIVE;
+    if (after == VERDICT_SAME)
+        return TRANSFER_VANISHES;
+    if (differs(after) && after != before)
+        return TRANSFER_REVERSES;
+    if (to->status == STATUS_PATHOLOGICAL)
+        return TRANSFER_HOLDS;
+
+    const struct ratio first = plain_ratio(from), second = plain_ratio(to);
+    if (after == before && log(second.estimate) / log(first.estimate) >= HOLDING_SHARE)
+        return TRANSFER_HOLDS;
+    const bool clearly_smaller =
+        before == VERDICT_FASTER ? second.low > first.high : second.high < first.low;
+    return clearly_smaller ? TRANSFER_SHRINKS : TRANSFER_INCONCLUSIVE;
+}
+
+const struct trial *transfer_target(const struct experiment *experiment)
+{
+    const GPtrArray *trials = experiment->trials;
+    if (trials->len < 2)
+        return NULL;
+    const struct trial *first = trials->pdata[0], *last = trials->pdata[trials->len - 1];
+    return g_str_equal(first->workload, last->workload) ? NULL : last;
+}

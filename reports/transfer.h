@@ -1,0 +1,20 @@
+/* What became of a difference between one workload and another. */
+#pragma once
+
+#include "reports/results.h"
+
+enum transfer {
+    TRANSFER_HOLDS,
+    TRANSFER_SHRINKS,
+    TRANSFER_VANISHES,
+    TRANSFER_REVERSES,
+    TRANSFER_APPEARS,
+    TRANSFER_INCONCLUSIVE,
+    TRANSFER_COUNT,
+};
+extern const char *const transfer_names[TRANSFER_COUNT];
+
+/* One candidate's results in two trials. */
+enum transfer transfer_between(const struct result *from, const struct result *to);
+/* The trial that the others are carried over to: the last, unless all have one workload. */
+const struct trial *transfer_target(const struct experiment *experiment);

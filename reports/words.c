@@ -1,0 +1,98 @@
+#include "reports/words.h"
+
+#include <math.h>
+
+struct words words_printf(const char *format, ...)
+{
+    struct words words;
+    va_list arguments;
+    va_start(arguments, format);
+    g_vsnprintf(words.text, sizeof words.text, format, arguments);
+    va_end(arguments);
+    return words;
+}
+
+struct words words_number(double number)
+{
+    if (!isfinite(number))
+        return (struct words){""};
+    const double size = fabs(number);
+    return words_printf("%.*f", (size < 99.95) + (size < 9.995), number);
+}
+
+/* `units` are a thousand apart and end with NULL. */
+static struct words scaled(double number, const char *const *units)
+{
+    if (!isfinite(number))
+        return (struct words){""};
+    for (; number >= 999.5 && units[1]; units++)
+        number /= 1000;
+    return words_printf("%s %s", words_number(number).text, units[0]);
+}
+
+struct words words_time(double nanoseconds)
+{
+    return scaled(nanoseconds, (const char *const[]){"ns", "us", "ms", "s", NULL});
+}
+
+struct words words_bytes(double bytes)
+{
+    if (bytes < 1000)
+        return words_printf("%.0f B", bytes);
+    return scaled(bytes, (const char *const[]){"B", "kB", "MB", "GB", "TB", NULL});
+}
+
+struct words words_about(double count)
+{
+    if (count < 999500)
+        return words_count(count);
+    return scaled(count / 1e6, (const char *const[]){"million", "billion", "trillion", NULL});
+}
+
+struct words words_count(double count)
+{
+    if (!isfinite(count))
+        return (struct words){""};
+    count = round(count);
+    if (fabs(count) < 1000)
+        return words_printf("%.0f", count);
+    return words_printf("%s,%03.0f", words_count(trunc(count / 1000)).text,
+                        fmod(fabs(count), 1000));
+}
+
+struct words words_factor(double ratio)
+{
+    if (!isfinite(ratio))
+        return (struct words){""};
+    const double factor = ratio < 1 ? 1 / ratio : ratio;
+    return words_printf("%.*fx", (factor < 19.95) + (factor < 1.995), factor);
+}
+
+struct words words_ratio(const struct result *result)
+{
+    const double *figures = result->figures;
+    const int decimals = figures[FIGURE_RATIO] < 0.1 ? 3 : 2;
+    if (!result_has(result, FIGURE_RATIO) || result->verdict == VERDICT_BASELINE)
+        return (struct words){""};
+    if (!result_has(result, FIGURE_RATIO_LOW))
+        return words_printf("%.*f", decimals, figures[FIGURE_RATIO]);
+    return words_printf("%.*f (%.*f to %.*f)", decimals, figures[FIGURE_RATIO], decimals,
+                        figures[FIGURE_RATIO_LOW], decimals, figures[FIGURE_RATIO_HIGH]);
+}
+
+struct words words_verdict(const struct result *result)
+{
+    if (result->status != STATUS_OK)
+        return words_printf("%s", status_names[result->status]);
+    if (result->verdict != VERDICT_FASTER && result->verdict != VERDICT_SLOWER)
+        return words_printf("%s", verdict_names[result->verdict]);
+    return words_printf("%s %s", words_factor(result->figures[FIGURE_RATIO]).text,
+                        verdict_names[result->verdict]);
+}
+
+struct words words_plural(const char *unit)
+{
+    if (g_str_has_suffix(unit, "y"))
+        return words_printf("%.*sies", (int)strlen(unit) - 1, unit);
+    return words_printf("%s%s", unit, g_str_has_suffix(unit, "sh") ? "es" : "s");
+}

@@ -1,0 +1,108 @@
+/* The generated hashes and indexes, against published vectors and against the host's oracles. */
+#include "jit/hashes/hash.h"
+#include "jit/index.h"
+#include "life/seeded.h"
+#include "tests/support/builds.h"
+
+typedef uint64_t word_function(uint64_t word);
+
+static void emit_hash(struct generator *generator, const void *context G_GNUC_UNUSED)
+{
+    ir_module *ir = generator->ir;
+    IR_BODY (ir_function_new(ir, IR_EXPORTED, IR_U64, RUN_SYMBOL))
+        ir_return(ir, generator_hash(generator, ir_param(ir, "key", IR_U64)));
+}
+
+static word_function *compiled(const struct variant *variant,
+                               void (*emit)(struct generator *, const void *))
+{
+    return (word_function *)test_library(variant, (struct program){emit, NULL}, BUILD_TIMED).run;
+}
+
+/* From Pavel Zemtsov's Java classes. */
+static const uint64_t VECTOR_KEYS[] = {0x8000000080000000, 0x800002137ffffed9, 0x0800021307fffed9,
+                                       UINT64_MAX};
+static const struct {
+    const char *hash;
+    uint32_t values[4];
+} VECTORS[] = {
+    {"xor", {0x00000000, 0xfffffcca, 0x0ffffcca, 0x00000000}},
+    {"lin-3-5", {0x00000000, 0x00000076, 0x40000076, 0xfffffff8}},
+    {"lin-11-17", {0x00000000, 0x0000033a, 0xe000033a, 0xffffffe4}},
+    {"lin-primes", {0x00000000, 0xb42c173a, 0x942c173a, 0xff740c64}},
+    {"mul-fold", {0x10acc852, 0xacb96ce4, 0xfc1b10b6, 0x215990da}},
+    {"mod-signed", {0xe3724550, 0xd0d9282a, 0x379f63ac, 0xffffffff}},
+    {"mod", {0x025f80ed, 0x283608ee, 0x379f63ac, 0x1eed3b9c}},
+    {"crc32", {0x397cecdb, 0x7be78037, 0x5126202b, 0x2144df1c}},
+    {"crc32c", {0x607c5cae, 0x01e44aa0, 0x6f779cac, 0x48674bc7}},
+};
+
+START_TEST(gives_the_published_vectors)
+{
+    struct variant variant = test_variant();
+    variant.hash = hash_named(VECTORS[_i].hash);
+    word_function *hash = compiled(&variant, emit_hash);
+    for (size_t i = 0; i < G_N_ELEMENTS(VECTOR_KEYS); i++)
+        ck_assert_uint_eq(hash(VECTOR_KEYS[i]), VECTORS[_i].values[i]);
+}
+
+START_TEST(murmur3_gives_its_known_value)
+{
+    ck_assert_uint_eq(hash_named("murmur3")->oracle(1, 0), 0xb456bcfc34c2cb2c);
+}
+
+START_TEST(agrees_with_its_oracle_within_its_width)
+{
+    struct variant variant = test_variant();
+    variant.hash = hashes[_i / 2];
+    if (_i % 2)
+        variant.isa = ISA_BASELINE;
+    word_function *hash = compiled(&variant, emit_hash);
+    g_autoptr(GRand) random = seeded_random(1, "keys");
+    uint64_t wrong = 0, bits = 0;
+    for (uint32_t i = 0; i < 20000; i++) {
+        const uint64_t key = random_word(random) >> i % 64;
+        wrong += hash(key) != hash_expected(&variant, key);
+        bits |= hash(key);
+    }
+    ck_assert_uint_eq(wrong, 0);
+    ck_assert_msg(bits == 0 || g_bit_storage(bits) == hash_width(&variant), "%s",
+                  variant.hash->name);
+}
+
+static void emit_index(struct generator *generator, const void *context G_GNUC_UNUSED)
+{
+    ir_module *ir = generator->ir;
+    IR_BODY (ir_function_new(ir, IR_EXPORTED, IR_U64, RUN_SYMBOL)) {
+        ir_val *mixed = index_mix(generator->variant, ir_param(ir, "hash", IR_U64));
+        const struct index_range range = {ir_u64(ir, UINT32_MAX), ir_u64(ir, 32)};
+        ir_return(ir, index_place(generator->variant, mixed, range));
+    }
+}
+
+static const uint64_t INDEX_HASHES[] = {1, 0x12345678, 0x80000000, 0xffffffff};
+static const uint32_t INDEX_PLACES[][4] = {
+    [INDEX_FIB] = {0x9e3779b9, 0x91867791, 0xbfa53e0a, 0xe113025b},
+    [INDEX_LOW] = {1, 0x12345678, 0x80000000, 0xffffffff},
+    [INDEX_HIGH] = {1, 0x12345678, 0x80000000, 0xffffffff},
+    [INDEX_JAVA7] = {1, 0x133249b7, 0x89089890, 0xf1f0ef1f},
+    [INDEX_JAVA8] = {1, 0x1234444c, 0x80008000, 0xffff0000},
+};
+
+START_TEST(an_index_places_a_32_bit_hash)
+{
+    struct variant variant = test_variant();
+    variant.hash = hash_named("xor");
+    variant.index = (enum index)_i;
+    word_function *place = compiled(&variant, emit_index);
+    for (size_t i = 0; i < G_N_ELEMENTS(INDEX_HASHES); i++)
+        ck_assert_uint_eq(place(INDEX_HASHES[i]), INDEX_PLACES[_i][i]);
+}
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, gives_the_published_vectors, 0, G_N_ELEMENTS(VECTORS));
+    tcase_add_test(tests, murmur3_gives_its_known_value);
+    tcase_add_loop_test(tests, agrees_with_its_oracle_within_its_width, 0, 2 * count_of(hashes));
+    tcase_add_loop_test(tests, an_index_places_a_32_bit_hash, 0, G_N_ELEMENTS(INDEX_PLACES));
+}

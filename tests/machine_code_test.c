@@ -1,0 +1,116 @@
+/* GCC undoes a division or a call whenever it can, so each axis is checked in the timed code. */
+#include "jit/disassembly.h"
+#include "jit/hashes/hash.h"
+#include "life/world.h"
+#include "tests/support/builds.h"
+#include "workloads/sequence.h"
+
+static void emit_life(struct generator *generator, const void *context G_GNUC_UNUSED)
+{
+    world_emit(generator, CONWAY_RULE);
+}
+
+static struct disassembly *code_of(const struct variant *variant,
+                                   void (*emit)(struct generator *, const void *))
+{
+    struct build build = test_build(variant, (struct program){emit, NULL}, BUILD_TIMED);
+    struct disassembly *code = disassemble(&build, NULL);
+    build_clear(&build);
+    return code;
+}
+
+/* Calls to a named function, which leaves out those that a sanitizer adds. */
+static uint32_t direct_calls(const struct disassembly *code, const char *callee)
+{
+    uint32_t calls = 0;
+    for (guint i = 0; i < code->instructions->len; i++) {
+        const struct instruction *each = &g_array_index(code->instructions, struct instruction, i);
+        calls += each->kind == INSTRUCTION_DIRECT_CALL && each->refers_to &&
+                 g_pattern_match_simple(callee, each->refers_to);
+    }
+    return calls;
+}
+
+static bool reaches(const struct disassembly *code, const char *function)
+{
+    for (guint i = 0; i < code->instructions->len; i++)
+        if (g_pattern_match_simple(
+                function, g_array_index(code->instructions, struct instruction, i).function))
+            return true;
+    return false;
+}
+
+START_TEST(only_div_divides)
+{
+    struct variant variant = test_variant();
+    variant.hash = hash_named(_i % 2 ? "mod" : "mod-signed");
+    variant.rem = (enum rem)(_i / 2);
+    variant.modulus = variant_check(&variant, NULL) ? DEFAULT_MODULUS : 1000003;
+    while (!variant_check(&variant, NULL))
+        variant.modulus += 2;
+    g_autoptr(Disassembly) code = code_of(&variant, hash_workload.emit);
+    ck_assert_int_eq(code->counts[INSTRUCTION_DIVISION] > 0, variant.rem == REM_DIV);
+    ck_assert_int_eq(code->counts[INSTRUCTION_WIDE_MULTIPLICATION] > 0,
+                     variant.rem != REM_DIV && variant.rem < REM_LIMBS);
+}
+
+START_TEST(div_divides_even_by_a_power_of_two_behind_a_call)
+{
+    struct variant variant = test_variant();
+    variant.rem = REM_DIV;
+    variant.modulus = 1024;
+    variant.hash_call = (enum call)_i;
+    g_autoptr(Disassembly) code = code_of(&variant, sequence_emit);
+    ck_assert_uint_gt(code->counts[INSTRUCTION_DIVISION], 0);
+}
+
+START_TEST(each_call_axis_moves_its_own_function_alone)
+{
+    static const char *const functions[] = {"hash_key", "keys_equal", "*_find"};
+    const size_t axis = (size_t)_i / 3 % 3;
+    const enum call call = (enum call)(_i % 3);
+    struct variant variant = test_variant();
+    *(enum call *[]){&variant.hash_call, &variant.eq_call, &variant.ops_call}[axis] = call;
+    g_autoptr(Disassembly) code = code_of(&variant, _i < 9 ? sequence_emit : emit_life);
+
+    for (size_t i = 0; i < G_N_ELEMENTS(functions); i++) {
+        ck_assert_int_eq(reaches(code, functions[i]), i == axis && call != CALL_INLINE);
+        ck_assert_int_eq(direct_calls(code, functions[i]) > 0, i == axis && call == CALL_DIRECT);
+    }
+    ck_assert_int_eq(code->counts[INSTRUCTION_INDIRECT_CALL] > 0, call == CALL_POINTER);
+    ck_assert_int_eq(direct_calls(code, "*") > 0, call == CALL_DIRECT);
+    ck_assert_uint_eq(code->counts[INSTRUCTION_DIVISION], 0);
+}
+
+START_TEST(counts_hashes_as_often_under_a_constant_as_under_a_division)
+{
+    /* Two gets and a find to list changes; get, put, put; get, put, remove, remove. */
+    enum { OPERATIONS = 10, BACKWARD_SHIFTS = 2 };
+    struct variant variant = test_variant();
+    variant.rem = (const enum rem[]){REM_DIV, REM_RECIPROCAL, REM_CONST}[_i];
+    g_autoptr(Disassembly) code = code_of(&variant, emit_life);
+    ck_assert_uint_eq(code->counts[INSTRUCTION_DIVISION] +
+                          code->counts[INSTRUCTION_WIDE_MULTIPLICATION],
+                      OPERATIONS + BACKWARD_SHIFTS);
+}
+
+START_TEST(the_four_builds_start_at_the_four_offsets)
+{
+    const struct variant variant = test_variant();
+    struct build build = {
+        .variant = &variant, .program.emit = hash_workload.emit, .alignment = (uint32_t)_i};
+    compile_builds((struct build *[]){&build}, 1, test_folder(), NULL, NULL);
+    struct library library;
+    ck_assert(library_open(&library, build.path, 0, NULL));
+    ck_assert_uint_eq((uintptr_t)library.run % 64, (uint64_t)_i * ALIGNMENT_STEP);
+    build_clear(&build);
+}
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, only_div_divides, 0, 2 * (REM_KARATSUBA + 1));
+    tcase_add_loop_test(tests, div_divides_even_by_a_power_of_two_behind_a_call, 0, 3);
+    tcase_add_loop_test(tests, each_call_axis_moves_its_own_function_alone, 0, 18);
+    tcase_add_loop_test(tests, counts_hashes_as_often_under_a_constant_as_under_a_division, 0, 3);
+    tcase_add_loop_test(tests, the_four_builds_start_at_the_four_offsets, 0, ALIGNMENTS);
+}

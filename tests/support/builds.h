@@ -1,0 +1,21 @@
+/* Generated code for tests. Any failure here fails the test. */
+#pragma once
+
+#include "jit/compile.h"
+#include "jit/library.h"
+#include "tests/support/support.h"
+
+/* variant_default() with the first engine. */
+struct variant test_variant(void);
+
+/* Between them, variants 0 to covering_variants() - 1 take every value of every axis but two:
+ * the table and the engine, which the caller walks. */
+int covering_variants(void);
+struct variant covering_variant(int number);
+
+/* The caller clears the build. */
+struct build test_build(const struct variant *variant, struct program program,
+                        enum build_kind kind);
+/* Compiles and loads. */
+struct library test_library(const struct variant *variant, struct program program,
+                            enum build_kind kind);

@@ -1,0 +1,87 @@
+#include "tests/support/maps.h"
+
+static ir_function *exported(const struct map_type *type, const ir_type *result, const char *name)
+{
+    return ir_function_new(type->generator->ir, IR_EXPORTED, result, name);
+}
+
+static ir_val *word_of(const struct map_type *type, ir_val *value)
+{
+    return type->values == MAP_SET ? ir_u64(type->generator->ir, 1) : ir_cast(IR_U64, value);
+}
+
+static void export_lifetime(const struct map_type *type)
+{
+    ir_module *ir = type->generator->ir;
+    IR_BODY (exported(type, ir_pointer(ir, type->layout), "test_create")) {
+        const struct map map = {type,
+                                ir_let("map", generator_new_object(type->generator, type->layout))};
+        ir_do(map_init(map));
+        ir_return(ir, map.self);
+    }
+    IR_BODY (exported(type, IR_VOID, "test_destroy")) {
+        const struct map map = map_param(type);
+        map_destroy(map);
+        generator_free_object(type->generator, map.self, type->layout);
+    }
+}
+
+static void export_access(const struct map_type *type, const char *name, bool stores)
+{
+    ir_module *ir = type->generator->ir;
+    IR_BODY (exported(type, IR_BOOL, name)) {
+        const struct map map = map_param(type);
+        ir_val *key = ir_param(ir, "key", IR_U64);
+        ir_val *word = ir_deref(ir_param(ir, "word", ir_pointer(ir, IR_U64)));
+        ir_val *value = stores ? map_upsert(map, key) : map_find(map, key);
+        IR_IF (ir_eq(value, 0))
+            ir_return(ir, false);
+        ir_val *before = ir_let("before", word_of(type, ir_deref(value)));
+        if (stores && type->values != MAP_SET)
+            ir_set(ir_deref(value), ir_cast(type->value, word));
+        ir_set(word, before);
+        ir_return(ir, true);
+    }
+}
+
+static void emit(struct generator *generator, const void *values)
+{
+    ir_module *ir = generator->ir;
+    const struct map_type *type = map_define(generator, "map", *(const enum map_values *)values);
+    export_lifetime(type);
+    export_access(type, "test_find", false);
+    export_access(type, "test_exchange", true);
+    IR_BODY (exported(type, IR_U64, "test_size"))
+        ir_return(ir, map_size(map_param(type)));
+    IR_BODY (exported(type, IR_BOOL, "test_erase")) {
+        const struct map map = map_param(type);
+        ir_return(ir, map_erase(map, ir_param(ir, "key", IR_U64)));
+    }
+    IR_BODY (exported(type, IR_U64, "test_list")) {
+        const struct map map = map_param(type);
+        ir_val *keys = ir_param(ir, "keys", ir_pointer(ir, IR_U64));
+        ir_val *count = ir_let("count", ir_u64(ir, 0));
+        MAP_EACH (map, entry) {
+            ir_set(ir_at(keys, count), entry.key);
+            ir_add_to(count, 1);
+        }
+        ir_return(ir, count);
+    }
+}
+
+#define BIND(map, name) \
+    ((map).name = (__typeof__((map).name))library_function(&(map).library, "test_" #name))
+
+struct test_map test_map_new(const struct variant *variant, enum map_values values,
+                             enum build_kind kind)
+{
+    struct test_map map = {.library = test_library(variant, (struct program){emit, &values}, kind)};
+    BIND(map, create);
+    BIND(map, destroy);
+    BIND(map, size);
+    BIND(map, find);
+    BIND(map, exchange);
+    BIND(map, erase);
+    BIND(map, list);
+    return map;
+}

@@ -1,0 +1,21 @@
+/* A generated map whose operations a test can call one at a time. */
+#pragma once
+
+#include "jit/tables/map.h"
+#include "tests/support/builds.h"
+
+/* Values cross as words; a set's value is always 1. */
+struct test_map {
+    struct library library;
+    void *(*create)(void);
+    void (*destroy)(void *map);
+    uint64_t (*size)(void *map);
+    bool (*find)(void *map, uint64_t key, uint64_t *value);
+    /* Stores the value, and gives the one before in its place. False when out of memory. */
+    bool (*exchange)(void *map, uint64_t key, uint64_t *value);
+    bool (*erase)(void *map, uint64_t key);
+    uint64_t (*list)(void *map, uint64_t *keys); /* in the order of iteration */
+};
+
+struct test_map test_map_new(const struct variant *variant, enum map_values values,
+                             enum build_kind kind);

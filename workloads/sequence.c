@@ -1,0 +1,107 @@
+#include "workloads/sequence.h"
+
+#include "jit/tables/map.h"
+
+#define CREATE_SYMBOL "lab_create"
+#define DESTROY_SYMBOL "lab_destroy"
+
+typedef void *create_function(void);
+typedef bool run_function(void *map, const uint64_t *keys, const uint8_t *kinds, uint64_t count,
+                          uint64_t *digest);
+typedef void destroy_function(void *map);
+
+struct sequence sequence_new(void)
+{
+    return (struct sequence){g_array_new(false, false, sizeof(uint64_t)), g_byte_array_new()};
+}
+
+void sequence_clear(struct sequence *sequence)
+{
+    g_clear_pointer(&sequence->keys, g_array_unref);
+    g_clear_pointer(&sequence->kinds, g_byte_array_unref);
+}
+
+void sequence_add(struct sequence *sequence, enum operation kind, uint64_t key)
+{
+    g_array_append_vals(sequence->keys, &key, 1);
+    g_byte_array_append(sequence->kinds, &(uint8_t){(uint8_t)kind}, 1);
+}
+
+static void export_lifetime(const struct map_type *type)
+{
+    const struct generator *generator = type->generator;
+    ir_module *ir = generator->ir;
+    IR_BODY (ir_function_new(ir, IR_EXPORTED, ir_pointer(ir, type->layout), CREATE_SYMBOL)) {
+        const struct map map = {type, ir_let("map", generator_new_object(generator, type->layout))};
+        IR_IF (ir_either(ir_eq(map.self, 0), map_init(map)))
+            ir_return(ir, map.self);
+        generator_free_object(generator, map.self, type->layout);
+        ir_return(ir, 0);
+    }
+    IR_BODY (ir_function_new(ir, IR_EXPORTED, IR_VOID, DESTROY_SYMBOL)) {
+        const struct map map = map_param(type);
+        map_destroy(map);
+        generator_free_object(generator, map.self, type->layout);
+    }
+}
+
+static void emit_operation(struct map map, ir_val *kind, ir_val *key, ir_val *position, ir_val *sum)
+{
+    ir_module *ir = ir_module_of(key);
+    IR_IF (ir_eq(kind, OPERATION_FIND)) {
+        ir_val *found = map_find(map, key);
+        IR_IF (ir_ne(found, 0))
+            ir_add_to(sum, ir_add(position, ir_deref(found)));
+        ir_continue(ir);
+    }
+    IR_IF (ir_eq(kind, OPERATION_ERASE)) {
+        IR_IF (map_erase(map, key))
+            ir_add_to(sum, ir_add(position, 1));
+        ir_continue(ir);
+    }
+    ir_val *stored = map_upsert(map, key);
+    IR_IF (ir_unlikely(ir_eq(stored, 0)))
+        ir_return(ir, false);
+    ir_val *kept = ir_mul(ir_deref(stored), ir_cast(IR_U64, ir_eq(kind, OPERATION_UPDATE)));
+    ir_set(ir_deref(stored), ir_add(kept, 1));
+}
+
+void sequence_emit(struct generator *generator, const void *job G_GNUC_UNUSED)
+{
+    ir_module *ir = generator->ir;
+    const struct map_type *type = map_define(generator, "map", MAP_WORDS);
+    export_lifetime(type);
+    IR_BODY (ir_function_new(ir, IR_EXPORTED, IR_BOOL, RUN_SYMBOL)) {
+        const struct map map = map_param(type);
+        ir_val *keys = ir_param(ir, "keys", ir_pointer(ir, IR_U64));
+        ir_val *kinds = ir_param(ir, "kinds", ir_pointer(ir, IR_U8));
+        ir_val *count = ir_param(ir, "count", IR_U64);
+        ir_val *digest = ir_param(ir, "digest", ir_pointer(ir, IR_U64));
+        ir_val *sum = ir_let("sum", ir_u64(ir, 0));
+        IR_FOR (ir, i, count) {
+            ir_val *key = ir_let("key", ir_at(keys, i));
+            emit_operation(map, ir_let("kind", ir_at(kinds, i)), key, i, sum);
+        }
+        ir_set(ir_deref(digest), sum);
+        ir_return(ir, true);
+    }
+}
+
+bool sequence_start(struct attempt *attempt, GError **error)
+{
+    attempt->state = ((create_function *)library_function(attempt->library, CREATE_SYMBOL))();
+    return attempt->state || library_out_of_memory(attempt->library, error);
+}
+
+bool sequence_play(struct attempt *attempt, const struct sequence *sequence, GError **error)
+{
+    run_function *run = (run_function *)attempt->library->run;
+    return run(attempt->state, cells_data(sequence->keys), sequence->kinds->data,
+               sequence->keys->len, &attempt->digest) ||
+           library_out_of_memory(attempt->library, error);
+}
+
+void sequence_stop(struct attempt *attempt)
+{
+    ((destroy_function *)library_function(attempt->library, DESTROY_SYMBOL))(attempt->state);
+}

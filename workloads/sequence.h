@@ -1,0 +1,36 @@
+/* A prepared sequence of operations on one map with word values, and the code that plays it. */
+#pragma once
+
+#include "workloads/workload.h"
+
+enum operation {
+    OPERATION_FIND,
+    OPERATION_INSERT, /* sets the value to 1 */
+    OPERATION_UPDATE, /* adds 1 to the value, inserting the key if need be */
+    OPERATION_ERASE,
+};
+
+struct sequence {
+    GArray *keys;      /* uint64_t */
+    GByteArray *kinds; /* enum operation */
+};
+
+struct sequence sequence_new(void);
+void sequence_clear(struct sequence *sequence);
+void sequence_add(struct sequence *sequence, enum operation kind, uint64_t key);
+
+/*
+ * What operation number `position` adds to the digest. `seen` is the value that a find found, or 1
+ * if an erase erased; otherwise it is 0.
+ */
+static inline uint64_t sequence_digest_term(uint64_t position, uint64_t seen)
+{
+    return seen ? position + seen : 0;
+}
+
+void sequence_emit(struct generator *generator, const void *job);
+
+/* The attempt's state is the map. Playing sets the attempt's digest. */
+bool sequence_start(struct attempt *attempt, GError **error);
+bool sequence_play(struct attempt *attempt, const struct sequence *sequence, GError **error);
+void sequence_stop(struct attempt *attempt);

@@ -1,0 +1,54 @@
+/* The registry of workloads, and the steps that are the same for all. */
+#include "workloads/workload.h"
+
+const struct workload *const workloads[] = {
+    &hash_workload, &latency_workload, &table_workload, &life_workload, NULL,
+};
+
+const struct workload *workload_named(const char *name)
+{
+    for (const struct workload *const *workload = workloads; *workload; workload++)
+        if (g_str_equal((*workload)->name, name))
+            return *workload;
+    return NULL;
+}
+
+struct job *job_new(const struct workload *workload, const struct inputs *inputs, GError **error)
+{
+    struct job *job = workload->prepare(inputs, error);
+    if (job)
+        job->workload = workload;
+    return job;
+}
+
+void job_free(struct job *job)
+{
+    if (job->workload->clear)
+        job->workload->clear(job);
+    g_free(job->title);
+    g_free(job);
+}
+
+struct program job_program(const struct job *job)
+{
+    return (struct program){job->workload->emit, job};
+}
+
+bool attempt_start(struct attempt *attempt, GError **error)
+{
+    const struct workload *workload = attempt->job->workload;
+    return !workload->start || workload->start(attempt, error);
+}
+
+void attempt_conclude(struct attempt *attempt)
+{
+    if (attempt->job->workload->conclude)
+        attempt->job->workload->conclude(attempt);
+}
+
+void attempt_stop(struct attempt *attempt)
+{
+    if (attempt->state)
+        attempt->job->workload->stop(attempt);
+    attempt->state = NULL;
+}

@@ -1,0 +1,83 @@
+/*
+ * What is timed. A workload and its inputs make a job; one run of a job on one build is an attempt.
+ * A new workload is a file with a struct workload and a row in workload.c.
+ */
+#pragma once
+
+#include "jit/compile.h"
+#include "jit/library.h"
+#include "life/pattern.h"
+#include "workloads/keys.h"
+
+enum mix_share { MIX_HIT, MIX_MISS, MIX_INSERT, MIX_ERASE, MIX_SHARES };
+
+/* A workload takes what it needs from these and keeps no pointer to them. */
+struct inputs {
+    uint64_t seed;
+    const struct pattern *pattern;
+    uint64_t generations;
+    const struct keys *keys;
+    uint64_t operations;      /* of a kernel; 0 for its default */
+    uint64_t size;            /* entries of a kernel's table; 0 for one per key */
+    uint32_t mix[MIX_SHARES]; /* all 0 for the default */
+    const char *trace;        /* a path */
+};
+
+/* A workload's own job begins with this. */
+struct job {
+    const struct workload *workload;
+    char *title;      /* the inputs, in words */
+    uint64_t work;    /* in the workload's unit */
+    uint64_t entries; /* that its table starts with, if that is the job's choice */
+    /* Setting up costs far more than running, so an attempt should be rewound and run again. */
+    bool worth_rewinding;
+};
+
+struct attempt {
+    const struct job *job;
+    const struct library *library; /* may change to another alignment of the build after a rewind */
+    bool keep;                     /* leave the final state with the job, even from a child */
+    void *state;
+    uint64_t digest;
+    uint64_t population; /* live cells, in Life */
+};
+
+enum workload_needs { NEEDS_KEYS = 1, NEEDS_PATTERN = 2, NEEDS_SIZE = 4, NEEDS_TRACE = 8 };
+
+struct workload {
+    const char *name, *summary;
+    const char *unit;  /* "hash", "operation", "generation" */
+    const char *where; /* completes "3x faster ..." */
+    bool is_kernel;    /* isolated, as against a whole program */
+    bool digest_follows_hash;
+    uint32_t needs; /* enum workload_needs */
+
+    struct job *(*prepare)(const struct inputs *inputs, GError **error);
+    void (*clear)(struct job *job); /* optional */
+    void (*emit)(struct generator *generator, const void *job);
+    /* The right digest, from an oracle. */
+    bool (*expect)(struct job *job, const struct variant *variant, uint64_t *digest,
+                   GError **error);
+
+    /* Only `run` is timed. All but `run` are optional. */
+    bool (*start)(struct attempt *attempt, GError **error);
+    bool (*run)(struct attempt *attempt, GError **error);
+    void (*conclude)(struct attempt *attempt); /* sets the digest, if `run` has not */
+    bool (*rewind)(struct attempt *attempt, GError **error);
+    void (*stop)(struct attempt *attempt);
+};
+
+extern const struct workload *const workloads[]; /* ends with NULL */
+extern const struct workload hash_workload, latency_workload, table_workload, life_workload;
+
+const struct workload *workload_named(const char *name);
+
+struct job *job_new(const struct workload *workload, const struct inputs *inputs, GError **error);
+void job_free(struct job *job);
+typedef struct job Job;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Job, job_free)
+struct program job_program(const struct job *job);
+
+bool attempt_start(struct attempt *attempt, GError **error);
+void attempt_conclude(struct attempt *attempt);
+void attempt_stop(struct attempt *attempt);
