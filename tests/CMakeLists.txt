@@ -16,3 +16,10 @@ foreach(source ${suites})
   add_dependencies(${suite} lab)
   add_test(NAME ${suite} COMMAND ${suite})
 endforeach()
+
+# Programs that stay out of the default build and of ctest.
+file(GLOB extras CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(extra ${extras})
+  get_filename_component(folder ${extra} DIRECTORY)
+  add_subdirectory(${folder} EXCLUDE_FROM_ALL)
+endforeach()

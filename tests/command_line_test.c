@@ -45,7 +45,8 @@ START_TEST(the_table_fits_100_columns_and_has_no_colour_in_a_pipe)
 START_TEST(every_key_source_passes_verification_in_every_kernel)
 {
     g_autofree char *keys = g_strconcat("--keys=", key_source_at((size_t)_i).name, NULL);
-    json_auto_t *run = lab_json("micro", "--kernel=all", keys, "--spec=jit", "--gens=50",
+    json_auto_t *run = lab_json("micro", "--kernel=all", keys, "--spec=jit",
+                                _i % 2 ? "--stages=fused" : "--stages=staged", "--gens=50",
                                 "--ops=5000", "--rounds=1");
     size_t i;
     json_t *result;

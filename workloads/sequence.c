@@ -1,7 +1,5 @@
 #include "workloads/sequence.h"
 
-#include "jit/tables/map.h"
-
 #define CREATE_SYMBOL "lab_create"
 #define DESTROY_SYMBOL "lab_destroy"
 
@@ -27,22 +25,15 @@ void sequence_add(struct sequence *sequence, enum operation kind, uint64_t key)
     g_byte_array_append(sequence->kinds, &(uint8_t){(uint8_t)kind}, 1);
 }
 
-static void export_lifetime(const struct map_type *type)
+const struct map_type *sequence_define_map(const struct generator *generator)
 {
-    const struct generator *generator = type->generator;
     ir_module *ir = generator->ir;
-    IR_BODY (ir_function_new(ir, IR_EXPORTED, ir_pointer(ir, type->layout), CREATE_SYMBOL)) {
-        const struct map map = {type, ir_let("map", generator_new_object(generator, type->layout))};
-        IR_IF (ir_either(ir_eq(map.self, 0), map_init(map)))
-            ir_return(ir, map.self);
-        generator_free_object(generator, map.self, type->layout);
-        ir_return(ir, 0);
-    }
-    IR_BODY (ir_function_new(ir, IR_EXPORTED, IR_VOID, DESTROY_SYMBOL)) {
-        const struct map map = map_param(type);
-        map_destroy(map);
-        generator_free_object(generator, map.self, type->layout);
-    }
+    const struct map_type *type = map_define(generator, "map", MAP_WORDS);
+    IR_BODY (ir_function_new(ir, IR_EXPORTED, ir_pointer(ir, type->layout), CREATE_SYMBOL))
+        ir_return(ir, map_new(type).self);
+    IR_BODY (ir_function_new(ir, IR_EXPORTED, IR_VOID, DESTROY_SYMBOL))
+        map_delete(map_param(type));
+    return type;
 }
 
 static void emit_operation(struct map map, ir_val *kind, ir_val *key, ir_val *position, ir_val *sum)
@@ -69,8 +60,7 @@ static void emit_operation(struct map map, ir_val *kind, ir_val *key, ir_val *po
 void sequence_emit(struct generator *generator, const void *job G_GNUC_UNUSED)
 {
     ir_module *ir = generator->ir;
-    const struct map_type *type = map_define(generator, "map", MAP_WORDS);
-    export_lifetime(type);
+    const struct map_type *type = sequence_define_map(generator);
     IR_BODY (ir_function_new(ir, IR_EXPORTED, IR_BOOL, RUN_SYMBOL)) {
         const struct map map = map_param(type);
         ir_val *keys = ir_param(ir, "keys", ir_pointer(ir, IR_U64));

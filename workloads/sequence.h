@@ -1,6 +1,7 @@
 /* A prepared sequence of operations on one map with word values, and the code that plays it. */
 #pragma once
 
+#include "jit/tables/map.h"
 #include "workloads/workload.h"
 
 enum operation {
@@ -28,6 +29,8 @@ static inline uint64_t sequence_digest_term(uint64_t position, uint64_t seen)
     return seen ? position + seen : 0;
 }
 
+/* Defines the map, and exports what sequence_start and sequence_stop call. */
+const struct map_type *sequence_define_map(const struct generator *generator);
 void sequence_emit(struct generator *generator, const void *job);
 
 /* The attempt's state is the map. Playing sets the attempt's digest. */

@@ -2,7 +2,7 @@
 #include "workloads/workload.h"
 
 const struct workload *const workloads[] = {
-    &hash_workload, &latency_workload, &table_workload, &life_workload, NULL,
+    &hash_workload, &latency_workload, &table_workload, &pipeline_workload, &life_workload, NULL,
 };
 
 const struct workload *workload_named(const char *name)

@@ -68,7 +68,8 @@ struct workload {
 };
 
 extern const struct workload *const workloads[]; /* ends with NULL */
-extern const struct workload hash_workload, latency_workload, table_workload, life_workload;
+extern const struct workload hash_workload, latency_workload, table_workload, pipeline_workload,
+    life_workload;
 
 const struct workload *workload_named(const char *name);
 

@@ -35,6 +35,25 @@ struct map map_param(const struct map_type *type)
     return (struct map){type, ir_param(ir, "map", ir_pointer(ir, type->layout))};
 }
 
+struct map map_new(const struct map_type *type)
+{
+    const struct map map = {type,
+                            ir_let("map", generator_new_object(type->generator, type->layout))};
+    IR_IF (ir_both(ir_ne(map.self, 0), ir_not(map_init(map)))) {
+        generator_free_object(type->generator, map.self, type->layout);
+        ir_set(map.self, 0);
+    }
+    return map;
+}
+
+void map_delete(struct map map)
+{
+    IR_IF (ir_ne(map.self, 0)) {
+        map_destroy(map);
+        generator_free_object(map.type->generator, map.self, map.type->layout);
+    }
+}
+
 ir_val *map_init(struct map map)
 {
     const struct generator *generator = map.type->generator;

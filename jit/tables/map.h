@@ -43,6 +43,10 @@ ir_function *map_operation(const struct map_type *type, const ir_type *result, c
 /* Adds the map as a parameter of the open function. */
 struct map map_param(const struct map_type *type);
 
+/* A map in memory of its own. Its `self` is NULL when out of memory, which map_delete accepts. */
+struct map map_new(const struct map_type *type);
+void map_delete(struct map map);
+
 /* These are expressions. Both are false when out of memory; init makes room for --reserve. */
 ir_val *map_init(struct map map);
 ir_val *map_reserve(struct map map, ir_val *entries);

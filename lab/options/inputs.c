@@ -81,6 +81,7 @@ bool inputs_load(struct loaded_inputs *loaded, const struct arguments *arguments
     *loaded = (struct loaded_inputs){.inputs.seed = seed,
                                      .sizes = g_array_new(false, false, sizeof(uint64_t))};
     struct inputs *inputs = &loaded->inputs;
+    inputs->trace = arguments_text(arguments, "trace", arguments->operands[0]);
     const char *mix = arguments_text(arguments, "mix", NULL);
     size_t source = arguments_has(arguments, "size") ? KEYS_RANDOM : KEYS_COUNTS;
     if (!generations_from_flags(arguments, &inputs->generations, error) ||

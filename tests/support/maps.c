@@ -10,22 +10,6 @@ static ir_val *word_of(const struct map_type *type, ir_val *value)
     return type->values == MAP_SET ? ir_u64(type->generator->ir, 1) : ir_cast(IR_U64, value);
 }
 
-static void export_lifetime(const struct map_type *type)
-{
-    ir_module *ir = type->generator->ir;
-    IR_BODY (exported(type, ir_pointer(ir, type->layout), "test_create")) {
-        const struct map map = {type,
-                                ir_let("map", generator_new_object(type->generator, type->layout))};
-        ir_do(map_init(map));
-        ir_return(ir, map.self);
-    }
-    IR_BODY (exported(type, IR_VOID, "test_destroy")) {
-        const struct map map = map_param(type);
-        map_destroy(map);
-        generator_free_object(type->generator, map.self, type->layout);
-    }
-}
-
 static void export_access(const struct map_type *type, const char *name, bool stores)
 {
     ir_module *ir = type->generator->ir;
@@ -48,7 +32,10 @@ static void emit(struct generator *generator, const void *values)
 {
     ir_module *ir = generator->ir;
     const struct map_type *type = map_define(generator, "map", *(const enum map_values *)values);
-    export_lifetime(type);
+    IR_BODY (exported(type, ir_pointer(ir, type->layout), "test_create"))
+        ir_return(ir, map_new(type).self);
+    IR_BODY (exported(type, IR_VOID, "test_destroy"))
+        map_delete(map_param(type));
     export_access(type, "test_find", false);
     export_access(type, "test_exchange", true);
     IR_BODY (exported(type, IR_U64, "test_size"))
