@@ -34,10 +34,27 @@ const struct field figure_fields[FIGURE_COUNT] = {
     [FIGURE_TABLE_BYTES] = {"counters", "table_bytes", true},
     [FIGURE_BYTES_PER_ENTRY] = {"counters", "bytes_per_entry", false},
     [FIGURE_BYTES_MOVED] = {"counters", "bytes_moved", true},
+    [FIGURE_INSTRUCTIONS] = {"counters", "instructions", true},
+    [FIGURE_SIMULATED_L1_MISSES] = {"simulated", "l1_misses", true},
+    [FIGURE_SIMULATED_LL_MISSES] = {"simulated", "last_level_misses", true},
+    [FIGURE_SIMULATED_BRANCH_MISSES] = {"simulated", "branch_misses", true},
+    [FIGURE_HARDWARE_CYCLES] = {"hardware", "cycles", true},
+    [FIGURE_HARDWARE_INSTRUCTIONS] = {"hardware", "instructions", true},
+    [FIGURE_HARDWARE_CACHE_MISSES] = {"hardware", "cache_misses", true},
+    [FIGURE_HARDWARE_BRANCH_MISSES] = {"hardware", "branch_misses", true},
     [FIGURE_DIVISIONS] = {"code", "divisions", true},
     [FIGURE_MULTIPLICATIONS] = {"code", "multiplications", true},
     [FIGURE_DIRECT_CALLS] = {"code", "direct_calls", true},
     [FIGURE_INDIRECT_CALLS] = {"code", "indirect_calls", true},
+    [FIGURE_QUALITY_KEYS] = {"quality", "keys", true},
+    [FIGURE_QUALITY_SLOTS] = {"quality", "slots", true},
+    [FIGURE_QUALITY_OCCUPIED] = {"quality", "occupied", true},
+    [FIGURE_QUALITY_EXPECTED] = {"quality", "expected", false},
+    [FIGURE_QUALITY_SIGMA] = {"quality", "sigma", false},
+    [FIGURE_GENERATION_MEDIAN] = {"generation_ns", "median", false},
+    [FIGURE_GENERATION_P99] = {"generation_ns", "p99", false},
+    [FIGURE_GENERATION_WORST] = {"generation_ns", "worst", false},
+    [FIGURE_GENERATION_WORST_AT] = {"generation_ns", "worst_at", true},
 };
 
 const struct field series_fields[SERIES_COUNT] = {
@@ -46,6 +63,9 @@ const struct field series_fields[SERIES_COUNT] = {
     [SERIES_RATIOS] = {"samples", "ratio", false},
     [SERIES_PROBE_LIMITS] = {"probe_lengths", "up_to", true},
     [SERIES_PROBE_OPERATIONS] = {"probe_lengths", "operations", true},
+    [SERIES_GENERATIONS] = {"generations", "number", true},
+    [SERIES_GENERATION_NS] = {"generations", "ns", true},
+    [SERIES_GROWTH_GENERATIONS] = {"generations", "grew", true},
 };
 
 const struct field text_fields[TEXT_COUNT] = {

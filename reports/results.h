@@ -47,10 +47,27 @@ enum figure {
     FIGURE_TABLE_BYTES,
     FIGURE_BYTES_PER_ENTRY,
     FIGURE_BYTES_MOVED,
+    FIGURE_INSTRUCTIONS, /* executed in one run, as Callgrind counts them */
+    FIGURE_SIMULATED_L1_MISSES,
+    FIGURE_SIMULATED_LL_MISSES,
+    FIGURE_SIMULATED_BRANCH_MISSES,
+    FIGURE_HARDWARE_CYCLES,
+    FIGURE_HARDWARE_INSTRUCTIONS,
+    FIGURE_HARDWARE_CACHE_MISSES,
+    FIGURE_HARDWARE_BRANCH_MISSES,
     FIGURE_DIVISIONS,
     FIGURE_MULTIPLICATIONS,
     FIGURE_DIRECT_CALLS,
     FIGURE_INDIRECT_CALLS,
+    FIGURE_QUALITY_KEYS,
+    FIGURE_QUALITY_SLOTS,
+    FIGURE_QUALITY_OCCUPIED, /* slots that are the home of some key */
+    FIGURE_QUALITY_EXPECTED, /* of a random function */
+    FIGURE_QUALITY_SIGMA,    /* occupied less expected, in standard deviations */
+    FIGURE_GENERATION_MEDIAN,
+    FIGURE_GENERATION_P99,
+    FIGURE_GENERATION_WORST,
+    FIGURE_GENERATION_WORST_AT, /* generations count from 1 */
     FIGURE_COUNT,
 };
 
@@ -60,6 +77,9 @@ enum series {
     SERIES_RATIOS,       /* CPU time over the baseline's in the same round */
     SERIES_PROBE_LIMITS, /* so many operations took up to so many probes, and more than the last */
     SERIES_PROBE_OPERATIONS,
+    SERIES_GENERATIONS, /* these generations took these times; a long run keeps each span's worst */
+    SERIES_GENERATION_NS,
+    SERIES_GROWTH_GENERATIONS, /* in which a table grew */
     SERIES_COUNT,
 };
 
