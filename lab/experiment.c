@@ -4,7 +4,10 @@
 
 #include "lab/measure/contest.h"
 #include "lab/options/output.h"
+#include "lab/options/shard.h"
+#include "lab/picture.h"
 #include "reports/findings.h"
+#include "workloads/life.h"
 
 static bool add_jobs(GPtrArray *jobs, const struct workload *workload, struct loaded_inputs *loaded,
                      GError **error)
@@ -24,7 +27,9 @@ bool plan_make(struct plan *plan, const struct session *session, const struct ar
 {
     *plan = (struct plan){.jobs = g_ptr_array_new_with_free_func((GDestroyNotify)job_free)};
     plan->variants = matrix_new(arguments, "generic,jit", experiment->notes, error);
-    if (!plan->variants || !method_from_flags(arguments, &plan->method, error))
+    struct shard shard;
+    if (!plan->variants || !method_from_flags(arguments, &plan->method, error) ||
+        !shard_from_flags(session->arguments, &shard, error))
         return false;
 
     uint32_t needs = 0;
@@ -39,7 +44,9 @@ bool plan_make(struct plan *plan, const struct session *session, const struct ar
     for (const char *const *name = names; *name; name++)
         if (!add_jobs(plan->jobs, workload_named(*name), &loaded, error))
             return false;
+    /* Counted over all the shards, so that together they keep the rate of false calls. */
     plan->method.comparisons = MAX(plan->variants->len - 1, 1) * plan->jobs->len;
+    shard_keep(shard, plan->variants);
     return true;
 }
 
@@ -69,6 +76,13 @@ static double share_of_time(const struct plan *plan, int64_t started, guint tria
                plan->method.max_time / plan->jobs->len);
 }
 
+static void add_picture(struct trial *trial, const struct job *job)
+{
+    g_autoptr(GArray) cells = job->workload == &life_workload ? life_final_cells(job) : NULL;
+    if (cells)
+        picture_draw(trial->picture, cells);
+}
+
 bool plan_measure(const struct plan *plan, struct session *session, struct experiment *experiment,
                   GError **error)
 {
@@ -86,6 +100,7 @@ bool plan_measure(const struct plan *plan, struct session *session, struct exper
         g_autofree char *name = trial_name(plan->jobs, plan->jobs->pdata[i]);
         if (!contest_run(&contest, experiment, name, error))
             return false;
+        add_picture(contest.trial, plan->jobs->pdata[i]);
     }
     return true;
 }

@@ -8,4 +8,4 @@ extern const struct flag_group output_flags;
 /* Finds what would stop output_present. Call it before measuring. */
 bool output_check(const struct session *session, GError **error);
 /* Writes the run, says what went wrong in it, and sets the session's exit code. */
-bool output_present(struct session *session, const struct run *run, GError **error);
+bool output_present(struct session *session, const struct run *measured, GError **error);

@@ -9,6 +9,7 @@ struct style {
 
 struct format {
     const char *name, *summary;
+    const char *file; /* its name in the folder of --out; NULL to leave it out */
     void (*write)(GString *out, const struct run *run, struct style style);
 };
 

@@ -127,5 +127,6 @@ static void write_json(GString *out, const struct run *run, struct style style G
 const struct format json_format = {
     .name = "json",
     .summary = "everything that was measured, for scripts and for `lab report`",
+    .file = "report.json",
     .write = write_json,
 };

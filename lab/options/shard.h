@@ -1,0 +1,14 @@
+/* --shard=K/N: one machine's share of the candidates. reports/merge.h puts them together again. */
+#pragma once
+
+#include "lab/options/arguments.h"
+
+struct shard {
+    uint32_t index, count; /* from 1; both 0 without the flag */
+};
+
+extern const struct flag_group shard_flags;
+
+bool shard_from_flags(const struct arguments *arguments, struct shard *shard, GError **error);
+/* Keeps the baseline, which is first, and the candidates dealt to this shard in turn. */
+void shard_keep(struct shard shard, GArray *variants);
