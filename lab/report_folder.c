@@ -22,7 +22,8 @@ static void remove_staging(const char *staging)
 {
     for (const struct format *const *format = formats; *format; format++) {
         g_autofree char *path = g_build_filename(staging, (*format)->file, NULL);
-        remove(path);
+        if ((*format)->file)
+            remove(path);
     }
     remove(staging);
 }

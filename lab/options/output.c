@@ -53,13 +53,30 @@ bool output_check(const struct session *session, GError **error)
     return !output.folder || report_folder_check(output.folder, error);
 }
 
-/* Either is tried even if the other fails, so that a long run is not lost. */
-static bool write_reports(const struct output *output, const struct run *run, GError **error)
+static bool write_rest(const struct format *format, const struct run *run, size_t *shown,
+                       GError **error)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    formats[output->format]->write(text, run, (struct style){console_has_colour()});
+    format->write(text, run, (struct style){console_has_colour()});
+    g_string_erase(text, 0, (gssize)MIN(*shown, text->len));
+    *shown += text->len;
+    return console_write(text, error);
+}
+
+bool output_preview(struct session *session, const struct run *run, size_t *shown, GError **error)
+{
+    progress_clear(&session->progress);
+    struct output output;
+    return read_flags(session->arguments, &output, error) &&
+           (formats[output.format] != &text_format || write_rest(&text_format, run, shown, error));
+}
+
+/* Either is tried even if the other fails, so that a long run is not lost. */
+static bool write_reports(const struct output *output, const struct run *run, size_t shown,
+                          GError **error)
+{
     const bool saved = !output->folder || report_folder_write(output->folder, run, error);
-    if (!console_write(text, saved ? error : NULL) || !saved)
+    if (!write_rest(formats[output->format], run, &shown, saved ? error : NULL) || !saved)
         return false;
     if (output->folder) {
         g_autofree char *page = g_build_filename(output->folder, "report.html", NULL);
@@ -99,7 +116,8 @@ static enum exit_code judge(const struct run *run, enum gate gate)
     return tally.counts[STANDING_SLOWER] > 0 || doubted ? EXIT_REGRESSION : EXIT_OK;
 }
 
-bool output_present(struct session *session, const struct run *measured, GError **error)
+bool output_finish(struct session *session, const struct run *measured, size_t shown,
+                   GError **error)
 {
     progress_clear(&session->progress);
     struct output output;
@@ -110,7 +128,7 @@ bool output_present(struct session *session, const struct run *measured, GError 
         run.shard = output.shard.index;
         run.shards = output.shard.count;
     }
-    if (!write_reports(&output, &run, error))
+    if (!write_reports(&output, &run, shown, error))
         return false;
     for (guint i = 0; i < run.warnings->len; i++)
         console_say("warning: %s", (const char *)run.warnings->pdata[i]);
@@ -118,4 +136,9 @@ bool output_present(struct session *session, const struct run *measured, GError 
     if (earned != EXIT_OK)
         session->exit_code = earned;
     return true;
+}
+
+bool output_present(struct session *session, const struct run *run, GError **error)
+{
+    return output_finish(session, run, 0, error);
 }

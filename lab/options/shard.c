@@ -29,9 +29,14 @@ bool shard_from_flags(const struct arguments *arguments, struct shard *shard, GE
     return true;
 }
 
+bool shard_takes(struct shard shard, size_t index)
+{
+    return shard.count == 0 || index % shard.count == shard.index - 1;
+}
+
 void shard_keep(struct shard shard, GArray *variants)
 {
-    for (guint i = variants->len - 1; shard.count > 0 && i > 0; i--)
-        if ((i - 1) % shard.count != shard.index - 1)
+    for (guint i = variants->len - 1; i > 0; i--)
+        if (!shard_takes(shard, i - 1))
             g_array_remove_index(variants, i);
 }

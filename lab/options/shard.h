@@ -10,5 +10,7 @@ struct shard {
 extern const struct flag_group shard_flags;
 
 bool shard_from_flags(const struct arguments *arguments, struct shard *shard, GError **error);
-/* Keeps the baseline, which is first, and the candidates dealt to this shard in turn. */
+/* Whether item `index`, from 0, falls to this shard. Items are dealt in turn. */
+bool shard_takes(struct shard shard, size_t index);
+/* Keeps the baseline, which is first, and this shard's candidates. */
 void shard_keep(struct shard shard, GArray *variants);
