@@ -31,6 +31,7 @@ static struct job *prepare(const struct inputs *inputs, GError **error G_GNUC_UN
     g_autoptr(GRand) random = seeded_random(inputs->seed, "order");
     for (size_t i = 0; i < ORDER_LENGTH; i++)
         hashing->order[i] = cells_data(words)[random_below(random, words->len)];
+    keys_copy_for_lookup(inputs->keys, hashing->order, ORDER_LENGTH);
     const uint64_t wanted = inputs->operations ? inputs->operations : DEFAULT_HASHES;
     hashing->job.work = (wanted + UNROLLED - 1) / UNROLLED * UNROLLED;
     hashing->job.title =

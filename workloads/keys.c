@@ -7,7 +7,7 @@
 #include "life/seeded.h"
 #include "workloads/error.h"
 
-enum { GENERATED_KEYS = 1 << 16 };
+enum { GENERATED_KEYS = 1 << 16, MAX_FRESH_COPY_BYTES = 1 << 26 };
 
 const struct choice key_source_choices[] = {
     [KEYS_COUNTS] = {"counts", "the cells with a live neighbour after --gens generations"},
@@ -39,7 +39,9 @@ static bool take_from_life(struct keys *keys, enum key_source source, const stru
                              "%s has no cells left after %" PRIu64 " generations, so there are no "
                              "keys; use fewer --gens or other --keys",
                              pattern->name, generations);
-    keys->words = source == KEYS_FIELD ? g_array_ref(live) : reference_neighbourhood(live);
+    g_autoptr(GArray) cells =
+        source == KEYS_FIELD ? g_array_ref(live) : reference_neighbourhood(live);
+    g_array_append_vals(keys->words, cells->data, cells->len);
     keys->description =
         g_strdup_printf("the %s keys of %s at generation %" PRIu64, key_source_choices[source].name,
                         pattern->name, generations);
@@ -48,7 +50,6 @@ static bool take_from_life(struct keys *keys, enum key_source source, const stru
 
 static void generate(struct keys *keys, enum key_source source)
 {
-    keys->words = cells_new();
     keys->is_random = source == KEYS_RANDOM;
     if (source == KEYS_RANDOM)
         add_random(keys->words, GENERATED_KEYS, keys->seed);
@@ -62,11 +63,18 @@ static void generate(struct keys *keys, enum key_source source)
                             : g_strconcat(key_source_choices[source].name, " keys", NULL);
 }
 
+struct keys *keys_empty(enum key_type type, uint64_t seed)
+{
+    struct keys *keys = g_new(struct keys, 1);
+    *keys = (struct keys){
+        .words = cells_new(), .texts = type == KEY_TEXT ? text_store_new() : NULL, .seed = seed};
+    return keys;
+}
+
 struct keys *keys_new(enum key_source source, const struct pattern *pattern, uint64_t generations,
                       uint64_t seed, GError **error)
 {
-    g_autoptr(Keys) keys = g_new0(struct keys, 1);
-    keys->seed = seed;
+    g_autoptr(Keys) keys = keys_empty(KEY_INTEGER, seed);
     if (source != KEYS_COUNTS && source != KEYS_FIELD)
         generate(keys, source);
     else if (!take_from_life(keys, source, pattern, generations, error))
@@ -74,11 +82,33 @@ struct keys *keys_new(enum key_source source, const struct pattern *pattern, uin
     return g_steal_pointer(&keys);
 }
 
+void keys_spell_out(struct keys *keys)
+{
+    keys->texts = text_store_new();
+    for (guint i = 0; i < keys->words->len; i++) {
+        uint64_t *word = &g_array_index(keys->words, uint64_t, i);
+        g_autofree char *digits = g_strdup_printf("%" PRIu64, *word);
+        *word =
+            text_store_add(keys->texts, (struct text_key){(const uint8_t *)digits, strlen(digits)});
+    }
+    g_autofree char *description = keys->description;
+    keys->description = g_strconcat(description, " as decimal text", NULL);
+}
+
 void keys_free(struct keys *keys)
 {
     g_free(keys->description);
     g_clear_pointer(&keys->words, g_array_unref);
+    g_clear_pointer(&keys->texts, text_store_unref);
     g_free(keys);
+}
+
+static GHashTable *set_of(const GArray *words, enum key_type type)
+{
+    GHashTable *set = key_set_new(type);
+    for (guint i = 0; i < words->len; i++)
+        key_set_add(set, cells_data(words)[i]);
+    return set;
 }
 
 /*
@@ -97,15 +127,39 @@ static void add_moved_copies(GArray *words, uint64_t count)
     g_autoptr(GHashTable) seen = NULL;
     if (span == 0 || __builtin_mul_overflow(span, count / originals + 1, &reach)) {
         /* The copies wrap around, and may land on keys that are taken. */
-        seen = g_hash_table_new(NULL, NULL);
-        for (guint i = 0; i < originals; i++)
-            g_hash_table_add(seen, GSIZE_TO_POINTER(cells_data(words)[i]));
+        seen = set_of(words, KEY_INTEGER);
     }
     for (uint64_t i = originals; words->len < count; i++) {
         uint64_t moved = cells_data(words)[i - originals] + span;
-        while (seen && !g_hash_table_add(seen, GSIZE_TO_POINTER(moved)))
+        while (seen && !key_set_add(seen, moved))
             moved = moved * 5 + 1; /* visits every word before it repeats */
         cells_add(words, moved);
+    }
+}
+
+/*
+ * Each new text is one of the set with another ending: as long as it and with the same start, so
+ * that equality has the same work with it. It grows only when no new ending is found.
+ */
+static void add_altered_texts(const struct keys *keys, GArray *words, uint64_t count)
+{
+    static const char letters[] = "abcdefghijklmnopqrstuvwxyz0123456789";
+    g_autoptr(GRand) random = seeded_random(keys->seed, "endings");
+    g_autoptr(GHashTable) seen = set_of(words, KEY_TEXT);
+    g_autoptr(GByteArray) bytes = g_byte_array_new();
+    while (words->len < count) {
+        const struct text_key *model =
+            text_of_word(cells_data(keys->words)[random_below(random, keys->words->len)]);
+        g_byte_array_append(g_byte_array_set_size(bytes, 0), model->data, (guint)model->length);
+        guint altered = 0;
+        do {
+            const uint8_t letter = (uint8_t)letters[random_below(random, strlen(letters))];
+            if (++altered <= bytes->len)
+                bytes->data[bytes->len - altered] = letter;
+            else
+                g_byte_array_append(bytes, &letter, 1);
+        } while (!key_set_add_text(seen, (struct text_key){bytes->data, bytes->len}, keys->texts,
+                                   words));
     }
 }
 
@@ -113,9 +167,33 @@ GArray *keys_extended(const struct keys *keys, uint64_t count)
 {
     GArray *words = g_array_sized_new(false, false, sizeof(uint64_t), (guint)count);
     g_array_append_vals(words, keys->words->data, (guint)MIN(count, keys->words->len));
-    if (keys->is_random)
+    if (words->len == count)
+        return words;
+    if (keys->texts)
+        add_altered_texts(keys, words, count);
+    else if (keys->is_random)
         add_random(words, count, keys->seed);
-    else if (words->len < count)
+    else
         add_moved_copies(words, count);
     return words;
+}
+
+void keys_copy_for_lookup(const struct keys *keys, uint64_t *words, uint64_t count)
+{
+    if (!keys->texts)
+        return;
+    /* Past the limit a key's last copy serves again, so that memory follows the keys. */
+    g_autoptr(GHashTable) last_copies = g_hash_table_new(NULL, NULL);
+    uint64_t copied = 0;
+    for (uint64_t i = 0; i < count; i++) {
+        const struct text_key *text = text_of_word(words[i]);
+        words[i] = copied < MAX_FRESH_COPY_BYTES
+                       ? 0
+                       : GPOINTER_TO_SIZE(g_hash_table_lookup(last_copies, text));
+        if (words[i])
+            continue;
+        words[i] = text_store_add(keys->texts, *text);
+        copied += sizeof *text + text->length;
+        g_hash_table_insert(last_copies, (void *)text, GSIZE_TO_POINTER(words[i]));
+    }
 }

@@ -1,6 +1,7 @@
 /*
- * CRC-32 and CRC-32C of a key's eight bytes, low byte first. CRC-32C is one instruction where the
- * instruction set has it. Otherwise each byte indexes a table of its own ("slicing by 8").
+ * CRC-32 and CRC-32C of a text, or of an integer's eight bytes, low byte first. CRC-32C is one
+ * instruction where the instruction set has it. Otherwise each byte indexes a table of its own
+ * ("slicing by 8").
  */
 #include <zlib.h>
 
@@ -54,12 +55,16 @@ const struct hash crc32_hash = {
     .oracle = crc32_of,
 };
 
+static ir_val *emit_crc32c_word(const struct variant *variant, ir_val *crc, ir_val *word)
+{
+    if (variant->isa == ISA_AVX2)
+        return ir_crc32c(crc, word);
+    return emit_sliced(crc, word, CRC32C_POLYNOMIAL);
+}
+
 static ir_val *emit_crc32c(const struct variant *variant, ir_val *key)
 {
-    ir_val *start = ir_u64(ir_module_of(key), ONES);
-    if (variant->isa == ISA_AVX2)
-        return ir_xor(ir_crc32c(start, key), ONES);
-    return ir_xor(emit_sliced(start, key, CRC32C_POLYNOMIAL), ONES);
+    return ir_xor(emit_crc32c_word(variant, ir_u64(ir_module_of(key), ONES), key), ONES);
 }
 
 static uint64_t crc32c_of(uint64_t key, uint64_t modulus G_GNUC_UNUSED)
@@ -68,10 +73,46 @@ static uint64_t crc32c_of(uint64_t key, uint64_t modulus G_GNUC_UNUSED)
     return shift_out(half_way ^ (uint32_t)(key >> 32), 32, CRC32C_POLYNOMIAL) ^ ONES;
 }
 
+static ir_val *emit_crc32c_byte(const struct variant *variant, ir_val *crc, ir_val *byte)
+{
+    if (variant->isa == ISA_AVX2)
+        return ir_crc32c(crc, byte);
+    ir_val *slices = slices_of(ir_module_of(crc), CRC32C_POLYNOMIAL);
+    ir_val *entry = ir_at(slices, ir_and(ir_xor(crc, ir_cast(IR_U64, byte)), 0xFF));
+    return ir_xor(ir_shr(crc, 8), ir_cast(IR_U64, entry));
+}
+
+static ir_val *emit_crc32c_text(const struct variant *variant, ir_val *data, ir_val *length)
+{
+    ir_module *ir = ir_module_of(data);
+    ir_val *crc = ir_let("crc", ir_u64(ir, ONES));
+    ir_val *done = ir_let("done", ir_u64(ir, 0));
+    IR_WHILE (ir_le(ir_add(done, 8), length)) {
+        ir_val *word = ir_let("word", ir_load_word(ir_address(ir_at(data, done))));
+        ir_set(crc, emit_crc32c_word(variant, crc, word));
+        ir_add_to(done, 8);
+    }
+    IR_WHILE (ir_lt(done, length)) {
+        ir_set(crc, emit_crc32c_byte(variant, crc, ir_at(data, done)));
+        ir_add_to(done, 1);
+    }
+    return ir_xor(crc, ONES);
+}
+
+static uint64_t crc32c_of_text(const uint8_t *data, uint64_t length)
+{
+    uint32_t crc = UINT32_MAX;
+    for (uint64_t i = 0; i < length; i++)
+        crc = shift_out(crc ^ data[i], 8, CRC32C_POLYNOMIAL);
+    return crc ^ ONES;
+}
+
 const struct hash crc32c_hash = {
     .name = "crc32c",
     .summary = "CRC-32C, in one instruction where there is one",
     .width = 32,
     .emit = emit_crc32c,
     .oracle = crc32c_of,
+    .emit_text = emit_crc32c_text,
+    .text_oracle = crc32c_of_text,
 };

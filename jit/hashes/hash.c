@@ -1,6 +1,8 @@
 /* The registry of hashes. */
 #include "jit/hashes/hash.h"
 
+#include "jit/error.h"
+
 extern const struct hash mod_hash, mod_signed_hash, xor_hash, lin_3_5_hash, lin_11_17_hash,
     lin_primes_hash, mul_fold_hash, crc32_hash, crc32c_hash, fib_hash, murmur3_hash, xxh3_hash,
     null_hash;
@@ -24,6 +26,11 @@ bool hash_takes_remainder(const struct hash *hash)
     return hash->width_for != NULL;
 }
 
+bool hash_takes(const struct hash *hash, enum key_type type)
+{
+    return type == KEY_INTEGER || hash->emit_text;
+}
+
 uint32_t hash_width(const struct variant *variant)
 {
     const struct hash *hash = variant->hash;
@@ -32,11 +39,18 @@ uint32_t hash_width(const struct variant *variant)
 
 bool hash_check(const struct variant *variant, GError **error)
 {
+    if (!hash_takes(variant->hash, variant->key_type))
+        return jit_fail(error,
+                        "%s hashes only integers; for text keys use xxh3, crc32c or "
+                        "FILE.c:FUNCTION",
+                        variant->hash->name);
     return !variant->hash->check || variant->hash->check(variant, error);
 }
 
 uint64_t hash_expected(const struct variant *variant, uint64_t key)
 {
+    if (variant->key_type == KEY_TEXT)
+        return variant->hash->text_oracle(text_of_word(key)->data, text_of_word(key)->length);
     return variant->hash->oracle(key, variant->modulus);
 }
 

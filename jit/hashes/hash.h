@@ -2,6 +2,7 @@
 #pragma once
 
 #include "jit/ir/ir.h"
+#include "jit/text.h"
 #include "jit/variant.h"
 
 struct hash {
@@ -10,6 +11,9 @@ struct hash {
     /* Both give the hash zero-extended to 64 bits. `key` is a plain variable. */
     ir_val *(*emit)(const struct variant *variant, ir_val *key);
     uint64_t (*oracle)(uint64_t key, uint64_t modulus);
+    /* The same for a text key; NULL in a hash of integers alone. */
+    ir_val *(*emit_text)(const struct variant *variant, ir_val *data, ir_val *length);
+    uint64_t (*text_oracle)(const uint8_t *data, uint64_t length);
     /* Only for hashes that take a remainder. */
     uint32_t (*width_for)(uint64_t modulus);
     /* Optional: refuses a variant that the hash cannot serve. */
@@ -20,9 +24,10 @@ extern const struct hash *const hashes[]; /* ends with NULL */
 
 const struct hash *hash_named(const char *name);
 bool hash_takes_remainder(const struct hash *hash);
+bool hash_takes(const struct hash *hash, enum key_type type);
 uint32_t hash_width(const struct variant *variant);
 bool hash_check(const struct variant *variant, GError **error);
 /* The hash of a key word, computed on the host. */
 uint64_t hash_expected(const struct variant *variant, uint64_t key);
-/* The statements and the result of the variant's hash of a key word. */
+/* The statements and the result of the variant's hash of an integer key. */
 ir_val *hash_emit(const struct variant *variant, ir_val *key);

@@ -1,4 +1,5 @@
-/* XXH3. Its path for eight bytes is stated in the IR, so that it can be inlined. */
+/* XXH3. Its path for eight bytes is stated in the IR, so that it can be inlined; text goes to
+ * libxxhash. */
 #include <xxhash.h>
 
 #include "jit/hashes/hash.h"
@@ -27,10 +28,26 @@ static uint64_t xxh3_of(uint64_t key, uint64_t modulus G_GNUC_UNUSED)
     return XXH3_64bits(&key, sizeof key);
 }
 
+static ir_val *emit_xxh3_text(const struct variant *variant G_GNUC_UNUSED, ir_val *data,
+                              ir_val *length)
+{
+    ir_module *ir = ir_module_of(data);
+    ir_function *library =
+        ir_import(ir, "xxhash.h", IR_U64, "XXH3_64bits", ir_pointer(ir, IR_VOID), IR_U64, NULL);
+    return ir_call(library, data, length);
+}
+
+static uint64_t xxh3_of_text(const uint8_t *data, uint64_t length)
+{
+    return XXH3_64bits(data, length);
+}
+
 const struct hash xxh3_hash = {
     .name = "xxh3",
     .summary = "XXH3, 64 bits",
     .width = 64,
     .emit = emit_xxh3,
     .oracle = xxh3_of,
+    .emit_text = emit_xxh3_text,
+    .text_oracle = xxh3_of_text,
 };

@@ -19,7 +19,8 @@ static const struct choice spec_choices[] = {
 static CATALOGUE_OF_ROWS(spec_at, spec_choices)
 
 static const struct flag flags[AXIS_COUNT + 1] = {
-    [AXIS_HASH] = {"hash", "LIST", "the hash function", hash_at},
+    [AXIS_KEY_TYPE] = {"key-type", "NAME", "what the keys are, in every variant", key_type_at},
+    [AXIS_HASH] = {"hash", "LIST", "the hash function (for text keys, xxh3 by default)", hash_at},
     [AXIS_MODULUS] = {"modulus", "LIST", "of mod and mod-signed (default 946840871)", NULL},
     [AXIS_TABLE] = {"table", "LIST", "the table", table_at},
     [AXIS_INDEX] = {"index", "LIST", "how a hash becomes a slot", index_at},
@@ -61,6 +62,11 @@ char **axis_all(enum axis axis)
 static void set_choice(enum axis axis, struct variant *variant, size_t choice)
 {
     switch (axis) {
+    case AXIS_KEY_TYPE:
+        variant->key_type = (enum key_type)choice;
+        if (!hash_takes(variant->hash, variant->key_type))
+            variant->hash = hash_named("xxh3");
+        break;
     case AXIS_HASH:
         variant->hash = hashes[choice];
         break;
@@ -135,6 +141,7 @@ char *axis_get(enum axis axis, const struct variant *variant)
     if (axis == AXIS_LOAD)
         return g_strdup_printf("%g", variant_load(variant));
     const char *const names[AXIS_COUNT] = {
+        [AXIS_KEY_TYPE] = key_type_choices[variant->key_type].name,
         [AXIS_HASH] = variant->hash->name,
         [AXIS_TABLE] = variant->table->name,
         [AXIS_INDEX] = index_choices[variant->index].name,
@@ -158,6 +165,8 @@ bool axis_names_itself(enum axis axis)
 
 static bool bears_on(enum axis axis, const char *workload)
 {
+    if (axis == AXIS_KEY_TYPE)
+        return !g_str_equal(workload, "life");
     if (axis == AXIS_ENGINE)
         return g_str_equal(workload, "life");
     return axis != AXIS_STAGES || g_str_equal(workload, "pipeline");

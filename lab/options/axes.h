@@ -5,6 +5,7 @@
 
 /* In the order of the product, where the last varies fastest, and of a variant's name. */
 enum axis {
+    AXIS_KEY_TYPE, /* one for all variants; it decides the default hash */
     AXIS_HASH,
     AXIS_MODULUS,
     AXIS_TABLE,

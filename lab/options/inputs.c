@@ -1,11 +1,15 @@
 #include "lab/options/inputs.h"
 
+#include "workloads/key_file.h"
+
 enum { MAX_SIZE = 100 * 1000 * 1000, MAX_OPERATIONS = 100 * 1000 * 1000, MAX_SHARE = 1000 * 1000 };
 
 const struct flag_group key_flags = {
     "Keys",
     (const struct flag[]){
-        {"keys", "NAME", "the keys (default: counts, or random with --size)", key_source_at},
+        {"keys", "NAME|FILE",
+         "the keys, or a file with one on each line (default: counts, or random with --size)",
+         key_source_at},
         {0},
     },
 };
@@ -75,6 +79,28 @@ static bool read_sizes(const struct arguments *arguments, GArray *sizes, GError 
     return true;
 }
 
+/* A source's name wins over a file of that name, which can be given as ./NAME. */
+static struct keys *load_keys(const struct arguments *arguments, const struct inputs *inputs,
+                              enum key_type type, GError **error)
+{
+    const char *name =
+        arguments_text(arguments, "keys", arguments_has(arguments, "size") ? "random" : "counts");
+    size_t source;
+    if (catalogue_find(key_source_at, "keys", name, &source, NULL)) {
+        struct keys *keys = keys_new((enum key_source)source, inputs->pattern, inputs->generations,
+                                     inputs->seed, error);
+        if (keys && type == KEY_TEXT)
+            keys_spell_out(keys);
+        return keys;
+    }
+    if (strpbrk(name, "./") || g_str_equal(name, "-") || g_file_test(name, G_FILE_TEST_EXISTS))
+        return key_file_read(name, type, inputs->seed, error);
+    g_autofree char *names = catalogue_names(key_source_at);
+    g_set_error(error, LAB_ERROR, EXIT_USAGE,
+                "--keys: '%s' is unknown, and no file; choose from %s", name, names);
+    return NULL;
+}
+
 bool inputs_load(struct loaded_inputs *loaded, const struct arguments *arguments, uint64_t seed,
                  uint32_t needs, GError **error)
 {
@@ -83,19 +109,21 @@ bool inputs_load(struct loaded_inputs *loaded, const struct arguments *arguments
     struct inputs *inputs = &loaded->inputs;
     inputs->trace = arguments_text(arguments, "trace", arguments->operands[0]);
     const char *mix = arguments_text(arguments, "mix", NULL);
-    size_t source = arguments_has(arguments, "size") ? KEYS_RANDOM : KEYS_COUNTS;
+    size_t key_type = KEY_INTEGER;
     if (!generations_from_flags(arguments, &inputs->generations, error) ||
         !arguments_number(arguments, "ops", 1, MAX_OPERATIONS, &inputs->operations, error) ||
         !read_sizes(arguments, loaded->sizes, error) ||
         (mix && !parse_mix(mix, inputs->mix, error)) ||
-        !arguments_choice(arguments, "keys", key_source_at, &source, error))
+        !arguments_choice(arguments, "key-type", key_type_at, &key_type, error))
         return false;
+    if (key_type == KEY_TEXT && needs & NEEDS_PATTERN)
+        return usage_fail(error, "Life's keys are cells, so it cannot run with --key-type=text; "
+                                 "use the kernels, as in `lab compare --on=hash,table`");
 
     inputs->pattern = loaded->pattern = pattern_from_flags(arguments, seed, error);
     if (!loaded->pattern || !(needs & NEEDS_KEYS))
         return loaded->pattern != NULL;
-    inputs->keys = loaded->keys =
-        keys_new((enum key_source)source, loaded->pattern, inputs->generations, seed, error);
+    inputs->keys = loaded->keys = load_keys(arguments, inputs, (enum key_type)key_type, error);
     return loaded->keys != NULL;
 }
 

@@ -42,6 +42,11 @@ static bool read_axes(struct matrix *matrix, const struct arguments *arguments,
         matrix->any_all |= matrix->is_all[axis];
         if (!matrix->values[axis])
             matrix->values[axis] = arguments_list(arguments, axis_name(axis), text);
+        if (axis == AXIS_KEY_TYPE && choices_on(matrix, axis) > 1)
+            return usage_fail(error,
+                              "--key-type: '%s' is more than one type, and all variants "
+                              "run on the same keys; give integer or text",
+                              text);
         matrix->size *= choices_on(matrix, axis);
         if (matrix->size > MAX_VARIANTS)
             return usage_fail(error,
@@ -86,6 +91,8 @@ static bool is_wanted(const struct matrix *matrix, const struct variant *variant
         !hash_takes_remainder(variant->hash))
         return usage_fail(error, "%s takes no remainder, so one --rem stands for all",
                           variant->hash->name);
+    if (matrix->is_all[AXIS_HASH] && !hash_takes(variant->hash, variant->key_type))
+        return usage_fail(error, "the hashes that take only integers, since the keys are text");
     return variant_check(variant, error);
 }
 

@@ -1,0 +1,176 @@
+#include "workloads/key_file.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <unistd.h>
+#include <zlib.h>
+
+#include "workloads/error.h"
+#include "workloads/key_line.h"
+
+enum { QUOTED_BYTES = 40 };
+
+struct reader {
+    const char *name;
+    struct keys *keys;
+    GHashTable *seen;
+    uint64_t line_number, keys_read;
+    uint64_t title_line; /* 0 for none */
+    uint64_t trimmed;    /* text keys that lost spaces or quotes */
+};
+
+static bool fail_at_line(const struct reader *reader, const char *line, const char *cause,
+                         GError **error)
+{
+    g_autofree char *start = g_utf8_make_valid(line, (gssize)strnlen(line, QUOTED_BYTES));
+    for (char *c = start; *c; c++)
+        if (g_ascii_iscntrl(*c))
+            *c = ' ';
+    return workload_fail(error, "%s:%" PRIu64 ": '%s%s' %s", reader->name, reader->line_number,
+                         start, strlen(line) > QUOTED_BYTES ? "..." : "", cause);
+}
+
+static bool take_integer(struct reader *reader, GString *line, GError **error)
+{
+    key_line_bare_integer(line);
+    if (line->len == 0 || line->str[0] == '#')
+        return true;
+    if (reader->keys_read == 0 && !reader->title_line && key_line_is_title(line->str)) {
+        reader->title_line = reader->line_number;
+        return true;
+    }
+    uint64_t key;
+    const char *cause = key_line_parse_integer(line->str, &key);
+    if (cause)
+        return fail_at_line(reader, line->str, cause, error);
+    reader->keys_read++;
+    if (key_set_add(reader->seen, key))
+        cells_add(reader->keys->words, key);
+    return true;
+}
+
+static void take_text(struct reader *reader, GString *line)
+{
+    const size_t length = line->len;
+    if (!key_line_bare_text(line))
+        return;
+    reader->keys_read++;
+    reader->trimmed += line->len != length;
+    key_set_add_text(reader->seen, (struct text_key){(const uint8_t *)line->str, line->len},
+                     reader->keys->texts, reader->keys->words);
+}
+
+static bool take_line(struct reader *reader, GString *line, GError **error)
+{
+    if (line->len > MAX_KEY_LINE_BYTES)
+        return workload_fail(error,
+                             "%s:%" PRIu64 ": the line is longer than the limit of %d bytes; put "
+                             "one key on each line",
+                             reader->name, reader->line_number, MAX_KEY_LINE_BYTES);
+    if (strlen(line->str) != line->len)
+        return workload_fail(error,
+                             "%s:%" PRIu64 ": the line holds a zero byte, so this is not a text "
+                             "file; save it as UTF-8, with one key on each line",
+                             reader->name, reader->line_number);
+    if (reader->keys->texts)
+        take_text(reader, line);
+    else if (!take_integer(reader, line, error))
+        return false;
+    return reader->keys->words->len <= MAX_DISTINCT_KEYS ||
+           workload_fail(error, "%s has more distinct keys than the limit of %d; use a sample",
+                         reader->name, MAX_DISTINCT_KEYS);
+}
+
+/* A line ends with LF, CRLF or CR. */
+static bool take_lines(struct reader *reader, const char *at, const char *end, GError **error)
+{
+    g_autoptr(GString) line = g_string_new(NULL);
+    while (at < end) {
+        g_string_truncate(line, 0);
+        for (; at < end && *at != '\n' && *at != '\r' && line->len <= MAX_KEY_LINE_BYTES; at++)
+            g_string_append_c(line, *at);
+        if (at < end)
+            at += end - at >= 2 && at[0] == '\r' && at[1] == '\n' ? 2 : 1;
+        reader->line_number++;
+        if (!take_line(reader, line, error))
+            return false;
+    }
+    if (reader->keys_read == 0 && reader->title_line)
+        return workload_fail(error,
+                             "%s:%" PRIu64 ": the only line is not an integer; for strings, add "
+                             "--key-type=text",
+                             reader->name, reader->title_line);
+    return reader->keys_read > 0 ||
+           workload_fail(error, "%s holds no keys; put one on each line", reader->name);
+}
+
+static char *describe(const struct reader *reader)
+{
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%s (%" PRIu64 " %skey%s read, %u distinct", reader->name,
+                    reader->keys_read, reader->keys->texts ? "text " : "",
+                    reader->keys_read == 1 ? "" : "s", reader->keys->words->len);
+    if (reader->title_line)
+        g_string_append_printf(text, "; line %" PRIu64 " taken as a title", reader->title_line);
+    if (reader->trimmed)
+        g_string_append_printf(text, "; spaces or quotes taken off %" PRIu64, reader->trimmed);
+    return g_string_free(g_string_append_c(text, ')'), false);
+}
+
+static bool is_utf16(const char *contents, size_t length)
+{
+    return length >= 2 &&
+           (memcmp(contents, "\xFF\xFE", 2) == 0 || memcmp(contents, "\xFE\xFF", 2) == 0);
+}
+
+struct keys *key_file_parse(const char *name, const char *contents, size_t length,
+                            enum key_type type, uint64_t seed, GError **error)
+{
+    g_autofree char *converted = NULL;
+    if (is_utf16(contents, length)) {
+        contents = converted =
+            g_convert(contents, (gssize)length, "UTF-8", "UTF-16", NULL, &length, error);
+        if (!converted) {
+            g_prefix_error(error, "%s starts as UTF-16 but is not; save it as UTF-8: ", name);
+            return NULL;
+        }
+    }
+    g_autoptr(Keys) keys = keys_empty(type, seed);
+    g_autoptr(GHashTable) seen = key_set_new(type);
+    struct reader reader = {.name = name, .keys = keys, .seen = seen};
+    if (!take_lines(&reader, contents, contents + length, error))
+        return NULL;
+    keys->description = describe(&reader);
+    return g_steal_pointer(&keys);
+}
+
+static bool read_all(gzFile file, const char *name, GString *contents, GError **error)
+{
+    char chunk[1 << 16];
+    for (int count; (count = gzread(file, chunk, sizeof chunk)) > 0;) {
+        if (contents->len + (size_t)count > MAX_KEY_FILE_BYTES)
+            return workload_fail(error, "%s is larger than the limit of 1 GiB; use a sample", name);
+        g_string_append_len(contents, chunk, count);
+    }
+    int status;
+    gzerror(file, &status);
+    return status == Z_OK ||
+           workload_fail(error, "cannot read the keys in %s: %s", name,
+                         status == Z_ERRNO ? g_strerror(errno) : "it is damaged or cut short");
+}
+
+struct keys *key_file_read(const char *path, enum key_type type, uint64_t seed, GError **error)
+{
+    const bool is_input = g_str_equal(path, "-");
+    const char *name = is_input ? "standard input" : path;
+    gzFile file = is_input ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path, "rb");
+    if (!file) {
+        g_set_error(error, WORKLOAD_ERROR, 0, "cannot read the keys in %s: %s", name,
+                    g_strerror(errno));
+        return NULL;
+    }
+    g_autoptr(GString) contents = g_string_new(NULL);
+    const bool complete = read_all(file, name, contents, error);
+    gzclose(file);
+    return complete ? key_file_parse(name, contents->str, contents->len, type, seed, error) : NULL;
+}

@@ -1,0 +1,87 @@
+#include "workloads/key_store.h"
+
+#include <xxhash.h>
+
+enum { BLOCK_BYTES = 1 << 20 };
+
+struct text_store {
+    GPtrArray *blocks;
+    uint8_t *unused; /* in the last block */
+    size_t room;
+};
+
+struct text_store *text_store_new(void)
+{
+    struct text_store *store = g_rc_box_new0(struct text_store);
+    store->blocks = g_ptr_array_new_with_free_func(g_free);
+    return store;
+}
+
+struct text_store *text_store_ref(struct text_store *store)
+{
+    return g_rc_box_acquire(store);
+}
+
+static void free_blocks(void *store)
+{
+    g_ptr_array_unref(((struct text_store *)store)->blocks);
+}
+
+void text_store_unref(struct text_store *store)
+{
+    g_rc_box_release_full(store, free_blocks);
+}
+
+uint64_t text_store_add(struct text_store *store, struct text_key text)
+{
+    const size_t bytes = sizeof text + (text.length + 7) / 8 * 8;
+    if (bytes > store->room) {
+        store->room = MAX(bytes, BLOCK_BYTES);
+        store->unused = g_malloc0(store->room);
+        g_ptr_array_add(store->blocks, store->unused);
+    }
+    struct text_key *copy = (struct text_key *)store->unused;
+    *copy = (struct text_key){memcpy(copy + 1, text.data, text.length), text.length};
+    store->unused += bytes;
+    store->room -= bytes;
+    return (uintptr_t)copy;
+}
+
+/* GLib's own hash of a pointer drops the high half, where some keys have all their differences. */
+static guint hash_integer(const void *word)
+{
+    return (guint)XXH3_64bits(&word, sizeof word);
+}
+
+static guint hash_text(const void *word)
+{
+    const struct text_key *text = word;
+    return (guint)XXH3_64bits(text->data, text->length);
+}
+
+static gboolean texts_equal(const void *one, const void *other)
+{
+    const struct text_key *a = one, *b = other;
+    return a->length == b->length && memcmp(a->data, b->data, a->length) == 0;
+}
+
+GHashTable *key_set_new(enum key_type type)
+{
+    return type == KEY_TEXT ? g_hash_table_new(hash_text, texts_equal)
+                            : g_hash_table_new(hash_integer, NULL);
+}
+
+bool key_set_add(GHashTable *set, uint64_t word)
+{
+    return g_hash_table_add(set, GSIZE_TO_POINTER(word));
+}
+
+bool key_set_add_text(GHashTable *set, struct text_key text, struct text_store *store,
+                      GArray *words)
+{
+    if (g_hash_table_contains(set, &text))
+        return false;
+    const uint64_t word = text_store_add(store, text);
+    g_array_append_vals(words, &word, 1);
+    return key_set_add(set, word);
+}
