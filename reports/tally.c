@@ -9,27 +9,6 @@ const char *const standing_names[STANDING_COUNT] = {
     [STANDING_UNJUDGED] = "unjudged",
 };
 
-GArray *run_rows(const struct run *run)
-{
-    GArray *rows = g_array_new(false, false, sizeof(struct row));
-    for (guint i = 0; i < run->experiments->len; i++) {
-        const struct experiment *experiment = run->experiments->pdata[i];
-        for (guint j = 0; j < experiment->trials->len; j++) {
-            const struct trial *trial = experiment->trials->pdata[j];
-            for (guint k = 0; k < trial->results->len; k++)
-                g_array_append_vals(rows,
-                                    &(struct row){experiment, trial, trial->results->pdata[k]}, 1);
-        }
-    }
-    return rows;
-}
-
-char *row_place(const struct row *row)
-{
-    const char *study = row->experiment->study;
-    return study ? g_strjoin("/", study, row->trial->name, NULL) : g_strdup(row->trial->name);
-}
-
 enum standing standing_of(const struct trial *trial, const struct result *result)
 {
     static const enum standing by_verdict[VERDICT_COUNT] = {
@@ -44,14 +23,38 @@ enum standing standing_of(const struct trial *trial, const struct result *result
     return by_verdict[result->verdict];
 }
 
+static void count(struct tally *tally, const struct trial *trial, const struct result *result)
+{
+    const enum standing standing = standing_of(trial, result);
+    tally->counts[standing]++;
+    tally->judged += standing != STANDING_UNJUDGED;
+}
+
 struct tally tally_of(const struct run *run)
 {
     struct tally tally = {0};
     g_autoptr(GArray) rows = run_rows(run);
     for (guint i = 0; i < rows->len; i++)
-        tally.counts[standing_of(row_at(rows, i)->trial, row_at(rows, i)->result)]++;
-    tally.judged = rows->len - tally.counts[STANDING_UNJUDGED];
+        count(&tally, row_at(rows, i)->trial, row_at(rows, i)->result);
     return tally;
+}
+
+struct tally tally_of_trial(const struct trial *trial)
+{
+    struct tally tally = {0};
+    for (guint i = 0; i < trial->results->len; i++)
+        count(&tally, trial, trial->results->pdata[i]);
+    return tally;
+}
+
+bool trial_has_verdicts(const struct trial *trial)
+{
+    for (guint i = 0; i < trial->results->len; i++) {
+        const struct result *result = trial->results->pdata[i];
+        if (result->status != STATUS_OK || result->verdict != VERDICT_NONE)
+            return true;
+    }
+    return false;
 }
 
 char *tally_words(struct tally tally)

@@ -1,7 +1,7 @@
 /* How a run's candidates fared, for gates and headlines. */
 #pragma once
 
-#include "reports/results.h"
+#include "reports/rows.h"
 
 /* A result's status and verdict as one. The worst come first. */
 enum standing {
@@ -15,19 +15,6 @@ enum standing {
 };
 extern const char *const standing_names[STANDING_COUNT];
 
-/* A result with all that it belongs to. */
-struct row {
-    const struct experiment *experiment;
-    const struct trial *trial;
-    const struct result *result;
-};
-
-/* A GArray of struct row: every result, in order. */
-GArray *run_rows(const struct run *run);
-#define row_at(rows, i) (&g_array_index(rows, struct row, i))
-/* "life", or "study/life" in a study. */
-char *row_place(const struct row *row);
-
 enum standing standing_of(const struct trial *trial, const struct result *result);
 
 struct tally {
@@ -36,5 +23,8 @@ struct tally {
 };
 
 struct tally tally_of(const struct run *run);
+struct tally tally_of_trial(const struct trial *trial);
+/* Whether any result has a verdict or a problem to show. */
+bool trial_has_verdicts(const struct trial *trial);
 /* "1 slower, 2 faster", or NULL if nothing was judged. */
 char *tally_words(struct tally tally);

@@ -1,11 +1,11 @@
 /* The whole run as JSON. Results and trials are flat lists that name what they belong to. */
 #include <inttypes.h>
 #include <jansson.h>
+#include <math.h>
 
 #include "reports/formats/format.h"
+#include "reports/saved.h"
 #include "reports/transfer.h"
-
-enum { SCHEMA = 1 };
 
 static json_t *texts_json(const GPtrArray *texts)
 {
@@ -25,9 +25,11 @@ static json_t *pairs_json(const GPtrArray *pairs)
     return object;
 }
 
+/* Nothing is rounded, so that a saved run renders as it did when it was measured. */
 static json_t *number_json(const struct field *field, double number)
 {
-    return field->is_whole ? json_integer((json_int_t)number) : json_real(number);
+    const bool is_integer = field->is_whole && number == trunc(number) && fabs(number) < 0x1p63;
+    return is_integer ? json_integer((json_int_t)number) : json_real(number);
 }
 
 static void set_field(json_t *object, const struct field *field, json_t *value)
@@ -38,14 +40,14 @@ static void set_field(json_t *object, const struct field *field, json_t *value)
                         value);
 }
 
-static json_t *result_json(const struct experiment *experiment, const struct trial *trial,
-                           const struct result *result)
+static json_t *result_json(size_t index, const struct experiment *experiment,
+                           const struct trial *trial, const struct result *result)
 {
-    json_t *object =
-        json_pack("{ss* ss ss ss so ss ss*}", "study", experiment->study, "trial", trial->name,
-                  "workload", trial->workload, "variant", result->variant, "axes",
-                  pairs_json(result->axes), "status", status_names[result->status], "verdict",
-                  result->verdict == VERDICT_NONE ? NULL : verdict_names[result->verdict]);
+    json_t *object = json_pack(
+        "{sI ss* ss ss ss so ss ss*}", "experiment", (json_int_t)index, "study", experiment->study,
+        "trial", trial->name, "workload", trial->workload, "variant", result->variant, "axes",
+        pairs_json(result->axes), "status", status_names[result->status], "verdict",
+        result->verdict == VERDICT_NONE ? NULL : verdict_names[result->verdict]);
     for (size_t i = 0; i < TEXT_COUNT; i++)
         if (result->texts[i])
             set_field(object, &text_fields[i], json_string(result->texts[i]));
@@ -92,13 +94,14 @@ static void add_transfers(json_t *transfers, const struct experiment *experiment
 
 static void add_experiment(json_t *root, const struct experiment *experiment)
 {
+    const size_t index = json_array_size(json_object_get(root, "experiments"));
     json_t *trials = json_array();
     for (guint i = 0; i < experiment->trials->len; i++) {
         const struct trial *trial = experiment->trials->pdata[i];
         json_array_append_new(trials, trial_json(trial));
         for (guint j = 0; j < trial->results->len; j++)
             json_array_append_new(json_object_get(root, "results"),
-                                  result_json(experiment, trial, trial->results->pdata[j]));
+                                  result_json(index, experiment, trial, trial->results->pdata[j]));
         add_transfers(json_object_get(root, "transfer"), experiment, trial);
     }
     json_array_append_new(json_object_get(root, "experiments"),
@@ -114,7 +117,7 @@ static void write_json(GString *out, const struct run *run, struct style style G
     json_t *shard =
         run->shards ? json_pack("{si si}", "index", run->shard, "of", run->shards) : NULL;
     json_auto_t *root =
-        json_pack("{si ss ss ss so so* so so s[] s[] s[]}", "schema", SCHEMA, "version",
+        json_pack("{si ss ss ss so so* so so s[] s[] s[]}", "schema", SAVED_SCHEMA, "version",
                   run->version, "date", run->date, "seed", seed, "command",
                   texts_json(run->command), "shard", shard, "machine", pairs_json(run->machine),
                   "warnings", texts_json(run->warnings), "experiments", "results", "transfer");

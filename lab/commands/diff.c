@@ -1,0 +1,87 @@
+#include "lab/command.h"
+#include "lab/console.h"
+#include "lab/saved_runs.h"
+#include "reports/diff/formats.h"
+#include "reports/tally.h"
+
+enum gate { GATE_SLOWER, GATE_CHANGED, GATE_NONE };
+enum { DEFAULT_THRESHOLD = 5, LARGEST_THRESHOLD = 10000 };
+
+static const struct choice gates[] = {
+    [GATE_SLOWER] = {"slower", "a ratio or a count of work rose by more than the threshold"},
+    [GATE_CHANGED] = {"changed", "anything at all is reported"},
+    [GATE_NONE] = {NULL, NULL},
+};
+static CATALOGUE_OF_ROWS(gate_at, gates)
+static CATALOGUE_OF_ROWS(diff_format_at, diff_formats)
+
+static const struct flag_group flags = {
+    "Comparing",
+    (const struct flag[]){
+        {"threshold", "PERCENT", "the rise in a ratio or a count that is slower (default 5)", NULL},
+        {"fail-on", "CHANGE", "exit 3 on such a change", gate_at},
+        {"format", "NAME", "on standard output", diff_format_at},
+        {0},
+    },
+};
+
+static bool read_threshold(const struct arguments *arguments, double *percent, GError **error)
+{
+    g_autofree char *text = g_strdup(arguments_text(arguments, "threshold", NULL));
+    if (text && g_str_has_suffix(text, "%"))
+        text[strlen(text) - 1] = '\0';
+    return !text || parse_real("threshold", text, 0, LARGEST_THRESHOLD, percent, error);
+}
+
+static bool judge(struct session *session, const struct diff *diff, const struct run *new,
+                  size_t gate, GError **error)
+{
+    for (guint i = 0; i < diff->warnings->len; i++)
+        console_say("warning: %s", (const char *)diff->warnings->pdata[i]);
+    if (gate == GATE_NONE)
+        return true;
+    if (tally_of(new).counts[STANDING_FAILED] > 0)
+        return lab_fail(error, "a variant failed in the new run; 'lab report' says how");
+    if (gate == GATE_CHANGED ? diff->changes->len > 0 : diff->counts[CHANGE_SLOWER] > 0)
+        session->exit_code = EXIT_REGRESSION;
+    else if (diff->compared == 0)
+        return lab_fail(error,
+                        "--fail-on has nothing to judge; make both runs with the same flags");
+    return true;
+}
+
+static bool run(struct session *session, GError **error)
+{
+    const struct arguments *arguments = session->arguments;
+    if (g_strv_length(arguments->operands) != 2)
+        return usage_fail(error, "give two saved runs, the old one first; see 'lab diff --help'");
+    size_t format = 0, gate = GATE_NONE;
+    double percent = DEFAULT_THRESHOLD;
+    if (!arguments_choice(arguments, "format", diff_format_at, &format, error) ||
+        !arguments_choice(arguments, "fail-on", gate_at, &gate, error) ||
+        !read_threshold(arguments, &percent, error))
+        return false;
+    g_autoptr(Run) old = saved_run_load(arguments->operands[0], error);
+    g_autoptr(Run) new = old ? saved_run_load(arguments->operands[1], error) : NULL;
+    if (!new)
+        return false;
+    g_autoptr(Diff) diff = diff_new(old, new, percent / 100);
+    g_autoptr(GString) text = g_string_new(NULL);
+    diff_formats[format].write(text, diff, (struct style){console_has_colour()});
+    return console_write(text, error) && judge(session, diff, new, gate, error);
+}
+
+const struct command diff_command = {
+    .name = "diff",
+    .summary = "say what changed between two saved runs",
+    .topic = TOPIC_SAVED,
+    .operands = "OLD.json NEW.json",
+    .description =
+        "Compares digests, counters, instruction counts, and the ratios that each run "
+        "measured against its own baseline. Times from different runs are never compared.",
+    .examples =
+        (const char *const[]){"lab diff main/report.json lab-report/report.json",
+                              "lab diff old.json new.json --fail-on=slower --threshold=2", NULL},
+    .groups = (const struct flag_group *const[]){&flags, NULL},
+    .run = run,
+};

@@ -1,0 +1,38 @@
+/*
+ * What changed between two saved runs. Times drift from one process to the next, so they are never
+ * compared: only digests, counts, and ratios that were measured within one run.
+ */
+#pragma once
+
+#include "reports/results.h"
+
+/* The worst come first. */
+enum change_kind {
+    CHANGE_SLOWER,
+    CHANGE_FASTER,
+    CHANGE_OTHER,
+    CHANGE_ADDED,
+    CHANGE_REMOVED,
+    CHANGE_KINDS
+};
+extern const char *const change_names[CHANGE_KINDS];
+
+struct change {
+    enum change_kind kind;
+    char *place, *variant;
+    char *measure;        /* its path in the JSON; NULL for a variant that came or went */
+    char *before, *after; /* in words */
+    double factor;        /* after over before; NAN where that means nothing */
+};
+
+struct diff {
+    double threshold;  /* a fraction; smaller changes are neither slower nor faster */
+    uint32_t compared; /* results that both runs have, on the same inputs */
+    uint32_t counts[CHANGE_KINDS];
+    GPtrArray *changes, *warnings;
+};
+
+struct diff *diff_new(const struct run *old, const struct run *new, double threshold);
+void diff_free(struct diff *diff);
+typedef struct diff Diff;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Diff, diff_free)

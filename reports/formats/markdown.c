@@ -1,0 +1,120 @@
+/* GitHub-flavoured Markdown: the verdict, then the findings, then the tables folded away. */
+#include <inttypes.h>
+
+#include "reports/columns.h"
+#include "reports/formats/format.h"
+#include "reports/markup.h"
+#include "reports/repeat.h"
+#include "reports/tally.h"
+#include "reports/terminal.h"
+
+static void write_list(GString *out, const GPtrArray *sentences)
+{
+    for (guint i = 0; i < sentences->len; i++)
+        markdown(out, "- %s\n", (const char *)sentences->pdata[i]);
+    if (sentences->len > 0)
+        markdown(out, "\n");
+}
+
+static void write_verdict(GString *out, const struct run *run)
+{
+    g_autofree char *tally = tally_words(tally_of(run));
+    markdown(out, "## lab: %s\n\n", tally ? tally : "no comparisons");
+    for (guint i = 0; i < run->experiments->len; i++) {
+        const struct experiment *experiment = run->experiments->pdata[i];
+        if (experiment->study)
+            markdown(out, "### %s: %s\n\n", experiment->study, experiment->question);
+        write_list(out, experiment->findings);
+    }
+    for (guint i = 0; i < run->warnings->len; i++)
+        markdown(out, "> **Warning:** %s\n\n", (const char *)run->warnings->pdata[i]);
+}
+
+/* Each line is indented, which makes a code block that no text can end. */
+static void write_origin(GString *out, const struct run *run)
+{
+    const char *cpu = pairs_value(run->machine, "cpu");
+    markdown(out,
+             "Measured by lab %s on %s, with seed %s. Ratios are CPU time over the baseline's. To "
+             "repeat it:\n\n",
+             run->version, cpu ? cpu : "an unknown processor",
+             words_printf("%" PRIu64, run->seed).text);
+    g_autofree char *command = repeat_command(run), *safe = terminal_safe(command);
+    g_autoptr(GString) block = g_string_new(safe);
+    g_string_replace(block, "\n", "\n    ", 0);
+    g_string_append_printf(out, "    %s\n\n", block->str);
+}
+
+static void write_row(GString *out, const struct trial *trial, const struct result *result,
+                      const GPtrArray *columns)
+{
+    markdown(out, "| %s |", result->variant);
+    if (trial_has_verdicts(trial))
+        markdown(out,
+                 standing_of(trial, result) <= STANDING_SLOWER ? " **%s** | %s |" : " %s | %s |",
+                 words_verdict(result).text, words_ratio(result).text);
+    for (guint i = 0; i < columns->len; i++)
+        markdown(out, " %s |", column_cell(columns->pdata[i], result).text);
+    markdown(out, "\n");
+}
+
+static void write_table(GString *out, const struct trial *trial)
+{
+    g_autoptr(GPtrArray) columns = g_ptr_array_new();
+    columns_add_used(columns, time_columns, trial);
+    columns_add_used(columns, key_evidence_columns, trial);
+    const bool has_verdicts = trial_has_verdicts(trial);
+    markdown(out, has_verdicts ? "| variant | verdict | ratio (interval) |" : "| variant |");
+    for (guint i = 0; i < columns->len; i++)
+        markdown(out, " %s |", column_heading(columns->pdata[i], trial).text);
+    markdown(out, has_verdicts ? "\n|---|---|---|" : "\n|---|");
+    for (guint i = 0; i < columns->len; i++)
+        markdown(out, "--:|");
+    markdown(out, "\n");
+    for (guint i = 0; i < trial->results->len; i++)
+        write_row(out, trial, trial->results->pdata[i], columns);
+    markdown(out, "\n");
+}
+
+static void write_trial(GString *out, const struct trial *trial)
+{
+    markdown(out, "#### %s: %s\n\n", trial->name, trial->title);
+    write_table(out, trial);
+    const size_t before_notes = out->len;
+    for (guint i = 0; i < trial->results->len; i++) {
+        const struct result *result = trial->results->pdata[i];
+        if (result->texts[TEXT_PROBLEM])
+            markdown(out, "- %s: %s\n", result->variant, result->texts[TEXT_PROBLEM]);
+        for (guint j = 0; j < result->notes->len; j++)
+            markdown(out, "- %s: %s\n", result->variant, (const char *)result->notes->pdata[j]);
+    }
+    if (out->len > before_notes)
+        markdown(out, "\n");
+}
+
+static void write_markdown(GString *out, const struct run *run, struct style style G_GNUC_UNUSED)
+{
+    const size_t start = out->len;
+    write_verdict(out, run);
+    write_origin(out, run);
+    for (guint i = 0; i < run->experiments->len; i++) {
+        const struct experiment *experiment = run->experiments->pdata[i];
+        g_autofree char *name = g_strdelimit(
+            experiment->study ? text_new("Results of %s", experiment->study) : g_strdup("Results"),
+            "\n", ' ');
+        markup(out, "<details%s><summary>%s</summary>\n\n",
+               run->experiments->len == 1 ? " open" : "", name);
+        write_list(out, experiment->notes);
+        for (guint j = 0; j < experiment->trials->len; j++)
+            write_trial(out, experiment->trials->pdata[j]);
+        markdown(out, "</details>\n\n");
+    }
+    markdown_fit(out, start);
+}
+
+const struct format markdown_format = {
+    .name = "markdown",
+    .summary = "for pull requests and GITHUB_STEP_SUMMARY",
+    .file = "report.md",
+    .write = write_markdown,
+};
