@@ -219,14 +219,20 @@ ir_val *ir_load_lanes(ir_val *from)
     return primitive(IR_LOAD_LANES, IR_LANES, expect_pointer(IR_U16, from), NULL);
 }
 
+/* In a variable, so that a back end may pass it by address. */
+static ir_val *expect_lanes(ir_val *lanes)
+{
+    return expect(IR_LANES, lanes->kind == IR_VAL_LOCAL ? lanes : ir_let("lanes", lanes));
+}
+
 void ir_store_lanes(ir_val *to, ir_val *lanes)
 {
-    ir_do(primitive(IR_STORE_LANES, IR_VOID, expect_pointer(IR_U16, to), expect(IR_LANES, lanes)));
+    ir_do(primitive(IR_STORE_LANES, IR_VOID, expect_pointer(IR_U16, to), expect_lanes(lanes)));
 }
 
 ir_val *ir_zero_lanes(ir_val *lanes)
 {
-    return primitive(IR_ZERO_LANES, IR_U64, expect(IR_LANES, lanes), NULL);
+    return primitive(IR_ZERO_LANES, IR_U64, expect_lanes(lanes), NULL);
 }
 
 ir_val *ir_opaque(ir_val *word)

@@ -51,6 +51,7 @@ static const struct probing probing = {
     .emit_search = emit_search,
     .emit_vacate = emit_vacate,
     .occupied = slots_holds_key,
+    .occupied_16 = slots_hold_keys,
 };
 
 const struct table linear_table = {

@@ -1,6 +1,7 @@
 #include "jit/tables/map.h"
 
 #include "jit/counters.h"
+#include "jit/tables/bulk.h"
 #include "jit/tables/table.h"
 
 const struct map_type *map_define(const struct generator *generator, const char *name,
@@ -9,6 +10,7 @@ const struct map_type *map_define(const struct generator *generator, const char 
     struct map_type *type = ir_allocate(generator->ir, sizeof *type);
     *type = (struct map_type){.generator = generator, .name = name, .values = values};
     generator->variant->table->define(type);
+    map_complete(type);
     return type;
 }
 
@@ -75,7 +77,7 @@ void map_destroy(struct map map)
     ir_do(ir_call(map.type->destroy, map.self));
 }
 
-static ir_val *operate(struct map map, ir_function *operation, ir_val *key, const char *result_name)
+ir_val *map_operate(struct map map, ir_function *operation, ir_val *key, const char *result_name)
 {
     ir_val *result = ir_let(result_name, ir_call(operation, map.self, key));
     counters_end_operation(map.type->generator);
@@ -84,17 +86,17 @@ static ir_val *operate(struct map map, ir_function *operation, ir_val *key, cons
 
 ir_val *map_find(struct map map, ir_val *key)
 {
-    return operate(map, map.type->find, key, "found");
+    return map_operate(map, map.type->find, key, "found");
 }
 
 ir_val *map_upsert(struct map map, ir_val *key)
 {
-    return operate(map, map.type->upsert, key, "stored");
+    return map_operate(map, map.type->upsert, key, "stored");
 }
 
 ir_val *map_erase(struct map map, ir_val *key)
 {
-    return operate(map, map.type->erase, key, "erased");
+    return map_operate(map, map.type->erase, key, "erased");
 }
 
 struct map_entry map_open_each(struct map map)

@@ -25,6 +25,8 @@ struct map_type {
     ir_function *upsert;  /* value *(key): a new value is 0; NULL when out of memory */
     ir_function *erase;   /* bool (key) */
     ir_function *next;    /* value *(uint64_t *cursor, uint64_t *key): from 0; NULL at the end */
+    /* Optional; see bulk.h. The first three come together. */
+    ir_function *peek, *increment, *decrement, *scan_keys, *scan_values, *prefetch;
 };
 
 struct map {
@@ -54,6 +56,7 @@ ir_val *map_size(struct map map);
 void map_destroy(struct map map);
 
 /* These run at once, count as one operation each, and give a variable. */
+ir_val *map_operate(struct map map, ir_function *operation, ir_val *key, const char *result_name);
 ir_val *map_find(struct map map, ir_val *key);
 ir_val *map_upsert(struct map map, ir_val *key);
 ir_val *map_erase(struct map map, ir_val *key);

@@ -3,9 +3,11 @@
 
 #include <glib.h>
 
-extern const struct table linear_table;
+extern const struct table linear_table, quadratic_table, robin_hood_table, swiss_table,
+    bucket_table;
 
-const struct table *const tables[] = {&linear_table, NULL};
+const struct table *const tables[] = {&linear_table, &quadratic_table, &robin_hood_table,
+                                      &swiss_table,  &bucket_table,    NULL};
 
 const struct table *table_named(const char *name)
 {

@@ -2,12 +2,15 @@
 #pragma once
 
 struct map_type;
+struct variant;
 
 struct table {
     const char *name, *summary;
     double default_load;
     /* Fills in the type's layout and operations. */
     void (*define)(struct map_type *type);
+    /* Optional: a sentence that must stand beside this variant's results, or NULL. */
+    const char *(*caveat)(const struct variant *variant);
     const struct probing *probing; /* for slots_define */
 };
 

@@ -1,9 +1,10 @@
 /* The registry of engines, and what all of them use. */
 #include "life/engines/engine.h"
 
-extern const struct engine counts_engine;
+extern const struct engine counts_engine, upsert_engine, bulk_engine, tiles_engine;
 
-const struct engine *const engines[] = {&counts_engine, NULL};
+const struct engine *const engines[] = {&counts_engine, &upsert_engine, &bulk_engine, &tiles_engine,
+                                        NULL};
 
 const struct engine *engine_named(const char *name)
 {

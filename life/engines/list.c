@@ -47,11 +47,15 @@ ir_val *list_at(struct list list, ir_val *index)
     return ir_at(ir_field(list.self, "items"), index);
 }
 
-void list_make_room(struct list list, ir_val *more)
+void list_reserve(struct list list, ir_val *needed)
 {
-    ir_val *needed = ir_add(list_count(list), more);
     IR_IF (ir_unlikely(ir_gt(needed, capacity_of(list))))
         emit_require(ir_call(list.type->grow, ir_address(list.self), needed));
+}
+
+void list_make_room(struct list list, ir_val *more)
+{
+    list_reserve(list, ir_add(list_count(list), more));
 }
 
 void list_push(struct list list, ir_val *item)

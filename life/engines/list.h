@@ -18,7 +18,8 @@ const struct list_type *list_define(const struct generator *generator);
 
 ir_val *list_count(struct list list);
 ir_val *list_at(struct list list, ir_val *index);
-/* These two return false from the open function when out of memory. */
+/* These return false from the open function when out of memory. */
+void list_reserve(struct list list, ir_val *needed);
 void list_make_room(struct list list, ir_val *more);
 void list_push(struct list list, ir_val *item);
 void list_destroy(struct list list);

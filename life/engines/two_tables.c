@@ -22,6 +22,20 @@ ir_val *neighbour_of(ir_val *cell, ir_val *which)
     return ir_let("neighbour", ir_add(cell, ir_at(steps, which)));
 }
 
+void two_tables_add_cell(const struct two_tables *world, ir_val *cell)
+{
+    IR_FOR (world->ir, side, NEIGHBOURS)
+        emit_require(map_increment(world->counts, neighbour_of(cell, side)));
+    emit_require(map_upsert(world->field, cell));
+}
+
+void two_tables_remove_cell(const struct two_tables *world, ir_val *cell)
+{
+    IR_FOR (world->ir, side, NEIGHBOURS)
+        map_decrement(world->counts, neighbour_of(cell, side));
+    map_erase(world->field, cell);
+}
+
 static struct two_tables world_of(const struct parts *parts, ir_val *world)
 {
     return (struct two_tables){

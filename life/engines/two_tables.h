@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "jit/tables/map.h"
+#include "jit/tables/bulk.h"
 #include "life/engines/engine.h"
 #include "life/engines/list.h"
 
@@ -25,6 +25,10 @@ struct two_table_engine {
 };
 
 void two_tables_define(struct world_type *type, const struct two_table_engine *engine);
+
+/* A birth and a death, with one lookup for each neighbour. */
+void two_tables_add_cell(const struct two_tables *world, ir_val *cell);
+void two_tables_remove_cell(const struct two_tables *world, ir_val *cell);
 
 /* Whether a number of neighbours is one of `counts`, a rule's birth or survival. */
 ir_val *count_is_in(ir_val *count, uint32_t counts);

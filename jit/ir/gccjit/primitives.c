@@ -88,22 +88,26 @@ static gcc_jit_rvalue *binary(const struct helper *helper, gcc_jit_rvalue *left,
 }
 
 /* A plain pointer to `type` would promise that type's alignment. */
+static gcc_jit_lvalue *unaligned(gcc_jit_context *context, gcc_jit_type *type,
+                                 gcc_jit_rvalue *address)
+{
+    gcc_jit_type *pointer = gcc_jit_type_get_pointer(gcc_jit_type_get_aligned(type, 1));
+    return gcc_jit_rvalue_dereference(gcc_jit_context_new_cast(context, NULL, address, pointer),
+                                      NULL);
+}
+
 static gcc_jit_rvalue *emit_load(const struct helper *helper, gcc_jit_type *type,
                                  gcc_jit_rvalue *from)
 {
     gcc_jit_lvalue *loaded = gcc_jit_function_new_local(helper->function, NULL, type, "loaded");
-    gcc_jit_type *loose = gcc_jit_type_get_pointer(gcc_jit_type_get_aligned(type, 1));
-    gcc_jit_lvalue *source = gcc_jit_rvalue_dereference(cast(helper, from, loose), NULL);
-    gcc_jit_block_add_assignment(helper->block, NULL, loaded, gcc_jit_lvalue_as_rvalue(source));
+    gcc_jit_block_add_assignment(helper->block, NULL, loaded,
+                                 gcc_jit_lvalue_as_rvalue(unaligned(helper->context, type, from)));
     return gcc_jit_lvalue_as_rvalue(loaded);
 }
 
-static void emit_store(const struct helper *helper, gcc_jit_rvalue *to, gcc_jit_rvalue *value)
+static gcc_jit_rvalue *pointed_at(gcc_jit_rvalue *pointer)
 {
-    gcc_jit_type *type = gcc_jit_type_get_aligned(gcc_jit_rvalue_get_type(value), 1);
-    gcc_jit_rvalue *loose = cast(helper, to, gcc_jit_type_get_pointer(type));
-    gcc_jit_block_add_assignment(helper->block, NULL, gcc_jit_rvalue_dereference(loose, NULL),
-                                 value);
+    return gcc_jit_lvalue_as_rvalue(gcc_jit_rvalue_dereference(pointer, NULL));
 }
 
 static gcc_jit_type *vector_of(const struct helper *helper, const ir_type *lane, size_t count)
@@ -159,12 +163,10 @@ static gcc_jit_rvalue *emit_zero_mask(const struct helper *helper, gcc_jit_rvalu
 static gcc_jit_rvalue *emit_zero_lanes(const struct helper *helper)
 {
     if (helper->lowering->has_avx2)
-        return emit_zero_mask(helper, helper->params[0], IR_LANE_COUNT);
+        return emit_zero_mask(helper, pointed_at(helper->params[0]), IR_LANE_COUNT);
     gcc_jit_type *half = vector_of(helper, IR_U16, IR_LANE_COUNT / 2);
-    gcc_jit_lvalue *whole =
-        gcc_jit_param_as_lvalue(gcc_jit_function_get_param(helper->function, 0));
-    gcc_jit_rvalue *halves =
-        cast(helper, gcc_jit_lvalue_get_address(whole, NULL), gcc_jit_type_get_pointer(half));
+
+    gcc_jit_rvalue *halves = cast(helper, helper->params[0], gcc_jit_type_get_pointer(half));
     gcc_jit_rvalue *masks[2];
     for (long i = 0; i < 2; i++) {
         gcc_jit_lvalue *lanes =
@@ -219,10 +221,11 @@ static gcc_jit_rvalue *emit_helper(struct helper *helper, enum ir_primitive prim
     case IR_TOP_BITS:
         return emit_mask(helper, "%vpmovmskb %1, %k0",
                          emit_load(helper, vector_of(helper, IR_U8, 16), a));
-    case IR_LOAD_LANES:
-        return emit_load(helper, lower_type(helper->lowering, IR_LANES), a);
+
     case IR_STORE_LANES:
-        emit_store(helper, a, b);
+        gcc_jit_block_add_assignment(
+            helper->block, NULL,
+            unaligned(helper->context, lower_type(helper->lowering, IR_LANES), a), pointed_at(b));
         return NULL;
     case IR_ZERO_LANES:
         return emit_zero_lanes(helper);
@@ -272,7 +275,14 @@ gcc_jit_rvalue *lower_primitive(struct lowering *lowering, const ir_val *value,
         break;
     case IR_PREFETCH:
         return builtin(context, "__builtin_prefetch", 1, operands);
+    case IR_LOAD_LANES:
+        return gcc_jit_lvalue_as_rvalue(unaligned(context, type, operands[0]));
     default:
+        /* Passing lanes by value without AVX draws a note, which libgccjit takes for an error. */
+        for (uint32_t i = 0; i < value->operand_count; i++)
+            if (value->operands[i]->type == IR_LANES)
+                operands[i] =
+                    gcc_jit_lvalue_get_address(lower_place(lowering, value->operands[i]), NULL);
         return gcc_jit_context_new_call(context, NULL, helper_for(lowering, value, operands),
                                         (int)value->operand_count, operands);
     }

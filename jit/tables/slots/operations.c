@@ -1,23 +1,16 @@
-/* The operations on one key. Each hashes once and probes once. */
+/* The operations on one key. Each hashes once. */
 #include "jit/tables/slots/type.h"
 
 struct lookup {
-    ir_val *mixed, *slot, *found;
+    ir_val *mixed, *slot;
+    ir_val *found; /* the search itself: use it once */
 };
 
-static struct lookup emit_lookup(const struct slots *s, ir_val *key)
+static struct lookup emit_lookup(const struct slots *s, ir_val *key, ir_val *mixed)
 {
-    struct lookup lookup = {.mixed = slots_mix(s, key)};
-    lookup.slot = ir_let("slot", ir_u64(s->ir, 0));
-    lookup.found = ir_call(s->type->search, s->self, key, lookup.mixed, ir_address(lookup.slot));
-    return lookup;
-}
-
-static void emit_forget_marker(const struct slots *s, ir_val *marker)
-{
-    ir_xor_into(slots_field(s, "markers"), slots_marker_bit(s, marker));
-    slots_clear(s, slots_aside(s, marker), SLOTS_EMPTY);
-    ir_sub_from(slots_field(s, "size"), 1);
+    ir_val *slot = ir_let("slot", ir_u64(s->ir, 0));
+    return (struct lookup){mixed, slot,
+                           ir_call(s->type->search, s->self, key, mixed, ir_address(slot))};
 }
 
 static void emit_remove(const struct slots *s, struct lookup lookup)
@@ -26,25 +19,73 @@ static void emit_remove(const struct slots *s, struct lookup lookup)
     ir_sub_from(slots_field(s, "size"), 1);
 }
 
+/* A table without markers records nothing of the block. */
+#define IF_MARKER(s, key)            \
+    if ((s)->type->probing->markers) \
+        IR_IF (slots_is_marker(s, key))
+
+static ir_val *emit_add_marker(const struct slots *s, ir_val *marker)
+{
+    ir_add_to(slots_field(s, "size"), ir_cast(IR_U64, ir_not(slots_holds_marker(s, marker))));
+    ir_or_into(slots_field(s, "markers"), slots_marker_bit(s, marker));
+    return slots_value_pointer(s, slots_aside(s, marker));
+}
+
+static void emit_remove_marker(const struct slots *s, ir_val *marker)
+{
+    ir_xor_into(slots_field(s, "markers"), slots_marker_bit(s, marker));
+    slots_clear(s, slots_aside(s, marker), SLOTS_EMPTY);
+    ir_sub_from(slots_field(s, "size"), 1);
+}
+
+/* Hashes the key and, where keys compare as words, lets the table try its shortcut. */
+static ir_val *emit_mix_and_try(const struct slots *s, ir_val *key, slots_shortcut *shortcut)
+{
+    ir_val *mixed = slots_mix(s, key);
+    if (shortcut && slots_compare_words(s))
+        shortcut(s, key, mixed);
+    return mixed;
+}
+
 static ir_function *define_find(const struct slots_type *type, const ir_type *pointer)
 {
     ir_function *find = map_operation(type->map, pointer, "find", "The key's value, or NULL.");
     IR_BODY (find) {
         const struct slots s = slots_param(type);
         ir_val *key = ir_param(s.ir, "key", IR_U64);
-        if (type->probing->markers) {
-            IR_IF (slots_is_marker(&s, key)) {
-                IR_IF (slots_holds_marker(&s, key))
-                    ir_return(s.ir, slots_value_pointer(&s, slots_aside(&s, key)));
-                ir_return(s.ir, 0);
-            }
+        IF_MARKER (&s, key) {
+            IR_IF (slots_holds_marker(&s, key))
+                ir_return(s.ir, slots_value_pointer(&s, slots_aside(&s, key)));
+            ir_return(s.ir, 0);
         }
-        const struct lookup lookup = emit_lookup(&s, key);
+        const struct lookup lookup = emit_lookup(&s, key, slots_mix(&s, key));
         IR_IF (lookup.found)
             ir_return(s.ir, slots_value_pointer(&s, lookup.slot));
         ir_return(s.ir, 0);
     }
     return find;
+}
+
+static ir_function *define_peek(const struct slots_type *type)
+{
+    const bool is_set = type->map->values == MAP_SET;
+    ir_function *peek = map_operation(type->map, IR_U64, "peek",
+                                      is_set ? "1 if the key is there." : "The key's value, or 0.");
+    IR_BODY (peek) {
+        const struct slots s = slots_param(type);
+        ir_val *key = ir_param(s.ir, "key", IR_U64);
+        IF_MARKER (&s, key)
+            ir_return(s.ir, ir_cast(IR_U64, is_set ? slots_holds_marker(&s, key)
+                                                   : slots_value(&s, slots_aside(&s, key))));
+        ir_val *mixed =
+            emit_mix_and_try(&s, key, is_set ? type->probing->emit_quick_contains : NULL);
+        const struct lookup lookup = emit_lookup(&s, key, mixed);
+        IR_IF (lookup.found)
+            ir_return(s.ir,
+                      is_set ? ir_u64(s.ir, 1) : ir_cast(IR_U64, slots_value(&s, lookup.slot)));
+        ir_return(s.ir, 0);
+    }
+    return peek;
 }
 
 /* `slot` already holds the key. */
@@ -71,34 +112,55 @@ static ir_function *define_grow_and_add(const struct slots_type *type, const ir_
     return add;
 }
 
-static ir_function *define_upsert(const struct slots_type *type, const ir_type *pointer)
+static ir_function *define_find_or_add(const struct slots_type *type, const ir_type *pointer)
 {
     ir_function *grow_and_add = define_grow_and_add(type, pointer);
-    ir_function *upsert =
-        map_operation(type->map, pointer, "upsert",
-                      "The key's value, which is 0 if new; NULL when out of memory.");
-    IR_BODY (upsert) {
+    ir_function *find_or_add = map_function(type->map, IR_INLINE, pointer, "find_or_add", NULL);
+    IR_BODY (find_or_add) {
         const struct slots s = slots_param(type);
         ir_val *key = ir_param(s.ir, "key", IR_U64);
-        if (type->probing->markers) {
-            IR_IF (slots_is_marker(&s, key)) {
-                ir_add_to(slots_field(&s, "size"),
-                          ir_cast(IR_U64, ir_not(slots_holds_marker(&s, key))));
-                ir_or_into(slots_field(&s, "markers"), slots_marker_bit(&s, key));
-                ir_return(s.ir, slots_value_pointer(&s, slots_aside(&s, key)));
-            }
-        }
-        const struct lookup lookup = emit_lookup(&s, key);
+        const struct lookup lookup = emit_lookup(&s, key, ir_param(s.ir, "mixed", IR_U64));
         IR_IF (lookup.found)
             ir_return(s.ir, slots_value_pointer(&s, lookup.slot));
-        IR_IF (ir_unlikely(ir_ge(slots_field(&s, "size"), slots_field(&s, "limit"))))
+        IR_IF (ir_unlikely(ir_not(slots_has_room(&s))))
             ir_return(s.ir, ir_call(grow_and_add, s.self, key, lookup.mixed));
         if (type->probing->emit_claim)
             type->probing->emit_claim(&s, lookup.slot, lookup.mixed);
         ir_set(slots_key(&s, lookup.slot), key);
         emit_return_new_entry(&s, lookup.slot);
     }
+    return find_or_add;
+}
+
+static ir_function *define_upsert(const struct slots_type *type, const ir_type *pointer,
+                                  ir_function *find_or_add)
+{
+    ir_function *upsert =
+        map_operation(type->map, pointer, "upsert",
+                      "The key's value, which is 0 if new; NULL when out of memory.");
+    IR_BODY (upsert) {
+        const struct slots s = slots_param(type);
+        ir_val *key = ir_param(s.ir, "key", IR_U64);
+        IF_MARKER (&s, key)
+            ir_return(s.ir, emit_add_marker(&s, key));
+        ir_return(s.ir, ir_call(find_or_add, s.self, key, slots_mix(&s, key)));
+    }
     return upsert;
+}
+
+static ir_function *define_increment(const struct slots_type *type, ir_function *find_or_add)
+{
+    ir_function *increment = map_operation(type->map, IR_BOOL, "increment",
+                                           "Adds 1 to the key's value. False when out of memory.");
+    IR_BODY (increment) {
+        const struct slots s = slots_param(type);
+        ir_val *key = ir_param(s.ir, "key", IR_U64);
+        IF_MARKER (&s, key)
+            map_return_incremented(emit_add_marker(&s, key));
+        ir_val *mixed = emit_mix_and_try(&s, key, type->probing->emit_quick_increment);
+        map_return_incremented(ir_let("stored", ir_call(find_or_add, s.self, key, mixed)));
+    }
+    return increment;
 }
 
 static ir_function *define_erase(const struct slots_type *type)
@@ -107,15 +169,13 @@ static ir_function *define_erase(const struct slots_type *type)
     IR_BODY (erase) {
         const struct slots s = slots_param(type);
         ir_val *key = ir_param(s.ir, "key", IR_U64);
-        if (type->probing->markers) {
-            IR_IF (slots_is_marker(&s, key)) {
-                IR_IF (ir_not(slots_holds_marker(&s, key)))
-                    ir_return(s.ir, false);
-                emit_forget_marker(&s, key);
-                ir_return(s.ir, true);
-            }
+        IF_MARKER (&s, key) {
+            IR_IF (ir_not(slots_holds_marker(&s, key)))
+                ir_return(s.ir, false);
+            emit_remove_marker(&s, key);
+            ir_return(s.ir, true);
         }
-        const struct lookup lookup = emit_lookup(&s, key);
+        const struct lookup lookup = emit_lookup(&s, key, slots_mix(&s, key));
         IR_IF (ir_not(lookup.found))
             ir_return(s.ir, false);
         emit_remove(&s, lookup);
@@ -124,11 +184,46 @@ static ir_function *define_erase(const struct slots_type *type)
     return erase;
 }
 
+/* Gives whether the value has reached 0. */
+static ir_val *emit_count_down(ir_val *value)
+{
+    ir_val *left = ir_let("left", ir_sub(value, 1));
+    ir_set(value, left);
+    return ir_eq(left, 0);
+}
+
+static ir_function *define_decrement(const struct slots_type *type)
+{
+    ir_function *decrement = map_operation(
+        type->map, IR_VOID, "decrement", "Takes 1 from a present key's value, and erases it at 0.");
+    IR_BODY (decrement) {
+        const struct slots s = slots_param(type);
+        ir_val *key = ir_param(s.ir, "key", IR_U64);
+        IF_MARKER (&s, key) {
+            IR_IF (emit_count_down(slots_value(&s, slots_aside(&s, key))))
+                emit_remove_marker(&s, key);
+            ir_leave(s.ir);
+        }
+        ir_val *mixed = emit_mix_and_try(&s, key, type->probing->emit_quick_decrement);
+        const struct lookup lookup = emit_lookup(&s, key, mixed);
+        IR_IF (lookup.found)
+            IR_IF (emit_count_down(slots_value(&s, lookup.slot)))
+                emit_remove(&s, lookup);
+    }
+    return decrement;
+}
+
 void slots_define_operations(struct slots_type *type)
 {
     struct map_type *map = type->map;
     const ir_type *pointer = ir_pointer(type->generator->ir, map->value);
+    ir_function *find_or_add = define_find_or_add(type, pointer);
     map->find = define_find(type, pointer);
-    map->upsert = define_upsert(type, pointer);
+    map->upsert = define_upsert(type, pointer, find_or_add);
     map->erase = define_erase(type);
+    map->peek = define_peek(type);
+    if (map->values == MAP_SET)
+        return;
+    map->increment = define_increment(type, find_or_add);
+    map->decrement = define_decrement(type);
 }

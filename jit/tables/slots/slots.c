@@ -81,6 +81,7 @@ void slots_define(struct map_type *map)
     slots_define_storage(type);
     slots_define_operations(type);
     slots_define_iteration(type);
+    slots_define_scans(type);
 }
 
 struct slots slots_param(const struct slots_type *type)
@@ -165,6 +166,28 @@ ir_val *slots_wrap(const struct slots *s, ir_val *group)
     return ir_and(group, slots_field(s, "mask"));
 }
 
+ir_val *slots_match_control(const struct slots *s, ir_val *first, uint8_t byte)
+{
+    return ir_match_bytes(ir_address(slots_control(s, first)), ir_constant(s->ir, IR_U8, byte));
+}
+
+ir_val *slots_match_keys(const struct slots *s, ir_val *first, ir_val *word)
+{
+    ir_val *keys = ir_address(slots_key(s, first));
+    if (s->type->generator->variant->isa == ISA_AVX2)
+        return ir_match_words(keys, word);
+    keys = ir_let("keys", keys);
+    ir_val *matches = ir_cast(IR_U64, ir_eq(ir_at(keys, 0), word));
+    for (uint32_t i = 1; i < 4; i++)
+        matches = ir_or(matches, ir_shl(ir_cast(IR_U64, ir_eq(ir_at(keys, i), word)), i));
+    return matches;
+}
+
+bool slots_compare_words(const struct slots *s)
+{
+    return variant_compares_words(s->type->generator->variant);
+}
+
 void slots_count_probe(const struct slots *s)
 {
     counters_add(s->type->generator, COUNTER_PROBES, 1);
@@ -210,14 +233,29 @@ void slots_add_tombstone(const struct slots *s)
     ir_sub_from(slots_field(s, "limit"), 1);
 }
 
-void slots_reuse_tombstone(const struct slots *s)
+void slots_reuse_tombstone(const struct slots *s, ir_val *if_so)
 {
-    ir_add_to(slots_field(s, "limit"), 1);
+    ir_add_to(slots_field(s, "limit"), ir_cast(IR_U64, if_so));
+}
+
+ir_val *slots_has_room(const struct slots *s)
+{
+    return ir_lt(slots_field(s, "size"), slots_field(s, "limit"));
 }
 
 ir_val *slots_holds_key(const struct slots *s, ir_val *slot)
 {
     return ir_ge(slots_key(s, slot), s->type->probing->markers);
+}
+
+ir_val *slots_hold_keys(const struct slots *s, ir_val *first)
+{
+    ir_val *vacant = ir_let("vacant", ir_u64(s->ir, 0));
+    for (uint32_t i = 0; i < 16; i += 4)
+        for (uint32_t marker = 0; marker < s->type->probing->markers; marker++)
+            ir_or_into(vacant,
+                       ir_shl(slots_match_keys(s, ir_add(first, i), ir_u64(s->ir, marker)), i));
+    return ir_xor(vacant, UINT16_MAX);
 }
 
 ir_val *slots_is_marker(const struct slots *s, ir_val *key)

@@ -11,7 +11,7 @@
  */
 #pragma once
 
-#include "jit/tables/map.h"
+#include "jit/tables/bulk.h"
 #include "jit/tables/table.h"
 
 enum { SLOTS_EMPTY = 0 };
@@ -27,6 +27,9 @@ struct slots {
 
 enum control_bytes { CONTROL_NONE, CONTROL_PER_SLOT, CONTROL_PER_GROUP };
 
+/* Returns from the operation if it can settle it. Used only where keys compare as words. */
+typedef void slots_shortcut(const struct slots *s, ir_val *key, ir_val *mixed);
+
 /* In the emitters, `mixed` is the key's hash after index_mix. */
 struct probing {
     uint32_t group;         /* the slots that one probe examines */
@@ -41,6 +44,10 @@ struct probing {
     void (*emit_claim)(const struct slots *s, ir_val *slot, ir_val *mixed);
     void (*emit_vacate)(const struct slots *s, ir_val *slot, ir_val *mixed);
     ir_val *(*occupied)(const struct slots *s, ir_val *slot);
+    /* The same for 16 slots, as a bit mask. Never used with word values. */
+    ir_val *(*occupied_16)(const struct slots *s, ir_val *first);
+    /* Optional, for the operations of bulk.h. */
+    slots_shortcut *emit_quick_contains, *emit_quick_increment, *emit_quick_decrement;
 };
 
 void slots_define(struct map_type *map);
@@ -58,6 +65,12 @@ ir_val *slots_wrap(const struct slots *s, ir_val *group);
 ir_val *slots_home_of(const struct slots *s, ir_val *stored);
 ir_val *slots_spare_bits(const struct slots *s, ir_val *mixed);
 
+/* Bit masks: which of 16 control bytes, or of 4 adjacent keys, equal this one. */
+ir_val *slots_match_control(const struct slots *s, ir_val *first, uint8_t byte);
+ir_val *slots_match_keys(const struct slots *s, ir_val *first, ir_val *word);
+/* Whether equal keys are equal words, so that slots_match_keys can stand in for slots_try. */
+bool slots_compare_words(const struct slots *s);
+
 void slots_count_probe(const struct slots *s);
 /* Ends a search with success if the stored key equals `key`. */
 void slots_try(const struct slots *s, ir_val *slot, ir_val *stored, ir_val *key);
@@ -70,6 +83,8 @@ void slots_move(const struct slots *s, ir_val *to, ir_val *from);
 void slots_clear(const struct slots *s, ir_val *slot, uint64_t marker);
 /* A tombstone takes up room until it is reused or the table is rebuilt. */
 void slots_add_tombstone(const struct slots *s);
-void slots_reuse_tombstone(const struct slots *s);
-/* The `occupied` of tables with markers. */
+void slots_reuse_tombstone(const struct slots *s, ir_val *if_so);
+ir_val *slots_has_room(const struct slots *s);
+/* The `occupied` and `occupied_16` of tables with markers. */
 ir_val *slots_holds_key(const struct slots *s, ir_val *slot);
+ir_val *slots_hold_keys(const struct slots *s, ir_val *first);

@@ -33,3 +33,4 @@ ir_val *slots_holds_marker(const struct slots *s, ir_val *marker);
 void slots_define_storage(struct slots_type *type);
 void slots_define_operations(struct slots_type *type);
 void slots_define_iteration(struct slots_type *type);
+void slots_define_scans(struct slots_type *type);

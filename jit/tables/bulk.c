@@ -1,0 +1,138 @@
+#include "jit/tables/bulk.h"
+
+#include "jit/counters.h"
+
+ir_val *map_peek(struct map map, ir_val *key)
+{
+    return map_operate(map, map.type->peek, key, "peeked");
+}
+
+ir_val *map_increment(struct map map, ir_val *key)
+{
+    return map_operate(map, map.type->increment, key, "counted");
+}
+
+void map_decrement(struct map map, ir_val *key)
+{
+    ir_do(ir_call(map.type->decrement, map.self, key));
+    counters_end_operation(map.type->generator);
+}
+
+void map_prefetch(struct map map, ir_val *key)
+{
+    if (map.type->prefetch)
+        ir_do(ir_call(map.type->prefetch, map.self, key));
+}
+
+ir_val *map_scan(struct map map, ir_val *cursor, ir_val *out, uint32_t wanted)
+{
+    ir_val *bits = ir_u64(ir_module_of(out), wanted);
+    return ir_let("scanned",
+                  wanted ? ir_call(map.type->scan_values, map.self, ir_address(cursor), out, bits)
+                         : ir_call(map.type->scan_keys, map.self, ir_address(cursor), out));
+}
+
+ir_function *map_scan_function(const struct map_type *type, bool by_value)
+{
+    if (by_value)
+        return map_operation(type, IR_U64, "scan_values",
+                             "The next keys whose value's bit is in `wanted`.");
+    return map_operation(type, IR_U64, "scan_keys", "The next batch of keys.");
+}
+
+struct map_scan map_scan_params(ir_module *ir, bool by_value)
+{
+    struct map_scan scan;
+    scan.cursor = ir_deref(ir_param(ir, "cursor", ir_pointer(ir, IR_U64)));
+    scan.out = ir_param(ir, "out", ir_pointer(ir, IR_U64));
+    scan.wanted = by_value ? ir_param(ir, "wanted", IR_U64) : NULL;
+    scan.count = ir_let("count", ir_u64(ir, 0));
+    return scan;
+}
+
+void map_scan_offer(struct map_scan scan, ir_val *key, ir_val *value)
+{
+    ir_set(ir_at(scan.out, scan.count), key);
+    if (!scan.wanted) {
+        ir_add_to(scan.count, 1);
+        return;
+    }
+    IR_IF (ir_le(value, MAP_SCAN_MAX_VALUE))
+        ir_add_to(scan.count, ir_and(ir_shr(scan.wanted, ir_cast(IR_U64, value)), 1));
+}
+
+void map_return_peeked(const struct map_type *type, ir_val *found)
+{
+    ir_module *ir = type->generator->ir;
+    IR_IF (ir_eq(found, 0))
+        ir_return(ir, 0);
+    ir_return(ir, type->values == MAP_SET ? ir_u64(ir, 1) : ir_cast(IR_U64, ir_deref(found)));
+}
+
+void map_return_incremented(ir_val *stored)
+{
+    ir_module *ir = ir_module_of(stored);
+    IR_IF (ir_unlikely(ir_eq(stored, 0)))
+        ir_return(ir, false);
+    ir_add_to(ir_deref(stored), 1);
+    ir_return(ir, true);
+}
+
+static ir_function *derive_scan(const struct map_type *type, bool by_value)
+{
+    ir_module *ir = type->generator->ir;
+    ir_function *function = map_scan_function(type, by_value);
+    IR_BODY (function) {
+        const struct map map = map_param(type);
+        const struct map_scan scan = map_scan_params(ir, by_value);
+        /* Not every table can be asked again after its last entry. */
+        IR_WHILE (ir_both(ir_lt(scan.count, MAP_SCAN_BATCH), ir_ne(scan.cursor, UINT64_MAX))) {
+            ir_val *key = ir_let("key", ir_u64(ir, 0));
+            ir_val *value = ir_let(
+                "value", ir_call(type->next, map.self, ir_address(scan.cursor), ir_address(key)));
+            IR_IF (ir_eq(value, 0))
+                ir_set(scan.cursor, UINT64_MAX);
+            IR_ELSE (ir)
+                map_scan_offer(scan, key, ir_deref(value));
+        }
+        ir_return(ir, scan.count);
+    }
+    return function;
+}
+
+/* These are inlined, so that each costs the calls of the basic operations and no more. */
+static void derive_counting(struct map_type *type)
+{
+    ir_module *ir = type->generator->ir;
+    type->peek = map_function(type, IR_INLINE, IR_U64, "peek", NULL);
+    IR_BODY (type->peek) {
+        const struct map map = map_param(type);
+        map_return_peeked(
+            type, ir_let("found", ir_call(type->find, map.self, ir_param(ir, "key", IR_U64))));
+    }
+    type->increment = map_function(type, IR_INLINE, IR_BOOL, "increment", NULL);
+    IR_BODY (type->increment) {
+        const struct map map = map_param(type);
+        map_return_incremented(
+            ir_let("stored", ir_call(type->upsert, map.self, ir_param(ir, "key", IR_U64))));
+    }
+    type->decrement = map_function(type, IR_INLINE, IR_VOID, "decrement", NULL);
+    IR_BODY (type->decrement) {
+        const struct map map = map_param(type);
+        ir_val *key = ir_param(ir, "key", IR_U64);
+        ir_val *value = ir_deref(ir_let("found", ir_call(type->find, map.self, key)));
+        ir_sub_from(value, 1);
+        IR_IF (ir_eq(value, 0))
+            ir_do(ir_call(type->erase, map.self, key));
+    }
+}
+
+void map_complete(struct map_type *type)
+{
+    if (!type->peek)
+        derive_counting(type);
+    if (!type->scan_keys)
+        type->scan_keys = derive_scan(type, false);
+    if (!type->scan_values && type->values != MAP_SET)
+        type->scan_values = derive_scan(type, true);
+}

@@ -1,0 +1,37 @@
+/* The two-table algorithm with one lookup for each neighbour update, entry by entry. */
+#include "life/engines/two_tables.h"
+
+static void emit_list_changes(const struct two_tables *world)
+{
+    MAP_EACH (world->field, live)
+        IR_IF (ir_not(count_is_in(map_peek(world->counts, live.key), world->rule.survival)))
+            list_push(world->deaths, live.key);
+    MAP_EACH (world->counts, near)
+        IR_IF (count_is_in(near.value, world->rule.birth))
+            IR_IF (ir_eq(map_peek(world->field, near.key), 0))
+                list_push(world->births, near.key);
+}
+
+static void emit_births(const struct two_tables *world, ir_val *cells, ir_val *count)
+{
+    IR_FOR (world->ir, i, count)
+        two_tables_add_cell(world, ir_let("cell", ir_at(cells, i)));
+}
+
+static void emit_deaths(const struct two_tables *world, ir_val *cells, ir_val *count)
+{
+    IR_FOR (world->ir, i, count)
+        two_tables_remove_cell(world, ir_let("cell", ir_at(cells, i)));
+}
+
+static void define(struct world_type *world)
+{
+    two_tables_define(world,
+                      &(struct two_table_engine){emit_list_changes, emit_births, emit_deaths});
+}
+
+const struct engine upsert_engine = {
+    .name = "upsert",
+    .summary = "two tables; one lookup for each neighbour update",
+    .define = define,
+};
