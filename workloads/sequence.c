@@ -21,8 +21,13 @@ void sequence_clear(struct sequence *sequence)
 
 void sequence_add(struct sequence *sequence, enum operation kind, uint64_t key)
 {
+    sequence_add_to_map(sequence, 0, kind, key);
+}
+
+void sequence_add_to_map(struct sequence *sequence, uint32_t map, enum operation kind, uint64_t key)
+{
     g_array_append_vals(sequence->keys, &key, 1);
-    g_byte_array_append(sequence->kinds, &(uint8_t){(uint8_t)kind}, 1);
+    g_byte_array_append(sequence->kinds, &(uint8_t){(uint8_t)(map << OPERATION_BITS | kind)}, 1);
 }
 
 const struct map_type *sequence_define_map(const struct generator *generator)
@@ -57,30 +62,52 @@ static void emit_operation(struct map map, ir_val *kind, ir_val *key, ir_val *po
     ir_set(ir_deref(stored), ir_add(kept, 1));
 }
 
+void sequence_emit_play(const struct map_type *type, ir_val *maps, uint32_t map_count)
+{
+    ir_module *ir = type->generator->ir;
+    ir_val *keys = ir_param(ir, "keys", ir_pointer(ir, IR_U64));
+    ir_val *kinds = ir_param(ir, "kinds", ir_pointer(ir, IR_U8));
+    ir_val *count = ir_param(ir, "count", IR_U64);
+    ir_val *digest = ir_param(ir, "digest", ir_pointer(ir, IR_U64));
+    const struct map map = {type, ir_let("current", ir_deref(maps))};
+    ir_val *sum = ir_let("sum", ir_u64(ir, 0));
+    IR_FOR (ir, i, count) {
+        ir_val *key = ir_let("key", ir_at(keys, i));
+        ir_val *kind = ir_let("kind", ir_at(kinds, i));
+        if (map_count > 1) {
+            ir_set(map.self, ir_at(maps, ir_cast(IR_U64, ir_shr(kind, OPERATION_BITS))));
+            ir_set(kind, ir_and(kind, OPERATION_MASK));
+        }
+        emit_operation(map, kind, key, i, sum);
+    }
+    ir_set(ir_deref(digest), sum);
+    ir_return(ir, true);
+}
+
 void sequence_emit(struct generator *generator, const void *job G_GNUC_UNUSED)
 {
-    ir_module *ir = generator->ir;
     const struct map_type *type = sequence_define_map(generator);
-    IR_BODY (ir_function_new(ir, IR_EXPORTED, IR_BOOL, RUN_SYMBOL)) {
-        const struct map map = map_param(type);
-        ir_val *keys = ir_param(ir, "keys", ir_pointer(ir, IR_U64));
-        ir_val *kinds = ir_param(ir, "kinds", ir_pointer(ir, IR_U8));
-        ir_val *count = ir_param(ir, "count", IR_U64);
-        ir_val *digest = ir_param(ir, "digest", ir_pointer(ir, IR_U64));
-        ir_val *sum = ir_let("sum", ir_u64(ir, 0));
-        IR_FOR (ir, i, count) {
-            ir_val *key = ir_let("key", ir_at(keys, i));
-            emit_operation(map, ir_let("kind", ir_at(kinds, i)), key, i, sum);
-        }
-        ir_set(ir_deref(digest), sum);
-        ir_return(ir, true);
-    }
+    IR_BODY (ir_function_new(generator->ir, IR_EXPORTED, IR_BOOL, RUN_SYMBOL))
+        sequence_emit_play(type, ir_address(map_param(type).self), 1);
+}
+
+void *sequence_map_new(const struct library *library, GError **error)
+{
+    void *map = ((create_function *)library_function(library, CREATE_SYMBOL))();
+    if (!map)
+        library_out_of_memory(library, error);
+    return map;
+}
+
+void sequence_map_free(const struct library *library, void *map)
+{
+    ((destroy_function *)library_function(library, DESTROY_SYMBOL))(map);
 }
 
 bool sequence_start(struct attempt *attempt, GError **error)
 {
-    attempt->state = ((create_function *)library_function(attempt->library, CREATE_SYMBOL))();
-    return attempt->state || library_out_of_memory(attempt->library, error);
+    attempt->state = sequence_map_new(attempt->library, error);
+    return attempt->state != NULL;
 }
 
 bool sequence_play(struct attempt *attempt, const struct sequence *sequence, GError **error)
@@ -93,5 +120,5 @@ bool sequence_play(struct attempt *attempt, const struct sequence *sequence, GEr
 
 void sequence_stop(struct attempt *attempt)
 {
-    ((destroy_function *)library_function(attempt->library, DESTROY_SYMBOL))(attempt->state);
+    sequence_map_free(attempt->library, attempt->state);
 }

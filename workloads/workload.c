@@ -2,7 +2,13 @@
 #include "workloads/workload.h"
 
 const struct workload *const workloads[] = {
-    &hash_workload, &latency_workload, &table_workload, &pipeline_workload, &life_workload, NULL,
+    &hash_workload,
+    &latency_workload,
+    &table_workload,
+    &pipeline_workload,
+    &life_workload,
+    &replay_workload,
+    NULL,
 };
 
 const struct workload *workload_named(const char *name)
@@ -16,8 +22,10 @@ const struct workload *workload_named(const char *name)
 struct job *job_new(const struct workload *workload, const struct inputs *inputs, GError **error)
 {
     struct job *job = workload->prepare(inputs, error);
-    if (job)
-        job->workload = workload;
+    if (!job)
+        return NULL;
+    job->workload = workload;
+    job->texts = inputs->keys && inputs->keys->texts ? text_store_ref(inputs->keys->texts) : NULL;
     return job;
 }
 
@@ -25,6 +33,7 @@ void job_free(struct job *job)
 {
     if (job->workload->clear)
         job->workload->clear(job);
+    g_clear_pointer(&job->texts, text_store_unref);
     g_free(job->title);
     g_free(job);
 }

@@ -20,7 +20,7 @@ struct inputs {
     uint64_t operations;      /* of a kernel; 0 for its default */
     uint64_t size;            /* entries of a kernel's table; 0 for one per key */
     uint32_t mix[MIX_SHARES]; /* all 0 for the default */
-    const char *trace;        /* a path */
+    const struct trace *trace;
 };
 
 /* A workload's own job begins with this. */
@@ -31,6 +31,7 @@ struct job {
     uint64_t entries; /* that its table starts with, if that is the job's choice */
     /* Setting up costs far more than running, so an attempt should be rewound and run again. */
     bool worth_rewinding;
+    struct text_store *texts; /* what its text keys point to, if it has any */
 };
 
 struct attempt {
@@ -69,7 +70,7 @@ struct workload {
 
 extern const struct workload *const workloads[]; /* ends with NULL */
 extern const struct workload hash_workload, latency_workload, table_workload, pipeline_workload,
-    life_workload;
+    life_workload, replay_workload;
 
 const struct workload *workload_named(const char *name);
 

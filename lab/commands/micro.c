@@ -2,6 +2,7 @@
 #include "lab/experiment.h"
 #include "lab/options/memory.h"
 #include "lab/options/output.h"
+#include "lab/options/shard.h"
 
 static struct choice kernel_at(size_t index)
 {
@@ -33,7 +34,7 @@ const struct command micro_command = {
                                       "lab micro --kernel=table --spec=jit --load=0.5,0.875", NULL},
     .groups = (const struct flag_group *const[]){&flags, &axis_flags, &key_flags, &kernel_flags,
                                                  &pattern_flags, &method_flags, &memory_flags,
-                                                 &seed_flags, &output_flags, NULL},
+                                                 &seed_flags, &output_flags, &shard_flags, NULL},
     .generates_code = true,
     .run = run,
 };

@@ -1,5 +1,6 @@
 #include "lab/options/inputs.h"
 
+#include "lab/options/trace.h"
 #include "workloads/key_file.h"
 
 enum { MAX_SIZE = 100 * 1000 * 1000, MAX_OPERATIONS = 100 * 1000 * 1000, MAX_SHARE = 1000 * 1000 };
@@ -83,6 +84,8 @@ static bool read_sizes(const struct arguments *arguments, GArray *sizes, GError 
 static struct keys *load_keys(const struct arguments *arguments, const struct inputs *inputs,
                               enum key_type type, GError **error)
 {
+    if (inputs->trace && !arguments_has(arguments, "keys"))
+        return trace_keys(inputs->trace, inputs->seed);
     const char *name =
         arguments_text(arguments, "keys", arguments_has(arguments, "size") ? "random" : "counts");
     size_t source;
@@ -107,7 +110,6 @@ bool inputs_load(struct loaded_inputs *loaded, const struct arguments *arguments
     *loaded = (struct loaded_inputs){.inputs.seed = seed,
                                      .sizes = g_array_new(false, false, sizeof(uint64_t))};
     struct inputs *inputs = &loaded->inputs;
-    inputs->trace = arguments_text(arguments, "trace", arguments->operands[0]);
     const char *mix = arguments_text(arguments, "mix", NULL);
     size_t key_type = KEY_INTEGER;
     if (!generations_from_flags(arguments, &inputs->generations, error) ||
@@ -120,6 +122,11 @@ bool inputs_load(struct loaded_inputs *loaded, const struct arguments *arguments
         return usage_fail(error, "Life's keys are cells, so it cannot run with --key-type=text; "
                                  "use the kernels, as in `lab compare --on=hash,table`");
 
+    if (needs & NEEDS_TRACE || arguments_has(arguments, "trace")) {
+        inputs->trace = loaded->trace = trace_from_flags(arguments, error);
+        if (!loaded->trace)
+            return false;
+    }
     inputs->pattern = loaded->pattern = pattern_from_flags(arguments, seed, error);
     if (!loaded->pattern || !(needs & NEEDS_KEYS))
         return loaded->pattern != NULL;
@@ -132,4 +139,5 @@ void inputs_clear(struct loaded_inputs *loaded)
     g_clear_pointer(&loaded->sizes, g_array_unref);
     g_clear_pointer(&loaded->pattern, pattern_free);
     g_clear_pointer(&loaded->keys, keys_free);
+    g_clear_pointer(&loaded->trace, trace_free);
 }

@@ -11,6 +11,7 @@ struct loaded_inputs {
     GArray *sizes;        /* uint64_t; a single 0 without --size */
     struct pattern *pattern;
     struct keys *keys;
+    struct trace *trace;
 };
 
 /* `needs` is a set of enum workload_needs. Clear the result even after a failure. */
