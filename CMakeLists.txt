@@ -59,6 +59,36 @@ add_executable(lab lab/main.c)
 target_compile_options(lab PRIVATE ${LAB_WARNINGS})
 target_link_libraries(lab PRIVATE lab_lab)
 
+include(GNUInstallDirs)
+
+# The program writes these from its registries.
+add_custom_command(OUTPUT lab.1 lab.bash DEPENDS lab
+  COMMAND lab --manual > lab.1
+  COMMAND lab --completion > lab.bash)
+add_custom_target(manual ALL DEPENDS lab.1 lab.bash)
+
+file(GLOB public_headers CONFIGURE_DEPENDS jit/include/*.h workloads/include/*.h)
+install(TARGETS lab)
+install(FILES ${public_headers} TYPE INCLUDE)
+install(FILES ${PROJECT_BINARY_DIR}/lab.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+install(FILES ${PROJECT_BINARY_DIR}/lab.bash
+  DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions RENAME lab)
+install(FILES README.md TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_PACKAGE_CONTACT "The lab project")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "hash-map workload lab")
+set(CPACK_PACKAGE_DESCRIPTION "Times hash functions and open-addressing tables in isolation and in a
+whole program, and says whether a micro-benchmark's win survives, and why.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+# libgccjit runs the assembler and the linker, with libc's start files; gcc compiles users' own C.
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "binutils, gcc, libc6-dev")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "valgrind, bash-completion")
+include(CPack)
+
 pkg_check_modules(CHECK IMPORTED_TARGET check)
 if(CHECK_FOUND)
   enable_testing()

@@ -136,7 +136,7 @@ void *child_shared_new(size_t bytes)
 {
     void *memory = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     if (memory == MAP_FAILED) /* as g_malloc would */
-        g_error("failed to map %zu bytes", bytes);
+        g_error("failed to allocate %zu shared bytes", bytes);
     return memory;
 }
 

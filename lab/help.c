@@ -23,10 +23,12 @@ GString *help_overview(void)
             g_string_append_printf(out, "  %-9s %s\n", (*command)->name, (*command)->summary);
         }
     }
-    return g_string_append(out, "\nExamples:\n  lab micro --hash=mod\n  lab life --gens=1000\n"
-                                "  lab compare\n\n"
-                                "'lab COMMAND --help' lists a command's flags, and 'lab --version' "
-                                "gives the version.\n");
+    return g_string_append(out,
+                           "\nExamples:\n  lab micro --hash=mod\n  lab life --gens=1000\n"
+                           "  lab compare\n\n"
+                           "'lab COMMAND --help' lists a command's flags. 'lab --version' gives "
+                           "the version,\n'lab --manual' the manual page, and "
+                           "'lab --completion' a script for bash.\n");
 }
 
 static void write_flag(struct terminal terminal, const struct flag *flag)

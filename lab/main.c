@@ -1,9 +1,13 @@
 /* Finds the command, runs it, and turns the outcome into an exit code. */
 #include <signal.h>
+#include <stdio.h>
+#include <unistd.h>
 
 #include "lab/command.h"
+#include "lab/completion.h"
 #include "lab/console.h"
 #include "lab/help.h"
+#include "lab/manual.h"
 #include "lab/supervisor.h"
 
 static int report(const GError *error)
@@ -49,13 +53,39 @@ static int run_supervised(const struct command *command, const struct arguments 
     return supervision.exit_code;
 }
 
+/* GLib aborts when an allocation fails. That is no bug of ours, so it ends as other errors do. */
+static void on_fatal_error(const char *domain, GLogLevelFlags level, const char *message,
+                           void *unused)
+{
+    if (!strstr(message, "failed to allocate")) {
+        g_log_default_handler(domain, level, message, unused);
+        return;
+    }
+    fputs("lab: out of memory: the system refused to give more; free some, raise `ulimit -v`, or "
+          "use a smaller workload\n",
+          stderr);
+    _exit(EXIT_ERROR);
+}
+
+static void survive_faults(void)
+{
+    /* A closed pipe and `ulimit -f` are then failed writes like any other. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    g_log_set_default_handler(on_fatal_error, NULL);
+}
+
 int main(int argc, char **argv)
 {
-    signal(SIGPIPE, SIG_IGN); /* a closed pipe is then a failed write like any other */
+    survive_faults();
     const char *first = argc > 1 ? argv[1] : "";
     const bool wants_help = g_strv_contains((const char *[]){"help", "--help", "-h", NULL}, first);
     if (g_str_equal(first, "--version"))
         return show(g_string_new("lab " LAB_VERSION "\n"));
+    if (g_str_equal(first, "--manual"))
+        return show(manual_page());
+    if (g_str_equal(first, "--completion"))
+        return show(completion_script());
     if (wants_help && argc == 2)
         return show(help_overview());
 

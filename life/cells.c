@@ -24,16 +24,42 @@ const uint64_t *cells_data(const GArray *cells)
     return (const uint64_t *)cells->data;
 }
 
-static int compare_cells(const void *a, const void *b)
+enum { DIGIT_BITS = 8, DIGITS = 1 << DIGIT_BITS };
+
+static void sort_by_digit(const uint64_t *from, uint64_t *to, size_t count, uint32_t shift)
 {
-    const uint64_t left = *(const uint64_t *)a, right = *(const uint64_t *)b;
-    return (left > right) - (left < right);
+    size_t starts[DIGITS + 1] = {0};
+    for (size_t i = 0; i < count; i++)
+        starts[(from[i] >> shift) % DIGITS + 1]++;
+    for (size_t digit = 1; digit < DIGITS; digit++)
+        starts[digit] += starts[digit - 1];
+    for (size_t i = 0; i < count; i++)
+        to[starts[(from[i] >> shift) % DIGITS]++] = from[i];
+}
+
+/* A radix sort, so that loading is linear. It skips the digits that all cells share. */
+static void sort(uint64_t *cells, size_t count)
+{
+    uint64_t varying = 0;
+    for (size_t i = 1; i < count; i++)
+        varying |= cells[i] ^ cells[0];
+    g_autofree uint64_t *spare = g_new(uint64_t, count);
+    uint64_t *from = cells;
+    for (uint32_t shift = 0; shift < 64; shift += DIGIT_BITS) {
+        if ((varying >> shift) % DIGITS == 0)
+            continue;
+        uint64_t *to = from == cells ? spare : cells;
+        sort_by_digit(from, to, count, shift);
+        from = to;
+    }
+    if (from != cells)
+        memcpy(cells, from, count * sizeof *cells);
 }
 
 void cells_normalise(GArray *cells)
 {
-    g_array_sort(cells, compare_cells);
     uint64_t *sorted = (uint64_t *)cells->data;
+    sort(sorted, cells->len);
     guint kept = 0;
     for (guint i = 0; i < cells->len; i++)
         if (kept == 0 || sorted[i] != sorted[kept - 1])

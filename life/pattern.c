@@ -1,6 +1,9 @@
 #include "life/pattern.h"
 
-#include "life/patterns/rle.h"
+#include <inttypes.h>
+
+#include "life/error.h"
+#include "life/patterns/read.h"
 #include "life/seeded.h"
 
 const struct builtin_pattern builtin_patterns[] = {
@@ -14,34 +17,40 @@ const struct builtin_pattern builtin_patterns[] = {
     {NULL, NULL, NULL},
 };
 
-static struct pattern *pattern_new(const char *name)
+struct pattern *pattern_new(const char *name)
 {
-    struct pattern *pattern = g_new(struct pattern, 1);
-    *pattern = (struct pattern){g_strdup(name), cells_new(), CONWAY_RULE};
+    struct pattern *pattern = g_rc_box_new(struct pattern);
+    *pattern = (struct pattern){.name = g_strdup(name),
+                                .cells = cells_new(),
+                                .rule = CONWAY_RULE,
+                                .limit = DEFAULT_CELL_LIMIT};
     return pattern;
+}
+
+struct pattern *pattern_share(const struct pattern *pattern)
+{
+    return g_rc_box_acquire((struct pattern *)pattern);
+}
+
+static void clear(void *data)
+{
+    struct pattern *pattern = data;
+    g_free(pattern->name);
+    g_array_unref(pattern->cells);
+    if (pattern->watcher)
+        pattern->watcher->free(pattern->watcher);
 }
 
 void pattern_free(struct pattern *pattern)
 {
-    g_free(pattern->name);
-    g_array_unref(pattern->cells);
-    g_free(pattern);
-}
-
-static struct pattern *pattern_parse(const char *name, const char *text, GError **error)
-{
-    g_autoptr(Pattern) pattern = pattern_new(name);
-    if (!rle_parse(text, pattern, error))
-        return NULL;
-    cells_normalise(pattern->cells);
-    return g_steal_pointer(&pattern);
+    g_rc_box_release_full(pattern, clear);
 }
 
 struct pattern *pattern_builtin(const char *name)
 {
     for (const struct builtin_pattern *builtin = builtin_patterns; builtin->name; builtin++)
         if (g_str_equal(builtin->name, name))
-            return pattern_parse(name, builtin->rle, NULL);
+            return pattern_parse(name, builtin->rle, strlen(builtin->rle), &DEFAULT_READING, NULL);
     return NULL;
 }
 
@@ -57,8 +66,9 @@ struct pattern *pattern_soup(uint32_t side, uint64_t seed)
     return soup;
 }
 
-struct pattern *pattern_read(const char *path, GError **error)
+bool cell_limit_allows(struct cell_limit limit, uint64_t count, GError **error)
 {
-    g_autofree char *text = NULL;
-    return g_file_get_contents(path, &text, NULL, error) ? pattern_parse(path, text, error) : NULL;
+    return count <= limit.cells ||
+           life_fail(error, "the pattern passes the limit of %" PRIu64 " live cells; raise --%s",
+                     limit.cells, limit.flag);
 }

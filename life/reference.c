@@ -1,5 +1,7 @@
 #include "life/reference.h"
 
+#include <inttypes.h>
+
 enum { SHIFTS = NEIGHBOURS + 1, UNSHIFTED = NEIGHBOURS };
 
 /*
@@ -34,16 +36,29 @@ static GArray *step(const GArray *cells, struct rule rule)
     return result;
 }
 
-GArray *reference_run(const GArray *cells, struct rule rule, uint64_t generations, GError **error)
+GArray *reference_evolve(const struct pattern *pattern, uint64_t generations, GError **error)
 {
-    g_autoptr(GArray) current = g_array_copy((GArray *)cells);
-    for (uint64_t safe = 0; generations > 0 && current->len > 0; generations--, safe--) {
+    g_autoptr(GArray) current = g_array_copy(pattern->cells);
+    g_auto(Pace) pace = pace_start(pattern->watcher, SIMULATOR_REFERENCE, generations);
+    for (uint64_t done = 0, safe = 0; done < generations && current->len > 0; done++, safe--) {
         if (safe == 0 && !cells_safe_generations(current, &safe, error))
             return NULL;
         g_autoptr(GArray) previous = current;
-        current = step(previous, rule);
+        current = step(previous, pattern->rule);
+        if (!cell_limit_allows(pattern->limit, current->len, error)) {
+            g_prefix_error(error, "in generation %" PRIu64 ", ", done + 1);
+            return NULL;
+        }
+        pace_advance(&pace, 1);
     }
     return g_steal_pointer(&current);
+}
+
+GArray *reference_run(const GArray *cells, struct rule rule, uint64_t generations, GError **error)
+{
+    const struct pattern bare = {
+        .cells = (GArray *)cells, .rule = rule, .limit = DEFAULT_CELL_LIMIT};
+    return reference_evolve(&bare, generations, error);
 }
 
 GArray *reference_neighbourhood(const GArray *cells)

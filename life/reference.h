@@ -1,10 +1,11 @@
 /* The oracle: Life on a sorted array, with no hash table and no generated code. */
 #pragma once
 
-#include "life/cells.h"
-#include "life/rule.h"
+#include "life/pattern.h"
 
-/* `cells` is sorted, and so is the result. */
+/* The sorted cells of a later generation. Keeps to the pattern's limit and tells its watcher. */
+GArray *reference_evolve(const struct pattern *pattern, uint64_t generations, GError **error);
+/* The same for sorted cells alone. */
 GArray *reference_run(const GArray *cells, struct rule rule, uint64_t generations, GError **error);
 /* Every cell that has a live neighbour. */
 GArray *reference_neighbourhood(const GArray *cells);

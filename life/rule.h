@@ -12,6 +12,10 @@ struct rule {
 
 #define CONWAY_RULE ((struct rule){1 << 3, 1 << 2 | 1 << 3})
 
+/* Takes B3/S23, b3s23, S23/B3, 23/3 and well-known names. A refusal says what kind of rule it is.
+ */
 bool rule_parse(const char *text, struct rule *rule, GError **error);
+/* Whether it is like LifeHistory, whose files have further states: the odd ones are alive. */
+bool rule_has_history(const char *text);
 /* As in "B3/S23". */
 char *rule_format(struct rule rule);

@@ -12,8 +12,7 @@
 
 struct life_job {
     struct job job;
-    GArray *cells;
-    struct rule rule;
+    struct pattern *pattern;
     bool has_digest;
     uint64_t digest;
     FILE *final_cells; /* in memory, and shared with children: their count, then the cells */
@@ -34,8 +33,7 @@ static struct job *prepare(const struct inputs *inputs, GError **error)
         .job.work = inputs->generations,
         .job.title = g_strdup_printf("%" PRIu64 " generations of %s under %s", inputs->generations,
                                      pattern->name, rule),
-        .cells = g_array_ref(pattern->cells),
-        .rule = pattern->rule,
+        .pattern = pattern_share(pattern),
         .final_cells = final_cells,
     };
     return &life->job;
@@ -44,13 +42,13 @@ static struct job *prepare(const struct inputs *inputs, GError **error)
 static void clear(struct job *job)
 {
     struct life_job *life = (struct life_job *)job;
-    g_array_unref(life->cells);
+    pattern_free(life->pattern);
     fclose(life->final_cells);
 }
 
 static void emit(struct generator *generator, const void *job)
 {
-    world_emit(generator, ((const struct life_job *)job)->rule);
+    world_emit(generator, ((const struct life_job *)job)->pattern->rule);
 }
 
 static bool expect(struct job *job, const struct variant *variant G_GNUC_UNUSED, uint64_t *digest,
@@ -58,7 +56,7 @@ static bool expect(struct job *job, const struct variant *variant G_GNUC_UNUSED,
 {
     struct life_job *life = (struct life_job *)job;
     if (!life->has_digest) {
-        g_autoptr(GArray) cells = reference_run(life->cells, life->rule, job->work, error);
+        g_autoptr(GArray) cells = reference_evolve(life->pattern, job->work, error);
         if (!cells)
             return false;
         life->digest = cells_digest(cells);
@@ -71,13 +69,23 @@ static bool expect(struct job *job, const struct variant *variant G_GNUC_UNUSED,
 static bool start(struct attempt *attempt, GError **error)
 {
     const struct life_job *life = (const struct life_job *)attempt->job;
-    attempt->state = world_new(attempt->library, life->cells, error);
+    attempt->state = world_new(attempt->library, life->pattern->cells, error);
     return attempt->state != NULL;
 }
 
 static bool run(struct attempt *attempt, GError **error)
 {
-    return world_advance(attempt->state, attempt->job->work, error);
+    const struct life_job *life = (const struct life_job *)attempt->job;
+    /* A variant's first runs show progress. Nothing interrupts those of the timed rounds. */
+    const bool is_first = attempt->keep || attempt->library->counters;
+    if (!is_first || !life->pattern->watcher)
+        return world_advance(attempt->state, life->job.work, error);
+
+    g_auto(Pace) pace = pace_start(life->pattern->watcher, SIMULATOR_ENGINE, life->job.work);
+    for (uint64_t stride; (stride = pace_stride(&pace)) > 0; pace_advance(&pace, stride))
+        if (!world_advance(attempt->state, stride, error))
+            return false;
+    return true;
 }
 
 static void conclude(struct attempt *attempt)
@@ -93,6 +101,11 @@ static void conclude(struct attempt *attempt)
     if (cells->len > 0)
         fwrite(cells->data, sizeof(uint64_t), cells->len, file);
     fflush(file);
+}
+
+const struct pattern *life_pattern(const struct job *job)
+{
+    return ((const struct life_job *)job)->pattern;
 }
 
 GArray *life_final_cells(const struct job *job)

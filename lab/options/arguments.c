@@ -127,6 +127,26 @@ bool arguments_real(const struct arguments *arguments, const char *flag, double 
     return !text || parse_real(flag, text, least, most, value, error);
 }
 
+bool arguments_size(const struct arguments *arguments, const char *flag, uint64_t *bytes,
+                    GError **error)
+{
+    static const char units[] = "KMGT";
+    const char *text = arguments_text(arguments, flag, NULL);
+    if (!text)
+        return true;
+    char *rest;
+    double size = g_ascii_strtod(text, &rest);
+    const char *unit = strpbrk(rest, "KMGTkmgt");
+    if (unit)
+        size *= (double)(UINT64_C(1024) << 10 * (strchr(units, g_ascii_toupper(*unit)) - units));
+    if (!g_regex_match_simple("^(\\d+ ?B?|\\d+(\\.\\d+)? ?[KMGT](i?B)?)$", text,
+                              G_REGEX_CASELESS | G_REGEX_RAW, 0) ||
+        size < 1 || size > (double)INT64_MAX)
+        return usage_fail(error, "--%s: '%s' is not a size such as 4096, 512M or 1.5G", flag, text);
+    *bytes = (uint64_t)size;
+    return true;
+}
+
 bool arguments_choice(const struct arguments *arguments, const char *flag, catalogue *choices,
                       size_t *index, GError **error)
 {

@@ -41,6 +41,9 @@ bool arguments_number(const struct arguments *arguments, const char *flag, uint6
                       uint64_t most, uint64_t *value, GError **error);
 bool arguments_real(const struct arguments *arguments, const char *flag, double least, double most,
                     double *value, GError **error);
+/* Bytes: 4096, 512M, 1.5GiB. Units are powers of 1024. */
+bool arguments_size(const struct arguments *arguments, const char *flag, uint64_t *bytes,
+                    GError **error);
 bool arguments_choice(const struct arguments *arguments, const char *flag, catalogue *choices,
                       size_t *index, GError **error);
 

@@ -1,0 +1,6 @@
+/* The manual page, made from the registries. */
+#pragma once
+
+#include <glib.h>
+
+GString *manual_page(void);
