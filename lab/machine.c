@@ -1,25 +1,161 @@
-/* What a reader needs to know about the machine behind a run. */
 #include "lab/machine.h"
 
+#include <Zydis/Zydis.h>
 #include <cpuid.h>
+#include <gnu/libc-version.h>
+#include <gsl/gsl_version.h>
+#include <jansson.h>
+#include <math.h>
+#include <sched.h>
+#include <sys/utsname.h>
+#include <unistd.h>
+#include <xxhash.h>
+#include <zlib.h>
 
 #include "jit/ir/gccjit/gccjit.h"
 
-static char *processor_name(void)
+/* From these on, other work competes for the caches and the cores of the run. */
+static const double BUSY_LOAD_PER_CORE = 0.75, BUSY_STEAL_PERCENT = 20;
+
+static void add(struct run *run, const char *name, const char *format, ...) G_GNUC_PRINTF(3, 4);
+static void add(struct run *run, const char *name, const char *format, ...)
 {
-    uint32_t words[13] = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *value = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    pairs_add(run->machine, name, g_strstrip(value));
+}
+
+/* The words of a file's first line; none if it cannot be read. */
+static char **first_words(const char *path)
+{
+    g_autofree char *text = NULL;
+    if (!g_file_get_contents(path, &text, NULL, NULL))
+        return g_new0(char *, 1);
+    text[strcspn(text, "\n")] = '\0';
+    return g_regex_split_simple("[ /]+", text, 0, 0);
+}
+
+static void add_processor(struct run *run)
+{
+    uint32_t name[13] = {0};
     for (uint32_t i = 0; i < 3; i++)
-        __get_cpuid(0x80000002 + i, &words[4 * i], &words[4 * i + 1], &words[4 * i + 2],
-                    &words[4 * i + 3]);
-    return g_strstrip(g_strdup((const char *)words));
+        __get_cpuid(0x80000002 + i, &name[4 * i], &name[4 * i + 1], &name[4 * i + 2],
+                    &name[4 * i + 3]);
+    add(run, "cpu", "%s", (const char *)name);
+    add(run, "cores", "%u", g_get_num_processors());
+    add(run, "cores_online", "%ld", sysconf(_SC_NPROCESSORS_ONLN));
+
+    g_autofree char *path =
+        g_strdup_printf("/sys/devices/system/cpu/cpu%d/cpufreq/scaling_governor", sched_getcpu());
+    g_auto(GStrv) governor = first_words(path);
+    add(run, "governor", "%s", governor[0] ? governor[0] : "unknown");
+}
+
+static void add_hypervisor(struct run *run)
+{
+    static const char *const known[][2] = {
+        {"KVMKVMKVM", "KVM"},    {"Microsoft Hv", "Hyper-V"},    {"VMwareVMware", "VMware"},
+        {"XenVMMXenVMM", "Xen"}, {"VBoxVBoxVBox", "VirtualBox"}, {"TCGTCGTCGTCG", "emulation"},
+    };
+    uint32_t unused, features, vendor[4] = {0};
+    __cpuid(1, unused, unused, features, unused);
+    if (!(features >> 31)) {
+        add(run, "virtualisation", "none");
+        return;
+    }
+    __cpuid(0x40000000, unused, vendor[0], vendor[1], vendor[2]);
+    const char *name = vendor[0] ? (const char *)vendor : "a hypervisor";
+    for (size_t i = 0; i < G_N_ELEMENTS(known); i++)
+        if (g_str_equal(name, known[i][0]))
+            name = known[i][1];
+    add(run, "virtualisation", "%s", name);
+}
+
+static void add_load(struct run *run)
+{
+    g_auto(GStrv) load = first_words("/proc/loadavg");
+    if (g_strv_length(load) > 3) {
+        add(run, "load", "%s", load[0]);
+        add(run, "runnable", "%s", load[3]);
+    }
+    enum { USER = 1, NICE, SYSTEM, STEAL = 8 };
+    g_auto(GStrv) ticks = first_words("/proc/stat");
+    if (g_strv_length(ticks) > STEAL) {
+        double stolen = g_ascii_strtod(ticks[STEAL], NULL), wanted = stolen + 1;
+        for (size_t i = USER; i <= SYSTEM; i++)
+            wanted += g_ascii_strtod(ticks[i], NULL);
+        add(run, "steal", "%.0f%%", 100 * stolen / wanted);
+    }
+}
+
+static void add_software(struct run *run)
+{
+    struct utsname system;
+    uname(&system);
+    g_autofree char *jit = gccjit_version();
+    const uint32_t xxhash = XXH_versionNumber();
+    const uint64_t zydis = ZydisGetVersion();
+    add(run, "kernel", "%s %s", system.sysname, system.release);
+    add(run, "libgccjit", "%s", jit);
+    add(run, "compiler", "%s", __VERSION__);
+#ifdef LAB_SANITIZE
+    add(run, "build", "sanitized");
+#endif
+    add(run, "glibc", "%s", gnu_get_libc_version());
+    add(run, "glib", "%u.%u.%u", glib_major_version, glib_minor_version, glib_micro_version);
+    add(run, "gsl", "%s", gsl_version);
+    add(run, "jansson", "%s", jansson_version_str());
+    add(run, "xxhash", "%u.%u.%u", xxhash / 10000, xxhash / 100 % 100, xxhash % 100);
+    add(run, "zlib", "%s", zlibVersion());
+    add(run, "zydis", "%u.%u.%u", ZYDIS_VERSION_MAJOR(zydis), ZYDIS_VERSION_MINOR(zydis),
+        ZYDIS_VERSION_PATCH(zydis));
+}
+
+static double number_of(const struct run *run, const char *name)
+{
+    const char *value = pairs_value(run->machine, name);
+    return value ? g_ascii_strtod(value, NULL) : NAN;
+}
+
+/* The load average lags by a minute either way, so what is running now decides. */
+static void warn_of_load(struct run *run)
+{
+    const double cores = number_of(run, "cores_online"), load = number_of(run, "load"),
+                 others = number_of(run, "runnable") - 1;
+    if (others >= cores || (others >= BUSY_LOAD_PER_CORE * (cores - 1) && others > 0 &&
+                            load >= BUSY_LOAD_PER_CORE * cores))
+        sentences_add(run->warnings,
+                      "the machine is busy (load %.2f, %.0f more running on %.0f cores), which "
+                      "widens intervals; measure when it is idle",
+                      load, others, cores);
+}
+
+void machine_warn(struct run *run)
+{
+    warn_of_load(run);
+    const char *governor = pairs_value(run->machine, "governor");
+    if (governor && !g_strv_contains((const char *[]){"performance", "unknown", NULL}, governor))
+        sentences_add(run->warnings,
+                      "the CPU governor is '%s', so the clock may change during a run; set it to "
+                      "'performance'",
+                      governor);
+    if (g_strcmp0(pairs_value(run->machine, "virtualisation"), "emulation") == 0)
+        sentences_add(run->warnings, "this processor is emulated, so its times say little about a "
+                                     "real one; use --instructions");
+    else if (number_of(run, "steal") >= BUSY_STEAL_PERCENT)
+        sentences_add(run->warnings,
+                      "this virtual machine has lost %s of its CPU time to others on its host, "
+                      "which widens intervals; use a dedicated machine, or --instructions",
+                      pairs_value(run->machine, "steal"));
 }
 
 void machine_describe(struct run *run)
 {
-    g_autofree char *cpu = processor_name();
-    g_autofree char *cores = g_strdup_printf("%u", g_get_num_processors());
-    g_autofree char *compiler = gccjit_version();
-    pairs_add(run->machine, "cpu", cpu);
-    pairs_add(run->machine, "cores", cores);
-    pairs_add(run->machine, "libgccjit", compiler);
+    add_processor(run);
+    add_hypervisor(run);
+    add_load(run);
+    add_software(run);
+    machine_warn(run);
 }

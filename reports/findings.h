@@ -3,5 +3,5 @@
 
 #include "reports/results.h"
 
-/* Adds to the experiment's findings what its results show. */
+/* Adds to the experiment's findings what its results show, and explains each verdict. */
 void findings_add(struct experiment *experiment);

@@ -69,10 +69,9 @@ const struct field series_fields[SERIES_COUNT] = {
 };
 
 const struct field text_fields[TEXT_COUNT] = {
-    [TEXT_DIGEST] = {NULL, "digest", false},
-    [TEXT_PROBLEM] = {NULL, "problem", false},
-    [TEXT_C] = {"listing", "c", false},
-    [TEXT_ASSEMBLY] = {"listing", "asm", false},
+    [TEXT_DIGEST] = {NULL, "digest", false},      [TEXT_PROBLEM] = {NULL, "problem", false},
+    [TEXT_C] = {"listing", "c", false},           [TEXT_ASSEMBLY] = {"listing", "asm", false},
+    [TEXT_PICK_PLACE] = {"pick", "place", false}, [TEXT_PICK_EXPORT] = {"pick", "export", false},
 };
 
 static char *text_from(const char *format, va_list arguments) G_GNUC_PRINTF(1, 0);
@@ -164,6 +163,11 @@ struct result *trial_result(const struct trial *trial, const char *variant)
             return result;
     }
     return NULL;
+}
+
+bool trial_only_hashes(const struct trial *trial)
+{
+    return g_strcmp0(trial->unit, "hash") == 0;
 }
 
 bool result_has(const struct result *result, enum figure figure)

@@ -23,6 +23,11 @@ enum verdict {
 };
 extern const char *const status_names[STATUS_COUNT], *const verdict_names[VERDICT_COUNT];
 
+static inline bool verdict_differs(enum verdict verdict)
+{
+    return verdict == VERDICT_FASTER || verdict == VERDICT_SLOWER;
+}
+
 /* A result's numbers, series and texts. A new one is a name here and a row in results.c. */
 enum figure {
     FIGURE_POPULATION,
@@ -88,6 +93,8 @@ enum text {
     TEXT_PROBLEM, /* why the status is not ok */
     TEXT_C,
     TEXT_ASSEMBLY,
+    TEXT_PICK_PLACE,  /* "winner", "tie" and so on */
+    TEXT_PICK_EXPORT, /* the command line that exports the variant */
     TEXT_COUNT,
 };
 
@@ -153,6 +160,8 @@ struct trial *experiment_add_trial(struct experiment *experiment);
 struct result *trial_add_result(struct trial *trial, const char *variant);
 /* NULL if the trial has none of that name. */
 struct result *trial_result(const struct trial *trial, const char *variant);
+/* Whether the trial is one of the kernels that do nothing but hash. */
+bool trial_only_hashes(const struct trial *trial);
 
 bool result_has(const struct result *result, enum figure figure);
 void series_add(struct result *result, enum series series, double value);

@@ -16,6 +16,7 @@ struct column {
 
 struct grid {
     GArray *columns;
+    guint first_optional;
 };
 
 char *terminal_safe(const char *text)
@@ -109,6 +110,7 @@ struct grid *grid_new(void)
 {
     struct grid *grid = g_new(struct grid, 1);
     grid->columns = g_array_new(false, false, sizeof(struct column));
+    grid->first_optional = G_MAXUINT;
     g_array_set_clear_func(grid->columns, clear_column);
     return grid;
 }
@@ -129,6 +131,11 @@ void grid_cell(struct grid *grid, enum ink ink, const char *text)
     if (width_of(cell.text) <= WIDEST_CELL)
         column->width = MAX(column->width, width_of(cell.text));
     g_array_append_vals(column->cells, &cell, 1);
+}
+
+void grid_rest_is_optional(struct grid *grid)
+{
+    grid->first_optional = grid->columns->len;
 }
 
 /* A cell too wide for its column, such as a long path, pushes the rest of its row down a line. */
@@ -160,11 +167,12 @@ void grid_finish(struct grid *grid, struct terminal terminal)
         g_ptr_array_add(shown, first);
         for (size_t width = GAP + first->width; next < grid->columns->len; next++) {
             struct column *column = &first[next];
-            if (!column->has_text)
+            const bool fits = width + GAP + column->width <= TERMINAL_WIDTH;
+            if (!column->has_text || (!fits && next >= grid->first_optional))
                 continue;
-            width += GAP + column->width;
-            if (width > TERMINAL_WIDTH && shown->len > 1)
+            if (!fits && shown->len > 1)
                 break;
+            width += GAP + column->width;
             g_ptr_array_add(shown, column);
         }
         if (shown->len == 1)

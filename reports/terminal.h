@@ -29,5 +29,7 @@ struct grid *grid_new(void);
 enum alignment { ALIGN_LEFT, ALIGN_RIGHT };
 void grid_column(struct grid *grid, const char *heading, enum alignment alignment);
 void grid_cell(struct grid *grid, enum ink ink, const char *text);
+/* The columns after this call are left out where they do not fit. */
+void grid_rest_is_optional(struct grid *grid);
 /* Writes and frees it. */
 void grid_finish(struct grid *grid, struct terminal terminal);

@@ -1,5 +1,7 @@
 #include "reports/transfer.h"
 
+#include <float.h>
+#include <gsl/gsl_statistics.h>
 #include <math.h>
 
 #include "reports/statistics.h"
@@ -19,11 +21,6 @@ static enum verdict effective_verdict(const struct result *result)
     return result->status == STATUS_PATHOLOGICAL ? VERDICT_SLOWER : result->verdict;
 }
 
-static bool differs(enum verdict verdict)
-{
-    return verdict == VERDICT_FASTER || verdict == VERDICT_SLOWER;
-}
-
 /* Two intervals that do not meet are strong evidence already, so these are not widened further. */
 static struct ratio plain_ratio(const struct result *result)
 {
@@ -36,13 +33,13 @@ enum transfer transfer_between(const struct result *from, const struct result *t
     const enum verdict before = effective_verdict(from), after = effective_verdict(to);
     if (before == VERDICT_SAME && after == VERDICT_SAME)
         return TRANSFER_HOLDS;
-    if (before == VERDICT_SAME && differs(after))
+    if (before == VERDICT_SAME && verdict_differs(after))
         return TRANSFER_APPEARS;
-    if (!differs(before))
+    if (!verdict_differs(before))
         return TRANSFER_INCONCLUSIVE;
     if (after == VERDICT_SAME)
         return TRANSFER_VANISHES;
-    if (differs(after) && after != before)
+    if (verdict_differs(after) && after != before)
         return TRANSFER_REVERSES;
     if (to->status == STATUS_PATHOLOGICAL)
         return TRANSFER_HOLDS;
@@ -62,4 +59,26 @@ const struct trial *transfer_target(const struct experiment *experiment)
         return NULL;
     const struct trial *first = trials->pdata[0], *last = trials->pdata[trials->len - 1];
     return g_str_equal(first->workload, last->workload) ? NULL : last;
+}
+
+/* What orders a trial's variants: the ratio, with those that were stopped last; NAN if neither. */
+static double standing_of(const struct result *result)
+{
+    return result->status == STATUS_PATHOLOGICAL ? DBL_MAX : result->figures[FIGURE_RATIO];
+}
+
+double rank_correlation(const struct trial *from, const struct trial *to)
+{
+    const size_t most = from->results->len;
+    g_autofree double *before = g_new(double, most), *after = g_new(double, most),
+                      *work = g_new(double, 2 * most);
+    size_t count = 0;
+    for (guint i = 0; i < most; i++) {
+        const struct result *first = from->results->pdata[i],
+                            *second = trial_result(to, first->variant);
+        before[count] = standing_of(first);
+        after[count] = second ? standing_of(second) : NAN;
+        count += !isnan(before[count]) && !isnan(after[count]);
+    }
+    return count < 2 ? NAN : gsl_stats_spearman(before, 1, after, 1, count, work);
 }

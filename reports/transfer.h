@@ -18,3 +18,6 @@ extern const char *const transfer_names[TRANSFER_COUNT];
 enum transfer transfer_between(const struct result *from, const struct result *to);
 /* The trial that the others are carried over to: the last, unless all have one workload. */
 const struct trial *transfer_target(const struct experiment *experiment);
+/* Spearman's, over the variants that both trials could rank; NAN if there is no order to compare.
+ */
+double rank_correlation(const struct trial *from, const struct trial *to);

@@ -84,7 +84,7 @@ struct words words_verdict(const struct result *result)
 {
     if (result->status != STATUS_OK)
         return words_printf("%s", status_names[result->status]);
-    if (result->verdict != VERDICT_FASTER && result->verdict != VERDICT_SLOWER)
+    if (!verdict_differs(result->verdict))
         return words_printf("%s", verdict_names[result->verdict]);
     return words_printf("%s %s", words_factor(result->figures[FIGURE_RATIO]).text,
                         verdict_names[result->verdict]);
@@ -95,4 +95,27 @@ struct words words_plural(const char *unit)
     if (g_str_has_suffix(unit, "y"))
         return words_printf("%.*sies", (int)strlen(unit) - 1, unit);
     return words_printf("%s%s", unit, g_str_has_suffix(unit, "sh") ? "es" : "s");
+}
+
+struct words words_percent(double share)
+{
+    if (!isfinite(share))
+        return (struct words){""};
+    if (share > 0 && share < 0.001)
+        return (struct words){"<0.1%"};
+    return words_printf("%.*f%%", share > 0 && share < 0.0095, 100 * share);
+}
+
+char *words_list(const GPtrArray *texts, guint most)
+{
+    const guint shown = texts->len > most + 1 ? most : texts->len;
+    GString *list = g_string_new(NULL);
+    for (guint i = 0; i < shown; i++) {
+        if (i > 0)
+            g_string_append(list, i + 1 == texts->len ? " and " : ", ");
+        g_string_append(list, texts->pdata[i]);
+    }
+    if (shown < texts->len)
+        g_string_append_printf(list, " and %u more", texts->len - shown);
+    return g_string_free(list, false);
 }

@@ -16,9 +16,12 @@ struct words words_about(double count);      /* 77.3 million */
 struct words words_bytes(double bytes);      /* 26.1 MB */
 struct words words_number(double number);    /* three significant digits */
 struct words words_factor(double ratio);     /* 3.4x, whichever side of 1 the ratio is on */
+struct words words_percent(double share);    /* 12%, 0.3%, <0.1% */
 /* "0.73 (0.71 to 0.75)" */
 struct words words_ratio(const struct result *result);
 /* "1.4x faster", "same", "pathological" */
 struct words words_verdict(const struct result *result);
 /* "hashes", "generations" */
 struct words words_plural(const char *unit);
+/* "a, b and c", or past `most` texts "a, b and 7 more". The caller frees it. */
+char *words_list(const GPtrArray *texts, guint most);

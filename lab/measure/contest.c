@@ -3,7 +3,9 @@
 #include <math.h>
 
 #include "jit/disassembly.h"
+#include "jit/tables/table.h"
 #include "lab/measure/rounds.h"
+#include "lab/measure/tails.h"
 #include "lab/measure/verify.h"
 #include "lab/options/axes.h"
 
@@ -23,10 +25,9 @@ void contender_stop(struct contender *contender, enum status status, const char 
         g_array_set_size(result->series[series], 0);
 }
 
-static void open_trial(struct contest *contest, struct experiment *experiment, const char *name)
+struct trial *trial_of_job(struct experiment *experiment, const char *name, const struct job *job)
 {
-    const struct job *job = contest->contenders[0].job;
-    struct trial *trial = contest->trial = experiment_add_trial(experiment);
+    struct trial *trial = experiment_add_trial(experiment);
     trial->name = text_new("%s", name);
     trial->title = text_new("%s", job->title);
     trial->workload = g_strdup(job->workload->name);
@@ -35,22 +36,37 @@ static void open_trial(struct contest *contest, struct experiment *experiment, c
     trial->is_kernel = job->workload->is_kernel;
     trial->work = job->work;
     trial->entries = job->entries;
+    return trial;
+}
+
+static void note_caveat(const struct contender *contender, const struct trial *trial)
+{
+    const struct table *table = contender->variant.table;
+    const char *caveat = table->caveat ? table->caveat(&contender->variant) : NULL;
+    if (caveat && !trial_only_hashes(trial))
+        sentences_add(contender->result->notes, "%s", caveat);
+}
+
+static void open_trial(struct contest *contest, struct experiment *experiment, const char *name)
+{
+    struct trial *trial = contest->trial =
+        trial_of_job(experiment, name, contest->contenders[0].job);
     for (size_t i = 0; i < contest->count; i++) {
         struct contender *contender = &contest->contenders[i];
         contender->result = trial_add_result(trial, contender->name);
         axes_describe(&contender->variant, trial->workload, contender->result->axes);
+        note_caveat(contender, trial);
     }
 }
 
-static GPtrArray *plan_builds(struct contest *contest)
+static GPtrArray *plan_builds(struct contest *contest, uint32_t alignments)
 {
     GPtrArray *builds = g_ptr_array_new_with_free_func((GDestroyNotify)build_clear);
     for (size_t i = 0; i < contest->count; i++) {
         struct contender *contender = &contest->contenders[i];
         const struct build build = {.variant = &contender->variant,
                                     .program = job_program(contender->job)};
-        for (uint32_t alignment = 0; alignment < (contest->method.once ? 1 : ALIGNMENTS);
-             alignment++) {
+        for (uint32_t alignment = 0; alignment < alignments; alignment++) {
             contender->timed[alignment] = build;
             contender->timed[alignment].alignment = alignment;
             g_ptr_array_add(builds, &contender->timed[alignment]);
@@ -102,27 +118,53 @@ static void work_out_payback(struct result *result, uint64_t work)
         figures[FIGURE_PAYBACK] = ceil(figures[FIGURE_COMPILE_NS] / saved_ns * (double)work);
 }
 
+/* The builds, which last as long as the array; NULL after an error. */
+static GPtrArray *open_and_compile(struct contest *contest, struct experiment *experiment,
+                                   const char *name, uint32_t alignments, GError **error)
+{
+    if (!compile_check_tools(contest->session->scratch, error))
+        return NULL;
+    open_trial(contest, experiment, name);
+    GPtrArray *builds = plan_builds(contest, alignments);
+    compile_builds((struct build **)builds->pdata, builds->len, contest->session->scratch,
+                   show_compiling, contest);
+    for (size_t i = 0; i < contest->count; i++)
+        if (compile_problem(&contest->contenders[i]))
+            contender_stop(&contest->contenders[i], STATUS_FAILED, "did not compile: %s",
+                           compile_problem(&contest->contenders[i]));
+    return builds;
+}
+
+bool contest_count(struct contest *contest, struct experiment *experiment, const char *name,
+                   void (*counted)(struct contender *contender), GError **error)
+{
+    g_autoptr(GPtrArray) builds = open_and_compile(contest, experiment, name, 1, error);
+    for (size_t i = 0; builds && i < contest->count; i++) {
+        struct contender *contender = &contest->contenders[i];
+        if (contender->result->status == STATUS_OK && !verify(contest, contender, error))
+            return false;
+        counted(contender);
+    }
+    return builds != NULL;
+}
+
 bool contest_run(struct contest *contest, struct experiment *experiment, const char *name,
                  GError **error)
 {
-    if (!compile_check_tools(contest->session->scratch, error))
+    const bool once = contest->method.once;
+    g_autoptr(GPtrArray) builds =
+        open_and_compile(contest, experiment, name, once ? 1 : ALIGNMENTS, error);
+    if (!builds)
         return false;
-    open_trial(contest, experiment, name);
-    g_autoptr(GPtrArray) builds = plan_builds(contest);
-    compile_builds((struct build **)builds->pdata, builds->len, contest->session->scratch,
-                   show_compiling, contest);
-
     for (size_t i = 0; i < contest->count; i++) {
         struct contender *contender = &contest->contenders[i];
-        if (compile_problem(contender))
-            contender_stop(contender, STATUS_FAILED, "did not compile: %s",
-                           compile_problem(contender));
-        else if (!describe_code(contender, error) || !verify(contest, contender, error))
+        if (contender->result->status == STATUS_OK &&
+            !(describe_code(contender, error) && verify(contest, contender, error)))
             return false;
     }
-    if (contest->method.once)
-        return true;
-    if (!rounds_run(contest, error))
+    if (contest->method.tails)
+        tails_measure(contest);
+    if (!once && !rounds_run(contest, error))
         return false;
     for (size_t i = 0; i < contest->count; i++)
         work_out_payback(contest->contenders[i].result, contest->contenders[i].job->work);

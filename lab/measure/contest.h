@@ -32,6 +32,13 @@ struct contest {
 bool contest_run(struct contest *contest, struct experiment *experiment, const char *name,
                  GError **error);
 
+/* The same without timing: it only verifies and counts, and calls `counted` after each one. */
+bool contest_count(struct contest *contest, struct experiment *experiment, const char *name,
+                   void (*counted)(struct contender *contender), GError **error);
+
+/* Adds a trial that describes the job and has no results yet. */
+struct trial *trial_of_job(struct experiment *experiment, const char *name, const struct job *job);
+
 /* Takes a contender out of the running. */
 void contender_stop(struct contender *contender, enum status status, const char *format, ...)
     G_GNUC_PRINTF(3, 4);

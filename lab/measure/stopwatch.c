@@ -21,12 +21,28 @@ static int64_t now_ns(clockid_t clock)
     return now.tv_sec * 1000000000 + now.tv_nsec;
 }
 
+int64_t stopwatch_cpu_ns(void)
+{
+    return now_ns(CLOCK_THREAD_CPUTIME_ID);
+}
+
+double stopwatch_reading_ns(void)
+{
+    enum { TRIES = 100 };
+    int64_t least = INT64_MAX;
+    for (int i = 0; i < TRIES; i++) {
+        const int64_t start = stopwatch_cpu_ns(), elapsed = stopwatch_cpu_ns() - start;
+        least = MIN(least, elapsed);
+    }
+    return (double)least;
+}
+
 bool stopwatch_run(struct attempt *attempt, struct lap *lap, GError **error)
 {
     const int64_t wall_start = now_ns(CLOCK_MONOTONIC);
-    const int64_t cpu_start = now_ns(CLOCK_THREAD_CPUTIME_ID);
+    const int64_t cpu_start = stopwatch_cpu_ns();
     const bool ran = attempt->job->workload->run(attempt, error);
-    const int64_t cpu = now_ns(CLOCK_THREAD_CPUTIME_ID) - cpu_start;
+    const int64_t cpu = stopwatch_cpu_ns() - cpu_start;
     const int64_t wall = now_ns(CLOCK_MONOTONIC) - wall_start;
     *lap = (struct lap){(double)MAX(cpu, 1), (double)MAX(wall, 1)}; /* ratios divide by these */
     if (ran)

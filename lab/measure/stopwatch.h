@@ -11,3 +11,7 @@ struct lap {
 void stopwatch_prepare(void);
 /* Runs a started attempt and concludes it. Only the run is timed. */
 bool stopwatch_run(struct attempt *attempt, struct lap *lap, GError **error);
+
+/* The CPU time of this thread, and how much of it passes between two readings. */
+int64_t stopwatch_cpu_ns(void);
+double stopwatch_reading_ns(void);

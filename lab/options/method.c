@@ -22,10 +22,17 @@ const struct flag_group method_flags = {
 bool method_from_flags(const struct arguments *arguments, struct method *method, GError **error)
 {
     *method = (struct method){.once = arguments_has(arguments, "once"), .comparisons = 1};
+    method->tails = !method->once;
+    method->instructions = arguments_has(arguments, "instructions");
     if (method->once && arguments_has(arguments, "rounds"))
         return usage_fail(error, "--once runs no rounds; give --once or --rounds");
     return arguments_number(arguments, "rounds", 1, MAX_ROUNDS, &method->rounds, error) &&
            arguments_real(arguments, "max-time", 0.001, MAX_SECONDS, &method->max_time, error) &&
-           arguments_number(arguments, "max-probes", 1, INT64_MAX, &method->max_probes, error) &&
+           limits_from_flags(arguments, method, error);
+}
+
+bool limits_from_flags(const struct arguments *arguments, struct method *method, GError **error)
+{
+    return arguments_number(arguments, "max-probes", 1, INT64_MAX, &method->max_probes, error) &&
            memory_limit_from_flags(arguments, &method->max_memory, error);
 }

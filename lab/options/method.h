@@ -7,7 +7,6 @@ struct method {
     bool once;
     bool tails;          /* also time Life generation by generation, in a pass of its own */
     bool instructions;   /* also count instructions, with Callgrind and with the processor */
-    const char *out;     /* the folder that keeps Callgrind's profiles, or NULL */
     uint64_t rounds;     /* 0: until there is a verdict */
     double max_time;     /* in seconds; 0 if none was given */
     uint64_t max_probes; /* 0: in proportion to the operations */
@@ -18,3 +17,5 @@ struct method {
 extern const struct flag_group method_flags;
 
 bool method_from_flags(const struct arguments *arguments, struct method *method, GError **error);
+/* Reads only the limits on probes and memory. */
+bool limits_from_flags(const struct arguments *arguments, struct method *method, GError **error);

@@ -1,0 +1,71 @@
+#include "lab/measure/quality.h"
+
+#include <inttypes.h>
+
+#include "lab/command.h"
+#include "lab/options/inputs.h"
+#include "lab/options/memory.h"
+#include "lab/options/output.h"
+#include "reports/findings.h"
+
+enum { MAX_SLOTS = 1 << 28 };
+
+static const struct flag_group flags = {
+    "Quality",
+    (const struct flag[]){
+        {"slots", "N", "a power of two (default: the first that is twice the keys or more)", NULL},
+        {"max-probes", "N", "stop filling a table after so many (default: about 200 million)",
+         NULL},
+        {0},
+    },
+};
+
+static bool read_slots(const struct arguments *arguments, uint64_t *slots, GError **error)
+{
+    if (!arguments_number(arguments, "slots", 2, MAX_SLOTS, slots, error))
+        return false;
+    const uint64_t above = UINT64_C(1) << g_bit_storage(*slots);
+    return (*slots & (*slots - 1)) == 0 ||
+           usage_fail(error,
+                      "--slots: %" PRIu64 " is not a power of two, as every table's size is; use "
+                      "%" PRIu64 " or %" PRIu64,
+                      *slots, above / 2, above);
+}
+
+static bool run(struct session *session, GError **error)
+{
+    const struct arguments *arguments = session->arguments;
+    if (!arguments_has(arguments, "hash"))
+        g_hash_table_insert(arguments->values, g_strdup("hash"), g_strdup("all"));
+    g_autoptr(Run) measured = session_new_run(session);
+    g_ptr_array_set_size(measured->warnings, 0); /* they are about times, and there are none */
+    struct experiment *experiment = run_add_experiment(measured);
+    uint64_t slots = 0;
+    if (!output_check(session, error) || !read_slots(arguments, &slots, error))
+        return false;
+    g_autoptr(GArray) variants = matrix_new(arguments, "jit", experiment->notes, error);
+    g_auto(LoadedInputs) loaded = {0};
+    if (!variants || !inputs_load(&loaded, arguments, session->seed, NEEDS_KEYS, error) ||
+        !quality_measure(session, variants, loaded.keys, slots, experiment, "quality", error))
+        return false;
+    findings_add(experiment);
+    return output_present(session, measured, error);
+}
+
+const struct command quality_command = {
+    .name = "quality",
+    .summary = "show how well hashes spread keys over a table's slots",
+    .topic = TOPIC_EXPLAIN,
+    .description = "Counts the slots that each hash gives the keys, against what a random function "
+                   "would give, and the probes that finding each key takes in a real table. "
+                   "Without --hash it takes every hash.",
+    .examples =
+        (const char *const[]){"lab quality",
+                              "lab quality --hash=xor,mod-signed,crc32 --gens=4401 --slots=8192 "
+                              "--index=java7",
+                              "lab quality --hash=mod --index=all --keys=sequential", NULL},
+    .groups = (const struct flag_group *const[]){&flags, &axis_flags, &key_flags, &pattern_flags,
+                                                 &memory_flags, &seed_flags, &output_flags, NULL},
+    .generates_code = true,
+    .run = run,
+};

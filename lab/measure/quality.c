@@ -1,0 +1,42 @@
+#include "lab/measure/quality.h"
+
+#include "lab/measure/contest.h"
+#include "lab/options/memory.h"
+#include "reports/spread.h"
+#include "workloads/quality.h"
+
+/* Capacities double, so room for three quarters of what the slots may hold gives just that many. */
+static uint64_t reserve_for(const struct variant *variant, uint64_t slots)
+{
+    return (uint64_t)(0.75 * variant_load(variant) * (double)slots);
+}
+
+static void record_spread(struct contender *contender)
+{
+    const uint64_t occupied = quality_take_occupied(contender->job);
+    if (occupied > 0)
+        spread_record(contender->result, contender->job->work, quality_slots(contender->job),
+                      occupied);
+}
+
+bool quality_measure(struct session *session, const GArray *variants, const struct keys *keys,
+                     uint64_t slots, struct experiment *experiment, const char *name,
+                     GError **error)
+{
+    struct method method = {0};
+    if (!limits_from_flags(session->arguments, &method, error))
+        return false;
+    g_autoptr(Job) job =
+        job_new(&quality_workload, &(struct inputs){.keys = keys, .size = slots}, error);
+    g_autofree struct contender *contenders = g_new0(struct contender, variants->len);
+    for (guint i = 0; i < variants->len; i++) {
+        const struct named_variant *named = &g_array_index(variants, struct named_variant, i);
+        contenders[i] =
+            (struct contender){.name = named->name, .variant = named->variant, .job = job};
+        if (named->variant.reserve == 0)
+            contenders[i].variant.reserve = reserve_for(&named->variant, quality_slots(job));
+    }
+    struct contest contest = {
+        .session = session, .method = method, .contenders = contenders, .count = variants->len};
+    return contest_count(&contest, experiment, name, record_spread, error);
+}

@@ -1,0 +1,143 @@
+#include "reports/clues.h"
+
+#include <math.h>
+
+#include "reports/words.h"
+
+/* An inlined hash stands this many times in the loop of a kernel that only hashes. */
+enum { UNROLLED = 4 };
+/* Tables that are both smaller than this fit the nearest caches either way. */
+static const double SMALL_TABLE_BYTES = 64e3;
+
+/* A count of which less is better. It is a clue if it differs by a factor of `least` or more. */
+struct measure {
+    const char *noun;
+    struct words (*words)(double);
+    double least;
+    enum figure figure;
+    /* Optional: the difference must also be at least `share` of this figure. */
+    enum figure scale;
+    double share;
+};
+
+static const struct measure MEASURES[] = {
+    {"probes an operation", words_number, 1.1, .figure = FIGURE_PROBES_PER_OPERATION},
+    {"table operations", words_about, 1.1, .figure = FIGURE_OPERATIONS},
+    {"entries moved by rebuilds", words_about, 1.5, FIGURE_REHASHES, FIGURE_OPERATIONS, 0.02},
+    {"instructions", words_about, 1.03, .figure = FIGURE_INSTRUCTIONS},
+    {"simulated L1 misses", words_about, 1.25, FIGURE_SIMULATED_L1_MISSES, FIGURE_INSTRUCTIONS,
+     0.005},
+    {"simulated last-level misses", words_about, 1.25, FIGURE_SIMULATED_LL_MISSES,
+     FIGURE_INSTRUCTIONS, 0.001},
+    {"simulated branch misses", words_about, 1.25, FIGURE_SIMULATED_BRANCH_MISSES,
+     FIGURE_INSTRUCTIONS, 0.002},
+    {"cache misses", words_about, 1.25, FIGURE_HARDWARE_CACHE_MISSES, FIGURE_HARDWARE_CYCLES,
+     0.001},
+    {"branch misses", words_about, 1.25, FIGURE_HARDWARE_BRANCH_MISSES, FIGURE_HARDWARE_CYCLES,
+     0.002},
+};
+
+static struct clue *add_clue(GArray *clues, bool helps, double weight, const char *format, ...)
+    G_GNUC_PRINTF(4, 5);
+static struct clue *add_clue(GArray *clues, bool helps, double weight, const char *format, ...)
+{
+    struct clue clue = {.helps = helps, .weight = weight};
+    va_list arguments;
+    va_start(arguments, format);
+    g_vsnprintf(clue.text, sizeof clue.text, format, arguments);
+    va_end(arguments);
+    g_array_append_vals(clues, &clue, 1);
+    return &g_array_index(clues, struct clue, clues->len - 1);
+}
+
+static double larger(struct matchup matchup, enum figure figure)
+{
+    return fmax(matchup.baseline->figures[figure], matchup.candidate->figures[figure]);
+}
+
+static void add_measure(GArray *clues, struct matchup matchup, const struct measure *measure)
+{
+    const double before = matchup.baseline->figures[measure->figure],
+                 after = matchup.candidate->figures[measure->figure];
+    const double weight = fabs(log(after / before)); /* NAN if either was not measured */
+    const bool matters = measure->share == 0 ||
+                         fabs(after - before) >= measure->share * larger(matchup, measure->scale);
+    if (weight >= log(measure->least) && matters)
+        add_clue(clues, after < before, weight, "%s %s against %s", measure->words(after).text,
+                 measure->noun, measure->words(before).text);
+}
+
+/* Whether one of the two has none of these instructions, and the other has some. */
+static bool only_one_has(struct matchup matchup, enum figure figure)
+{
+    const double before = matchup.baseline->figures[figure],
+                 after = matchup.candidate->figures[figure];
+    return (before == 0 && after > 0) || (before > 0 && after == 0);
+}
+
+/* Inlining multiplies call sites while it removes calls, so only none against some is evidence. */
+static void add_calls(GArray *clues, struct matchup matchup)
+{
+    const double *figures = matchup.candidate->figures;
+    if (only_one_has(matchup, FIGURE_INDIRECT_CALLS)) {
+        const bool gone = figures[FIGURE_INDIRECT_CALLS] == 0;
+        add_clue(clues, gone, INFINITY, "%scalls through pointers", gone ? "no " : "");
+    } else if (figures[FIGURE_INDIRECT_CALLS] == 0 && only_one_has(matchup, FIGURE_DIRECT_CALLS)) {
+        const bool gone = figures[FIGURE_DIRECT_CALLS] == 0;
+        add_clue(clues, gone, INFINITY, "%s", gone ? "every call inlined" : "calls left in");
+    }
+}
+
+static bool add_division(GArray *clues, struct matchup matchup)
+{
+    if (!only_one_has(matchup, FIGURE_DIVISIONS))
+        return false;
+    const bool gone = matchup.candidate->figures[FIGURE_DIVISIONS] == 0;
+    add_clue(clues, gone, INFINITY, "%s division", gone ? "no" : "a")->is_of_hashing = true;
+    return true;
+}
+
+static double multiplications_per_hash(const struct result *result)
+{
+    const bool inlined = g_strcmp0(pairs_value(result->axes, "hash-call"), "inline") == 0;
+    return result->figures[FIGURE_MULTIPLICATIONS] / (inlined ? UNROLLED : 1);
+}
+
+/* A hash that calls out has its own loops, so its code no longer says what one hash executes. */
+static void add_multiplications(GArray *clues, struct matchup matchup)
+{
+    const double before = multiplications_per_hash(matchup.baseline),
+                 after = multiplications_per_hash(matchup.candidate);
+    if (fabs(after - before) >= 1 && after == floor(after) && before == floor(before) &&
+        larger(matchup, FIGURE_DIRECT_CALLS) <= UNROLLED)
+        add_clue(clues, after < before, INFINITY, "%.0f multiplication%s a hash against %.0f",
+                 after, after == 1 ? "" : "s", before);
+}
+
+static void add_hash_speed(GArray *clues, struct matchup hashing)
+{
+    const struct result *candidate = hashing.candidate;
+    if (candidate && verdict_differs(candidate->verdict))
+        add_clue(clues, candidate->verdict == VERDICT_FASTER,
+                 fabs(log(candidate->figures[FIGURE_RATIO])), "a hash that is %s in isolation",
+                 words_verdict(candidate).text)
+            ->is_of_hashing = true;
+}
+
+GArray *clues_find(const struct trial *trial, struct matchup matchup, struct matchup hashing)
+{
+    static const struct measure memory = {"of tables", words_bytes, 1.5,
+                                          .figure = FIGURE_TABLE_BYTES};
+    GArray *clues = g_array_new(false, false, sizeof(struct clue));
+    const bool division_differs = add_division(clues, matchup);
+    add_calls(clues, matchup);
+    if (!division_differs && trial_only_hashes(trial))
+        add_multiplications(clues, matchup);
+    else if (!division_differs)
+        add_hash_speed(clues, hashing);
+    for (size_t i = 0; i < G_N_ELEMENTS(MEASURES); i++)
+        add_measure(clues, matchup, &MEASURES[i]);
+    if (larger(matchup, FIGURE_TABLE_BYTES) > SMALL_TABLE_BYTES)
+        add_measure(clues, matchup, &memory);
+    return clues;
+}

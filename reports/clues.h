@@ -1,0 +1,18 @@
+/* The ways in which a candidate's measurements, other than its time, differ from its baseline's. */
+#pragma once
+
+#include "reports/results.h"
+
+struct matchup {
+    const struct result *baseline, *candidate; /* both NULL where there is none */
+};
+
+struct clue {
+    char text[160]; /* completes "faster with ..." */
+    bool helps;     /* the candidate should be the faster for it */
+    double weight;  /* the logarithm of the factor that it could account for; INFINITY if unknown */
+    bool is_of_hashing;
+};
+
+/* A GArray of struct clue. `hashing` holds the same two variants in the hash kernel. */
+GArray *clues_find(const struct trial *trial, struct matchup matchup, struct matchup hashing);

@@ -1,0 +1,169 @@
+#include "reports/explanations.h"
+
+#include <math.h>
+
+#include "reports/clues.h"
+#include "reports/words.h"
+
+/* Clues that could not account for this share of a difference leave it partly unexplained. */
+static const double CONVINCING_SHARE = 0.5;
+
+struct inquiry {
+    struct matchup matchup;
+    struct matchup hashing; /* the same two in the hash kernel */
+    GArray *clues;
+};
+
+/* A study may give one name to different code in two trials. */
+static bool is_same_variant(const struct result *in_kernel, const struct result *result)
+{
+    for (guint i = 0; i < in_kernel->axes->len; i++) {
+        const struct pair *axis = in_kernel->axes->pdata[i];
+        const char *value = pairs_value(result->axes, axis->name);
+        if (value && !g_str_equal(value, axis->value))
+            return false;
+    }
+    return g_str_equal(in_kernel->variant, result->variant) &&
+           result_has(in_kernel, FIGURE_NS_PER_UNIT);
+}
+
+/* From the last hash kernel that timed the two against each other. */
+static struct matchup find_hashing(const struct experiment *experiment, struct matchup matchup)
+{
+    for (guint i = experiment->trials->len; i-- > 0;) {
+        const struct trial *trial = experiment->trials->pdata[i];
+        const struct result *candidate = trial_result(trial, matchup.candidate->variant);
+        if (g_strcmp0(trial->workload, "hash") == 0 && candidate &&
+            is_same_variant(candidate, matchup.candidate) &&
+            is_same_variant(trial->results->pdata[0], matchup.baseline))
+            return (struct matchup){trial->results->pdata[0], candidate};
+    }
+    return (struct matchup){NULL, NULL};
+}
+
+/* What the result's hash calls would take at the kernel's speed. */
+static double hashing_ns(const struct result *in_kernel, const struct result *result)
+{
+    return in_kernel ? in_kernel->figures[FIGURE_NS_PER_UNIT] * result->figures[FIGURE_HASH_CALLS]
+                     : NAN;
+}
+
+/* The share of the difference in time that the difference in hashing predicts; NAN if unknown. */
+static double share_due_to_hashing(const struct inquiry *inquiry)
+{
+    const struct result *baseline = inquiry->matchup.baseline,
+                        *candidate = inquiry->matchup.candidate;
+    return (hashing_ns(inquiry->hashing.candidate, candidate) -
+            hashing_ns(inquiry->hashing.baseline, baseline)) /
+           (baseline->figures[FIGURE_CPU_MEDIAN] * (candidate->figures[FIGURE_RATIO] - 1));
+}
+
+/* The texts of the clues that help the candidate, or of those that hinder it. */
+static GPtrArray *texts_of(const struct inquiry *inquiry, bool helps)
+{
+    GPtrArray *texts = g_ptr_array_new();
+    for (guint i = 0; i < inquiry->clues->len; i++) {
+        struct clue *clue = &g_array_index(inquiry->clues, struct clue, i);
+        if (clue->helps == helps)
+            g_ptr_array_add(texts, clue->text);
+    }
+    return texts;
+}
+
+static bool append_clues(GString *out, const char *lead, const struct inquiry *inquiry, bool helps)
+{
+    g_autoptr(GPtrArray) texts = texts_of(inquiry, helps);
+    g_autofree char *list = words_list(texts, texts->len);
+    if (texts->len > 0)
+        g_string_append_printf(out, "%s%s", lead, list);
+    return texts->len > 0;
+}
+
+static bool is_convincing(const struct inquiry *inquiry, bool faster)
+{
+    const bool hashing_falls_short = share_due_to_hashing(inquiry) < CONVINCING_SHARE;
+    double weight = 0;
+    for (guint i = 0; i < inquiry->clues->len; i++) {
+        const struct clue *clue = &g_array_index(inquiry->clues, struct clue, i);
+        if (clue->helps == faster && !(clue->is_of_hashing && hashing_falls_short))
+            weight += clue->weight;
+    }
+    return weight >=
+           CONVINCING_SHARE * fabs(log(inquiry->matchup.candidate->figures[FIGURE_RATIO]));
+}
+
+/* Said only where the hash differs in isolation, to show how much that can matter here. */
+static void append_share_of_hashing(GString *out, const struct inquiry *inquiry)
+{
+    const struct result *baseline = inquiry->matchup.baseline,
+                        *isolated = inquiry->hashing.candidate;
+    const double share =
+        hashing_ns(inquiry->hashing.baseline, baseline) / baseline->figures[FIGURE_CPU_MEDIAN];
+    if (isolated && verdict_differs(isolated->verdict) && share > 0 && share < 1)
+        g_string_append_printf(out, " At its isolated speed, hashing is %s of the baseline's time.",
+                               words_percent(share).text);
+}
+
+static void explain_difference(GString *out, const struct inquiry *inquiry)
+{
+    const struct result *candidate = inquiry->matchup.candidate;
+    const bool faster = candidate->verdict == VERDICT_FASTER;
+    g_string_append(out, verdict_names[candidate->verdict]);
+    const bool supported = append_clues(out, " with ", inquiry, faster);
+    append_clues(out, supported ? ", despite " : " despite ", inquiry, !faster);
+    if (!supported)
+        g_string_append_printf(
+            out, "; the evidence does not explain it%s",
+            result_has(candidate, FIGURE_INSTRUCTIONS) ? "" : ", but --instructions may");
+    else if (!is_convincing(inquiry, faster))
+        g_string_append(out, "; that leaves most of the difference unexplained");
+}
+
+static void explain_tie(GString *out, const struct inquiry *inquiry)
+{
+    const bool same = inquiry->matchup.candidate->verdict == VERDICT_SAME;
+    g_string_append(out, same ? "no different" : "not clearly different");
+    const bool helped = append_clues(out, " despite ", inquiry, true);
+    append_clues(out, helped ? ", set against " : " despite ", inquiry, false);
+}
+
+static void explain(const struct experiment *experiment, const struct trial *trial,
+                    struct result *candidate)
+{
+    const struct result *baseline = trial->results->pdata[0];
+    if (candidate->status != STATUS_OK || !result_has(candidate, FIGURE_RATIO))
+        return;
+    struct inquiry inquiry = {.matchup = {baseline, candidate}};
+    if (!trial_only_hashes(trial))
+        inquiry.hashing = find_hashing(experiment, inquiry.matchup);
+    g_autoptr(GArray) clues = inquiry.clues = clues_find(trial, inquiry.matchup, inquiry.hashing);
+
+    g_autoptr(GString) out = g_string_new(EXPLANATION_PREFIX);
+    if (verdict_differs(candidate->verdict))
+        explain_difference(out, &inquiry);
+    else if (clues->len > 0)
+        explain_tie(out, &inquiry);
+    else
+        return;
+    g_string_append_c(out, '.');
+    append_share_of_hashing(out, &inquiry);
+    sentences_add(candidate->notes, "%s", out->str);
+}
+
+static void forget_explanations(struct result *result)
+{
+    for (guint i = result->notes->len; i-- > 0;)
+        if (g_str_has_prefix(result->notes->pdata[i], EXPLANATION_PREFIX))
+            g_ptr_array_remove_index(result->notes, i);
+}
+
+void explanations_add(struct experiment *experiment)
+{
+    for (guint i = 0; i < experiment->trials->len; i++) {
+        const struct trial *trial = experiment->trials->pdata[i];
+        for (guint j = 1; j < trial->results->len; j++) {
+            forget_explanations(trial->results->pdata[j]);
+            explain(experiment, trial, trial->results->pdata[j]);
+        }
+    }
+}

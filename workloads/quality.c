@@ -1,0 +1,117 @@
+#include "workloads/quality.h"
+
+#include <inttypes.h>
+
+#include "jit/index.h"
+#include "workloads/sequence.h"
+
+#define HOMES_SYMBOL "lab_homes"
+
+typedef void homes_function(uint64_t *keys, uint64_t count, uint64_t mask, uint64_t shift);
+
+struct quality_job {
+    struct job job;
+    uint64_t slots;
+    struct sequence fill, lookups;
+    uint64_t *occupied; /* shared with children */
+};
+
+static struct job *prepare(const struct inputs *inputs, GError **error G_GNUC_UNUSED)
+{
+    const GArray *keys = inputs->keys->words;
+    struct quality_job *quality = g_new(struct quality_job, 1);
+    *quality = (struct quality_job){
+        .job.work = keys->len,
+        .slots = inputs->size ? inputs->size : UINT64_C(2) << g_bit_storage(keys->len - 1),
+        .fill = sequence_new(),
+        .lookups = sequence_new(),
+        .occupied = child_shared_new(sizeof(uint64_t)),
+    };
+    for (guint i = 0; i < keys->len; i++) {
+        sequence_add(&quality->fill, OPERATION_INSERT, cells_data(keys)[i]);
+        sequence_add(&quality->lookups, OPERATION_FIND, cells_data(keys)[i]);
+    }
+    quality->job.title = g_strdup_printf("%s, %u of them over %" PRIu64 " slots",
+                                         inputs->keys->description, keys->len, quality->slots);
+    return &quality->job;
+}
+
+static void clear(struct job *job)
+{
+    struct quality_job *quality = (struct quality_job *)job;
+    sequence_clear(&quality->fill);
+    sequence_clear(&quality->lookups);
+    child_shared_free(quality->occupied, sizeof(uint64_t));
+}
+
+static void emit(struct generator *generator, const void *job)
+{
+    sequence_emit(generator, job);
+    ir_module *ir = generator->ir;
+    IR_BODY (ir_function_new(ir, IR_EXPORTED, IR_VOID, HOMES_SYMBOL)) {
+        ir_val *keys = ir_param(ir, "keys", ir_pointer(ir, IR_U64));
+        ir_val *count = ir_param(ir, "count", IR_U64);
+        struct index_range range = {.mask = ir_param(ir, "mask", IR_U64)};
+        range.shift = ir_param(ir, "shift", IR_U64);
+        IR_FOR (ir, i, count) {
+            ir_val *hash = generator_hash(generator, ir_let("key", ir_at(keys, i)));
+            ir_val *mixed = index_mix(generator->variant, hash);
+            ir_set(ir_at(keys, i), index_place(generator->variant, mixed, range));
+        }
+    }
+}
+
+static bool expect(struct job *job, const struct variant *variant G_GNUC_UNUSED, uint64_t *digest,
+                   GError **error G_GNUC_UNUSED)
+{
+    *digest = 0;
+    for (uint64_t position = 0; position < job->work; position++)
+        *digest += sequence_digest_term(position, 1);
+    return true;
+}
+
+/* The homes come first, so that a hash too poor to fill the table still has its figure. */
+static bool start(struct attempt *attempt, GError **error)
+{
+    const struct quality_job *quality = (const struct quality_job *)attempt->job;
+    homes_function *find_homes = (homes_function *)library_function(attempt->library, HOMES_SYMBOL);
+    g_autoptr(GArray) homes = g_array_copy(quality->fill.keys);
+    find_homes((uint64_t *)homes->data, homes->len, quality->slots - 1,
+               64 - g_bit_storage(quality->slots - 1));
+    cells_normalise(homes);
+    *quality->occupied = homes->len;
+    return sequence_start(attempt, error) && sequence_play(attempt, &quality->fill, error);
+}
+
+static bool run(struct attempt *attempt, GError **error)
+{
+    return sequence_play(attempt, &((const struct quality_job *)attempt->job)->lookups, error);
+}
+
+uint64_t quality_slots(const struct job *job)
+{
+    return ((const struct quality_job *)job)->slots;
+}
+
+uint64_t quality_take_occupied(struct job *job)
+{
+    uint64_t *shared = ((struct quality_job *)job)->occupied, occupied = *shared;
+    *shared = 0;
+    return occupied;
+}
+
+const struct workload quality_workload = {
+    .name = "quality",
+    .summary = "one lookup of each key in a table that holds them all",
+    .unit = "key",
+    .where = "in the quality check",
+    .is_kernel = true,
+    .needs = NEEDS_KEYS,
+    .prepare = prepare,
+    .clear = clear,
+    .emit = emit,
+    .expect = expect,
+    .start = start,
+    .run = run,
+    .stop = sequence_stop,
+};
