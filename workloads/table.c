@@ -121,6 +121,7 @@ static struct job *prepare(const struct inputs *inputs, GError **error G_GNUC_UN
                      swap_into(&pool.keys[left - 1], &pool.keys[random_below(random, left)]));
     draw_sequence(table, &pool, mix, operations);
     derive_undo(table);
+    keys_copy_for_lookup(inputs->keys, (uint64_t *)table->timed.keys->data, table->timed.keys->len);
 
     table->job.work = table->timed.keys->len;
     table->job.entries = size;
