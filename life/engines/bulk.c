@@ -56,6 +56,21 @@ static void emit_list_changes(const struct two_tables *world)
         emit_filter(world, world->counts, world->rule.birth, world->field, absent, world->births);
 }
 
+/* The neighbours are spelt out, so that a multiplicative hash of each folds into one addition. */
+static void emit_birth(const struct two_tables *world, ir_val *cell)
+{
+    for (size_t side = 0; side < NEIGHBOURS; side++)
+        emit_require(map_increment(world->counts, ir_add(cell, neighbour_steps[side])));
+    emit_require(map_upsert(world->field, cell));
+}
+
+static void emit_death(const struct two_tables *world, ir_val *cell)
+{
+    for (size_t side = 0; side < NEIGHBOURS; side++)
+        map_decrement(world->counts, ir_add(cell, neighbour_steps[side]));
+    map_erase(world->field, cell);
+}
+
 static void emit_apply(const struct two_tables *world, ir_val *cells, ir_val *count,
                        void (*change)(const struct two_tables *, ir_val *))
 {
@@ -75,18 +90,23 @@ static void emit_births(const struct two_tables *world, ir_val *cells, ir_val *c
 {
     /* They come in hash order, and would pile up at one end of a field that had yet to grow. */
     emit_require(map_reserve(world->field, ir_add(map_size(world->field), count)));
-    emit_apply(world, cells, count, two_tables_add_cell);
+    emit_apply(world, cells, count, emit_birth);
 }
 
 static void emit_deaths(const struct two_tables *world, ir_val *cells, ir_val *count)
 {
-    emit_apply(world, cells, count, two_tables_remove_cell);
+    emit_apply(world, cells, count, emit_death);
 }
 
 static void define(struct world_type *world)
 {
-    two_tables_define(world,
-                      &(struct two_table_engine){emit_list_changes, emit_births, emit_deaths});
+    static const struct two_table_engine engine = {
+        .emit_list_changes = emit_list_changes,
+        .emit_seeding = two_tables_add_cells,
+        .emit_births = emit_births,
+        .emit_deaths = emit_deaths,
+    };
+    two_tables_define(world, &engine);
 }
 
 const struct engine bulk_engine = {

@@ -66,8 +66,13 @@ static void emit_deaths(const struct two_tables *world, ir_val *cells, ir_val *c
 
 static void define(struct world_type *world)
 {
-    two_tables_define(world,
-                      &(struct two_table_engine){emit_list_changes, emit_births, emit_deaths});
+    static const struct two_table_engine engine = {
+        .emit_list_changes = emit_list_changes,
+        .emit_seeding = emit_births,
+        .emit_births = emit_births,
+        .emit_deaths = emit_deaths,
+    };
+    two_tables_define(world, &engine);
 }
 
 const struct engine counts_engine = {

@@ -22,18 +22,14 @@ ir_val *neighbour_of(ir_val *cell, ir_val *which)
     return ir_let("neighbour", ir_add(cell, ir_at(steps, which)));
 }
 
-void two_tables_add_cell(const struct two_tables *world, ir_val *cell)
+void two_tables_add_cells(const struct two_tables *world, ir_val *cells, ir_val *count)
 {
-    IR_FOR (world->ir, side, NEIGHBOURS)
-        emit_require(map_increment(world->counts, neighbour_of(cell, side)));
-    emit_require(map_upsert(world->field, cell));
-}
-
-void two_tables_remove_cell(const struct two_tables *world, ir_val *cell)
-{
-    IR_FOR (world->ir, side, NEIGHBOURS)
-        map_decrement(world->counts, neighbour_of(cell, side));
-    map_erase(world->field, cell);
+    IR_FOR (world->ir, i, count) {
+        ir_val *cell = ir_let("cell", ir_at(cells, i));
+        IR_FOR (world->ir, side, NEIGHBOURS)
+            emit_require(map_increment(world->counts, neighbour_of(cell, side)));
+        emit_require(map_upsert(world->field, cell));
+    }
 }
 
 static struct two_tables world_of(const struct parts *parts, ir_val *world)
@@ -75,7 +71,7 @@ static void define_lifetime(struct world_type *type, const struct parts *parts,
         ir_val *cells = ir_param(ir, "cells", ir_pointer(ir, IR_U64));
         ir_val *count = ir_param(ir, "count", IR_U64);
         emit_require(ir_both(map_init(world.field), map_init(world.counts)));
-        engine->emit_births(&world, cells, count);
+        engine->emit_seeding(&world, cells, count);
         ir_return(ir, true);
     }
 

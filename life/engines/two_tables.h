@@ -19,16 +19,16 @@ struct two_tables {
 
 struct two_table_engine {
     void (*emit_list_changes)(const struct two_tables *world);
-    /* `cells` points to `count` of them. Seeding a world is a run of births. */
+    /* `cells` points to `count` of them. */
+    void (*emit_seeding)(const struct two_tables *world, ir_val *cells, ir_val *count);
     void (*emit_births)(const struct two_tables *world, ir_val *cells, ir_val *count);
     void (*emit_deaths)(const struct two_tables *world, ir_val *cells, ir_val *count);
 };
 
 void two_tables_define(struct world_type *type, const struct two_table_engine *engine);
 
-/* A birth and a death, with one lookup for each neighbour. */
-void two_tables_add_cell(const struct two_tables *world, ir_val *cell);
-void two_tables_remove_cell(const struct two_tables *world, ir_val *cell);
+/* Births, with one lookup for each neighbour. */
+void two_tables_add_cells(const struct two_tables *world, ir_val *cells, ir_val *count);
 
 /* Whether a number of neighbours is one of `counts`, a rule's birth or survival. */
 ir_val *count_is_in(ir_val *count, uint32_t counts);

@@ -1,4 +1,5 @@
 /* The two-table algorithm with one lookup for each neighbour update, entry by entry. */
+#include "life/cells.h"
 #include "life/engines/two_tables.h"
 
 static void emit_list_changes(const struct two_tables *world)
@@ -12,22 +13,25 @@ static void emit_list_changes(const struct two_tables *world)
                 list_push(world->births, near.key);
 }
 
-static void emit_births(const struct two_tables *world, ir_val *cells, ir_val *count)
-{
-    IR_FOR (world->ir, i, count)
-        two_tables_add_cell(world, ir_let("cell", ir_at(cells, i)));
-}
-
 static void emit_deaths(const struct two_tables *world, ir_val *cells, ir_val *count)
 {
-    IR_FOR (world->ir, i, count)
-        two_tables_remove_cell(world, ir_let("cell", ir_at(cells, i)));
+    IR_FOR (world->ir, i, count) {
+        ir_val *cell = ir_let("cell", ir_at(cells, i));
+        IR_FOR (world->ir, side, NEIGHBOURS)
+            map_decrement(world->counts, neighbour_of(cell, side));
+        map_erase(world->field, cell);
+    }
 }
 
 static void define(struct world_type *world)
 {
-    two_tables_define(world,
-                      &(struct two_table_engine){emit_list_changes, emit_births, emit_deaths});
+    static const struct two_table_engine engine = {
+        .emit_list_changes = emit_list_changes,
+        .emit_seeding = two_tables_add_cells,
+        .emit_births = two_tables_add_cells,
+        .emit_deaths = emit_deaths,
+    };
+    two_tables_define(world, &engine);
 }
 
 const struct engine upsert_engine = {
