@@ -8,6 +8,7 @@
 #include "lab/console.h"
 #include "lab/help.h"
 #include "lab/manual.h"
+#include "lab/measure/guest.h"
 #include "lab/supervisor.h"
 
 static int report(const GError *error)
@@ -90,6 +91,8 @@ int main(int argc, char **argv)
         return show(help_overview());
 
     g_autoptr(GError) error = NULL;
+    if (g_str_equal(first, GUEST_FLAG))
+        return guest_run(&error) ? EXIT_OK : report(error);
     const struct command *command = command_named(wants_help ? argv[2] : first, &error);
     if (!command)
         return report(error);
