@@ -62,10 +62,9 @@ target_link_libraries(lab PRIVATE lab_lab)
 include(GNUInstallDirs)
 
 # The program writes these from its registries.
-add_custom_command(OUTPUT lab.1 lab.bash DEPENDS lab
+add_custom_command(TARGET lab POST_BUILD BYPRODUCTS lab.1 lab.bash
   COMMAND lab --manual > lab.1
   COMMAND lab --completion > lab.bash)
-add_custom_target(manual ALL DEPENDS lab.1 lab.bash)
 
 file(GLOB public_headers CONFIGURE_DEPENDS jit/include/*.h workloads/include/*.h)
 install(TARGETS lab)

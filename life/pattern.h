@@ -11,7 +11,7 @@ struct cell_limit {
     const char *flag; /* that raises it */
 };
 
-#define DEFAULT_CELL_LIMIT ((struct cell_limit){50 * 1000 * 1000, "max-cells"})
+#define DEFAULT_CELL_LIMIT ((struct cell_limit){200 * 1000 * 1000, "max-cells"})
 
 bool cell_limit_allows(struct cell_limit limit, uint64_t count, GError **error);
 

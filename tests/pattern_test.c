@@ -110,7 +110,7 @@ static const struct {
     {"#CXRLE Pos=2147483647,0\nx = 2, y = 1\n2o!", "text:3: a cell lies beyond the edge"},
     {"#CXRLE Pos=0,-99999999999999999999999\nx = 1, y = 1\no!", "beyond the edge"},
     {"x = 1, y = 1\n4294967296$o!", "beyond the edge"},
-    {"x = 1, y = 1\n2000000000o!", "limit of 50000000 live cells; raise --max-cells"},
+    {"x = 1, y = 1\n2000000000o!", "limit of 200000000 live cells; raise --max-cells"},
     {".O\nO?O\n", "text:2: found '?'"},
     {" O\n  O\nOOO\n", "text:2: the spaces may be indentation or dead cells"},
     {"#Life 1.06\n0 0\n1 2 3\n", "text:3: '1 2 3' is not a cell"},

@@ -17,9 +17,9 @@ const struct flag_group pattern_flags = {
          pattern_at},
         {"gens", "N", "generations (default 1000)", NULL},
         {"rule", "RULE", "any B/S rule without B0 (default: the file's, or B3/S23)", NULL},
-        {"max-cells", "N", "the limit on a pattern's live cells (default 50000000)", NULL},
+        {"max-cells", "N", "the limit on a pattern's live cells (default 200000000)", NULL},
         {"max-file-size", "SIZE", "the limit on a pattern file, unpacked (default 1G)", NULL},
-        {"max-line-size", "SIZE", "the limit on one of its lines (default 256M)", NULL},
+        {"max-line-size", "SIZE", "the limit on one of its lines (default 64M)", NULL},
         {0},
     },
 };

@@ -10,7 +10,7 @@ struct reading {
     const struct rule *rule; /* optional: replaces the file's, which may then be of any kind */
 };
 
-#define DEFAULT_READING ((struct reading){DEFAULT_CELL_LIMIT, {1 << 30, 256 << 20}, NULL})
+#define DEFAULT_READING ((struct reading){DEFAULT_CELL_LIMIT, {1 << 30, 64 << 20}, NULL})
 
 /* The path "-" is standard input. */
 struct pattern *pattern_read(const char *path, const struct reading *reading, GError **error);

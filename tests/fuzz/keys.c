@@ -1,0 +1,15 @@
+/* A key file is refused with a message, or has keys. */
+#include "workloads/key_file.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+    static const enum key_type types[] = {KEY_INTEGER, KEY_TEXT};
+    for (size_t i = 0; i < G_N_ELEMENTS(types); i++) {
+        g_autoptr(GError) error = NULL;
+        g_autoptr(Keys) keys =
+            key_file_parse("fuzz", (const char *)bytes, size, types[i], 1, &error);
+        g_assert(!keys != !error);
+        g_assert(!keys || keys->words->len > 0);
+    }
+    return 0;
+}
