@@ -1,6 +1,8 @@
 /* The registry of workloads, and the steps that are the same for all. */
 #include "workloads/workload.h"
 
+#include "workloads/recipe.h"
+
 const struct workload *const workloads[] = {
     &hash_workload,
     &latency_workload,
@@ -25,6 +27,7 @@ struct job *job_new(const struct workload *workload, const struct inputs *inputs
     if (!job)
         return NULL;
     job->workload = workload;
+    job->recipe = recipe_new(workload, inputs);
     job->texts = inputs->keys && inputs->keys->texts ? text_store_ref(inputs->keys->texts) : NULL;
     return job;
 }
@@ -34,6 +37,7 @@ void job_free(struct job *job)
     if (job->workload->clear)
         job->workload->clear(job);
     g_clear_pointer(&job->texts, text_store_unref);
+    recipe_free(job->recipe);
     g_free(job->title);
     g_free(job);
 }

@@ -32,6 +32,7 @@ struct job {
     /* Setting up costs far more than running, so an attempt should be rewound and run again. */
     bool worth_rewinding;
     struct text_store *texts; /* what its text keys point to, if it has any */
+    struct recipe *recipe;    /* to make it again in another process */
 };
 
 struct attempt {
