@@ -1,0 +1,78 @@
+/* What the search has to say: the podium, how much of the space it covered, and what to run next.
+ */
+#include "lab/options/axes.h"
+#include "lab/pick/pick.h"
+#include "reports/podium.h"
+#include "reports/statistics.h"
+
+static void add_coverage(const struct pick *pick)
+{
+    const GPtrArray *candidates = pick->space.candidates;
+    uint32_t tried = 0, on_sample = 0, too_large = 0;
+    for (guint i = 0; i < candidates->len; i++) {
+        const struct timing *timings = ((const struct candidate *)candidates->pdata[i])->timings;
+        const bool on_whole = timings[SCALE_FULL].outcome != OUTCOME_UNTRIED;
+        tried += on_whole || timings[SCALE_SAMPLE].outcome != OUTCOME_UNTRIED;
+        on_sample += !on_whole && timings[SCALE_SAMPLE].outcome != OUTCOME_UNTRIED;
+        too_large += timings[SCALE_FULL].outcome == OUTCOME_TOO_LARGE;
+    }
+    const uint32_t missed = candidates->len - tried - pick->ruled_out;
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text, "Tried %u of %u variant%s", tried, candidates->len,
+                    candidates->len == 1 ? "" : "s");
+    if (on_sample > 0)
+        g_string_append_printf(text, ", %u of them only on a sample", on_sample);
+    if (too_large > 0)
+        g_string_append_printf(text, "; %u did not fit in --max-memory", too_large);
+    if (pick->ruled_out > 0)
+        g_string_append_printf(text, "; left out %u whose parts had clearly lost", pick->ruled_out);
+    if (missed > 0)
+        g_string_append_printf(text, "; had no time for %u, which a longer --max-time would try",
+                               missed);
+    sentences_add(pick->experiment->findings, "%s.", text->str);
+}
+
+/* Values of an axis that no tried candidate has: the plainest gap in a search that was cut short.
+ */
+static void add_untried(const struct pick *pick, enum axis axis)
+{
+    const GPtrArray *candidates = pick->space.candidates;
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (guint i = 0; i < candidates->len; i++) {
+        const struct candidate *candidate = candidates->pdata[i];
+        if (candidate->timings[SCALE_SAMPLE].outcome != OUTCOME_UNTRIED ||
+            candidate->timings[SCALE_FULL].outcome != OUTCOME_UNTRIED)
+            g_hash_table_add(seen, axis_get(axis, &candidate->variant));
+    }
+    g_autoptr(GString) untried = g_string_new(NULL);
+    for (guint i = 0; i < candidates->len; i++) {
+        char *value = axis_get(axis, &((const struct candidate *)candidates->pdata[i])->variant);
+        if (g_hash_table_add(seen, value))
+            g_string_append_printf(untried, "%s%s", untried->len ? "," : "", value);
+    }
+    if (untried->len > 0)
+        sentences_add(pick->experiment->findings, "Never tried: --%s=%s.", axis_name(axis),
+                      untried->str);
+}
+
+void pick_advise(const struct pick *pick, const GPtrArray *finalists)
+{
+    GPtrArray *findings = pick->experiment->findings;
+    struct trial *trial = pick->experiment->trials->pdata[0];
+    for (guint i = 0; i < finalists->len; i++) {
+        g_autofree char *command =
+            candidate_export_command(finalists->pdata[i], pick->session->arguments);
+        ((struct result *)trial->results->pdata[i])->texts[TEXT_PICK_EXPORT] =
+            text_new("%s", command);
+    }
+    const struct result *winner =
+        podium_judge(trial, FALSE_CALL_RATE / MAX(finalists->len - 1, 1), findings);
+    add_coverage(pick);
+    static const enum axis searched[] = {AXIS_HASH, AXIS_INDEX, AXIS_TABLE, AXIS_LOAD};
+    for (size_t i = 0; i < G_N_ELEMENTS(searched); i++)
+        add_untried(pick, searched[i]);
+    if (winner)
+        sentences_add(findings, "%s > map.h", winner->texts[TEXT_PICK_EXPORT]);
+    else
+        sentences_add(findings, "There is no winner, because no finalist passed its checks.");
+}

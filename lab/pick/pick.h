@@ -1,0 +1,54 @@
+/*
+ * A search for the best variant, within a time limit. Cheap single builds rank the candidates, and
+ * the real method then judges the few best on fresh rounds. docs/pick.md gives the reasons.
+ */
+#pragma once
+
+#include "lab/measure/contest.h"
+#include "lab/pick/space.h"
+
+enum { MAX_FINALISTS = 5, LEAST_FINAL_ROUNDS = 10 };
+
+/* A job, and how candidates are screened on it. */
+struct track {
+    struct job *job;
+    uint32_t runs;      /* of each candidate */
+    struct timing best; /* untried until a candidate has been timed */
+};
+
+struct pick {
+    struct session *session;
+    struct experiment *experiment;
+    struct method method;
+    double deadline; /* on pick_clock */
+    struct space space;
+    struct track tracks[SCALES]; /* the sample has no job when the full one is cheap */
+    struct timing reference;     /* of an ordinary variant, on the full job */
+    double compile_seconds;      /* on the wall, for each build of a batch */
+    uint32_t ruled_out;          /* untried, since their parts had clearly lost */
+};
+
+static inline double pick_clock(void)
+{
+    return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
+}
+
+/* The steps, in order. The first makes the jobs, as large as the time allows. */
+bool pick_size_jobs(struct pick *pick, const struct workload *workload, const struct inputs *inputs,
+                    GError **error);
+bool pick_search(struct pick *pick, GError **error);
+/* Adds the final to the experiment as a trial. Its results begin with the finalists, in order. */
+bool pick_run_final(struct pick *pick, GPtrArray *finalists, GError **error);
+void pick_advise(const struct pick *pick, const GPtrArray *finalists);
+
+/* Compiles those that have no build yet. */
+void screen_compile(struct pick *pick, struct candidate *const *candidates, size_t count,
+                    const struct job *job);
+/* Checks and times a compiled candidate. It stays untried if `seconds` run out. */
+bool screen_run(struct pick *pick, struct candidate *candidate, enum scale scale, double seconds,
+                GError **error);
+
+/* Those that were timed on the full job, the fastest first, less any twin of a faster one. */
+GPtrArray *pick_ranking(const struct pick *pick);
+/* The wall time that one finalist with this timing is expected to take. */
+double pick_final_seconds(const struct pick *pick, const struct timing *timing, uint64_t rounds);

@@ -1,0 +1,167 @@
+/* Makes the job as large as the time allows, judging by an ordinary variant's runs. */
+#include <inttypes.h>
+#include <math.h>
+
+#include "jit/hashes/hash.h"
+#include "jit/tables/table.h"
+#include "lab/pick/pick.h"
+#include "workloads/traces/trace.h"
+
+enum { SAMPLE_ENTRIES = 1 << 17, SAMPLE_OPERATIONS = 1 << 18, LEAST_RUNS = 2, MOST_RUNS = 9 };
+/* The final must be able to hold so many finalists in this share of the time. */
+static const double FINALISTS = 3, FINAL_SHARE = 0.6;
+static const double SCREENING_SECONDS = 0.03, LEAST_TIME_LIMIT = 2;
+/* A sample pays once a run costs more than a build does. */
+static const double SAMPLE_ABOVE_SECONDS = 0.15;
+
+struct sizing {
+    struct pick *pick;
+    const struct workload *workload;
+    const struct inputs *inputs;
+    struct candidate *ordinary;
+    double least; /* the share of the whole that the sample is */
+};
+
+static uint64_t entries_of(const struct inputs *inputs)
+{
+    return inputs->size ? inputs->size : inputs->keys->words->len;
+}
+
+static uint64_t scaled(uint64_t whole, uint64_t least, double share)
+{
+    return MAX(MIN(whole, least), (uint64_t)((double)whole * share));
+}
+
+static double sample_share(const struct inputs *inputs)
+{
+    if (inputs->trace)
+        return MIN(1, SAMPLE_OPERATIONS / (double)inputs->trace->timed);
+    return MIN(MIN(1, SAMPLE_ENTRIES / (double)entries_of(inputs)),
+               SAMPLE_OPERATIONS / (double)MAX(inputs->operations, 1));
+}
+
+static struct job *scaled_job(const struct sizing *sizing, double share, GError **error)
+{
+    struct inputs inputs = *sizing->inputs;
+    g_autoptr(Trace) prefix = NULL;
+    if (inputs.trace) {
+        prefix = trace_prefix(inputs.trace, scaled(inputs.trace->timed, SAMPLE_OPERATIONS, share));
+        inputs.trace = prefix;
+    } else {
+        inputs.size = scaled(entries_of(&inputs), SAMPLE_ENTRIES, share);
+        inputs.operations = scaled(inputs.operations, SAMPLE_OPERATIONS, share);
+    }
+    return job_new(sizing->workload, &inputs, error);
+}
+
+/* Gives the track a job of this share of the whole, and times the ordinary variant on it. */
+static bool try_share(const struct sizing *sizing, enum scale scale, double share, GError **error)
+{
+    struct pick *pick = sizing->pick;
+    struct track *track = &pick->tracks[scale];
+    struct timing *timing = &sizing->ordinary->timings[scale];
+    g_clear_pointer(&track->job, job_free);
+    *track = (struct track){.job = scaled_job(sizing, share, error), .runs = LEAST_RUNS};
+    *timing = (struct timing){0};
+    if (!track->job)
+        return false;
+    screen_compile(pick, &sizing->ordinary, 1, track->job);
+    const double seconds = MAX((pick->deadline - pick_clock()) / 6, LEAST_TIME_LIMIT);
+    if (!screen_run(pick, sizing->ordinary, scale, seconds, error))
+        return false;
+    if (timing->outcome == OUTCOME_FAILED || timing->outcome == OUTCOME_TOO_LARGE)
+        return lab_fail(error, "cannot run %s: %s", track->job->title, sizing->ordinary->problem);
+    track->best = (struct timing){0};
+    if (timing->outcome == OUTCOME_TIMED)
+        track->runs =
+            (uint32_t)CLAMP(SCREENING_SECONDS / timing->again_seconds, LEAST_RUNS, MOST_RUNS);
+    pick->reference = *timing;
+    return true;
+}
+
+/* How many times as large the reference's job could be. */
+static double headroom(const struct pick *pick)
+{
+    if (pick->reference.outcome != OUTCOME_TIMED)
+        return 0.125;
+    const double allowed = FINAL_SHARE * (pick->deadline - pick_clock()) / FINALISTS;
+    const double fixed = pick_final_seconds(pick, &(struct timing){0}, LEAST_FINAL_ROUNDS);
+    const double needed = pick_final_seconds(pick, &pick->reference, LEAST_FINAL_ROUNDS);
+    return (allowed - fixed) / MAX(needed - fixed, 1e-6);
+}
+
+/* A table that is rewound between runs costs far less than the sample, which is refilled, hints. */
+static double first_guess(const struct sizing *sizing)
+{
+    const struct pick *pick = sizing->pick;
+    const double hope = sizing->inputs->trace || sizing->inputs->operations ? 1 : 16;
+    return CLAMP(sizing->least * headroom(pick) * hope, sizing->least, 1);
+}
+
+static bool fit(const struct sizing *sizing, double *share, GError **error)
+{
+    struct pick *pick = sizing->pick;
+    if (!try_share(sizing, SCALE_SAMPLE, sizing->least, error))
+        return false;
+    const struct timing of_sample = pick->reference;
+    *share = first_guess(sizing);
+    while (*share > sizing->least) {
+        if (!try_share(sizing, SCALE_FULL, *share, error))
+            return false;
+        if (headroom(pick) >= 1) {
+            if (pick->reference.first_seconds < SAMPLE_ABOVE_SECONDS)
+                g_clear_pointer(&pick->tracks[SCALE_SAMPLE].job, job_free);
+            return true;
+        }
+        *share *= 0.75 * headroom(pick);
+    }
+    *share = sizing->least;
+    pick->reference = of_sample;
+    g_clear_pointer(&pick->tracks[SCALE_FULL].job, job_free);
+    pick->tracks[SCALE_FULL] = pick->tracks[SCALE_SAMPLE];
+    pick->tracks[SCALE_SAMPLE].job = NULL;
+    return of_sample.outcome == OUTCOME_TIMED ||
+           lab_fail(error, "--max-time leaves no time for one run of %s; raise it",
+                    pick->tracks[SCALE_FULL].job->title);
+}
+
+static void note_shortening(const struct sizing *sizing)
+{
+    const struct inputs *inputs = sizing->inputs;
+    const struct job *job = sizing->pick->tracks[SCALE_FULL].job;
+    g_autoptr(GString) part = g_string_new(NULL);
+    if (!inputs->trace && job->entries < entries_of(inputs))
+        g_string_printf(part, "the first %" PRIu64 " of the %" PRIu64 " keys", job->entries,
+                        entries_of(inputs));
+    const uint64_t operations = inputs->trace ? inputs->trace->timed : inputs->operations;
+    if (job->work < operations)
+        g_string_append_printf(part, "%sthe first %" PRIu64 " of the %" PRIu64 " operations",
+                               part->len ? " and " : "", job->work, operations);
+    sentences_add(sizing->pick->experiment->findings,
+                  "There was time for only %s. The whole may have another winner; raise "
+                  "--max-time to use more.",
+                  part->str);
+}
+
+bool pick_size_jobs(struct pick *pick, const struct workload *workload, const struct inputs *inputs,
+                    GError **error)
+{
+    struct candidate *ordinary = g_new0(struct candidate, 1);
+    ordinary->variant = variant_default();
+    ordinary->variant.hash = hash_named("xxh3");
+    ordinary->variant.key_type =
+        ((const struct candidate *)pick->space.candidates->pdata[0])->variant.key_type;
+    const struct sizing sizing = {pick, workload, inputs, ordinary, sample_share(inputs)};
+
+    /* --max-memory is a condition on the winner, which the ordinary variant need not meet. */
+    const uint64_t max_memory = pick->method.max_memory;
+    pick->method.max_memory = 0;
+    progress_show(&pick->session->progress, "pick: sizing the job");
+    double share;
+    const bool fitted = fit(&sizing, &share, error);
+    pick->method.max_memory = max_memory;
+    candidate_free(ordinary);
+    if (fitted && share < 1)
+        note_shortening(&sizing);
+    return fitted;
+}
