@@ -4,6 +4,8 @@
 
 #include "jit/disassembly.h"
 #include "jit/tables/table.h"
+#include "lab/measure/callgrind.h"
+#include "lab/measure/hardware.h"
 #include "lab/measure/rounds.h"
 #include "lab/measure/tails.h"
 #include "lab/measure/verify.h"
@@ -118,6 +120,28 @@ static void work_out_payback(struct result *result, uint64_t work)
         figures[FIGURE_PAYBACK] = ceil(figures[FIGURE_COMPILE_NS] / saved_ns * (double)work);
 }
 
+static void note_missing(struct experiment *experiment, const char *what, const char *obstacle)
+{
+    g_autofree char *note = text_new("No %s: %s.", what, obstacle);
+    if (!g_ptr_array_find_with_equal_func(experiment->notes, note, g_str_equal, NULL))
+        sentences_add(experiment->notes, "%s", note);
+}
+
+static bool count_instructions(struct contest *contest, struct experiment *experiment,
+                               GError **error)
+{
+    const char *no_hardware = hardware_obstacle(hardware_events),
+               *no_callgrind = callgrind_obstacle();
+    if (no_callgrind)
+        note_missing(experiment, "instruction counts", no_callgrind);
+    if (no_hardware)
+        note_missing(experiment, "hardware counters", no_hardware);
+    for (size_t i = 0; !no_hardware && i < contest->count; i++)
+        if (contest->contenders[i].result->status == STATUS_OK)
+            hardware_measure(contest, &contest->contenders[i], hardware_events);
+    return no_callgrind || callgrind_measure(contest, experiment->study, error);
+}
+
 /* The builds, which last as long as the array; NULL after an error. */
 static GPtrArray *open_and_compile(struct contest *contest, struct experiment *experiment,
                                    const char *name, uint32_t alignments, GError **error)
@@ -168,5 +192,5 @@ bool contest_run(struct contest *contest, struct experiment *experiment, const c
         return false;
     for (size_t i = 0; i < contest->count; i++)
         work_out_payback(contest->contenders[i].result, contest->contenders[i].job->work);
-    return true;
+    return !contest->method.instructions || count_instructions(contest, experiment, error);
 }

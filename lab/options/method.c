@@ -11,6 +11,8 @@ const struct flag_group method_flags = {
         {"rounds", "N", "run exactly N rounds (default: up to 120, stopping at a verdict)", NULL},
         {"max-time", "SECONDS", "bound the measuring; too few rounds give 'inconclusive'", NULL},
         {"once", NULL, "run each variant once: no reference run, counting or statistics", NULL},
+        {"instructions", NULL,
+         "also count instructions and cache and branch misses; --out keeps the profiles", NULL},
         {"max-probes", "N",
          "the verifying run's probe budget (default: 200 million, plus 50 for "
          "each operation)",

@@ -1,0 +1,104 @@
+#include "lab/measure/hardware.h"
+
+#include <errno.h>
+#include <linux/perf_event.h>
+#include <math.h>
+#include <sys/prctl.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "lab/measure/stopwatch.h"
+
+const struct event hardware_events[] = {
+    {PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES, FIGURE_HARDWARE_CYCLES},
+    {PERF_TYPE_HARDWARE, PERF_COUNT_HW_INSTRUCTIONS, FIGURE_HARDWARE_INSTRUCTIONS},
+    {PERF_TYPE_HARDWARE, PERF_COUNT_HW_CACHE_MISSES, FIGURE_HARDWARE_CACHE_MISSES},
+    {PERF_TYPE_HARDWARE, PERF_COUNT_HW_BRANCH_MISSES, FIGURE_HARDWARE_BRANCH_MISSES},
+    {.figure = FIGURE_COUNT},
+};
+
+/* Shared with the child. */
+struct reading {
+    const struct contender *contender;
+    const struct event *events;
+    uint64_t max_memory;
+    double counts[FIGURE_COUNT];
+};
+
+/* For this thread, in user space, and not yet counting. */
+static int open_event(const struct event *event)
+{
+    struct perf_event_attr attributes = {
+        .size = sizeof attributes,
+        .type = event->type,
+        .config = event->config,
+        .read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING,
+        .disabled = true,
+        .exclude_kernel = true,
+        .exclude_hv = true,
+    };
+    return (int)syscall(SYS_perf_event_open, &attributes, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
+}
+
+const char *hardware_obstacle(const struct event *events)
+{
+    const int counter = open_event(events);
+    if (counter >= 0) {
+        close(counter);
+        return NULL;
+    }
+    return errno == EACCES || errno == EPERM
+               ? "perf_event_open is not permitted; see kernel.perf_event_paranoid"
+               : "this machine offers none";
+}
+
+/* A counter that had to take turns with others saw only part of the run, and is left out. */
+static double read_event(int counter)
+{
+    struct {
+        uint64_t count, enabled, running;
+    } value;
+    const bool whole = counter >= 0 && read(counter, &value, sizeof value) == sizeof value &&
+                       value.running == value.enabled;
+    return whole ? (double)value.count : NAN;
+}
+
+static bool count_second_run(void *context, GError **error)
+{
+    struct reading *reading = context;
+    struct library library;
+    struct attempt attempt = {.job = reading->contender->job, .library = &library};
+    const struct workload *workload = attempt.job->workload;
+    stopwatch_prepare();
+    if (!library_open(&library, reading->contender->timed[0].path, reading->max_memory, error) ||
+        !attempt_start(&attempt, error) || !workload->run(&attempt, error))
+        return false;
+    attempt_stop(&attempt);
+
+    int counters[FIGURE_COUNT];
+    for (const struct event *event = reading->events; event->figure < FIGURE_COUNT; event++)
+        counters[event->figure] = open_event(event);
+    if (!attempt_start(&attempt, error))
+        return false;
+    prctl(PR_TASK_PERF_EVENTS_ENABLE);
+    const bool ran = workload->run(&attempt, error);
+    prctl(PR_TASK_PERF_EVENTS_DISABLE);
+    for (const struct event *event = reading->events; event->figure < FIGURE_COUNT; event++)
+        reading->counts[event->figure] = read_event(counters[event->figure]);
+    return ran;
+}
+
+void hardware_measure(const struct contest *contest, struct contender *contender,
+                      const struct event *events)
+{
+    struct reading *reading = child_shared_new(sizeof *reading);
+    *reading = (struct reading){contender, events, contest->method.max_memory, {0}};
+    g_autoptr(GError) problem = NULL;
+    if (child_run(&(struct child){.work = count_second_run, .context = reading}, &problem))
+        for (const struct event *event = events; event->figure < FIGURE_COUNT; event++)
+            contender->result->figures[event->figure] = reading->counts[event->figure];
+    else
+        sentences_add(contender->result->notes, "The hardware counters could not be read: %s",
+                      problem->message);
+    child_shared_free(reading, sizeof *reading);
+}
