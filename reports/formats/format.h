@@ -14,5 +14,5 @@ struct format {
 };
 
 extern const struct format *const formats[]; /* ends with NULL */
-extern const struct format text_format, json_format, csv_format, markdown_format, junit_format,
-    gbench_format, gbench_medians_format;
+extern const struct format text_format, json_format, csv_format, html_format, markdown_format,
+    junit_format, gbench_format, gbench_medians_format;

@@ -1,0 +1,41 @@
+/* A chart of lines, each named at its end so that no legend is needed. */
+#pragma once
+
+#include "reports/charts/scale.h"
+
+struct point {
+    double x, y;
+};
+
+struct line {
+    const char *name; /* NULL for a faint line in the background */
+    struct words detail;
+    guint variant; /* its place in the trial, which decides its colour; 0 is the baseline */
+    GArray *points;
+};
+
+/* A named place on the x axis. */
+struct station {
+    const char *name, *detail;
+};
+
+struct plot {
+    const char *kind, *title, *subtitle;
+    struct scale x, y;
+    bool low_is_up, is_dense; /* a dense line is thin and has no dots */
+    GArray *lines;
+    GArray *stations; /* if there are any, x counts them from 0 */
+    GArray *events;   /* of double: x values that are marked on the axis */
+};
+
+struct plot plot_new(const char *kind, struct scale x, struct scale y);
+void plot_clear(struct plot *plot);
+typedef struct plot Plot;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Plot, plot_clear)
+
+/* The pointer lasts until the next line is added. */
+struct line *plot_add_line(struct plot *plot, const char *name, guint variant);
+/* To the last line. A point that cannot be shown is dropped. */
+void plot_add_point(struct plot *plot, double x, double y);
+/* Writes nothing unless some line has two points. */
+void plot_write(GString *out, struct plot *plot);

@@ -1,0 +1,72 @@
+#include "reports/formats/html/parts.h"
+
+const char html_style[] =
+    ":root{color-scheme:light dark;--page:#f5f6f8;--paper:#fff;--ink:#1c2128;--soft:#59636e;"
+    "--rule:#dde2e7;--good:#00629b;--bad:#ad4600;--good-wash:#e0f0fa;--bad-wash:#fdeadb;"
+    "--wash:#eceff2;--mark:#fff2c2}\n"
+    "@media(prefers-color-scheme:dark){:root{--page:#0e1217;--paper:#171c23;--ink:#e6edf3;"
+    "--soft:#9ba6b2;--rule:#2b333d;--good:#6cc0f0;--bad:#ffa463;--good-wash:#133047;"
+    "--bad-wash:#412511;--wash:#252c35;--mark:#453b14}}\n"
+
+    /* Text */
+    "*{box-sizing:border-box}\n"
+    "body{max-width:1060px;margin:0 auto;padding:32px 20px 56px;background:var(--page);"
+    "color:var(--ink);font:15px/1.5 system-ui,-apple-system,'Segoe UI',Roboto,Helvetica,Arial,"
+    "sans-serif;overflow-wrap:anywhere}\n"
+    "header p{margin:0}\n"
+    "h1{margin:4px 0 10px;font-size:clamp(23px,4vw,32px);line-height:1.2}\n"
+    "h2{margin:56px 0 12px;font-size:21px;line-height:1.25}\n"
+    "h2 small{display:block;margin-bottom:4px;color:var(--soft);font:13px ui-monospace,monospace}\n"
+    "h3{margin:8px 0;font-size:15px}\n"
+    "a{color:var(--good)}.soft,dt{color:var(--soft)}\n"
+    ".badge{padding:2px 9px;border-radius:12px;background:var(--wash);font-size:13px;"
+    "font-weight:600;white-space:nowrap}\n"
+    ".badge.faster{background:var(--good-wash);color:var(--good)}\n"
+    ".badge.slower,.badge.failed{background:var(--bad-wash);color:var(--bad)}\n"
+    ".badge.unjudged,.badge.inconclusive{color:var(--soft);font-weight:400}\n"
+    ".badge:empty{display:none}\n"
+
+    /* Sentences */
+    ".findings,nav ol,.trial,.command,.chart{border:1px solid var(--rule);border-radius:8px;"
+    "background:var(--paper)}\n"
+    ".findings,.warnings{margin:18px 0 12px;padding:0 18px;list-style:none}\n"
+    ".findings{border-left:4px solid var(--good);font-size:16px}\n"
+    "nav ol{margin:18px 0;padding:0 18px 0 44px}nav a{font-weight:600;text-decoration:none}\n"
+    ".findings li,nav li{padding:11px 0}\n"
+    ".findings li+li,nav li+li{border-top:1px solid var(--rule)}\n"
+    ".warnings{padding:8px 20px;border-radius:8px;background:var(--bad-wash);font-size:14px}\n"
+    ".notes,.problems{margin:12px 0;padding-left:20px;font-size:14px}\n"
+    ".notes li+li{margin-top:4px}.problems{color:var(--bad);white-space:pre-line}\n"
+
+    /* Charts and trials */
+    ".charts{columns:2 400px;column-gap:14px;margin:16px 0 2px}\n"
+    ".chart{display:block;width:100%;max-width:620px;margin-bottom:14px;break-inside:avoid}\n"
+    "summary{padding:5px 0;color:var(--good);font-size:14px;cursor:pointer}\n"
+    ".trial{margin-bottom:10px;padding:0 18px}.trial[open]{padding-bottom:12px}\n"
+    ".trial>summary{padding:11px 0;color:var(--ink);font-size:15px}\n"
+    ".trial .tally{float:right;margin-left:12px}\n"
+
+    /* Tables */
+    ".scroll{clear:both;overflow-x:auto}\n"
+    "table{width:100%;border-collapse:collapse;font-size:14px;font-variant-numeric:tabular-nums;"
+    "overflow-wrap:normal}\n"
+    "th,td{padding:6px 0 6px 16px;border-bottom:1px solid var(--rule);text-align:right}\n"
+    "td{white-space:nowrap}.left{text-align:left}\n"
+    "thead th{color:var(--soft);font-size:12px;font-weight:500;vertical-align:bottom}\n"
+    "th:first-child{position:sticky;left:0;min-width:7em;padding:6px 6px 6px 0;"
+    "background:var(--paper);font-weight:500;text-align:left;overflow-wrap:anywhere}\n"
+
+    /* Code and the foot */
+    "pre,code{font:12px/1.45 ui-monospace,Menlo,Consolas,monospace}\n"
+    ".code,.pair{display:grid;grid-template-columns:repeat(auto-fit,minmax(min(100%,340px),1fr));"
+    "gap:8px 14px}\n"
+    "figure{min-width:0;margin:0 0 10px}figcaption{font-size:13px;font-weight:600}\n"
+    "figure pre{max-height:520px;margin:4px 0 0;padding:10px;overflow:auto;border-radius:6px;"
+    "background:var(--page)}\n"
+    "mark{background:var(--mark);color:inherit}\n"
+    ".command{padding:12px 18px;font-size:14px;white-space:pre-wrap;user-select:all}\n"
+    "footer{font-size:14px}footer p{margin:0 0 8px;color:var(--soft)}\n"
+    "dl{display:grid;grid-template-columns:fit-content(40%) 1fr;gap:2px 16px;margin:0}"
+    "dd{margin:0}\n"
+    "@media(max-width:560px){body{padding:20px 10px}.trial,.findings{padding:0 12px}"
+    ".trial .tally{float:none;margin:0}.trial .chart{border:0}.trial .charts{margin:8px -10px}}\n";

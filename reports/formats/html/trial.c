@@ -1,0 +1,87 @@
+/* One trial in full: its tables, explanations, distributions and code. */
+#include "reports/charts/charts.h"
+#include "reports/columns.h"
+#include "reports/formats/html/parts.h"
+
+enum { SHOWN_NOTES = 6 };
+
+static void write_row(GString *out, const struct trial *trial, const struct result *result,
+                      const GPtrArray *columns, bool with_verdicts)
+{
+    markup(out, "<tr><th scope=\"row\">%s</th>", result->variant);
+    if (with_verdicts)
+        markup(
+            out,
+            "<td class=\"left\"><span class=\"badge %s\">%s</span></td><td class=\"left\">%s</td>",
+            standing_names[standing_of(trial, result)], words_verdict(result).text,
+            words_ratio(result).text);
+    for (guint i = 0; i < columns->len; i++)
+        markup(out, "<td>%s</td>", column_cell(columns->pdata[i], result).text);
+    markup(out, "</tr>\n");
+}
+
+static void write_table(GString *out, const struct trial *trial, const GPtrArray *columns,
+                        bool with_verdicts)
+{
+    markup(out, "<div class=\"scroll\" tabindex=\"0\"><table>\n<thead><tr><th>variant</th>");
+    if (with_verdicts)
+        markup(out, "<th class=\"left\">verdict</th><th class=\"left\">ratio (interval)</th>");
+    for (guint i = 0; i < columns->len; i++)
+        markup(out, "<th>%s</th>", column_heading(columns->pdata[i], trial).text);
+    markup(out, "</tr></thead>\n<tbody>\n");
+    g_autoptr(GPtrArray) results = results_by_ratio(trial);
+    for (guint i = 0; i < results->len; i++)
+        write_row(out, trial, results->pdata[i], columns, with_verdicts);
+    markup(out, "</tbody></table></div>\n");
+}
+
+static void write_notes(GString *out, const struct trial *trial)
+{
+    g_autoptr(GPtrArray) problems = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GPtrArray) results = results_by_ratio(trial);
+    for (guint i = 0; i < results->len; i++) {
+        const struct result *result = results->pdata[i];
+        if (result->texts[TEXT_PROBLEM])
+            sentences_add(problems, "%s: %s", result->variant, result->texts[TEXT_PROBLEM]);
+        for (guint j = 0; j < result->notes->len; j++)
+            sentences_add(notes, "%s: %s", result->variant, (const char *)result->notes->pdata[j]);
+    }
+    html_sentences(out, "problems", problems, SHOWN_NOTES);
+    html_sentences(out, "notes", notes, SHOWN_NOTES);
+}
+
+static void write_evidence(GString *out, const struct trial *trial)
+{
+    g_autoptr(GPtrArray) columns = g_ptr_array_new();
+    columns_add_used(columns, evidence_columns, trial);
+    if (columns->len == 0)
+        return;
+    markup(out, "<details><summary>Counters and compile time</summary>\n");
+    write_table(out, trial, columns, false);
+    markup(out, "</details>\n");
+}
+
+void html_trial(GString *out, const struct trial *trial, bool is_open)
+{
+    const struct tally tally = tally_of_trial(trial);
+    markup(out, "<details class=\"trial\"%s><summary><b>%s</b> <span class=\"soft\">%s</span> ",
+           is_open || tally.counts[STANDING_FAILED] ? " open" : "", trial->name, trial->title);
+    html_tally(out, tally);
+    markup(out, "</summary>\n");
+
+    g_autoptr(GPtrArray) columns = g_ptr_array_new();
+    columns_add_used(columns, time_columns, trial);
+    columns_add_used(columns, key_evidence_columns, trial);
+    write_table(out, trial, columns, trial_has_verdicts(trial));
+    write_notes(out, trial);
+
+    g_autoptr(GString) charts = g_string_new(NULL);
+    chart_probes(charts, trial);
+    chart_generations(charts, trial);
+    chart_picture(charts, trial);
+    html_charts(out, charts);
+    write_evidence(out, trial);
+    html_code(out, trial);
+    markup(out, "</details>\n");
+}
