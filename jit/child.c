@@ -71,6 +71,8 @@ static char *explain_end(const struct running *running, int status)
     char printed[MAX_MESSAGE];
     const ssize_t length = pread(running->output, printed, sizeof printed, 0);
     GString *message = g_string_new_len(printed, MAX(length, 0));
+    if (g_str_has_prefix(message->str, "lab: ")) /* the parent will say that */
+        g_string_erase(message, 0, strlen("lab: "));
     if (running->child->end == CHILD_TIMED_OUT)
         g_string_append_printf(message, "still running after %g s", running->child->time_limit);
     else if (WIFSIGNALED(status))

@@ -30,6 +30,7 @@ static const struct fault FAULTS[] = {
      "TMPDIR=$PWD " LIFE
      "--gens=1 --pattern='où ça.rle' --save=link && [ -L link ] && cat ./*.rle && ls",
      0, "#CXRLE Pos=1,-1\nx = 1, y = 3, rule = B3/S23\no$o$o!\nlink\noù ça.rle\n"},
+    {"echo '?' > a.rle; HOME=$PWD " LIFE "--pattern=~/a.rle", 1, "/a.rle:1: this is not a pattern"},
     /* Two runs at once, which save to one file. */
     {LIFE "--save=a.rle & " LIFE "--save=a.rle && wait $! && cat a.rle && ls", 0,
      "2o2b3o$3bo$bo!\na.rle\n"},

@@ -9,7 +9,11 @@ static gboolean take_value(const char *typed, const char *value, void *values,
                            GError **error G_GNUC_UNUSED)
 {
     const char *name = g_str_equal(typed, "-h") ? "help" : typed + strlen("--");
-    g_hash_table_replace(values, g_strdup(name), g_strdup(value ? value : ""));
+    /* A shell leaves the tilde of --flag=~/file alone. */
+    const bool is_in_home = value && g_str_has_prefix(value, "~/");
+    g_hash_table_replace(values, g_strdup(name),
+                         is_in_home ? g_build_filename(g_get_home_dir(), value + 1, NULL)
+                                    : g_strdup(value ? value : ""));
     return true;
 }
 
