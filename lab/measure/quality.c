@@ -1,7 +1,8 @@
 #include "lab/measure/quality.h"
 
+#include <math.h>
+
 #include "lab/measure/contest.h"
-#include "lab/options/memory.h"
 #include "reports/spread.h"
 #include "workloads/quality.h"
 
@@ -11,8 +12,18 @@ static uint64_t reserve_for(const struct variant *variant, uint64_t slots)
     return (uint64_t)(0.75 * variant_load(variant) * (double)slots);
 }
 
+/* If the table was stopped while it was being filled, these are not the lookups'. */
+static void forget_probes(struct result *result)
+{
+    result->figures[FIGURE_PROBES_PER_OPERATION] = NAN;
+    g_array_set_size(result->series[SERIES_PROBE_LIMITS], 0);
+    g_array_set_size(result->series[SERIES_PROBE_OPERATIONS], 0);
+}
+
 static void record_spread(struct contender *contender)
 {
+    if (contender->result->status != STATUS_OK)
+        forget_probes(contender->result);
     const uint64_t occupied = quality_take_occupied(contender->job);
     if (occupied > 0)
         spread_record(contender->result, contender->job->work, quality_slots(contender->job),

@@ -165,8 +165,7 @@ static void write_times(struct terminal terminal, const struct trial *trial, con
     };
     const bool combined = detail != DETAIL_FULL || rows->len > CROWD;
     struct grid *grid = columns_begin(rows);
-    columns_add_times(grid, rows, times[combined && detail == DETAIL_FULL ? DETAIL_BRIEF : detail],
-                      trial->unit);
+    columns_add_times(grid, rows, times[detail] & ~(combined ? TIMES_ROUNDS : 0U), trial->unit);
     if (combined)
         columns_add_telling_evidence(grid, rows);
     grid_finish(grid, terminal);

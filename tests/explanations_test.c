@@ -1,0 +1,186 @@
+/* What is said about a verdict follows from the measurements, and claims no more than they show. */
+#include <math.h>
+
+#include "reports/explanations.h"
+#include "reports/findings.h"
+#include "reports/transfer.h"
+#include "tests/support/invented.h"
+
+struct difference {
+    enum figure figure;
+    double baseline, candidate;
+};
+
+static const struct {
+    double life_ratio, hash_ratio; /* 0: the hash kernel was not run */
+    struct difference differences[2];
+    const char *expected;
+} CASES[] = {
+    {100,
+     0.5,
+     {{FIGURE_PROBES_PER_OPERATION, 1, 985}},
+     "slower with 985 probes an operation against 1.00, despite a hash that is 2.0x faster in "
+     "isolation. At its isolated speed, hashing is 12% of the baseline's time."},
+    {1,
+     0.5,
+     {{FIGURE_DIVISIONS, 1, 0}},
+     "no different despite no division. At its isolated speed, hashing is 12% of the baseline's "
+     "time."},
+    {0.94,
+     0.5,
+     {{FIGURE_DIVISIONS, 1, 0}},
+     "faster with no division. At its isolated speed, hashing is 12% of the baseline's time."},
+    {0.5,
+     0.5,
+     {{FIGURE_DIVISIONS, 1, 0}},
+     "faster with no division; that leaves most of the difference unexplained. At its isolated "
+     "speed, hashing is 12% of the baseline's time."},
+    {0.7,
+     0,
+     {{FIGURE_DIVISIONS, 1, 0}, {FIGURE_INDIRECT_CALLS, 9, 0}},
+     "faster with no division and no calls through pointers."},
+    {2,
+     0,
+     {{FIGURE_INDIRECT_CALLS, 9, 20}},
+     "slower; the evidence does not explain it, but --instructions may."},
+    {2,
+     0,
+     {{FIGURE_INSTRUCTIONS, 900, 600}},
+     "slower despite 600 instructions against 900; the evidence does not explain it."},
+    {10,
+     0,
+     {{FIGURE_PROBES_PER_OPERATION, 1, 1.2}},
+     "slower with 1.20 probes an operation against 1.00; that leaves most of the difference "
+     "unexplained."},
+    {2,
+     0,
+     {{FIGURE_INSTRUCTIONS, 1e6, 1e6}, {FIGURE_SIMULATED_L1_MISSES, 10, 90}},
+     "slower; the evidence does not explain it."},
+    {2,
+     0,
+     {{FIGURE_INSTRUCTIONS, 1e6, 1e6}, {FIGURE_SIMULATED_L1_MISSES, 10, 90000}},
+     "slower with 90,000 simulated L1 misses against 10."},
+    {0.8,
+     0,
+     {{FIGURE_OPERATIONS, 1000, 1000}, {FIGURE_REHASHES, 400, 0}},
+     "faster with 0 entries moved by rebuilds against 400."},
+    {3, 0, {{FIGURE_TABLE_BYTES, 1e5, 8e6}}, "slower with 8.00 MB of tables against 100 kB."},
+    {1, 0, {{FIGURE_PROBES_PER_OPERATION, 1.5, 1.52}}, NULL},
+};
+
+START_TEST(the_explanation_follows_the_evidence)
+{
+    g_autoptr(Run) run = run_new();
+    struct experiment *experiment = run_add_experiment(run);
+    if (CASES[_i].hash_ratio > 0) {
+        struct trial *hash = invented_trial(experiment, "hash");
+        invented_result(hash, "old", 2000);
+        invented_result(hash, "new", 2000 * CASES[_i].hash_ratio);
+    }
+    struct trial *life = invented_trial(experiment, "life");
+    struct result *baseline = invented_result(life, "old", 1e6),
+                  *candidate = invented_result(life, "new", 1e6 * CASES[_i].life_ratio);
+    baseline->figures[FIGURE_HASH_CALLS] = candidate->figures[FIGURE_HASH_CALLS] = 60000;
+    for (size_t i = 0; i < 2; i++) {
+        const struct difference difference = CASES[_i].differences[i];
+        baseline->figures[difference.figure] = difference.baseline;
+        candidate->figures[difference.figure] = difference.candidate;
+    }
+    sentences_add(candidate->notes, "A caveat.");
+
+    explanations_add(experiment);
+    findings_add(experiment); /* as after a merge: it must not say everything twice */
+    ck_assert_uint_eq(candidate->notes->len, CASES[_i].expected ? 2 : 1);
+    ck_assert_str_eq(candidate->notes->pdata[0], "A caveat.");
+    if (CASES[_i].expected)
+        ck_assert_str_eq((char *)candidate->notes->pdata[1] + strlen(EXPLANATION_PREFIX),
+                         CASES[_i].expected);
+}
+
+START_TEST(multiplications_are_counted_for_one_hash_of_the_unrolled_loop)
+{
+    g_autoptr(Run) run = run_new();
+    struct experiment *experiment = run_add_experiment(run);
+    struct trial *hash = invented_trial(experiment, "hash");
+    struct result *called = invented_result(hash, "called", 1000),
+                  *inlined = invented_result(hash, "inlined", 2000);
+    pairs_add(called->axes, "hash-call", "direct");
+    pairs_add(inlined->axes, "hash-call", "inline");
+    called->figures[FIGURE_MULTIPLICATIONS] = 2;
+    inlined->figures[FIGURE_MULTIPLICATIONS] = 20;
+    called->figures[FIGURE_DIRECT_CALLS] = 4;
+    explanations_add(experiment);
+    assert_contains((char *)inlined->notes->pdata[0], "slower with 5 multiplications a hash against 2.");
+}
+
+static struct trial *trial_with(struct experiment *experiment, const char *workload,
+                                const double *times, size_t count)
+{
+    struct trial *trial = invented_trial(experiment, workload);
+    for (size_t i = 0; i < count; i++) {
+        g_autofree char *name = g_strdup_printf("v%zu", i);
+        invented_result(trial, name, times[i]);
+    }
+    return trial;
+}
+
+static char *findings_of(struct experiment *experiment)
+{
+    findings_add(experiment);
+    GString *all = g_string_new(NULL);
+    for (guint i = 0; i < experiment->findings->len; i++)
+        g_string_append_printf(all, "%s\n", (const char *)experiment->findings->pdata[i]);
+    return g_string_free(all, false);
+}
+
+/* By hand: rho = 1 - 6 sum(d^2) / (n (n^2 - 1)). */
+START_TEST(kernels_are_held_against_the_order_in_life)
+{
+    g_autoptr(Run) run = run_new();
+    struct experiment *experiment = run_add_experiment(run);
+    const struct trial *hash = trial_with(experiment, "hash", (double[]){5, 4, 3, 2, 1}, 5);
+    const struct trial *tied = trial_with(experiment, "latency", (double[]){7, 7, 7, 7, 7}, 5);
+    trial_with(experiment, "table", (double[]){2, 1, 3, 4, 90}, 5);
+    struct trial *life = trial_with(experiment, "life", (double[]){10, 20, 30, 40}, 4);
+    trial_add_result(life, "v4")->status = STATUS_PATHOLOGICAL;
+    ck_assert_double_eq_tol(rank_correlation(hash, life), -1, 1e-12);
+    ck_assert(isnan(rank_correlation(tied, life)));
+    g_autofree char *findings = findings_of(experiment);
+    assert_contains(findings,
+                    "Rank correlation with the order in Life: hash -1.00 and table +0.90.");
+}
+
+START_TEST(an_order_within_the_noise_is_marked)
+{
+    g_autoptr(Run) run = run_new();
+    struct experiment *experiment = run_add_experiment(run);
+    trial_with(experiment, "hash", (double[]){1000, 1001, 1002}, 3);
+    trial_with(experiment, "life", (double[]){1, 2, 3}, 3);
+    g_autofree char *findings = findings_of(experiment);
+    assert_contains(findings, "hash +1.00 (within noise).");
+}
+
+START_TEST(many_variants_share_a_sentence_for_each_fate)
+{
+    g_autoptr(Run) run = run_new();
+    struct experiment *experiment = run_add_experiment(run);
+    trial_with(experiment, "hash", (double[]){9, 5, 5, 5, 5, 5, 5, 5, 5, 5}, 10);
+    struct trial *life =
+        trial_with(experiment, "life", (double[]){9, 5, 5, 5, 5, 5, 4, 5, 9, 20}, 10);
+    trial_result(life, "v6")->figures[FIGURE_COMPILE_NS] = 3e8;
+    trial_result(life, "v6")->figures[FIGURE_PAYBACK] = 12345;
+    g_autofree char *findings = findings_of(experiment);
+    assert_contains(findings, "v1, v2, v3, v4 and 3 more: the gain holds in Life.\n");
+    assert_contains(findings, "v8: the gain vanishes in Life.\n");
+    assert_contains(findings, "v9: the gain reverses in Life.\n");
+    assert_contains(findings, "v6 takes 300 ms, which pays back after 12,345 generations in Life.");
+}
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, the_explanation_follows_the_evidence, 0, G_N_ELEMENTS(CASES));
+    tcase_add_test(tests, multiplications_are_counted_for_one_hash_of_the_unrolled_loop);
+    tcase_add_test(tests, kernels_are_held_against_the_order_in_life);
+    tcase_add_test(tests, an_order_within_the_noise_is_marked);
+    tcase_add_test(tests, many_variants_share_a_sentence_for_each_fate);
+}
