@@ -9,32 +9,33 @@ enum { UNROLLED = 4 };
 /* Tables that are both smaller than this fit the nearest caches either way. */
 static const double SMALL_TABLE_BYTES = 64e3;
 
+/* A difference that could not change the time by this share is no clue. */
+static const double LEAST_EFFECT = 0.03;
+
 /* A count of which less is better. It is a clue if it differs by a factor of `least` or more. */
 struct measure {
     const char *noun;
     struct words (*words)(double);
     double least;
     enum figure figure;
-    /* Optional: the difference must also be at least `share` of this figure. */
-    enum figure scale;
-    double share;
+    /* For events that are only part of the work: one costs about `cost` of those in `whole`. */
+    enum figure whole;
+    double cost;
 };
 
 static const struct measure MEASURES[] = {
     {"probes an operation", words_number, 1.1, .figure = FIGURE_PROBES_PER_OPERATION},
     {"table operations", words_about, 1.1, .figure = FIGURE_OPERATIONS},
-    {"entries moved by rebuilds", words_about, 1.5, FIGURE_REHASHES, FIGURE_OPERATIONS, 0.02},
+    {"entries rehashed", words_about, 1.5, FIGURE_REHASHES, FIGURE_OPERATIONS, 1},
+    {"moved by growth", words_bytes, 1.5, FIGURE_BYTES_MOVED, FIGURE_OPERATIONS, 1.0 / 16},
     {"instructions", words_about, 1.03, .figure = FIGURE_INSTRUCTIONS},
-    {"simulated L1 misses", words_about, 1.25, FIGURE_SIMULATED_L1_MISSES, FIGURE_INSTRUCTIONS,
-     0.005},
+    {"simulated L1 misses", words_about, 1.25, FIGURE_SIMULATED_L1_MISSES, FIGURE_INSTRUCTIONS, 10},
     {"simulated last-level misses", words_about, 1.25, FIGURE_SIMULATED_LL_MISSES,
-     FIGURE_INSTRUCTIONS, 0.001},
+     FIGURE_INSTRUCTIONS, 100},
     {"simulated branch misses", words_about, 1.25, FIGURE_SIMULATED_BRANCH_MISSES,
-     FIGURE_INSTRUCTIONS, 0.002},
-    {"cache misses", words_about, 1.25, FIGURE_HARDWARE_CACHE_MISSES, FIGURE_HARDWARE_CYCLES,
-     0.001},
-    {"branch misses", words_about, 1.25, FIGURE_HARDWARE_BRANCH_MISSES, FIGURE_HARDWARE_CYCLES,
-     0.002},
+     FIGURE_INSTRUCTIONS, 30},
+    {"cache misses", words_about, 1.25, FIGURE_HARDWARE_CACHE_MISSES, FIGURE_HARDWARE_CYCLES, 50},
+    {"branch misses", words_about, 1.25, FIGURE_HARDWARE_BRANCH_MISSES, FIGURE_HARDWARE_CYCLES, 15},
 };
 
 static struct clue *add_clue(GArray *clues, bool helps, double weight, const char *format, ...)
@@ -59,10 +60,12 @@ static void add_measure(GArray *clues, struct matchup matchup, const struct meas
 {
     const double before = matchup.baseline->figures[measure->figure],
                  after = matchup.candidate->figures[measure->figure];
-    const double weight = fabs(log(after / before)); /* NAN if either was not measured */
-    const bool matters = measure->share == 0 ||
-                         fabs(after - before) >= measure->share * larger(matchup, measure->scale);
-    if (weight >= log(measure->least) && matters)
+    const double gap = fabs(log(after / before)); /* NAN if either was not measured */
+    const double weight =
+        measure->cost > 0
+            ? log1p(measure->cost * fabs(after - before) / larger(matchup, measure->whole))
+            : gap;
+    if (gap >= log(measure->least) && weight >= log1p(LEAST_EFFECT))
         add_clue(clues, after < before, weight, "%s %s against %s", measure->words(after).text,
                  measure->noun, measure->words(before).text);
 }
@@ -103,7 +106,7 @@ static double multiplications_per_hash(const struct result *result)
     return result->figures[FIGURE_MULTIPLICATIONS] / (inlined ? UNROLLED : 1);
 }
 
-/* A hash that calls out has its own loops, so its code no longer says what one hash executes. */
+/* The code says what one hash executes only if it calls no helper and is copied whole. */
 static void add_multiplications(GArray *clues, struct matchup matchup)
 {
     const double before = multiplications_per_hash(matchup.baseline),

@@ -81,25 +81,30 @@ static bool append_clues(GString *out, const char *lead, const struct inquiry *i
 
 static bool is_convincing(const struct inquiry *inquiry, bool faster)
 {
-    const bool hashing_falls_short = share_due_to_hashing(inquiry) < CONVINCING_SHARE;
+    const double gap = fabs(log(inquiry->matchup.candidate->figures[FIGURE_RATIO])),
+                 hashing = share_due_to_hashing(inquiry);
     double weight = 0;
     for (guint i = 0; i < inquiry->clues->len; i++) {
         const struct clue *clue = &g_array_index(inquiry->clues, struct clue, i);
-        if (clue->helps == faster && !(clue->is_of_hashing && hashing_falls_short))
-            weight += clue->weight;
+        if (clue->helps == faster)
+            weight += clue->is_of_hashing && !isnan(hashing) ? MAX(hashing, 0) * gap : clue->weight;
     }
-    return weight >=
-           CONVINCING_SHARE * fabs(log(inquiry->matchup.candidate->figures[FIGURE_RATIO]));
+    return weight >= CONVINCING_SHARE * gap;
 }
 
-/* Said only where the hash differs in isolation, to show how much that can matter here. */
+/* Where the hash differs in isolation and nothing outweighed that, this says how much it can
+ * matter. */
 static void append_share_of_hashing(GString *out, const struct inquiry *inquiry)
 {
     const struct result *baseline = inquiry->matchup.baseline,
                         *isolated = inquiry->hashing.candidate;
+    const enum verdict here = inquiry->matchup.candidate->verdict;
+    if (!isolated || !verdict_differs(isolated->verdict) ||
+        (verdict_differs(here) && here != isolated->verdict))
+        return;
     const double share =
         hashing_ns(inquiry->hashing.baseline, baseline) / baseline->figures[FIGURE_CPU_MEDIAN];
-    if (isolated && verdict_differs(isolated->verdict) && share > 0 && share < 1)
+    if (share > 0 && share < 1)
         g_string_append_printf(out, " At its isolated speed, hashing is %s of the baseline's time.",
                                words_percent(share).text);
 }

@@ -20,7 +20,7 @@ static const struct {
      0.5,
      {{FIGURE_PROBES_PER_OPERATION, 1, 985}},
      "slower with 985 probes an operation against 1.00, despite a hash that is 2.0x faster in "
-     "isolation. At its isolated speed, hashing is 12% of the baseline's time."},
+     "isolation."},
     {1,
      0.5,
      {{FIGURE_DIVISIONS, 1, 0}},
@@ -63,7 +63,7 @@ static const struct {
     {0.8,
      0,
      {{FIGURE_OPERATIONS, 1000, 1000}, {FIGURE_REHASHES, 400, 0}},
-     "faster with 0 entries moved by rebuilds against 400."},
+     "faster with 0 entries rehashed against 400."},
     {3, 0, {{FIGURE_TABLE_BYTES, 1e5, 8e6}}, "slower with 8.00 MB of tables against 100 kB."},
     {1, 0, {{FIGURE_PROBES_PER_OPERATION, 1.5, 1.52}}, NULL},
 };
@@ -110,7 +110,8 @@ START_TEST(multiplications_are_counted_for_one_hash_of_the_unrolled_loop)
     inlined->figures[FIGURE_MULTIPLICATIONS] = 20;
     called->figures[FIGURE_DIRECT_CALLS] = 4;
     explanations_add(experiment);
-    assert_contains((char *)inlined->notes->pdata[0], "slower with 5 multiplications a hash against 2.");
+    assert_contains((char *)inlined->notes->pdata[0],
+                    "slower with 5 multiplications a hash against 2.");
 }
 
 static struct trial *trial_with(struct experiment *experiment, const char *workload,

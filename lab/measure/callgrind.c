@@ -48,7 +48,7 @@ static bool become_callgrind(void *context, GError **error)
     g_autofree char *lab = g_file_read_link("/proc/self/exe", error);
     g_auto(GStrv) environment = guest_environment();
     const char *const words[] = {
-        valgrind, "--tool=callgrind", "--quiet", "--vgdb=no", "--callgrind-out-file=" PROFILE,
+        valgrind, "--tool=callgrind", "--quiet", "--vgdb=no", ("--callgrind-out-file=" PROFILE),
         "--instr-atstart=no", "--collect-atstart=no", "--cache-sim=yes", "--branch-sim=yes",
         /* The same caches on every machine. */
         "--I1=32768,8,64", "--D1=32768,8,64", "--LL=8388608,16,64", lab, GUEST_FLAG, NULL};

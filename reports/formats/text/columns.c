@@ -152,7 +152,7 @@ static struct words growth(const struct result *result)
         return words_printf("%s", result_has(result, FIGURE_GENERATION_WORST) ? "never" : "");
     struct words list = words_printf("%s", count > SHOWN ? "..." : "");
     for (guint i = count - MIN(count, SHOWN); i < count; i++)
-        list = words_printf("%s%s%.0f", list.text, i > 0 ? " " : "",
+        list = words_printf("%s%s%.0f", list.text, i > 0 ? ", " : "",
                             series_data(result, SERIES_GROWTH_GENERATIONS)[i]);
     return list;
 }

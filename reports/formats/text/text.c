@@ -21,6 +21,8 @@ static void write_common_axes(struct terminal terminal, const struct trial *tria
         }
         if (shared)
             g_string_append_printf(common, " %s=%s", axis->name, axis->value);
+        if (shared && g_str_equal(axis->name, "spec"))
+            break; /* it stands for those that follow */
     }
     if (common->len > 0)
         terminal_paragraph(terminal, INK_FAINT, 0, 2, "with%s", common->str);
