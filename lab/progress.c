@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "reports/terminal.h"
+#include "reports/words.h"
 
 /* Without line wrapping, so that a long line is cut and never scrolls. */
 #define ERASE "\r\033[K"
@@ -24,6 +25,16 @@ void progress_close(struct progress *progress)
         close(progress->terminal);
 }
 
+/* A step that overruns stops the clock, and does not eat into the time of later ones. */
+static struct words time_left(const struct progress *progress, int64_t now)
+{
+    if (!progress->step_ends_at)
+        return (struct words){""};
+    const int64_t left = MAX(progress->step_ends_at - now, 0) + progress->later_steps;
+    const int seconds = (int)(left / G_USEC_PER_SEC) + 1;
+    return words_printf(", about %d:%02d left; ", seconds / 60, seconds % 60);
+}
+
 void progress_show(struct progress *progress, const char *format, ...)
 {
     const int64_t now = g_get_monotonic_time();
@@ -35,7 +46,8 @@ void progress_show(struct progress *progress, const char *format, ...)
     g_autofree char *message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
     g_autofree char *safe = g_strdelimit(terminal_safe(message), "\n", ' ');
-    dprintf(progress->terminal, ERASE UNWRAPPED("%s%s"), progress->heading, safe);
+    dprintf(progress->terminal, ERASE UNWRAPPED("%s%s%s"), progress->heading,
+            time_left(progress, now).text, safe);
 }
 
 void progress_clear(struct progress *progress)

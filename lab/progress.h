@@ -7,7 +7,10 @@
 struct progress {
     int terminal;     /* -1 if there is none */
     int64_t shown_at; /* in microseconds */
-    char heading[48]; /* stands before every message: which study, and the time left */
+    /* For a long run, these stand before every message. */
+    char heading[48];
+    int64_t step_ends_at; /* when the step in hand should end, in microseconds; 0 if unknown */
+    int64_t later_steps;  /* how long those after it should take */
 };
 
 struct progress progress_open(void);

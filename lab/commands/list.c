@@ -1,5 +1,6 @@
 #include "lab/command.h"
 #include "lab/console.h"
+#include "lab/studies/study.h"
 
 static const struct {
     const char *kind;
@@ -7,7 +8,8 @@ static const struct {
 } registries[] = {
     {"hash", hash_at},       {"rem", rem_at},         {"table", table_at},
     {"index", index_at},     {"engine", engine_at},   {"workload", workload_at},
-    {"pattern", pattern_at}, {"keys", key_source_at}, {"format", format_at},
+    {"pattern", pattern_at}, {"keys", key_source_at}, {"study", study_at},
+    {"format", format_at},
 };
 
 static bool run(struct session *session G_GNUC_UNUSED, GError **error)

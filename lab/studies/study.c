@@ -1,7 +1,16 @@
 /* The registry of studies. */
 #include "lab/studies/study.h"
 
-const struct study *const studies[] = {NULL};
+const struct study *const studies[] = {
+    &division_study, &inlining_study, &hashes_study,   &tables_study, &fusion_study,
+    &reserve_study,  &proxies_study,  &pitfalls_study, NULL,
+};
+
+struct choice study_at(size_t index)
+{
+    const struct study *study = studies[index];
+    return study ? (struct choice){study->name, study->question} : (struct choice){NULL, NULL};
+}
 
 const struct study *study_named(const char *name)
 {
@@ -11,11 +20,29 @@ const struct study *study_named(const char *name)
     return NULL;
 }
 
+static int position_in(const struct study *study, const struct trial *trial)
+{
+    int position = 0;
+    while (study->parts[position].name && !g_str_equal(study->parts[position].name, trial->name))
+        position++;
+    return position;
+}
+
+static int by_part(const void *a, const void *b, void *study)
+{
+    return position_in(study, *(struct trial *const *)a) -
+           position_in(study, *(struct trial *const *)b);
+}
+
 void study_conclude(struct experiment *experiment)
 {
     const struct study *study = study_named(experiment->study);
     if (!study)
         return;
+    /* Merged shards bring their trials in any order. */
+    g_ptr_array_sort_with_data(experiment->trials, by_part, (void *)study);
     g_ptr_array_set_size(experiment->findings, 0);
     study->conclude(experiment);
+    if (experiment->findings->len == 0)
+        sentences_add(experiment->findings, "Inconclusive: too little was measured to answer.");
 }

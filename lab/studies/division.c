@@ -1,0 +1,128 @@
+/*
+ * Every way to take a remainder, and the surprise of Pavel Zemtsov's "Don't trust a
+ * micro-benchmark": Java 8 compiled one `%` to a division alone and to a reciprocal once inlined.
+ */
+#include "lab/studies/reading.h"
+#include "lab/studies/study.h"
+#include "reports/statistics.h"
+
+#define EVERY_REM \
+    "--hash=mod-signed --rem=div,reciprocal,libdivide,const,limbs,limbs-short,karatsuba"
+#define REM(name)                 \
+    {                             \
+        name, "--rem=" name, NULL \
+    }
+#define BY_HAND REM("reciprocal"), REM("limbs"), REM("limbs-short"), REM("karatsuba")
+
+static const struct entrant java_alone[] = {{"%", "--rem=div", NULL}, BY_HAND, {0}};
+static const struct entrant java_inlined[] = {{"%", "--rem=const", NULL}, BY_HAND, {0}};
+
+static const struct part parts[] = {
+    {"hash/one-key", "on one key", &hash_workload, EVERY_REM " --keys=single --ops=500000",
+     .max_time = 2},
+    {"hash/life-keys", "on Life's keys", &hash_workload, EVERY_REM " --gens=250 --ops=500000",
+     .max_time = 2},
+    {"hash/java8", "in the isolated replay", &hash_workload,
+     "--hash=mod-signed --keys=single --ops=500000", java_alone, .max_time = 2},
+    {"life/java8", "in the replay in Life", &life_workload, "--hash=mod-signed --gens=250",
+     java_inlined, .max_time = 10},
+    {"life", NULL, &life_workload, EVERY_REM " --gens=250", .max_time = 8},
+    {0},
+};
+
+/* Zemtsov's times under Java 8, in milliseconds. His version 6 is the operator. */
+static const double OPERATOR_ALONE = 1655, OPERATOR_IN_LIFE = 1650;
+static const struct published {
+    const char *variant;
+    uint32_t version;
+    double alone, in_life;
+} PUBLISHED[] = {
+    {"reciprocal", 61, 727, 1885}, /* the same signed formula; Java had no wide multiply for it */
+    {"limbs", 60, 610, 1877},
+    {"limbs-short", 62, 547, 1726},
+    {"karatsuba", 63, 565, 1776},
+};
+
+static void conclude_reciprocal(struct experiment *experiment)
+{
+    const struct result *one = timed_result(trial_named(experiment, "hash/one-key"), "reciprocal"),
+                        *all =
+                            timed_result(trial_named(experiment, "hash/life-keys"), "reciprocal"),
+                        *life = timed_result(trial_named(experiment, "life"), "reciprocal");
+    if (one || all || life)
+        sentences_add(experiment->findings,
+                      "Against div, the reciprocal is %s on one key, %s on Life's keys and %s in "
+                      "Life: %s.",
+                      words_outcome(one).text, words_outcome(all).text, words_outcome(life).text,
+                      words_fate(all, life).text);
+}
+
+static void conclude_spread(struct experiment *experiment)
+{
+    g_autoptr(GPtrArray) alone = timed_results(trial_named(experiment, "hash/life-keys"));
+    g_autoptr(GPtrArray) life = timed_results(trial_named(experiment, "life"));
+    if (alone->len < 2 || life->len < 2)
+        return;
+    const struct result *best_alone = alone->pdata[0], *best = life->pdata[0];
+    sentences_add(experiment->findings,
+                  "The methods span %s in isolation and %s in Life. In isolation %s leads%s; in "
+                  "Life %s does%s.",
+                  words_factor(time_ratio(best_alone, alone->pdata[alone->len - 1])).text,
+                  words_factor(time_ratio(best, life->pdata[life->len - 1])).text,
+                  best_alone->variant, words_rivals(count_rivals(alone)).text, best->variant,
+                  words_rivals(count_rivals(life)).text);
+}
+
+/* A result may be inconclusive between a tie and a loss, and still rule out a gain. */
+static bool gains_nothing(const struct result *result)
+{
+    return result->figures[FIGURE_RATIO_LOW] > 1 / NEGLIGIBLE_RATIO;
+}
+
+static void conclude_replay(struct experiment *experiment)
+{
+    const struct trial *isolated = trial_named(experiment, "hash/java8"),
+                       *whole = trial_named(experiment, "life/java8");
+    guint compared = 0, surprises = 0, refuted = 0;
+    for (const struct published *his = PUBLISHED; his < PUBLISHED + G_N_ELEMENTS(PUBLISHED);
+         his++) {
+        const struct result *alone = timed_result(isolated, his->variant),
+                            *life = timed_result(whole, his->variant);
+        if (!alone || !life)
+            continue;
+        compared++;
+        surprises += alone->verdict == VERDICT_FASTER && gains_nothing(life);
+        refuted += gains_nothing(alone) || life->verdict == VERDICT_FASTER;
+        sentences_add(
+            experiment->findings,
+            "Java 8 replay, %s against %%: %s alone and %s in Life. Zemtsov's published "
+            "figures for his version %u: %s (%.0f ms against %.0f) and %s (%.0f against %.0f).",
+            his->variant, words_outcome(alone).text, words_outcome(life).text, his->version,
+            words_change(his->alone / OPERATOR_ALONE).text, his->alone, OPERATOR_ALONE,
+            words_change(his->in_life / OPERATOR_IN_LIFE).text, his->in_life, OPERATOR_IN_LIFE);
+    }
+    if (compared == 0)
+        return;
+    const char *otherwise = refuted == compared ? "does not recur" : "is inconclusive";
+    sentences_add(experiment->findings,
+                  "The Java 8 surprise %s here: %u of %u hand-optimised versions clearly won alone "
+                  "and gained nothing in Life. Divisions in the code of %%: %s alone, %s in Life.",
+                  surprises > 0 ? "recurs" : otherwise, surprises, compared,
+                  words_count(figure_of(sound_result(isolated, "%"), FIGURE_DIVISIONS)).text,
+                  words_count(figure_of(sound_result(whole, "%"), FIGURE_DIVISIONS)).text);
+}
+
+static void conclude(struct experiment *experiment)
+{
+    conclude_reciprocal(experiment);
+    conclude_spread(experiment);
+    conclude_replay(experiment);
+}
+
+const struct study division_study = {
+    .name = "division",
+    .question = "Does a faster remainder stay faster in Life?",
+    .parts = parts,
+    .seconds = 32,
+    .conclude = conclude,
+};

@@ -1,0 +1,44 @@
+/* Two kinds of fusion: stages into one pass, and a lookup and a store into one operation. */
+#include "lab/studies/reading.h"
+#include "lab/studies/study.h"
+
+static const struct part parts[] = {
+    {"pipeline/1000", "over 1,000 entries", &pipeline_workload, "--stages=staged,fused --size=1000",
+     .max_time = 2},
+    {"pipeline/100000", "over 100,000 entries", &pipeline_workload,
+     "--stages=staged,fused --size=100000", .max_time = 3},
+    {"life", NULL, &life_workload, "--engine=counts,upsert --gens=300", .max_time = 4},
+    {0},
+};
+
+static void conclude_pair(struct experiment *experiment, const char *name, const char *apart,
+                          const char *together)
+{
+    const struct trial *trial = trial_named(experiment, name);
+    const struct result *before = timed_result(trial, apart),
+                        *after = timed_result(trial, together);
+    if (before && after)
+        sentences_add(experiment->findings,
+                      "Against %s, %s is %s %s, with %s hashes against %s and a peak of %s against "
+                      "%s.",
+                      apart, together, words_outcome(after).text, trial->where,
+                      words_about(after->figures[FIGURE_HASH_CALLS]).text,
+                      words_about(before->figures[FIGURE_HASH_CALLS]).text,
+                      words_bytes(after->figures[FIGURE_TABLE_BYTES]).text,
+                      words_bytes(before->figures[FIGURE_TABLE_BYTES]).text);
+}
+
+static void conclude(struct experiment *experiment)
+{
+    conclude_pair(experiment, "pipeline/1000", "staged", "fused");
+    conclude_pair(experiment, "pipeline/100000", "staged", "fused");
+    conclude_pair(experiment, "life", "counts", "upsert");
+}
+
+const struct study fusion_study = {
+    .name = "fusion",
+    .question = "What does it gain to do in one pass what could be done in several?",
+    .parts = parts,
+    .seconds = 6,
+    .conclude = conclude,
+};

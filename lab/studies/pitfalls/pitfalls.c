@@ -1,0 +1,177 @@
+/* The classic mistakes of benchmarking, each really made, beside the careful measurement. */
+#include <math.h>
+
+#include "lab/studies/pitfalls/drills.h"
+#include "lab/studies/pitfalls/kernels.h"
+#include "lab/studies/reading.h"
+#include "reports/statistics.h"
+
+/* The trials that time the same code twice all use this. */
+#define SAME_CODE "--hash=murmur3 --hash-call=direct --gens=300 --ops=500000"
+#define NAMED(name)      \
+    {                    \
+        name, NULL, NULL \
+    }
+
+static const struct entrant loops[] = {
+    NAMED("careful"),
+    {"result unused", NULL, &unused_result_workload},
+    {"constant key", NULL, &constant_key_workload},
+    {0},
+};
+static const struct entrant key_sets[] = {
+    NAMED("Life's keys"), {"one key", "--keys=single", &table_workload}, {0}};
+static const struct entrant twice[] = {NAMED("first"), NAMED("second"), {0}};
+static const struct entrant warmth[] = {NAMED("warmed up"), NAMED("first run"), {0}};
+static const struct entrant offsets[ALIGNMENTS + 1] = {NAMED("offset 0"), NAMED("offset 16"),
+                                                       NAMED("offset 32"), NAMED("offset 48")};
+static const struct entrant company[] = {NAMED("alone"), NAMED("busy neighbour"), {0}};
+
+static const struct part parts[] = {
+    {"optimiser", NULL, &hash_workload, "--gens=300 --ops=100000", loops, .max_time = 2},
+    {"warm-up", NULL, &life_workload, "--gens=20", warmth, 2, .measure = drill_first_run},
+    {"same-code", NULL, &hash_workload, SAME_CODE, twice, .max_time = 2},
+    {"single-runs", NULL, &hash_workload, SAME_CODE, twice, 2, .measure = drill_interleaved},
+    {"sequential", NULL, &hash_workload, SAME_CODE, twice, 2, .measure = drill_sequential},
+    {"alignment", NULL, &hash_workload, SAME_CODE, offsets, 2, .measure = drill_offsets},
+    {"one-key", NULL, &table_workload, "--gens=1000 --mix=1:0:0:0", key_sets, .max_time = 2},
+    /* A run must outlast the scheduler's time slice. */
+    {"neighbour", NULL, &hash_workload, "--gens=300 --ops=30000000", company, 2,
+     .measure = drill_neighbour},
+    {"tail", NULL, &life_workload, "--gens=300", .max_time = 1, .tails = true},
+    {0},
+};
+
+static const struct result *timed(const struct experiment *experiment, const char *trial,
+                                  const char *variant)
+{
+    return timed_result(trial_named(experiment, trial), variant);
+}
+
+/* The pitfalls whose careless number is simply a candidate's time. */
+static const struct mistake {
+    const char *name, *trial, *careless, *careful;
+    const char *carelessly, *carefully;
+} DEAD_CODE = {"Dead-code elimination",
+               "optimiser",
+               "result unused",
+               "careful",
+               "when nothing uses the result",
+               "when the results are summed"},
+  FOLDING = {"Constant folding",
+             "optimiser",
+             "constant key",
+             "careful",
+             "when the key is a constant",
+             "when keys come from memory"},
+  NO_WARM_UP = {"No warm-up",     "warm-up", "first run", "warmed up", "in a process's first run",
+                "after a warm-up"},
+  ONE_KEY = {"One repeated key",          "one-key",       "one key", "Life's keys",
+             "when one key is looked up", "on Life's keys"};
+
+static void conclude_mistake(struct experiment *experiment, const struct mistake *mistake)
+{
+    const struct result *careless = timed(experiment, mistake->trial, mistake->careless),
+                        *careful = timed(experiment, mistake->trial, mistake->careful);
+    if (careless && careful)
+        sentences_add(experiment->findings, "%s: %s per %s %s, %s %s. The careless one looks %s.",
+                      mistake->name, words_time(careless->figures[FIGURE_NS_PER_UNIT]).text,
+                      trial_named(experiment, mistake->trial)->unit, mistake->carelessly,
+                      words_time(careful->figures[FIGURE_NS_PER_UNIT]).text, mistake->carefully,
+                      words_outcome(careless).text);
+}
+
+static void conclude_one_sample(struct experiment *experiment)
+{
+    const struct result *again = timed(experiment, "single-runs", "second");
+    const guint pairs = again ? again->series[SERIES_RATIOS]->len : 0;
+    if (pairs == 0)
+        return;
+    const double *ratios = series_data(again, SERIES_RATIOS);
+    guint misleading = 0;
+    for (guint i = 0; i < pairs; i++)
+        misleading += fabs(log(ratios[i])) > log(NEGLIGIBLE_RATIO);
+    sentences_add(experiment->findings,
+                  "One sample: one run each of the same code gives a ratio anywhere from %.2f to "
+                  "%.2f, and %u of %u such pairs are over 2%% apart. Their median is %s.",
+                  quantile(ratios, pairs, 0), quantile(ratios, pairs, 1), misleading, pairs,
+                  words_ratio(again).text);
+}
+
+static void conclude_sequential(struct experiment *experiment)
+{
+    const struct result *careless = timed(experiment, "sequential", "second"),
+                        *careful = timed(experiment, "single-runs", "second");
+    if (careless && careful)
+        sentences_add(experiment->findings,
+                      "Sequential against interleaved: the same code against itself gives %s, %s, "
+                      "when one follows the other, and %s, %s, when they take turns.",
+                      words_ratio(careless).text, words_outcome(careless).text,
+                      words_ratio(careful).text, words_outcome(careful).text);
+}
+
+static void conclude_alignment(struct experiment *experiment)
+{
+    g_autoptr(GPtrArray) copies = timed_results(trial_named(experiment, "alignment"));
+    const struct result *careful = timed(experiment, "same-code", "second");
+    if (copies->len < 2 || !careful)
+        return;
+    const struct result *best = copies->pdata[0], *worst = copies->pdata[copies->len - 1];
+    sentences_add(experiment->findings,
+                  "Code alignment: the same instructions are %s at %s than at %s. Averaged over "
+                  "all four offsets, two builds give %s, %s.",
+                  clearly_faster(best, worst) ? words_change(time_ratio(worst, best)).text
+                                              : "not clearly slower",
+                  worst->variant, best->variant, words_ratio(careful).text,
+                  words_outcome(careful).text);
+}
+
+static void conclude_neighbour(struct experiment *experiment)
+{
+    const struct result *alone = timed(experiment, "neighbour", "alone"),
+                        *beside = timed(experiment, "neighbour", "busy neighbour");
+    if (alone && beside)
+        sentences_add(experiment->findings,
+                      "Wall against CPU time: a busy neighbour on the same core takes the wall "
+                      "time from %s to %s, and the CPU time from %s to %s.",
+                      words_time(alone->figures[FIGURE_WALL_MEDIAN]).text,
+                      words_time(beside->figures[FIGURE_WALL_MEDIAN]).text,
+                      words_time(alone->figures[FIGURE_CPU_MEDIAN]).text,
+                      words_time(beside->figures[FIGURE_CPU_MEDIAN]).text);
+}
+
+static void conclude_tail(struct experiment *experiment)
+{
+    g_autoptr(GPtrArray) results = timed_results(trial_named(experiment, "tail"));
+    const struct result *result = results->len > 0 ? results->pdata[0] : NULL;
+    const double mean = figure_of(result, FIGURE_NS_PER_UNIT),
+                 worst = figure_of(result, FIGURE_GENERATION_WORST);
+    if (isfinite(worst / mean))
+        sentences_add(experiment->findings,
+                      "A mean that hides a tail: the mean generation takes %s, the 99th "
+                      "percentile %s and the worst %s, %s times the mean.",
+                      words_time(mean).text,
+                      words_time(figure_of(result, FIGURE_GENERATION_P99)).text,
+                      words_time(worst).text, words_number(worst / mean).text);
+}
+
+static void conclude(struct experiment *experiment)
+{
+    conclude_mistake(experiment, &DEAD_CODE);
+    conclude_mistake(experiment, &FOLDING);
+    conclude_mistake(experiment, &NO_WARM_UP);
+    conclude_one_sample(experiment);
+    conclude_sequential(experiment);
+    conclude_alignment(experiment);
+    conclude_mistake(experiment, &ONE_KEY);
+    conclude_neighbour(experiment);
+    conclude_tail(experiment);
+}
+
+const struct study pitfalls_study = {
+    .name = "pitfalls",
+    .question = "How wrong is a careless measurement?",
+    .parts = parts,
+    .seconds = 10,
+    .conclude = conclude,
+};

@@ -1,0 +1,146 @@
+/* Counts that are often reported in place of time, held against time. */
+#include <math.h>
+
+#include "lab/studies/reading.h"
+#include "lab/studies/study.h"
+
+static const struct entrant entrants[] = {
+    {"div", "--rem=div", NULL},          {"reciprocal", "--rem=reciprocal", NULL},
+    {"limbs", "--rem=limbs", NULL},      {"generic", "--spec=generic", NULL},
+    {"low bits", "--index=low", NULL},   {"swiss", "--table=swiss", NULL},
+    {"upsert", "--engine=upsert", NULL}, {0},
+};
+
+static const struct part parts[] = {
+    {"hash", NULL, &hash_workload, "--rem=div,reciprocal,limbs --gens=300 --ops=1000000",
+     .max_time = 1, .instructions = true},
+    {"life", NULL, &life_workload, "--gens=200", entrants, .max_time = 6, .instructions = true},
+    {0},
+};
+
+static const struct proxy {
+    const char *name;
+    enum figure figure;
+} PROXIES[] = {
+    {"operations", FIGURE_OPERATIONS},
+    {"probes", FIGURE_PROBES},
+    {"instructions", FIGURE_INSTRUCTIONS},
+};
+
+/* A pair whose times clearly differ. */
+struct gap {
+    const struct result *faster, *slower;
+};
+
+typedef bool gap_test(struct gap gap);
+
+static bool counts_are_equal(struct gap gap)
+{
+    return gap.slower->figures[FIGURE_OPERATIONS] == gap.faster->figures[FIGURE_OPERATIONS] &&
+           gap.slower->figures[FIGURE_PROBES] == gap.faster->figures[FIGURE_PROBES];
+}
+
+static bool slower_executes_less(struct gap gap)
+{
+    return gap.slower->figures[FIGURE_INSTRUCTIONS] < gap.faster->figures[FIGURE_INSTRUCTIONS];
+}
+
+/* Both are NULL if no pair passes the test. */
+static struct gap widest_gap(const struct trial *trial, gap_test *test)
+{
+    g_autoptr(GPtrArray) timed = timed_results(trial);
+    struct gap widest = {0};
+    for (guint i = 0; i < timed->len; i++) {
+        for (guint j = i + 1; j < timed->len; j++) {
+            const struct gap gap = {timed->pdata[i], timed->pdata[j]};
+            if (clearly_faster(gap.faster, gap.slower) && test(gap) &&
+                (!widest.faster ||
+                 time_ratio(gap.slower, gap.faster) > time_ratio(widest.slower, widest.faster)))
+                widest = gap;
+        }
+    }
+    return widest;
+}
+
+/* Whether there is a pair to compare by this figure. */
+static bool has_pair(const struct trial *trial, enum figure figure)
+{
+    g_autoptr(GPtrArray) timed = timed_results(trial);
+    guint counted = 0;
+    for (guint i = 0; i < timed->len; i++)
+        counted += result_has(timed->pdata[i], figure);
+    return counted > 1;
+}
+
+static void conclude_proxy(struct experiment *experiment, const struct trial *life,
+                           struct proxy proxy)
+{
+    g_autoptr(GPtrArray) timed = timed_results(life);
+    guint pairs = 0, right = 0, wrong = 0;
+    for (guint i = 0; i < timed->len; i++) {
+        for (guint j = i + 1; j < timed->len; j++) {
+            const double excess =
+                figure_of(timed->pdata[j], proxy.figure) - figure_of(timed->pdata[i], proxy.figure);
+            if (isfinite(excess) && clearly_faster(timed->pdata[i], timed->pdata[j])) {
+                pairs++;
+                right += excess > 0;
+                wrong += excess < 0;
+            }
+        }
+    }
+    if (pairs > 0)
+        sentences_add(experiment->findings,
+                      "Of %u pairs whose times in Life clearly differ, counting %s picks the "
+                      "faster in %u, the slower in %u and neither in %u.",
+                      pairs, proxy.name, right, wrong, pairs - right - wrong);
+}
+
+static void conclude_equal_counts(struct experiment *experiment, const struct trial *life)
+{
+    const struct gap gap = widest_gap(life, counts_are_equal);
+    if (gap.faster)
+        sentences_add(experiment->findings,
+                      "Equal counts, unequal times: %s and %s both make %s operations and %s "
+                      "probes, yet %s is %s.",
+                      gap.faster->variant, gap.slower->variant,
+                      words_count(gap.faster->figures[FIGURE_OPERATIONS]).text,
+                      words_count(gap.faster->figures[FIGURE_PROBES]).text, gap.slower->variant,
+                      words_change(time_ratio(gap.slower, gap.faster)).text);
+    else if (has_pair(life, FIGURE_PROBES))
+        sentences_add(experiment->findings,
+                      "No two variants with equal counts clearly differ in time.");
+}
+
+static void conclude_instructions(struct experiment *experiment, const struct trial *trial)
+{
+    const struct gap gap = widest_gap(trial, slower_executes_less);
+    if (gap.faster)
+        sentences_add(experiment->findings,
+                      "Fewer instructions, more time: %s, %s executes %s against %s for %s, yet "
+                      "is %s.",
+                      trial->where, gap.slower->variant,
+                      words_about(gap.slower->figures[FIGURE_INSTRUCTIONS]).text,
+                      words_about(gap.faster->figures[FIGURE_INSTRUCTIONS]).text,
+                      gap.faster->variant, words_change(time_ratio(gap.slower, gap.faster)).text);
+    else if (has_pair(trial, FIGURE_INSTRUCTIONS))
+        sentences_add(experiment->findings,
+                      "No variant with fewer instructions is clearly slower %s.", trial->where);
+}
+
+static void conclude(struct experiment *experiment)
+{
+    const struct trial *life = trial_named(experiment, "life");
+    for (size_t i = 0; i < G_N_ELEMENTS(PROXIES); i++)
+        conclude_proxy(experiment, life, PROXIES[i]);
+    conclude_equal_counts(experiment, life);
+    conclude_instructions(experiment, trial_named(experiment, "hash"));
+    conclude_instructions(experiment, life);
+}
+
+const struct study proxies_study = {
+    .name = "proxies",
+    .question = "Do counts of operations, probes or instructions predict time?",
+    .parts = parts,
+    .seconds = 22,
+    .conclude = conclude,
+};

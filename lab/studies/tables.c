@@ -1,0 +1,109 @@
+/* Every table at two load factors under every engine, all in the same rounds. */
+#include <math.h>
+
+#include "lab/studies/reading.h"
+#include "lab/studies/study.h"
+#include "reports/statistics.h"
+
+static const struct part parts[] = {
+    {"life", NULL, &life_workload,
+     "--hash=fib --index=high --table=all --load=0.5,0.875 --engine=all --gens=200",
+     .max_time = 14},
+    {0},
+};
+
+static const char *const AXES[] = {"engine", "table", "load", NULL};
+
+static bool agree_on(const char *axis, const struct result *a, const struct result *b)
+{
+    return g_strcmp0(pairs_value(a->axes, axis), pairs_value(b->axes, axis)) == 0;
+}
+
+static bool differ_only_on(const char *axis, const struct result *a, const struct result *b)
+{
+    for (const char *const *other = AXES; *other; other++)
+        if (agree_on(*other, a, b) == g_str_equal(*other, axis))
+            return false;
+    return true;
+}
+
+/* The median, over the other axes, of the slowest choice on this one over the fastest. */
+static double weight_of(const char *axis, const GPtrArray *fastest_first)
+{
+    g_autofree double *spans = g_new(double, fastest_first->len);
+    size_t count = 0;
+    for (guint i = 0; i < fastest_first->len; i++) {
+        double span = NAN;
+        bool leads = true;
+        for (guint j = 0; j < fastest_first->len && leads; j++) {
+            if (differ_only_on(axis, fastest_first->pdata[i], fastest_first->pdata[j])) {
+                leads = j > i;
+                span = time_ratio(fastest_first->pdata[j], fastest_first->pdata[i]);
+            }
+        }
+        if (leads && isfinite(span))
+            spans[count++] = span;
+    }
+    return quantile(spans, count, 0.5);
+}
+
+static void conclude_weights(struct experiment *experiment, const GPtrArray *timed)
+{
+    g_autoptr(GString) weights = g_string_new(NULL);
+    for (const char *const *axis = AXES; *axis; axis++) {
+        const double weight = weight_of(*axis, timed);
+        if (isfinite(weight))
+            g_string_append_printf(weights, "%s%s for the %s", weights->len ? ", " : "",
+                                   words_factor(weight).text, *axis);
+    }
+    if (weights->len > 0)
+        sentences_add(experiment->findings,
+                      "With the rest fixed, the median gap between the best and the worst choice "
+                      "is %s.",
+                      weights->str);
+}
+
+static void conclude_group(struct experiment *experiment, const char *scope, const GPtrArray *group)
+{
+    if (group->len < 2)
+        return;
+    const struct result *fastest = group->pdata[0], *leanest = fastest;
+    for (guint i = 1; i < group->len; i++)
+        if (figure_of(group->pdata[i], FIGURE_TABLE_BYTES) < leanest->figures[FIGURE_TABLE_BYTES])
+            leanest = group->pdata[i];
+    g_autofree char *memory =
+        leanest == fastest ? g_strdup("None holds less memory")
+                           : g_strdup_printf("%s holds the least, %s, and is %s", leanest->variant,
+                                             words_bytes(leanest->figures[FIGURE_TABLE_BYTES]).text,
+                                             clearly_faster(fastest, leanest)
+                                                 ? words_change(time_ratio(leanest, fastest)).text
+                                                 : "not clearly slower");
+    sentences_add(experiment->findings, "%s, %s leads with %s and %s%s. %s.", scope,
+                  fastest->variant, words_time(fastest->figures[FIGURE_CPU_MEDIAN]).text,
+                  words_bytes(fastest->figures[FIGURE_TABLE_BYTES]).text,
+                  words_rivals(count_rivals(group)).text, memory);
+}
+
+static void conclude(struct experiment *experiment)
+{
+    g_autoptr(GPtrArray) timed = timed_results(trial_named(experiment, "life"));
+    conclude_weights(experiment, timed);
+    conclude_group(experiment, "Overall", timed);
+    for (size_t i = 0; engine_at(i).name; i++) {
+        g_autoptr(GPtrArray) group = g_ptr_array_new();
+        for (guint j = 0; j < timed->len; j++) {
+            struct result *result = timed->pdata[j];
+            if (g_strcmp0(pairs_value(result->axes, "engine"), engine_at(i).name) == 0)
+                g_ptr_array_add(group, result);
+        }
+        conclude_group(experiment, words_printf("Under %s", engine_at(i).name).text, group);
+    }
+}
+
+const struct study tables_study = {
+    .name = "tables",
+    .question = "What do the table, its load factor and the engine cost in time and memory?",
+    .parts = parts,
+    .seconds = 48,
+    .conclude = conclude,
+};

@@ -1,0 +1,196 @@
+/* Studies are planned and sharded without measuring; one is then run as a user would run it. */
+#include "lab/command.h"
+#include "lab/studies/syllabus.h"
+#include "tests/support/process.h"
+
+static GArray *plan_of(const char *study, const char *flag)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Arguments) arguments = command_parse(
+        command_named("study", NULL), (char *[]){(char *)study, (char *)flag, NULL}, &error);
+    assert_no_error(error);
+    struct session session = {.arguments = arguments, .seed = 1};
+    GArray *syllabus = syllabus_new(&session, arguments->operands, &error);
+    assert_no_error(error);
+    return syllabus;
+}
+
+static const GPtrArray *lineups_of(const GArray *syllabus, guint study)
+{
+    return g_array_index(syllabus, struct planned_study, study).lineups;
+}
+
+/* Adds "part/variant" for all that is measured, but for baselines that every shard repeats. */
+static void add_shares(GHashTable *shares, const GPtrArray *lineups)
+{
+    for (guint i = 0; i < lineups->len; i++) {
+        const struct lineup *lineup = lineups->pdata[i];
+        for (guint j = 0; j < lineup->variants->len; j++) {
+            char *share =
+                g_strjoin("/", lineup->part->name, lineup_contender(lineup, j).name, NULL);
+            const bool is_new = g_hash_table_add(shares, share);
+            ck_assert_msg(is_new || (j == 0 && !lineup->part->measure), "%s comes twice", share);
+        }
+    }
+}
+
+START_TEST(shards_measure_every_candidate_once)
+{
+    g_autoptr(GHashTable) whole = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) shared = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GArray) unsharded = plan_of(studies[_i]->name, NULL);
+    add_shares(whole, lineups_of(unsharded, 0));
+    const struct lineup *first = lineups_of(unsharded, 0)->pdata[0];
+    for (int k = 1; k <= 2; k++) {
+        g_autoptr(GArray) shard =
+            plan_of(studies[_i]->name, k == 1 ? "--shard=1/2" : "--shard=2/2");
+        add_shares(shared, lineups_of(shard, 0));
+        const struct lineup *lineup = lineups_of(shard, 0)->pdata[0];
+        ck_assert_str_eq(lineup_contender(lineup, 0).name, lineup_contender(first, 0).name);
+        ck_assert_uint_eq(lineup->method.comparisons, first->method.comparisons);
+    }
+    ck_assert_uint_gt(g_hash_table_size(whole), 1);
+    ck_assert_uint_eq(g_hash_table_size(shared), g_hash_table_size(whole));
+}
+
+START_TEST(max_time_is_shared_by_all_the_studies)
+{
+    g_autoptr(GArray) syllabus = plan_of("all", "--max-time=50");
+    ck_assert_int_eq(syllabus->len, count_of(studies));
+    double seconds = 0;
+    for (guint i = 0; i < syllabus->len; i++) {
+        for (guint j = 0; j < lineups_of(syllabus, i)->len; j++) {
+            const struct lineup *lineup = lineups_of(syllabus, i)->pdata[j];
+            ck_assert(lineup->method.max_time > 0 || !lineup->job);
+            seconds += lineup->method.max_time;
+        }
+    }
+    ck_assert_double_eq_tol(seconds, 50, 1e-6);
+}
+
+START_TEST(the_replay_keeps_the_division_only_in_isolation)
+{
+    g_autoptr(GArray) syllabus = plan_of("division", NULL);
+    int operators = 0;
+    for (guint i = 0; i < lineups_of(syllabus, 0)->len; i++) {
+        const struct contender baseline = lineup_contender(lineups_of(syllabus, 0)->pdata[i], 0);
+        if (!g_str_equal(baseline.name, "%"))
+            continue;
+        operators++;
+        ck_assert_int_eq(baseline.variant.rem,
+                         baseline.job->workload->is_kernel ? REM_DIV : REM_CONST);
+    }
+    ck_assert_int_eq(operators, 2);
+}
+
+static json_t *result_in(json_t *run, const char *trial, const char *variant)
+{
+    size_t i;
+    json_t *result;
+    json_array_foreach (json_at(run, "results"), i, result) {
+        if (g_str_equal(text_at(result, "trial"), trial) &&
+            g_str_equal(text_at(result, "variant"), variant))
+            return result;
+    }
+    ck_abort_msg("no result for %s in %s", variant, trial);
+}
+
+START_TEST(pitfalls_runs_in_shards_that_merge_into_every_finding)
+{
+    g_auto(Process) first =
+        run_lab("study", "pitfalls", "--rounds=2", "--shard=1/2", "--format=json");
+    g_auto(Process) second =
+        run_lab("study", "pitfalls", "--rounds=2", "--shard=2/2", "--format=json");
+    ck_assert_msg(first.exit_code == 0 && second.exit_code == 0, "%s%s", first.err, second.err);
+    g_autofree char *one = test_file("1.json", first.out), *two = test_file("2.json", second.out);
+    g_auto(Process) merged = run_lab("report", two, one);
+    static const char *const pitfalls[] = {"Dead-code elimination:",
+                                           "Constant folding:",
+                                           "No warm-up:",
+                                           "One sample:",
+                                           "Sequential against interleaved:",
+                                           "Code alignment:",
+                                           "One repeated key:",
+                                           "Wall against CPU time:",
+                                           "A mean that hides a tail:"};
+    for (size_t i = 0; i < G_N_ELEMENTS(pitfalls); i++)
+        assert_contains(merged.out, pitfalls[i]);
+
+    /* The careless loops are what they claim to be: the compiler has taken the hash out. */
+    json_auto_t *run = lab_json("report", one, two);
+    const double careful =
+        number_at(result_in(run, "optimiser", "careful"), "code.multiplications");
+    ck_assert_double_ge(careful, 2);
+    ck_assert_double_eq(
+        number_at(result_in(run, "optimiser", "result unused"), "code.multiplications"), 0);
+    ck_assert_double_le(
+        number_at(result_in(run, "optimiser", "constant key"), "code.multiplications"), 1);
+    ck_assert_double_eq(number_at(result_in(run, "alignment", "offset 48"), "rounds"), 2);
+}
+
+START_TEST(studies_are_printed_once_each_in_the_order_given)
+{
+    /* This share holds only baselines. */
+    g_auto(Process) lab = run_lab("study", "reserve", "fusion", "--once", "--shard=9/9");
+    ck_assert_int_eq(lab.exit_code, 0);
+    const char *reserve = strstr(lab.out, "reserve:"), *fusion = strstr(lab.out, "fusion:");
+    ck_assert(reserve && fusion && reserve < fusion);
+    ck_assert(!strstr(reserve + 1, "reserve:") && !strstr(fusion + 1, "fusion:"));
+}
+
+START_TEST(list_names_every_study)
+{
+    g_auto(Process) list = run_lab("list");
+    for (const struct study *const *study = studies; *study; study++)
+        assert_contains(list.out, (*study)->question);
+}
+
+static const struct {
+    const char *command, *first, *second, *message;
+} MISTAKES[] = {
+    {"study", "divison", "fusion", "'divison' is not a study; choose from division"},
+    {"study", "fusion", "fusion", "given twice"},
+    {"study", "fusion", "--gens=5", "--gens"},
+    {"noise", "--plant=5,5%", "--seed=1", "5 is given twice"},
+    {"noise", "--plant=0", "--seed=1", "--plant: '0'"},
+    {"noise", "--hash=mod,xor", "--seed=1", "one variant"},
+    {"noise", "--ops=10", "--seed=1", "cannot be made 2% longer"},
+    {"noise", "--once", "--seed=1", "--once"},
+};
+
+START_TEST(a_mistake_is_named_before_anything_is_timed)
+{
+    g_auto(Process) lab = run_lab(MISTAKES[_i].command, MISTAKES[_i].first, MISTAKES[_i].second);
+    ck_assert_int_eq(lab.exit_code, 2);
+    ck_assert_str_eq(lab.out, "");
+    assert_contains(lab.err, MISTAKES[_i].message);
+}
+
+START_TEST(noise_plants_exactly_the_work_that_it_names)
+{
+    json_auto_t *run =
+        lab_json("noise", "--plant=50,5", "--ops=2000", "--rounds=2", "--keys=random");
+    static const struct {
+        const char *variant;
+        double hashes;
+    } expected[] = {
+        {"baseline", 2000}, {"itself", 2000}, {"5% more work", 2100}, {"50% more work", 3000}};
+    for (size_t i = 0; i < G_N_ELEMENTS(expected); i++) {
+        json_t *result = json_array_get(json_at(run, "results"), i);
+        ck_assert_str_eq(text_at(result, "variant"), expected[i].variant);
+        ck_assert_double_eq(number_at(result, "counters.hash_calls"), expected[i].hashes);
+    }
+}
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, shards_measure_every_candidate_once, 0, count_of(studies));
+    tcase_add_test(tests, max_time_is_shared_by_all_the_studies);
+    tcase_add_test(tests, the_replay_keeps_the_division_only_in_isolation);
+    tcase_add_test(tests, pitfalls_runs_in_shards_that_merge_into_every_finding);
+    tcase_add_test(tests, studies_are_printed_once_each_in_the_order_given);
+    tcase_add_test(tests, list_names_every_study);
+    tcase_add_loop_test(tests, a_mistake_is_named_before_anything_is_timed, 0,
+                        G_N_ELEMENTS(MISTAKES));
+    tcase_add_test(tests, noise_plants_exactly_the_work_that_it_names);
+}
