@@ -1,20 +1,26 @@
 #include "jit/disassembly.h"
 
 #include <Zydis/Zydis.h>
-#include <elf.h>
 
 #include "jit/ir/tree.h"
 #include "jit/library.h"
+#include "jit/symbols.h"
 
-struct symbol {
-    const char *name;
-    uint64_t address, size;
-    const uint8_t *code;
-    bool is_cold;
+struct reader {
+    const ir_module *ir;
+    GArray *functions;  /* struct symbol */
+    GPtrArray *reached; /* those on the timed path */
+    ZydisFormatter formatter;
+    struct disassembly *out;
 };
 
-static bool is_cold(const ir_module *ir, const char *name)
+/* A user's table marks its growth with a section. The linker may have added a suffix such as
+ * ".lto_priv.0". */
+static bool is_cold(const ir_module *ir, const struct symbol *symbol)
 {
+    if (g_str_equal(symbol->section, "lab_growth"))
+        return true;
+    g_autofree char *name = g_strndup(symbol->name, strcspn(symbol->name, "."));
     for (guint i = 0; i < ir->functions->len; i++) {
         const ir_function *function = ir->functions->pdata[i];
         if (function->linkage == IR_COLD && g_str_equal(function->name, name))
@@ -23,48 +29,40 @@ static bool is_cold(const ir_module *ir, const char *name)
     return false;
 }
 
-/* The file comes straight from the linker, so its offsets are trusted. */
-static GArray *read_functions(const uint8_t *file, const ir_module *ir)
+/* Where a branch goes, or what an operand relative to the instruction points at; or 0. */
+static uint64_t target_of(const ZydisDisassembledInstruction *decoded)
 {
-    const Elf64_Ehdr *header = (const Elf64_Ehdr *)file;
-    const Elf64_Shdr *sections = (const Elf64_Shdr *)(file + header->e_shoff);
-    const Elf64_Shdr *table = sections;
-    while (table->sh_type != SHT_SYMTAB)
-        table++;
-    const Elf64_Sym *entries = (const Elf64_Sym *)(file + table->sh_offset);
-    const char *names = (const char *)file + sections[table->sh_link].sh_offset;
-
-    GArray *functions = g_array_new(false, false, sizeof(struct symbol));
-    for (size_t i = 0; i < table->sh_size / sizeof *entries; i++) {
-        const Elf64_Sym *entry = &entries[i];
-        if (ELF64_ST_TYPE(entry->st_info) != STT_FUNC || entry->st_size == 0)
-            continue;
-        const Elf64_Shdr *home = &sections[entry->st_shndx];
-        const struct symbol function = {
-            .name = names + entry->st_name,
-            .address = entry->st_value,
-            .size = entry->st_size,
-            .code = file + home->sh_offset + (entry->st_value - home->sh_addr),
-            .is_cold = is_cold(ir, names + entry->st_name),
-        };
-        g_array_append_vals(functions, &function, 1);
-    }
-    return functions;
+    ZyanU64 target;
+    for (size_t i = 0; i < decoded->info.operand_count_visible; i++)
+        if (ZYAN_SUCCESS(ZydisCalcAbsoluteAddress(&decoded->info, &decoded->operands[i],
+                                                  decoded->runtime_address, &target)))
+            return target;
+    return 0;
 }
 
-static struct symbol *referred_function(const ZydisDisassembledInstruction *decoded,
-                                        GArray *functions)
+static uint64_t immediate_of(const ZydisDisassembledInstruction *decoded)
 {
     for (size_t i = 0; i < decoded->info.operand_count_visible; i++) {
-        ZyanU64 target;
-        if (!ZYAN_SUCCESS(ZydisCalcAbsoluteAddress(&decoded->info, &decoded->operands[i],
-                                                   decoded->runtime_address, &target)))
-            continue;
-        for (guint j = 0; j < functions->len; j++)
-            if (g_array_index(functions, struct symbol, j).address == target)
-                return &g_array_index(functions, struct symbol, j);
+        const ZydisDecodedOperand *operand = &decoded->operands[i];
+        if (operand->type == ZYDIS_OPERAND_TYPE_IMMEDIATE && !operand->imm.is_relative)
+            return operand->imm.value.u;
     }
+    return 0;
+}
+
+static struct symbol *function_at(GArray *functions, uint64_t address)
+{
+    for (guint i = 0; i < functions->len; i++)
+        if (g_array_index(functions, struct symbol, i).address == address)
+            return &g_array_index(functions, struct symbol, i);
     return NULL;
+}
+
+static bool is_jump(const ZydisDisassembledInstruction *decoded)
+{
+    const ZydisInstructionCategory category = decoded->info.meta.category;
+    return (category == ZYDIS_CATEGORY_COND_BR || category == ZYDIS_CATEGORY_UNCOND_BR) &&
+           decoded->operands[0].type == ZYDIS_OPERAND_TYPE_IMMEDIATE;
 }
 
 static enum instruction_kind classify(const ZydisDisassembledInstruction *decoded)
@@ -88,30 +86,61 @@ static enum instruction_kind classify(const ZydisDisassembledInstruction *decode
     }
 }
 
-static void decode(struct disassembly *out, const struct symbol *function, GArray *functions,
-                   GPtrArray *reached)
+static const char *text_of(const struct reader *reader, ZydisDisassembledInstruction *decoded)
+{
+    ZydisFormatterFormatInstruction(&reader->formatter, &decoded->info, decoded->operands,
+                                    decoded->info.operand_count_visible, decoded->text,
+                                    sizeof decoded->text, decoded->runtime_address, NULL);
+    return g_string_chunk_insert(reader->out->texts, decoded->text);
+}
+
+static void add_instruction(const struct reader *reader, const struct symbol *function,
+                            ZydisDisassembledInstruction *decoded)
+{
+    GStringChunk *texts = reader->out->texts;
+    struct instruction instruction = {
+        .function = g_string_chunk_insert_const(texts, function->name),
+        .address = decoded->runtime_address,
+        .kind = classify(decoded),
+        .text = text_of(reader, decoded),
+        .mnemonic = ZydisMnemonicGetString(decoded->info.mnemonic),
+        .immediate = immediate_of(decoded),
+    };
+    struct symbol *referred = function_at(reader->functions, target_of(decoded));
+    if (referred && referred != function) {
+        instruction.refers_to = g_string_chunk_insert_const(texts, referred->name);
+        if (is_jump(decoded)) /* a tail call */
+            instruction.kind = INSTRUCTION_DIRECT_CALL;
+        if (is_cold(reader->ir, referred))
+            instruction.kind = INSTRUCTION_OTHER;
+        else if (!g_ptr_array_find(reader->reached, referred, NULL))
+            g_ptr_array_add(reader->reached, referred);
+    } else if (is_jump(decoded)) {
+        instruction.jumps_to = target_of(decoded);
+    }
+    g_array_append_vals(reader->out->instructions, &instruction, 1);
+    reader->out->counts[instruction.kind]++;
+}
+
+/* A user's code may hold bytes that are no instruction, and the function is read up to them. */
+static void read_function(const struct reader *reader, const struct symbol *function)
 {
     ZydisDisassembledInstruction decoded;
-    for (uint64_t at = 0; at < function->size; at += decoded.info.length) {
-        const ZyanStatus status =
-            ZydisDisassembleIntel(ZYDIS_MACHINE_MODE_LONG_64, function->address + at,
-                                  function->code + at, function->size - at, &decoded);
-        g_assert(ZYAN_SUCCESS(status));
-        struct symbol *referred = referred_function(&decoded, functions);
-        if (referred == function)
-            referred = NULL;
-        const struct instruction instruction = {
-            .function = g_string_chunk_insert_const(out->texts, function->name),
-            .address = function->address + at,
-            .kind = referred && referred->is_cold ? INSTRUCTION_OTHER : classify(&decoded),
-            .refers_to = referred ? g_string_chunk_insert_const(out->texts, referred->name) : NULL,
-            .text = g_string_chunk_insert(out->texts, decoded.text),
-        };
-        g_array_append_vals(out->instructions, &instruction, 1);
-        out->counts[instruction.kind]++;
-        if (referred && !referred->is_cold && !g_ptr_array_find(reached, referred, NULL))
-            g_ptr_array_add(reached, referred);
-    }
+    for (uint64_t at = 0;
+         at < function->size &&
+         ZYAN_SUCCESS(ZydisDisassembleIntel(ZYDIS_MACHINE_MODE_LONG_64, function->address + at,
+                                            function->code + at, function->size - at, &decoded));
+         at += decoded.info.length)
+        add_instruction(reader, function, &decoded);
+}
+
+static void start_formatter(ZydisFormatter *formatter)
+{
+    ZydisFormatterInit(formatter, ZYDIS_FORMATTER_STYLE_INTEL);
+    ZydisFormatterSetProperty(formatter, ZYDIS_FORMATTER_PROP_ADDR_PADDING_ABSOLUTE,
+                              ZYDIS_PADDING_DISABLED);
+    ZydisFormatterSetProperty(formatter, ZYDIS_FORMATTER_PROP_IMM_PADDING, ZYDIS_PADDING_DISABLED);
+    ZydisFormatterSetProperty(formatter, ZYDIS_FORMATTER_PROP_DISP_PADDING, ZYDIS_PADDING_DISABLED);
 }
 
 struct disassembly *disassemble(const struct build *build, GError **error)
@@ -120,19 +149,22 @@ struct disassembly *disassemble(const struct build *build, GError **error)
     if (!g_file_get_contents(build->path, &file, NULL, error))
         return NULL;
     g_autoptr(Generator) generator = build_generate(build);
-    g_autoptr(GArray) functions = read_functions((const uint8_t *)file, generator->ir);
-
+    g_autoptr(GArray) functions = symbols_read((const uint8_t *)file);
     g_autoptr(GPtrArray) reached = g_ptr_array_new();
     for (guint i = 0; i < functions->len; i++)
         if (g_str_equal(g_array_index(functions, struct symbol, i).name, RUN_SYMBOL))
             g_ptr_array_add(reached, &g_array_index(functions, struct symbol, i));
 
-    struct disassembly *disassembly = g_new0(struct disassembly, 1);
-    disassembly->instructions = g_array_new(false, false, sizeof(struct instruction));
-    disassembly->texts = g_string_chunk_new(4096);
+    struct reader reader = {.ir = generator->ir,
+                            .functions = functions,
+                            .reached = reached,
+                            .out = g_new0(struct disassembly, 1)};
+    reader.out->instructions = g_array_new(false, false, sizeof(struct instruction));
+    reader.out->texts = g_string_chunk_new(4096);
+    start_formatter(&reader.formatter);
     for (guint i = 0; i < reached->len; i++)
-        decode(disassembly, reached->pdata[i], functions, reached);
-    return disassembly;
+        read_function(&reader, reached->pdata[i]);
+    return reader.out;
 }
 
 void disassembly_free(struct disassembly *disassembly)

@@ -19,6 +19,9 @@ struct instruction {
     enum instruction_kind kind;
     const char *refers_to; /* the function that it calls or takes the address of, or NULL */
     const char *text;      /* in Intel syntax */
+    const char *mnemonic;
+    uint64_t jumps_to;  /* within its function, or 0 */
+    uint64_t immediate; /* or 0 */
 };
 
 struct disassembly {

@@ -1,0 +1,161 @@
+/*
+ * The primitives and the macros, as C. None needs a compiler flag: CRC-32C is inline assembly, and
+ * what takes AVX2 has an SSE2 form too.
+ */
+#include "jit/ir/c/printer.h"
+
+struct definition {
+    const char *name; /* a macro or a builtin, unless it starts with a lower-case letter */
+    const char *headers;
+    const char *text; /* '$' stands for the prefix */
+};
+
+static const struct definition DEFINITIONS[SUPPORT_COUNT] = {
+    [IR_MUL_HIGH] = {"mul_high", NULL,
+                     "/* The top half of the 128-bit product. */\n"
+                     "LAB_INLINE uint64_t $mul_high(uint64_t a, uint64_t b)\n{\n"
+                     "    return (uint64_t)((__uint128_t)a * b >> 64);\n}\n"},
+    [IR_MUL_HIGH_SIGNED] = {"mul_high_signed", NULL,
+                            "/* The top half of the 128-bit product. */\n"
+                            "LAB_INLINE int64_t $mul_high_signed(int64_t a, int64_t b)\n{\n"
+                            "    return (int64_t)((__int128_t)a * b >> 64);\n}\n"},
+    [IR_TRAILING_ZEROS] = {"trailing_zeros", NULL,
+                           "LAB_INLINE uint64_t $trailing_zeros(uint64_t nonzero)\n{\n"
+                           "    return (uint64_t)__builtin_ctzll(nonzero);\n}\n"},
+    [IR_COUNT_ONES] = {"count_ones", NULL,
+                       "LAB_INLINE uint64_t $count_ones(uint64_t word)\n{\n"
+                       "    return (uint64_t)__builtin_popcountll(word);\n}\n"},
+    [IR_LOAD_WORD] = {"load_word", "string.h",
+                      "LAB_INLINE uint64_t $load_word(const uint8_t *bytes)\n{\n"
+                      "    uint64_t word;\n"
+                      "    memcpy(&word, bytes, sizeof word);\n"
+                      "    return word;\n}\n"},
+    [IR_CRC32C_WORD] = {"crc32c_word", NULL,
+                        "LAB_INLINE uint64_t $crc32c_word(uint64_t crc, uint64_t word)\n{\n"
+                        "    __asm__(\"crc32q %1, %0\" : \"+r\"(crc) : \"r\"(word));\n"
+                        "    return crc;\n}\n"},
+    [IR_CRC32C_BYTE] = {"crc32c_byte", NULL,
+                        "LAB_INLINE uint64_t $crc32c_byte(uint64_t crc, uint8_t byte)\n{\n"
+                        "    __asm__(\"crc32b %1, %k0\" : \"+r\"(crc) : \"q\"(byte));\n"
+                        "    return crc;\n}\n"},
+    [IR_MATCH_BYTES] = {"match_bytes", "emmintrin.h",
+                        "/* Bit i is set where bytes[i] equals `byte`, for 16 bytes. */\n"
+                        "LAB_INLINE uint64_t $match_bytes(const void *bytes, uint8_t byte)\n{\n"
+                        "    __m128i loaded = _mm_loadu_si128((const __m128i *)bytes);\n"
+                        "    return (uint32_t)_mm_movemask_epi8(_mm_cmpeq_epi8(loaded, "
+                        "_mm_set1_epi8((char)byte)));\n}\n"},
+    [IR_TOP_BITS] =
+        {"top_bits", "emmintrin.h",
+         "/* Bit i is the top bit of bytes[i], for 16 bytes. */\n"
+         "LAB_INLINE uint64_t $top_bits(const void *bytes)\n{\n"
+         "    return (uint32_t)_mm_movemask_epi8(_mm_loadu_si128((const __m128i *)bytes));\n}\n"},
+    [IR_MATCH_WORDS] =
+        {"match_words", "emmintrin.h immintrin.h",
+         "/* Bit i is set where words[i] equals `word`, for 4 words. */\n"
+         "LAB_INLINE uint64_t $match_words(const void *words, uint64_t word)\n{\n"
+         "#ifdef __AVX2__\n"
+         "    __m256i loaded = _mm256_loadu_si256((const __m256i *)words);\n"
+         "    __m256i equal = _mm256_cmpeq_epi64(loaded, _mm256_set1_epi64x((int64_t)word));\n"
+         "    return (uint32_t)_mm256_movemask_pd(_mm256_castsi256_pd(equal));\n"
+         "#else\n"
+         "    /* SSE2 compares 32 bits at a time, and both halves of a word must match. */\n"
+         "    const __m128i *pairs = (const __m128i *)words;\n"
+         "    __m128i wanted = _mm_set1_epi64x((int64_t)word);\n"
+         "    __m128 a = _mm_castsi128_ps(_mm_cmpeq_epi32(_mm_loadu_si128(&pairs[0]), wanted));\n"
+         "    __m128 b = _mm_castsi128_ps(_mm_cmpeq_epi32(_mm_loadu_si128(&pairs[1]), wanted));\n"
+         "    __m128 equal = _mm_and_ps(_mm_shuffle_ps(a, b, 0x88), _mm_shuffle_ps(a, b, 0xDD));\n"
+         "    return (uint32_t)_mm_movemask_ps(equal);\n"
+         "#endif\n}\n"},
+    [IR_LOAD_LANES] = {"load_lanes", "string.h",
+                       "LAB_INLINE $u16x16 $load_lanes(const uint16_t *from)\n{\n"
+                       "    $u16x16 lanes;\n"
+                       "    memcpy(&lanes, from, sizeof lanes);\n"
+                       "    return lanes;\n}\n"},
+    [IR_STORE_LANES] = {"store_lanes", "string.h",
+                        "LAB_INLINE void $store_lanes(uint16_t *to, $u16x16 lanes)\n{\n"
+                        "    memcpy(to, &lanes, sizeof lanes);\n}\n"},
+    [IR_ZERO_LANES] =
+        {"zero_lanes", "emmintrin.h immintrin.h string.h",
+         "/* Bits 2i and 2i+1 are set where lane i is zero. */\n"
+         "LAB_INLINE uint64_t $zero_lanes($u16x16 lanes)\n{\n"
+         "#ifdef __AVX2__\n"
+         "    return (uint32_t)_mm256_movemask_epi8((__m256i)(lanes == 0));\n"
+         "#else\n"
+         "    __m128i halves[2];\n"
+         "    memcpy(halves, &lanes, sizeof halves);\n"
+         "    int low = _mm_movemask_epi8(_mm_cmpeq_epi16(halves[0], _mm_setzero_si128()));\n"
+         "    int high = _mm_movemask_epi8(_mm_cmpeq_epi16(halves[1], _mm_setzero_si128()));\n"
+         "    return (uint32_t)low | (uint32_t)high << 16;\n"
+         "#endif\n}\n"},
+    [IR_OPAQUE] = {"opaque", NULL,
+                   "/* The same value, which the optimiser must treat as unknown. */\n"
+                   "LAB_INLINE uint64_t $opaque(uint64_t word)\n{\n"
+                   "    __asm__(\"\" : \"+r\"(word));\n"
+                   "    return word;\n}\n"},
+    [IR_BARRIER] = {"barrier", NULL,
+                    "/* The same value, in a step that the optimiser cannot merge or drop. */\n"
+                    "LAB_INLINE uint64_t $barrier(uint64_t word)\n{\n"
+                    "    __asm__ volatile(\"\" : \"+r\"(word));\n"
+                    "    return word;\n}\n"},
+    [IR_LIKELY] = {"LAB_LIKELY", NULL,
+                   "#define LAB_LIKELY(condition) __builtin_expect(condition, 1)\n"},
+    [IR_UNLIKELY] = {"LAB_UNLIKELY", NULL,
+                     "#define LAB_UNLIKELY(condition) __builtin_expect(condition, 0)\n"},
+    [IR_PREFETCH] = {"__builtin_prefetch", NULL, ""},
+    [IR_ASSUME] = {"LAB_ASSUME", NULL,
+                   "#define LAB_ASSUME(fact) ((fact) ? (void)0 : __builtin_unreachable())\n"},
+    [SUPPORT_INLINE] = {"LAB_INLINE", NULL,
+                        "#define LAB_INLINE static inline __attribute__((always_inline))\n"},
+    [SUPPORT_NOINLINE] = {"LAB_NOINLINE", NULL,
+                          "#define LAB_NOINLINE static __attribute__((noinline))\n"},
+    [SUPPORT_POINTER_CALL] =
+        {"LAB_POINTER_TO", NULL,
+         "/* A pointer that the optimiser cannot see through, as in a generic table. */\n"
+         "#define LAB_POINTER_TO(function) \\\n"
+         "    __extension__({ __typeof__(&function) p = function; __asm__(\"\" : \"+r\"(p)); p; "
+         "})\n"},
+    [SUPPORT_LANES] = {"u16x16", NULL,
+                       "/* Lanes never cross a real call, so their ABI does not matter. */\n"
+                       "#pragma GCC diagnostic ignored \"-Wpsabi\"\n"
+                       "typedef uint16_t $u16x16 __attribute__((vector_size(32)));\n"},
+    [SUPPORT_LANES_OF] = {"lanes_of", NULL,
+                          "LAB_INLINE $u16x16 $lanes_of(uint16_t each)\n{\n"
+                          "    $u16x16 zeros = {0};\n"
+                          "    return zeros + each;\n}\n"},
+};
+
+static bool is_definition(uint32_t support)
+{
+    return g_ascii_islower(DEFINITIONS[support].name[0]);
+}
+
+const char *c_support_name(const struct printer *printer, uint32_t support)
+{
+    const char *name = DEFINITIONS[support].name;
+    return is_definition(support) ? c_prefixed(printer, name) : name;
+}
+
+const char *c_use(struct printer *printer, uint32_t support)
+{
+    printer->uses[support] = true;
+    printer->uses[SUPPORT_INLINE] |= is_definition(support);
+    printer->uses[SUPPORT_LANES] |= strstr(DEFINITIONS[support].text, "$u16x16") != NULL;
+    c_include(printer, DEFINITIONS[support].headers);
+    return c_support_name(printer, support);
+}
+
+void c_print_support(const struct printer *printer, GString *macros, GString *definitions)
+{
+    /* The primitives come last, because they need the rest. */
+    for (uint32_t i = 0; i < SUPPORT_COUNT; i++) {
+        const uint32_t support = (i + IR_PRIMITIVE_COUNT) % SUPPORT_COUNT;
+        if (!printer->uses[support])
+            continue;
+        g_autoptr(GString) text = g_string_new(DEFINITIONS[support].text);
+        g_string_replace(text, "$", c_prefixed(printer, ""), 0);
+        if (is_definition(support))
+            g_string_append_printf(definitions, "\n%s", text->str);
+        else
+            g_string_append(macros, text->str);
+    }
+}
