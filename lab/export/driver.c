@@ -1,0 +1,76 @@
+#include "lab/export/driver.h"
+
+#include "jit/ir/c/c.h"
+#include "jit/tables/map.h"
+#include "jit/tables/table.h"
+
+struct header_table {
+    struct table table;
+    const char *prefix;
+};
+
+static const char *prefix_of(const struct map_type *type)
+{
+    return ((const struct header_table *)type->generator->variant->table)->prefix;
+}
+
+/* The header's function takes a map, and then `first` and `second` unless they are NULL. */
+static ir_function *import(const struct map_type *type, const ir_type *result, const char *name,
+                           const ir_type *first, const ir_type *second)
+{
+    ir_module *ir = type->generator->ir;
+    return ir_import(ir, ir_format(ir, "%s.h", prefix_of(type)), result,
+                     ir_format(ir, "%s_%s", prefix_of(type), name), ir_pointer(ir, type->layout),
+                     first, second, NULL);
+}
+
+static ir_function *define_operation(const struct map_type *type, const ir_type *result,
+                                     const char *name)
+{
+    ir_module *ir = type->generator->ir;
+    if (type->generator->variant->key_type != KEY_TEXT)
+        return import(type, result, name, IR_U64, NULL);
+    const ir_type *bytes = ir_pointer(ir, IR_U8);
+    ir_function *operation = import(type, result, name, bytes, IR_U64);
+    ir_function *by_word = ir_function_new(ir, IR_INLINE, result, ir_format(ir, "%s_word", name));
+    IR_BODY (by_word) {
+        ir_val *map = map_param(type).self;
+        ir_val *text = ir_cast(ir_pointer(ir, type->generator->text), ir_param(ir, "key", IR_U64));
+        ir_return(ir, ir_call(operation, map, ir_field(text, "data"), ir_field(text, "length")));
+    }
+    return by_word;
+}
+
+/* The table kernel does not iterate, so `next` need not fit text keys. */
+static void define_imports(struct map_type *type)
+{
+    ir_module *ir = type->generator->ir;
+    const ir_type *words = ir_pointer(ir, IR_U64);
+    type->layout = ir_struct(ir, prefix_of(type));
+    type->value = IR_U64;
+    type->find = define_operation(type, words, "find");
+    type->upsert = define_operation(type, words, "upsert");
+    type->erase = define_operation(type, IR_BOOL, "erase");
+    type->next = import(type, words, "next", words, words);
+    type->size = import(type, IR_U64, "size", NULL, NULL);
+    type->reserve = import(type, IR_BOOL, "reserve", IR_U64, NULL);
+    type->destroy = import(type, IR_VOID, "destroy", NULL, NULL);
+    type->init = ir_function_new(ir, IR_INLINE, IR_BOOL, "initialise");
+    IR_BODY (type->init) {
+        ir_val *map = map_param(type).self;
+        ir_param(ir, "entries", IR_U64); /* the header knows them */
+        ir_return(ir, ir_call(import(type, IR_BOOL, "init", NULL, NULL), map));
+    }
+}
+
+char *export_driver(const struct export *export, struct program program)
+{
+    const struct header_table table = {{.name = "header", .define = define_imports},
+                                       export->prefix};
+    struct variant variant = export->variant;
+    variant.table = &table.table;
+    g_autoptr(Generator) generator =
+        build_generate(&(struct build){.variant = &variant, .program = program});
+    const struct c_text code = c_print(generator->ir, &(struct c_options){0});
+    return g_strconcat(code.preamble, code.definitions, NULL);
+}

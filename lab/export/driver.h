@@ -1,0 +1,8 @@
+/* The table kernel's own loop, as C that calls an exported header in place of a generated table. */
+#pragma once
+
+#include "jit/compile.h"
+#include "lab/export/header.h"
+
+/* It includes PREFIX.h, and exports what a build of `program` does. */
+char *export_driver(const struct export *export, struct program program);
