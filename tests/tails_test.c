@@ -26,11 +26,11 @@ START_TEST(a_long_run_keeps_its_worst_generations)
     ck_assert_double_eq(series_data(result, SERIES_GENERATION_NS)[span], 900);
 }
 
-START_TEST(growth_is_marked_in_a_growing_pattern_and_not_in_a_still_one)
+/* With room reserved, only the engine's lists grow, and they are no table. */
+START_TEST(growth_is_marked_unless_room_was_reserved)
 {
-    g_autofree char *block = test_file("block.rle", "x = 2, y = 2\n2o$2o!\n");
-    g_autofree char *flag = g_strconcat("--pattern=", _i ? block : "acorn", NULL);
-    json_auto_t *run = lab_json("life", flag, "--spec=jit", "--gens=60", "--rounds=1");
+    json_auto_t *run = lab_json("life", _i ? "--reserve=2000" : "--reserve=0", "--spec=jit",
+                                "--gens=60", "--rounds=1");
     json_t *result = json_at(run, "results.0");
     ck_assert_uint_eq(json_array_size(json_at(result, "generations.ns")), 60);
     ck_assert_double_eq(number_at(result, "generations.number.59"), 60);
@@ -43,5 +43,5 @@ START_TEST(growth_is_marked_in_a_growing_pattern_and_not_in_a_still_one)
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, a_long_run_keeps_its_worst_generations);
-    tcase_add_loop_test(tests, growth_is_marked_in_a_growing_pattern_and_not_in_a_still_one, 0, 2);
+    tcase_add_loop_test(tests, growth_is_marked_unless_room_was_reserved, 0, 2);
 }

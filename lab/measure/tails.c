@@ -1,5 +1,6 @@
 #include "lab/measure/tails.h"
 
+#include "jit/counters.h"
 #include "jit/ledger.h"
 #include "lab/measure/stopwatch.h"
 #include "lab/measure/verify.h"
@@ -36,6 +37,26 @@ static bool time_generations(const struct tail *tail, const struct attempt *atte
     return true;
 }
 
+/* An engine's work lists take memory too. The counting build tells where it was a table. */
+static bool confirm_growth(const struct tail *tail, GError **error)
+{
+    size_t count = tail->count;
+    while (count > 0 && !tail->generations[count - 1].grew)
+        count--;
+    struct library library;
+    struct attempt attempt = {.job = tail->contender->job, .library = &library};
+    if (!library_open(&library, tail->contender->counting.path, tail->max_memory, error) ||
+        !attempt_start(&attempt, error))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        library.counters[COUNTER_REBUILDS] = 0;
+        if (!world_advance(attempt.state, 1, error))
+            return false;
+        tail->generations[i].grew &= library.counters[COUNTER_REBUILDS] > 0;
+    }
+    return true;
+}
+
 static bool run_passes(void *context, GError **error)
 {
     const struct tail *tail = context;
@@ -53,7 +74,8 @@ static bool run_passes(void *context, GError **error)
         if (tail->count == contender->job->work && !verify_digest(contender, attempt.digest, error))
             return false;
     }
-    return true;
+    const bool table_is_counted = contender->result->figures[FIGURE_PROBES] > 0;
+    return !table_is_counted || confirm_growth(tail, error);
 }
 
 static void measure(const struct contest *contest, struct contender *contender)
