@@ -6,6 +6,7 @@
 #include "jit/tables/table.h"
 #include "lab/measure/callgrind.h"
 #include "lab/measure/hardware.h"
+#include "lab/measure/listings.h"
 #include "lab/measure/rounds.h"
 #include "lab/measure/tails.h"
 #include "lab/measure/verify.h"
@@ -96,11 +97,13 @@ static const char *compile_problem(const struct contender *contender)
     return contender->counting.problem;
 }
 
-static bool describe_code(struct contender *contender, GError **error)
+static bool describe_code(const struct contest *contest, struct contender *contender,
+                          GError **error)
 {
     g_autoptr(Disassembly) code = disassemble(&contender->timed[0], error);
     if (!code)
         return false;
+    listings_attach(contest->trial, contender->result, &contender->timed[0], code);
     double *figures = contender->result->figures;
     figures[FIGURE_COMPILE_NS] = contender->timed[0].cpu_ns;
     figures[FIGURE_DIVISIONS] = code->counts[INSTRUCTION_DIVISION];
@@ -183,7 +186,7 @@ bool contest_run(struct contest *contest, struct experiment *experiment, const c
     for (size_t i = 0; i < contest->count; i++) {
         struct contender *contender = &contest->contenders[i];
         if (contender->result->status == STATUS_OK &&
-            !(describe_code(contender, error) && verify(contest, contender, error)))
+            !(describe_code(contest, contender, error) && verify(contest, contender, error)))
             return false;
     }
     if (contest->method.tails)
