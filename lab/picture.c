@@ -5,7 +5,7 @@
 #include "life/cells.h"
 #include "reports/statistics.h"
 
-enum { WIDEST = 160, TALLEST = 120 };
+enum { WIDEST = 160, TALLEST = 120, SAMPLE = 1 << 14 };
 /* Escaping gliders would otherwise shrink everything else to a dot. */
 static const double STRAY_SHARE = 0.05;
 
@@ -15,16 +15,17 @@ struct span {
 
 static struct span span_of(const GArray *cells, int32_t (*coordinate)(uint64_t), int64_t room)
 {
-    g_autofree double *places = g_new(double, cells->len);
+    const guint stride = cells->len / SAMPLE + 1, sampled = (cells->len - 1) / stride + 1;
+    g_autofree double *places = g_new(double, sampled);
     double least = INFINITY, most = -INFINITY;
     for (guint i = 0; i < cells->len; i++) {
-        places[i] = coordinate(cells_data(cells)[i]);
-        least = MIN(least, places[i]);
-        most = MAX(most, places[i]);
+        const double place = places[i / stride] = coordinate(cells_data(cells)[i]);
+        least = MIN(least, place);
+        most = MAX(most, place);
     }
     if (most - least >= (double)room) {
-        const double low = quantile(places, cells->len, STRAY_SHARE),
-                     high = quantile(places, cells->len, 1 - STRAY_SHARE);
+        const double low = quantile(places, sampled, STRAY_SHARE),
+                     high = quantile(places, sampled, 1 - STRAY_SHARE);
         least = MAX(least, floor(low - (high - low) / 4));
         most = MIN(most, ceil(high + (high - low) / 4));
     }

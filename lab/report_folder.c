@@ -78,7 +78,6 @@ static bool replace_files(const char *staging, const char *folder, const struct 
 
 bool report_folder_write(const char *folder, const struct run *run, GError **error)
 {
-    signal(SIGXFSZ, SIG_IGN); /* `ulimit -f` is then a failed write like a full disk */
     sigset_t all, before;
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, &all, &before);

@@ -134,8 +134,8 @@ static bool merge_run(struct run *into, struct run *from, guint earlier, GError 
     add_new_sentences(into->warnings, from->warnings);
     g_autofree char *difference = machine_difference(into, from);
     if (difference)
-        sentences_add(into->warnings, "Shards %u and %u ran on different set-ups (%s).",
-                      into->shard, from->shard, difference);
+        sentences_add(into->warnings, "shards %u and %u ran on different set-ups (%s)", into->shard,
+                      from->shard, difference);
     for (guint i = 0; i < from->experiments->len;) {
         struct experiment *experiment = from->experiments->pdata[i],
                           *twin = experiment_named(into, experiment->study);
@@ -152,10 +152,11 @@ static bool merge_run(struct run *into, struct run *from, guint earlier, GError 
 static void make_whole(struct run *run, guint merged)
 {
     if (merged > 1)
-        sentences_add(run->warnings,
-                      "Merged from %u shards. Each ratio is against the baseline of its own "
-                      "shard, so compare ratios and not times.",
-                      merged);
+        sentences_add(
+            run->warnings,
+            "this is merged from %u shards; each ratio is against the baseline of its own "
+            "shard, so compare ratios and not times",
+            merged);
     GPtrArray *words = repeat_words(run);
     g_ptr_array_unref(run->command);
     run->command = words;
@@ -200,6 +201,6 @@ struct run *merge_shards(GPtrArray *runs, const char *const *names, bool may_be_
     if (!whole || !g_ptr_array_find(runs, whole, &index))
         return NULL;
     if (missing)
-        sentences_add(whole->warnings, "This is only part of the run: %s.", missing);
+        sentences_add(whole->warnings, "this is only part of the run: %s", missing);
     return g_ptr_array_steal_index(runs, index);
 }

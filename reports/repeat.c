@@ -2,7 +2,7 @@
 
 static const char *const OUTPUT_FLAGS[] = {"--format", "--out", "--fail-on", "--shard", NULL};
 /* The machine's other entries, such as its load, differ from one minute to the next. */
-static const char *const LASTING_FACTS[] = {"cpu", "cores", "libgccjit"};
+static const char *const LASTING_FACTS[] = {"cpu", "cores", "libgccjit", "compiler"};
 
 GPtrArray *repeat_words(const struct run *run)
 {

@@ -40,3 +40,25 @@ struct trial *trial_named(const struct experiment *experiment, const char *name)
     }
     return NULL;
 }
+
+static bool all_have(const struct trial *trial, const struct pair *axis)
+{
+    for (guint i = 1; i < trial->results->len; i++) {
+        const struct result *other = trial->results->pdata[i];
+        if (g_strcmp0(pairs_value(other->axes, axis->name), axis->value) != 0)
+            return false;
+    }
+    return true;
+}
+
+char *trial_common_axes(const struct trial *trial)
+{
+    const GPtrArray *axes = ((const struct result *)trial->results->pdata[0])->axes;
+    GString *common = g_string_new(NULL);
+    for (guint i = 0; i < axes->len; i++) {
+        const struct pair *axis = axes->pdata[i];
+        if (all_have(trial, axis))
+            g_string_append_printf(common, " %s=%s", axis->name, axis->value);
+    }
+    return g_string_free(common, false);
+}

@@ -19,3 +19,6 @@ char *row_place(const struct row *row);
 /* NULL if there is none. `study` is NULL for the experiment of a plain command. */
 struct experiment *experiment_named(const struct run *run, const char *study);
 struct trial *trial_named(const struct experiment *experiment, const char *name);
+
+/* " hash=mod table=linear": the axes on which all agree, since names show only the others. */
+char *trial_common_axes(const struct trial *trial);

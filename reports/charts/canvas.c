@@ -1,6 +1,6 @@
 #include "reports/charts/canvas.h"
 
-static const double CHARACTER_WIDTH = 6.6;
+static const double CHARACTER_WIDTH = 6.8;
 
 /* The series' colours are Okabe and Ito's, which colour-blind readers can tell apart. */
 static const char STYLE[] =
@@ -29,7 +29,7 @@ void canvas_open(GString *out, const char *kind, double height, const char *titl
 {
     markup(out,
            "<svg class=\"chart %s\" xmlns=\"http://www.w3.org/2000/svg\" viewBox=\"0 0 %d %.0f\" "
-           "role=\"img\" aria-label=\"%s. %s\">\n",
+           "preserveAspectRatio=\"xMidYMin\" role=\"img\" aria-label=\"%s. %s\">\n",
            kind, CANVAS_WIDTH, height, title, subtitle);
     g_string_append_printf(out, "<style>%s</style>\n", STYLE);
     markup(out, "<rect class=\"paper\" width=\"100%%\" height=\"100%%\" rx=\"8\"/>\n");

@@ -61,7 +61,7 @@ static void write_sweep(GString *out, const GPtrArray *sweep)
     }
     g_autofree char *name =
         g_strndup(first->name, (size_t)(strrchr(first->name, '/') - first->name));
-    g_autofree char *title = text_new("Time against size: %s", name);
+    g_autofree char *title = text_new("%s: what does size cost?", name);
     g_autofree char *subtitle =
         text_new("CPU time per %s, by entries in the table. Lower is better.", first->unit);
     plot.title = title;
@@ -142,7 +142,8 @@ void chart_probes(GString *out, const struct trial *trial)
             line->detail = words_printf("and %d alike", twins);
         add_probe_tail(&plot, result);
     }
-    plot.title = "How long are the probe sequences?";
+    g_autofree char *title = text_new("%s: how many probes are needed?", trial->name);
+    plot.title = title;
     plot.subtitle = "The share of operations that took at least so many probes.";
     plot_write(out, &plot);
 }
@@ -169,10 +170,10 @@ void chart_generations(GString *out, const struct trial *trial)
     }
     const GArray *growths = baseline->series[SERIES_GROWTH_GENERATIONS];
     g_array_append_vals(plot.events, growths->data, growths->len);
-    plot.title = "How long does each generation take?";
-    plot.subtitle =
-        growths->len ? "The slowest of each span. A triangle marks where the baseline's table grew."
-                     : "The slowest of each span of generations.";
+    g_autofree char *title = text_new("%s: how long is each generation?", trial->name);
+    plot.title = title;
+    plot.subtitle = growths->len ? "Each span's slowest. At a triangle, the baseline's table grew."
+                                 : "The slowest of each span of generations.";
     plot.is_dense = true;
     plot_write(out, &plot);
 }

@@ -60,16 +60,16 @@ void chart_heat_map(GString *out, const struct trial *trial)
     g_autoptr(GPtrArray) ranked = results_by_ratio(trial);
     if (hashes->len < 2 || hashes->len > MOST_HASHES || tables->len < 2 ||
         tables->len > MOST_TABLES || 2 * ranked->len <= hashes->len * tables->len ||
-        !result_has(ranked->pdata[0], FIGURE_RATIO))
+        !result_has(ranked->pdata[0], FIGURE_RATIO) ||
+        !result_has(ranked->pdata[0], FIGURE_TABLE_BYTES))
         return;
     const double left = CANVAS_MARGIN + NAME_WIDTH, top = CANVAS_TOP + HEADING;
     const double width = (CANVAS_RIGHT - left) / tables->len;
-    g_autofree char *title = text_new("Which hash suits which table in %s?", trial->name);
-    canvas_open(
-        out, "heat-map", top + hashes->len * ROW + CANVAS_MARGIN, title,
-        ranked->len > hashes->len * tables->len
-            ? "Each pair's best time over the baseline's. Below 1 is faster; ? is undecided."
-            : "Time over the baseline's. Below 1 is faster; ? is undecided.");
+    g_autofree char *title = text_new("%s: which hash suits which table?", trial->name);
+    canvas_open(out, "heat-map", top + hashes->len * ROW + CANVAS_MARGIN, title,
+                ranked->len > hashes->len * tables->len
+                    ? "Each pair's best time over the baseline's; ? is undecided."
+                    : "Time over the baseline's. Below 1 is faster; ? is undecided.");
     for (guint i = 0; i < tables->len; i++)
         canvas_text(out, left + (i + 0.5) * width, top - 7, "middle ink", width, tables->pdata[i]);
     for (guint i = 0; i < hashes->len; i++) {

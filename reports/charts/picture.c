@@ -37,9 +37,9 @@ void chart_picture(GString *out, const struct trial *trial)
     const double fitting =
         MIN((CANVAS_RIGHT - CANVAS_MARGIN) / columns, (double)HEIGHT / rows->len);
     const double cell = MIN(fitting, LARGEST_CELL);
-    g_autofree char *subtitle = text_new(
-        "%sA large pattern is shrunk, and its outliers are cropped.", population_of(trial).text);
-    canvas_open(out, "picture", CANVAS_TOP + HEIGHT + 10, "The last generation", subtitle);
+    g_autofree char *subtitle = text_new("%sFar outliers are cropped.", population_of(trial).text);
+    g_autofree char *title = text_new("%s: the last generation", trial->name);
+    canvas_open(out, "picture", CANVAS_TOP + HEIGHT + 10, title, subtitle);
     markup(out, "<g class=\"s0\" transform=\"translate(%.1f %.1f) scale(%.4f)\">\n",
            (CANVAS_WIDTH - cell * columns) / 2, CANVAS_TOP - 2 + (HEIGHT - cell * rows->len) / 2,
            cell);

@@ -1,5 +1,7 @@
 #include "reports/charts/plot.h"
 
+#include <math.h>
+
 #include "reports/charts/canvas.h"
 
 enum {
@@ -8,11 +10,12 @@ enum {
     WIDEST_LABEL = 150,
     LEADER = 18,
     FOOT = 44,
+    STOP_GAP = 30,
     MOST_DETAILED = 9
 };
 
 struct label {
-    const struct line *line;
+    struct line *line;
     double y;
 };
 
@@ -62,8 +65,10 @@ struct line *plot_add_line(struct plot *plot, const char *name, guint variant)
 
 void plot_add_point(struct plot *plot, double x, double y)
 {
-    if (!scale_can_show(&plot->x, x) || !scale_can_show(&plot->y, y))
+    const bool is_stop = y == INFINITY && plot->low_is_up;
+    if (!scale_can_show(&plot->x, x) || !(is_stop || scale_can_show(&plot->y, y)))
         return;
+    plot->has_stops |= is_stop;
     scale_include(&plot->x, x);
     scale_include(&plot->y, y);
     g_array_append_vals(line_at(plot, plot->lines->len - 1)->points, &(struct point){x, y}, 1);
@@ -72,7 +77,9 @@ void plot_add_point(struct plot *plot, double x, double y)
 static struct point place_of(const struct plot *plot, const struct line *line, guint index)
 {
     const struct point point = g_array_index(line->points, struct point, index);
-    return (struct point){scale_place(&plot->x, point.x), scale_place(&plot->y, point.y)};
+    return (struct point){scale_place(&plot->x, point.x), point.y == INFINITY
+                                                              ? plot->y.to + STOP_GAP
+                                                              : scale_place(&plot->y, point.y)};
 }
 
 static struct point end_of(const struct plot *plot, const struct line *line)
@@ -99,7 +106,7 @@ static struct frame frame_for(const struct plot *plot, const GArray *labels)
     }
     frame.pitch = frame.has_details ? 30 : 15;
     frame.right = CANVAS_RIGHT - MIN(widest, WIDEST_LABEL) - LEADER;
-    frame.bottom = frame.top + MAX(LEAST_HEIGHT, 1.15 * frame.pitch * labels->len);
+    frame.bottom = frame.top + MAX(LEAST_HEIGHT, 1.1 * frame.pitch * labels->len);
     return frame;
 }
 
@@ -111,6 +118,11 @@ static void write_y_axis(GString *out, const struct plot *plot, struct frame fra
         canvas_line(out, frame.left, y, frame.right, y, "rule");
         canvas_text(out, frame.left - 8, y + 4, "small end", CANVAS_WIDTH,
                     scale_label(&plot->y, ticks.values[i]).text);
+    }
+    if (plot->has_stops) {
+        const double y = plot->y.to + STOP_GAP;
+        canvas_line(out, frame.left, y, frame.right, y, "slower faint dashed");
+        canvas_text(out, frame.left - 8, y + 4, "small end slower", CANVAS_WIDTH, "stopped");
     }
 }
 
@@ -180,6 +192,18 @@ static void spread_labels(GArray *labels, const struct plot *plot, struct frame 
     }
 }
 
+/* With more variants than colours, neighbours at least must differ. */
+static void deal_colours(GArray *labels)
+{
+    struct label *label = (struct label *)labels->data;
+    bool too_many = false;
+    for (guint i = 0; i < labels->len; i++)
+        too_many |= label[i].line->variant > COLOURS;
+    for (guint i = 0; too_many && i < labels->len; i++)
+        if (label[i].line->variant > 0)
+            label[i].line->variant = i + 1;
+}
+
 static void write_label(GString *out, const struct plot *plot, struct frame frame,
                         struct label label)
 {
@@ -199,7 +223,7 @@ void plot_write(GString *out, struct plot *plot)
     g_autoptr(GArray) labels = g_array_new(false, false, sizeof(struct label));
     guint most_points = 0;
     for (guint i = 0; i < plot->lines->len; i++) {
-        const struct line *line = line_at(plot, i);
+        struct line *line = line_at(plot, i);
         most_points = MAX(most_points, line->points->len);
         if (line->name && line->points->len > 0)
             g_array_append_vals(labels, &(struct label){line, 0}, 1);
@@ -208,9 +232,12 @@ void plot_write(GString *out, struct plot *plot)
         return;
     const struct frame frame = frame_for(plot, labels);
     scale_fit(&plot->x, frame.left, frame.right);
-    scale_fit(&plot->y, plot->low_is_up ? frame.top : frame.bottom,
-              plot->low_is_up ? frame.bottom : frame.top);
+    if (plot->low_is_up)
+        scale_fit(&plot->y, frame.top, frame.bottom - (plot->has_stops ? STOP_GAP + 8 : 0));
+    else
+        scale_fit(&plot->y, frame.bottom, frame.top);
     spread_labels(labels, plot, frame);
+    deal_colours(labels);
 
     canvas_open(out, plot->kind, frame.bottom + FOOT - (plot->stations->len ? 0 : 12), plot->title,
                 plot->subtitle);

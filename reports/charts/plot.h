@@ -23,6 +23,7 @@ struct plot {
     const char *kind, *title, *subtitle;
     struct scale x, y;
     bool low_is_up, is_dense; /* a dense line is thin and has no dots */
+    bool has_stops;           /* some y is INFINITY, and is drawn past the end of its axis */
     GArray *lines;
     GArray *stations; /* if there are any, x counts them from 0 */
     GArray *events;   /* of double: x values that are marked on the axis */

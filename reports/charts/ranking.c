@@ -122,9 +122,9 @@ static void write_ratios(GString *out, const GPtrArray *trials)
     }
     scale_fit(&scale, layout.left, layout.right);
 
-    g_autofree char *title =
-        text_new("How large is the difference%s%s?", is_grouped ? "" : " in ",
-                 is_grouped ? "" : ((const struct trial *)trials->pdata[0])->name);
+    g_autofree char *title = is_grouped ? g_strdup("How large is the difference?")
+                                        : text_new("%s: how large is the difference?",
+                                                   ((const struct trial *)trials->pdata[0])->name);
     canvas_open(out, "ratios", height, title,
                 "Time over the baseline's, with its interval. A hollow dot is undecided.");
     for (guint i = 0; i < trials->len; i++) {
@@ -169,10 +169,10 @@ struct bars {
 };
 
 static const struct bars BARS[] = {
-    {"How many slots do the keys reach",
-     "Slots that are the home of some key. The tick is a random function's.",
-     FIGURE_QUALITY_OCCUPIED, FIGURE_QUALITY_EXPECTED, words_count},
-    {"How long does one run take",
+    {"how many slots do the keys reach?",
+     "More is better. The tick is what a random function would reach.", FIGURE_QUALITY_OCCUPIED,
+     FIGURE_QUALITY_EXPECTED, words_count},
+    {"how long does one run take?",
      "CPU time. Without paired rounds, small differences mean nothing.", FIGURE_CPU_MEDIAN,
      FIGURE_COUNT, words_time},
 };
@@ -189,7 +189,7 @@ static void write_bars(GString *out, const struct trial *trial, const struct bar
         return;
     const struct layout layout = layout_for(&(GPtrArray){(void *[]){(void *)trial}, 1});
     scale_fit(&scale, layout.left, layout.right);
-    g_autofree char *title = text_new("%s in %s?", bars->title, trial->name);
+    g_autofree char *title = text_new("%s: %s", trial->name, bars->title);
     canvas_open(out, "bars", CANVAS_TOP + trial->results->len * layout.pitch + CANVAS_MARGIN, title,
                 bars->subtitle);
     for (guint i = 0; i < trial->results->len; i++) {

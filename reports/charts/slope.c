@@ -1,9 +1,11 @@
+#include <math.h>
+
 #include "reports/charts/charts.h"
 #include "reports/charts/plot.h"
 #include "reports/transfer.h"
 
 /* With more variants than can all be named, the best few at each end are. */
-enum { MOST_STATIONS = 4, MOST_NAMED = 20, NAMED_AT_EACH_END = 5 };
+enum { MOST_STATIONS = 4, MOST_NAMED = 16, NAMED_AT_EACH_END = 4 };
 
 static const char *baseline_of(const struct trial *trial)
 {
@@ -55,10 +57,13 @@ static guint add_lines(struct plot *plot, const GPtrArray *trials)
                               is_among_best(first_ranks, from) || is_among_best(last_ranks, to);
         struct line *line = plot_add_line(plot, is_named ? to->variant : NULL, i);
         line->detail = outcome_of(from, to);
-        for (guint j = 0; j < trials->len && result_has(to, FIGURE_RATIO); j++) {
+        for (guint j = 0; j < trials->len; j++) {
             const struct result *result = trial_result(trials->pdata[j], to->variant);
             if (result)
-                plot_add_point(plot, j, result->figures[FIGURE_RATIO]);
+                plot_add_point(plot, j,
+                               result->status == STATUS_PATHOLOGICAL
+                                   ? INFINITY
+                                   : result->figures[FIGURE_RATIO]);
         }
         joined += i > 0 && line->points->len > 1;
     }
@@ -83,6 +88,6 @@ void chart_slope(GString *out, const struct experiment *experiment)
                         ? "Where lines cross, ranks invert. The best at each end are named."
                         : "Speed against the baseline. Where lines cross, ranks invert.";
     plot.low_is_up = true;
-    if (joined > 0)
+    if (joined > 0 && result_has(target->results->pdata[0], FIGURE_RATIO))
         plot_write(out, &plot);
 }

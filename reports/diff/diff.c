@@ -122,12 +122,12 @@ static void warn_of_trial(struct diff *diff, const struct row *row, const struct
 {
     g_autofree char *place = row_place(row);
     if (!have_same_inputs(old, row->trial))
-        sentences_add(diff->warnings, "%s is not compared, because its inputs differ: %s, then %s.",
+        sentences_add(diff->warnings, "%s is not compared, because its inputs differ: %s, then %s",
                       place, old->title, row->trial->title);
     else if (!g_str_equal(baseline_of(old), baseline_of(row->trial)))
         sentences_add(
             diff->warnings,
-            "The ratios of %s are not compared, because its baseline was %s and is now %s.", place,
+            "the ratios of %s are not compared, because its baseline was %s and is now %s", place,
             baseline_of(old), baseline_of(row->trial));
 }
 
@@ -171,13 +171,13 @@ struct diff *diff_new(const struct run *old, const struct run *new, double thres
     g_autofree char *difference = machine_difference(old, new);
     if (difference)
         sentences_add(diff->warnings,
-                      "The machine or the compiler differs, which can move ratios and instruction "
-                      "counts by itself (%s).",
+                      "the machine or the compiler differs, which can move ratios and instruction "
+                      "counts by itself (%s)",
                       difference);
     if (old->seed != new->seed)
         sentences_add(diff->warnings,
-                      "The seeds differ (%" PRIu64 ", then %" PRIu64
-                      "), and with them any random inputs.",
+                      "the seeds differ (%" PRIu64 ", then %" PRIu64
+                      "), and with them any random inputs",
                       old->seed, new->seed);
     compare_runs(diff, old, new);
     find_removed(diff, old, new);

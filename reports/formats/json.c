@@ -92,6 +92,17 @@ static void add_transfers(json_t *transfers, const struct experiment *experiment
     }
 }
 
+static void add_correlation(json_t *correlations, const struct experiment *experiment,
+                            const struct trial *from)
+{
+    const struct trial *to = transfer_target(experiment);
+    const double spearman = to && to != from ? rank_correlation(from, to) : NAN;
+    if (isfinite(spearman))
+        json_array_append_new(correlations,
+                              json_pack("{ss* ss ss sf}", "study", experiment->study, "from",
+                                        from->name, "to", to->name, "spearman", spearman));
+}
+
 static void add_experiment(json_t *root, const struct experiment *experiment)
 {
     const size_t index = json_array_size(json_object_get(root, "experiments"));
@@ -103,6 +114,7 @@ static void add_experiment(json_t *root, const struct experiment *experiment)
             json_array_append_new(json_object_get(root, "results"),
                                   result_json(index, experiment, trial, trial->results->pdata[j]));
         add_transfers(json_object_get(root, "transfer"), experiment, trial);
+        add_correlation(json_object_get(root, "rank_correlation"), experiment, trial);
     }
     json_array_append_new(json_object_get(root, "experiments"),
                           json_pack("{ss* ss* so so so}", "study", experiment->study, "question",
@@ -116,11 +128,11 @@ static void write_json(GString *out, const struct run *run, struct style style G
     g_autofree char *seed = g_strdup_printf("%" PRIu64, run->seed);
     json_t *shard =
         run->shards ? json_pack("{si si}", "index", run->shard, "of", run->shards) : NULL;
-    json_auto_t *root =
-        json_pack("{si ss ss ss so so* so so s[] s[] s[]}", "schema", SAVED_SCHEMA, "version",
-                  run->version, "date", run->date, "seed", seed, "command",
-                  texts_json(run->command), "shard", shard, "machine", pairs_json(run->machine),
-                  "warnings", texts_json(run->warnings), "experiments", "results", "transfer");
+    json_auto_t *root = json_pack(
+        "{si ss ss ss so so* so so s[] s[] s[] s[]}", "schema", SAVED_SCHEMA, "version",
+        run->version, "date", run->date, "seed", seed, "command", texts_json(run->command), "shard",
+        shard, "machine", pairs_json(run->machine), "warnings", texts_json(run->warnings),
+        "experiments", "results", "transfer", "rank_correlation");
     for (guint i = 0; i < run->experiments->len; i++)
         add_experiment(root, run->experiments->pdata[i]);
     g_autofree char *text = json_dumps(root, JSON_INDENT(1));

@@ -79,6 +79,21 @@ static void write_overview(GString *out, const struct experiment *experiment)
     html_charts(out, charts);
 }
 
+static void write_distributions(GString *out, const struct experiment *experiment, bool is_open)
+{
+    g_autoptr(GString) charts = g_string_new(NULL);
+    for (guint i = 0; i < experiment->trials->len; i++) {
+        chart_probes(charts, experiment->trials->pdata[i]);
+        chart_generations(charts, experiment->trials->pdata[i]);
+        chart_picture(charts, experiment->trials->pdata[i]);
+    }
+    if (charts->len == 0)
+        return;
+    markup(out, "<details%s><summary>A closer look</summary>\n", is_open ? " open" : "");
+    html_charts(out, charts);
+    markup(out, "</details>\n");
+}
+
 static void write_experiment(GString *out, const struct run *run, guint index)
 {
     const struct experiment *experiment = run->experiments->pdata[index];
@@ -97,6 +112,7 @@ static void write_experiment(GString *out, const struct run *run, guint index)
                               trial->results->len <= MOST_OPEN_VARIANTS;
         html_trial(out, trial, is_alone && (is_short || experiment->trials->len == 1));
     }
+    write_distributions(out, experiment, is_alone && experiment->trials->len <= MOST_OPEN_TRIALS);
     html_sentences(out, "notes soft", experiment->notes, SHOWN_FINDINGS);
     markup(out, "</section>\n");
 }

@@ -35,12 +35,14 @@ const char html_style[] =
     ".findings li,nav li{padding:11px 0}\n"
     ".findings li+li,nav li+li{border-top:1px solid var(--rule)}\n"
     ".warnings{padding:8px 20px;border-radius:8px;background:var(--bad-wash);font-size:14px}\n"
+    ".warnings li::before{content:'Warning: ';font-weight:600}\n"
     ".notes,.problems{margin:12px 0;padding-left:20px;font-size:14px}\n"
     ".notes li+li{margin-top:4px}.problems{color:var(--bad);white-space:pre-line}\n"
 
     /* Charts and trials */
-    ".charts{columns:2 400px;column-gap:14px;margin:16px 0 2px}\n"
-    ".chart{display:block;width:100%;max-width:620px;margin-bottom:14px;break-inside:avoid}\n"
+    ".charts{display:grid;grid-template-columns:repeat(auto-fit,minmax(min(100%,400px),1fr));"
+    "gap:12px;margin:12px 0}\n"
+    ".chart{display:block;width:100%;height:100%;max-width:620px}.chart:only-child{margin:auto}\n"
     "summary{padding:5px 0;color:var(--good);font-size:14px;cursor:pointer}\n"
     ".trial{margin-bottom:10px;padding:0 18px}.trial[open]{padding-bottom:12px}\n"
     ".trial>summary{padding:11px 0;color:var(--ink);font-size:15px}\n"
@@ -69,4 +71,4 @@ const char html_style[] =
     "dl{display:grid;grid-template-columns:fit-content(40%) 1fr;gap:2px 16px;margin:0}"
     "dd{margin:0}\n"
     "@media(max-width:560px){body{padding:20px 10px}.trial,.findings{padding:0 12px}"
-    ".trial .tally{float:none;margin:0}.trial .chart{border:0}.trial .charts{margin:8px -10px}}\n";
+    "table{font-size:13px}th,td{padding-left:10px}}\n";

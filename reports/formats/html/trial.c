@@ -43,9 +43,9 @@ static void write_notes(GString *out, const struct trial *trial)
     for (guint i = 0; i < results->len; i++) {
         const struct result *result = results->pdata[i];
         if (result->texts[TEXT_PROBLEM])
-            sentences_add(problems, "%s: %s", result->variant, result->texts[TEXT_PROBLEM]);
+            sentences_add(problems, "%s · %s", result->variant, result->texts[TEXT_PROBLEM]);
         for (guint j = 0; j < result->notes->len; j++)
-            sentences_add(notes, "%s: %s", result->variant, (const char *)result->notes->pdata[j]);
+            sentences_add(notes, "%s · %s", result->variant, (const char *)result->notes->pdata[j]);
     }
     html_sentences(out, "problems", problems, SHOWN_NOTES);
     html_sentences(out, "notes", notes, SHOWN_NOTES);
@@ -57,30 +57,27 @@ static void write_evidence(GString *out, const struct trial *trial)
     columns_add_used(columns, evidence_columns, trial);
     if (columns->len == 0)
         return;
-    markup(out, "<details><summary>Counters and compile time</summary>\n");
+    markup(out, "<details><summary>Counters, compile time and settings</summary>\n");
     write_table(out, trial, columns, false);
+    g_autofree char *common = trial_common_axes(trial);
+    if (*common)
+        markup(out, "<p class=\"notes soft\">All have%s.</p>\n", common);
     markup(out, "</details>\n");
 }
 
 void html_trial(GString *out, const struct trial *trial, bool is_open)
 {
     const struct tally tally = tally_of_trial(trial);
-    markup(out, "<details class=\"trial\"%s><summary><b>%s</b> <span class=\"soft\">%s</span> ",
-           is_open || tally.counts[STANDING_FAILED] ? " open" : "", trial->name, trial->title);
+    markup(out, "<details class=\"trial\"%s><summary>",
+           is_open || tally.counts[STANDING_FAILED] ? " open" : "");
     html_tally(out, tally);
-    markup(out, "</summary>\n");
+    markup(out, "<b>%s</b> <span class=\"soft\">%s</span></summary>\n", trial->name, trial->title);
 
     g_autoptr(GPtrArray) columns = g_ptr_array_new();
     columns_add_used(columns, time_columns, trial);
     columns_add_used(columns, key_evidence_columns, trial);
     write_table(out, trial, columns, trial_has_verdicts(trial));
     write_notes(out, trial);
-
-    g_autoptr(GString) charts = g_string_new(NULL);
-    chart_probes(charts, trial);
-    chart_generations(charts, trial);
-    chart_picture(charts, trial);
-    html_charts(out, charts);
     write_evidence(out, trial);
     html_code(out, trial);
     markup(out, "</details>\n");
