@@ -9,14 +9,16 @@
 #include "workloads/key_line.h"
 
 enum { QUOTED_BYTES = 40 };
+/* Room for a heading and a column's title, but not for a list of words to pass unnoticed. */
+enum { MAX_TITLES = 3 };
 
 struct reader {
     const char *name;
     struct keys *keys;
     GHashTable *seen;
     uint64_t line_number, keys_read;
-    uint64_t title_line; /* 0 for none */
-    uint64_t trimmed;    /* text keys that lost spaces or quotes */
+    uint64_t titles;
+    uint64_t trimmed; /* text keys that lost spaces or quotes */
 };
 
 static bool fail_at_line(const struct reader *reader, const char *line, const char *cause,
@@ -35,8 +37,8 @@ static bool take_integer(struct reader *reader, GString *line, GError **error)
     key_line_bare_integer(line);
     if (line->len == 0 || line->str[0] == '#')
         return true;
-    if (reader->keys_read == 0 && !reader->title_line && key_line_is_title(line->str)) {
-        reader->title_line = reader->line_number;
+    if (reader->keys_read == 0 && reader->titles < MAX_TITLES && key_line_is_title(line->str)) {
+        reader->titles++;
         return true;
     }
     uint64_t key;
@@ -95,11 +97,10 @@ static bool take_lines(struct reader *reader, const char *at, const char *end, G
         if (!take_line(reader, line, error))
             return false;
     }
-    if (reader->keys_read == 0 && reader->title_line)
+    if (reader->keys_read == 0 && reader->titles)
         return workload_fail(error,
-                             "%s:%" PRIu64 ": the only line is not an integer; for strings, add "
-                             "--key-type=text",
-                             reader->name, reader->title_line);
+                             "%s holds words but no integers; for strings, add --key-type=text",
+                             reader->name);
     return reader->keys_read > 0 ||
            workload_fail(error, "%s holds no keys; put one on each line", reader->name);
 }
@@ -110,8 +111,9 @@ static char *describe(const struct reader *reader)
     g_string_printf(text, "%s (%" PRIu64 " %skey%s read, %u distinct", reader->name,
                     reader->keys_read, reader->keys->texts ? "text " : "",
                     reader->keys_read == 1 ? "" : "s", reader->keys->words->len);
-    if (reader->title_line)
-        g_string_append_printf(text, "; line %" PRIu64 " taken as a title", reader->title_line);
+    if (reader->titles)
+        g_string_append_printf(text, "; %" PRIu64 " title line%s skipped", reader->titles,
+                               reader->titles == 1 ? "" : "s");
     if (reader->trimmed)
         g_string_append_printf(text, "; spaces or quotes taken off %" PRIu64, reader->trimmed);
     return g_string_free(g_string_append_c(text, ')'), false);

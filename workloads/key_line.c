@@ -1,5 +1,7 @@
 #include "workloads/key_line.h"
 
+#include <float.h>
+
 #define DIGITS "0123456789"
 #define HEX_DIGITS DIGITS "abcdefABCDEF"
 
@@ -83,6 +85,8 @@ void key_line_bare_integer(GString *line)
             trim(line);
     if (has_at(line, 0, "\u2212")) /* a typeset minus sign */
         g_string_replace(line, "\u2212", "-", 1);
+    if (ends_with(line, ".0") && line->len - strlen(".0") <= DBL_DIG) /* so no digit was rounded */
+        g_string_truncate(line, line->len - strlen(".0"));
 }
 
 static bool consists_of(const char *text, const char *characters)
@@ -102,7 +106,7 @@ static const char *why_no_integer(const char *digits)
         return "has been rounded, as a spreadsheet does to long numbers; export the column as text";
     if (*digits && consists_of(digits, HEX_DIGITS))
         return "looks hexadecimal; write 0x before each key, or add --key-type=text";
-    if (g_ascii_isdigit(*digits) && consists_of(digits, DIGITS ".,;'_ \t"))
+    if (g_ascii_isdigit(*digits) && strpbrk(digits, ".,;'_ \t"))
         return "could be several columns, a fraction or grouped digits; put one whole number on "
                "each line, without separators";
     return "is not a decimal or 0x hexadecimal integer; for strings, add --key-type=text";

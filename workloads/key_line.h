@@ -7,7 +7,7 @@
 
 /* Takes off the spaces and the double quotes around a text key. False for a blank line. */
 bool key_line_bare_text(GString *line);
-/* Takes off the spaces and quotes around an integer, and separators after it. */
+/* Takes off the spaces and quotes around an integer, and a separator or ".0" after it. */
 void key_line_bare_integer(GString *line);
 /* Whether a bare line is a word, and cannot be a mistyped number. */
 bool key_line_is_title(const char *line);

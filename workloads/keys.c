@@ -31,7 +31,7 @@ static void add_random(GArray *words, uint64_t count, uint64_t seed)
 static bool take_from_life(struct keys *keys, enum key_source source, const struct pattern *pattern,
                            uint64_t generations, GError **error)
 {
-    g_autoptr(GArray) live = reference_run(pattern->cells, pattern->rule, generations, error);
+    g_autoptr(GArray) live = reference_evolve(pattern, generations, error);
     if (!live)
         return false;
     if (live->len == 0)
