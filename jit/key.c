@@ -1,6 +1,10 @@
 #include "jit/key.h"
 
+#include <inttypes.h>
+
 #include "jit/hashes/hash.h"
+
+enum { QUOTED_BYTES = 60 };
 
 static const ir_type *define_text(ir_module *ir)
 {
@@ -51,7 +55,9 @@ void key_define(struct generator *generator)
     generator->hash =
         ir_function_new(ir, generator_linkage(variant->hash_call), IR_U64, "hash_key");
     ir_describe(generator->hash,
-                ir_format(ir, "%s: %s.", variant->hash->name, variant->hash->summary));
+                ir_format(ir, "%s: %s.",
+                          variant->hash->file ? variant->hash->function : variant->hash->name,
+                          variant->hash->summary));
     IR_BODY (generator->hash)
         ir_return(ir, emit_hash(generator, ir_param(ir, "key", IR_U64)));
 
@@ -62,4 +68,14 @@ void key_define(struct generator *generator)
         ir_val *key = ir_param(ir, "key", IR_U64);
         ir_return(ir, emit_equal(generator, stored, key));
     }
+}
+
+char *key_in_words(enum key_type type, uint64_t word)
+{
+    if (type == KEY_INTEGER)
+        return g_strdup_printf("the key %" PRIu64, word);
+    const struct text_key *text = text_of_word(word);
+    g_autofree char *start = g_strndup((const char *)text->data, MIN(text->length, QUOTED_BYTES));
+    g_autofree char *escaped = g_strescape(start, NULL);
+    return g_strdup_printf("the key \"%s%s\"", escaped, text->length > QUOTED_BYTES ? "..." : "");
 }

@@ -1,8 +1,7 @@
 #include "jit/variant.h"
 
 #include "jit/error.h"
-#include "jit/hashes/hash.h"
-#include "jit/tables/table.h"
+#include "jit/own/own.h"
 
 const struct choice call_choices[] = {
     [CALL_INLINE] = {"inline", "compiled into its caller"},
@@ -82,6 +81,11 @@ double variant_load(const struct variant *variant)
 bool variant_compares_words(const struct variant *variant)
 {
     return variant->key_type == KEY_INTEGER && variant->eq_call == CALL_INLINE;
+}
+
+bool variant_has_own_code(const struct variant *variant)
+{
+    return variant->hash->file || own_table_file(variant->table);
 }
 
 bool variant_check(const struct variant *variant, GError **error)

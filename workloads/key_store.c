@@ -5,8 +5,8 @@
 enum { BLOCK_BYTES = 1 << 20 };
 
 struct text_store {
-    GPtrArray *blocks;
-    uint8_t *unused; /* in the last block */
+    GPtrArray *blocks; /* each a run of texts, which ends with a struct text_key of zeros */
+    uint8_t *unused;   /* in the last block */
     size_t room;
 };
 
@@ -32,12 +32,17 @@ void text_store_unref(struct text_store *store)
     g_rc_box_release_full(store, free_blocks);
 }
 
+static size_t record_bytes(struct text_key text)
+{
+    return sizeof text + (text.length + 7) / 8 * 8;
+}
+
 uint64_t text_store_add(struct text_store *store, struct text_key text)
 {
-    const size_t bytes = sizeof text + (text.length + 7) / 8 * 8;
+    const size_t bytes = record_bytes(text);
     if (bytes > store->room) {
         store->room = MAX(bytes, BLOCK_BYTES);
-        store->unused = g_malloc0(store->room);
+        store->unused = g_malloc0(store->room + sizeof text);
         g_ptr_array_add(store->blocks, store->unused);
     }
     struct text_key *copy = (struct text_key *)store->unused;
@@ -45,6 +50,17 @@ uint64_t text_store_add(struct text_store *store, struct text_key text)
     store->unused += bytes;
     store->room -= bytes;
     return (uintptr_t)copy;
+}
+
+void text_store_sample(const struct text_store *store, uint64_t count, struct text_store *copies,
+                       GArray *words)
+{
+    g_autoptr(GHashTable) seen = key_set_new(KEY_TEXT);
+    for (guint i = 0; i < store->blocks->len; i++)
+        for (const struct text_key *text = store->blocks->pdata[i];
+             text->data && words->len < count;
+             text = (const struct text_key *)((const uint8_t *)text + record_bytes(*text)))
+            key_set_add_text(seen, *text, copies, words);
 }
 
 /* GLib's own hash of a pointer drops the high half, where some keys have all their differences. */

@@ -12,6 +12,9 @@ struct text_store *text_store_ref(struct text_store *store);
 void text_store_unref(struct text_store *store);
 /* The key word of a copy of the text. Its bytes follow its struct text_key in memory. */
 uint64_t text_store_add(struct text_store *store, struct text_key text);
+/* Copies the first `count` distinct texts, or all if there are fewer, and adds them to `words`. */
+void text_store_sample(const struct text_store *store, uint64_t count, struct text_store *copies,
+                       GArray *words);
 
 /* A set of key words, in which text keys are equal if their bytes are. */
 GHashTable *key_set_new(enum key_type type);

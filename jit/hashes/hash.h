@@ -18,6 +18,8 @@ struct hash {
     uint32_t (*width_for)(uint64_t modulus);
     /* Optional: refuses a variant that the hash cannot serve. */
     bool (*check)(const struct variant *variant, GError **error);
+    /* Only for a user's hash, which has no oracles: an absolute path, and a name in that file. */
+    const char *file, *function;
 };
 
 extern const struct hash *const hashes[]; /* ends with NULL */

@@ -2,24 +2,32 @@
 
 #include <inttypes.h>
 #include <setjmp.h>
+#include <signal.h>
+#include <unistd.h>
 
 #include "jit/counters.h"
 #include "jit/ledger.h"
+#include "jit/own/own.h"
 #include "lab/measure/stopwatch.h"
+#include "lab/measure/vet.h"
 #include "reports/statistics.h"
 #include "reports/words.h"
 
 enum { DEFAULT_BUDGET = 200 * 1000 * 1000, DEFAULT_BUDGET_PER_OPERATION = 50 };
 /* A --max-time meant to cut the rounds short should not condemn a sound variant. */
 static const double LEAST_TIME_LIMIT = 2;
+/* No probe budget can stop a user's code, so time does: in seconds, and in first runs. */
+enum { OWN_CODE_TIME_LIMIT = 60, LEAST_WATCH = 10, WATCHED_RUNS = 50 };
 
 /* Shared with the child. */
 struct first_run {
     const struct contest *contest;
     const struct contender *contender;
-    bool over_budget;
+    const struct vetting *vetting;
+    bool over_budget, finished;
     uint64_t counters[COUNTER_COUNT];
     uint64_t counted_digest, digest, population;
+    uint64_t own_hash_digest; /* the right one, where it takes a user's hash to tell */
     uint64_t peak_bytes, final_bytes;
     struct lap lap;
     double attempt_ns;
@@ -28,8 +36,31 @@ struct first_run {
 bool verify_digest(const struct contender *contender, uint64_t digest, GError **error)
 {
     return digest == contender->digest ||
-           lab_fail(error, "wrong result: the digest is %016" PRIx64 " and should be %016" PRIx64,
-                    digest, contender->digest);
+           lab_fail(error,
+                    "wrong result: the digest is %016" PRIx64 " and should be %016" PRIx64 "%s",
+                    digest, contender->digest,
+                    contender->variant.hash->file
+                        ? "; check that the hash never gives different hashes for one key"
+                        : "");
+}
+
+static void report_hang(int signal_number G_GNUC_UNUSED)
+{
+    static const char message[] = "it hangs, in a run that it finished before";
+    G_GNUC_UNUSED const ssize_t written = write(STDERR_FILENO, message, sizeof message - 1);
+    _exit(EXIT_FAILURE);
+}
+
+void verify_watch(const struct contender *contender)
+{
+    const double seconds = LEAST_WATCH + WATCHED_RUNS * contender->verified_ns / 1e9;
+    signal(SIGALRM, report_hang);
+    alarm(variant_has_own_code(&contender->variant) ? (unsigned)seconds : 0);
+}
+
+static bool follows_own_hash(const struct contender *contender)
+{
+    return contender->variant.hash->file && contender->job->workload->digest_follows_hash;
 }
 
 static bool count(struct first_run *first, GError **error)
@@ -85,12 +116,21 @@ static bool run_in_child(void *context, GError **error)
     stopwatch_prepare();
     if (!first->contest->method.once && !count(first, error))
         return false;
-    return first->over_budget || run_timed_build(first, error);
+    if (!first->over_budget && !run_timed_build(first, error))
+        return false;
+    first->finished = true;
+    return first->contest->method.once || !follows_own_hash(first->contender) ||
+           vetting_expect(first->vetting, first->contender->job, &first->own_hash_digest, error);
 }
 
-static void record_counters(struct result *result, const uint64_t *counters)
+static void record_counters(const struct contender *contender, const uint64_t *counters)
 {
+    struct result *result = contender->result;
     double *figures = result->figures;
+    if (counters[COUNTER_OPERATIONS] > 0 && own_table_file(contender->variant.table)) {
+        figures[FIGURE_OPERATIONS] = (double)counters[COUNTER_OPERATIONS];
+        return; /* nothing is counted inside it */
+    }
     figures[FIGURE_HASH_CALLS] = (double)counters[COUNTER_HASH_CALLS];
     if (counters[COUNTER_OPERATIONS] == 0)
         return;
@@ -109,6 +149,21 @@ static void record_counters(struct result *result, const uint64_t *counters)
     }
 }
 
+static void record_memory(struct result *result, const struct job *job,
+                          const struct first_run *first)
+{
+    if (first->peak_bytes == 0)
+        return;
+    if (first->vetting->hides_memory) {
+        sentences_add(result->notes, "Its memory is not measured; allocate all of it with "
+                                     "lab_malloc, lab_calloc and lab_realloc.");
+        return;
+    }
+    result->figures[FIGURE_TABLE_BYTES] = (double)first->peak_bytes;
+    if (first->final_bytes > 0 && job->entries > 0)
+        result->figures[FIGURE_BYTES_PER_ENTRY] = (double)first->final_bytes / (double)job->entries;
+}
+
 static void record_outcome(struct contender *contender, const struct first_run *first)
 {
     const struct job *job = contender->job;
@@ -118,10 +173,7 @@ static void record_outcome(struct contender *contender, const struct first_run *
     result->texts[TEXT_DIGEST] = text_new("%016" PRIx64, first->digest);
     if (job->workload->needs & NEEDS_PATTERN)
         result->figures[FIGURE_POPULATION] = (double)first->population;
-    if (first->peak_bytes > 0)
-        result->figures[FIGURE_TABLE_BYTES] = (double)first->peak_bytes;
-    if (first->final_bytes > 0 && job->entries > 0)
-        result->figures[FIGURE_BYTES_PER_ENTRY] = (double)first->final_bytes / (double)job->entries;
+    record_memory(result, job, first);
     if (first->contest->method.once) {
         series_add(result, SERIES_CPU_NS, first->lap.cpu_ns);
         series_add(result, SERIES_WALL_NS, first->lap.wall_ns);
@@ -147,8 +199,10 @@ static bool judge_digests(struct contender *contender, const struct first_run *f
     const struct contest *contest = first->contest;
     const bool once = contest->method.once;
     contender->digest = digest_of_peers(contest, contender, first->digest);
-    if (!once && !contender->job->workload->expect(contender->job, &contender->variant,
-                                                   &contender->digest, error))
+    if (!once && follows_own_hash(contender))
+        contender->digest = first->own_hash_digest;
+    else if (!once && !contender->job->workload->expect(contender->job, &contender->variant,
+                                                        &contender->digest, error))
         return false;
     g_autoptr(GError) wrong = NULL;
     if (verify_digest(contender, first->digest, &wrong) &&
@@ -168,30 +222,46 @@ static void stop_over_budget(struct contender *contender, const uint64_t *counte
                    words_number(probes / (double)MAX(counters[COUNTER_OPERATIONS], 1)).text);
 }
 
+static double time_limit_of(const struct method *method, const struct variant *variant)
+{
+    if (method->max_time == 0)
+        return variant_has_own_code(variant) ? OWN_CODE_TIME_LIMIT : 0;
+    return method->once ? method->max_time : MAX(method->max_time, LEAST_TIME_LIMIT);
+}
+
 bool verify(const struct contest *contest, struct contender *contender, GError **error)
 {
     const struct method *method = &contest->method;
     progress_show(&contest->session->progress, "%s: %s %s", contest->trial->name,
                   method->once ? "running" : "verifying", contender->name);
+    const struct variant *variant = &contender->variant;
+    g_auto(Vetting) vetting = {0};
+    g_autoptr(GError) fault = NULL;
+    if (!vet(&vetting, variant, contender->job, contest->session->scratch, &fault)) {
+        contender_stop(contender, STATUS_FAILED, "%s", fault->message);
+        return true;
+    }
     struct first_run *first = child_shared_new(sizeof *first);
-    *first = (struct first_run){.contest = contest, .contender = contender};
-    struct child child = {.work = run_in_child, .context = first, .time_limit = method->max_time};
-    if (method->max_time > 0 && !method->once)
-        child.time_limit = MAX(method->max_time, LEAST_TIME_LIMIT);
+    *first = (struct first_run){.contest = contest, .contender = contender, .vetting = &vetting};
+    struct child child = {
+        .work = run_in_child, .context = first, .time_limit = time_limit_of(method, variant)};
     children_run(&child, 1, 1, NULL, NULL);
 
     bool judged = true;
     if (child.end == CHILD_TIMED_OUT)
-        contender_stop(contender, STATUS_PATHOLOGICAL, "%s; raise --max-time to let it finish",
-                       child.message);
+        contender_stop(contender,
+                       variant_has_own_code(variant) ? STATUS_FAILED : STATUS_PATHOLOGICAL,
+                       "%s; raise --max-time to let it finish", child.message);
     else if (child.end != CHILD_SUCCEEDED)
         contender_stop(contender, STATUS_FAILED, "%s", child.message);
+    else if (!first->finished)
+        contender_stop(contender, STATUS_FAILED, "it called exit");
     else if (first->over_budget)
         stop_over_budget(contender, first->counters);
     else
         judged = judge_digests(contender, first, error);
-    if (child.end == CHILD_SUCCEEDED && !method->once)
-        record_counters(contender->result, first->counters);
+    if (first->finished && !method->once)
+        record_counters(contender, first->counters);
     g_free(child.message);
     child_shared_free(first, sizeof *first);
     return judged;

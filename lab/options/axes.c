@@ -2,8 +2,7 @@
 
 #include <inttypes.h>
 
-#include "jit/hashes/hash.h"
-#include "jit/tables/table.h"
+#include "jit/own/own.h"
 #include "life/engines/engine.h"
 #include "reports/results.h"
 
@@ -20,9 +19,12 @@ static CATALOGUE_OF_ROWS(spec_at, spec_choices)
 
 static const struct flag flags[AXIS_COUNT + 1] = {
     [AXIS_KEY_TYPE] = {"key-type", "NAME", "what the keys are, in every variant", key_type_at},
-    [AXIS_HASH] = {"hash", "LIST", "the hash function (for text keys, xxh3 by default)", hash_at},
+    [AXIS_HASH] =
+        {"hash", "LIST",
+         "the hash function (for text keys, xxh3 by default), or your own as FILE.c:FUNCTION",
+         hash_at},
     [AXIS_MODULUS] = {"modulus", "LIST", "of mod and mod-signed (default 946840871)", NULL},
-    [AXIS_TABLE] = {"table", "LIST", "the table", table_at},
+    [AXIS_TABLE] = {"table", "LIST", "the table, or your own as FILE.c", table_at},
     [AXIS_INDEX] = {"index", "LIST", "how a hash becomes a slot", index_at},
     [AXIS_LOAD] = {"load", "LIST",
                    "the highest load factor, 0.05 to 0.98 (default: the table's own)", NULL},
@@ -114,6 +116,10 @@ bool axis_set(enum axis axis, struct variant *variant, const char *text, GError 
         return parse_number(flag, text, 0, MAX_RESERVE, &variant->reserve, error);
     if (axis == AXIS_LOAD)
         return parse_real(flag, text, MIN_LOAD, MAX_LOAD, &variant->load, error);
+    if (axis == AXIS_HASH && own_is_meant(text))
+        return (variant->hash = own_hash_named(text, error)) != NULL;
+    if (axis == AXIS_TABLE && own_is_meant(text))
+        return (variant->table = own_table_named(text, error)) != NULL;
     size_t choice;
     if (!catalogue_find(flags[axis].choices, flag, text, &choice, error))
         return false;
@@ -163,6 +169,11 @@ bool axis_names_itself(enum axis axis)
            axis == AXIS_SPEC || axis == AXIS_REM;
 }
 
+bool axis_reaches(enum axis axis, const struct variant *variant)
+{
+    return (axis != AXIS_INDEX && axis != AXIS_LOAD) || !own_table_file(variant->table);
+}
+
 static bool bears_on(enum axis axis, const char *workload)
 {
     if (axis == AXIS_KEY_TYPE)
@@ -176,7 +187,7 @@ void axes_describe(const struct variant *variant, const char *workload, GPtrArra
 {
     for (enum axis axis = 0; axis < AXIS_COUNT; axis++) {
         g_autofree char *value = axis_get(axis, variant);
-        if (value && bears_on(axis, workload))
+        if (value && bears_on(axis, workload) && axis_reaches(axis, variant))
             pairs_add(pairs, axis_name(axis), value);
     }
 }

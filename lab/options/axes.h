@@ -33,5 +33,7 @@ bool axis_set(enum axis axis, struct variant *variant, const char *text, GError 
 char *axis_get(enum axis axis, const struct variant *variant);
 /* Whether a value such as "swiss" says which axis it belongs to; "0.5" and "direct" do not. */
 bool axis_names_itself(enum axis axis);
+/* False for the index and the load of a user's table, which chooses its own. */
+bool axis_reaches(enum axis axis, const struct variant *variant);
 /* Adds each axis that bears on the workload, with its value, to a list of pairs. */
 void axes_describe(const struct variant *variant, const char *workload, GPtrArray *pairs);

@@ -1,6 +1,7 @@
 #include "lab/options/matrix.h"
 
 #include "jit/hashes/hash.h"
+#include "jit/tables/table.h"
 #include "lab/error.h"
 #include "life/engines/engine.h"
 #include "reports/results.h"
@@ -66,8 +67,9 @@ static void name_axis(GString *name, enum axis axis, const char *value)
     g_string_append(name, value);
 }
 
+/* `is_repeat` is set if the variant differs from an earlier one only where no axis reaches it. */
 static bool variant_at(const struct matrix *matrix, uint64_t position, struct variant *variant,
-                       GString *name, GError **error)
+                       GString *name, bool *is_repeat, GError **error)
 {
     *variant = variant_default();
     variant->engine = engines[0];
@@ -76,12 +78,17 @@ static bool variant_at(const struct matrix *matrix, uint64_t position, struct va
         if (!matrix->values[axis])
             continue;
         stride /= choices_on(matrix, axis);
-        const char *value = matrix->values[axis][position / stride % choices_on(matrix, axis)];
+        const uint64_t choice = position / stride % choices_on(matrix, axis);
+        const char *value = matrix->values[axis][choice];
         if (!axis_set(axis, variant, value, error))
             return false;
-        if (choices_on(matrix, axis) > 1 || matrix->size == 1)
+        if (!axis_reaches(axis, variant))
+            *is_repeat |= choice > 0;
+        else if (choices_on(matrix, axis) > 1 || matrix->size == 1)
             name_axis(name, axis, value);
     }
+    if (name->len == 0)
+        g_string_append(name, variant->table->name);
     return true;
 }
 
@@ -128,9 +135,12 @@ GArray *matrix_new(const struct arguments *arguments, const char *default_spec, 
         struct named_variant named;
         g_autoptr(GString) name = g_string_new(NULL);
         g_autoptr(GError) reason = NULL;
-        if (!variant_at(&matrix, position, &named.variant, name, error))
+        bool is_repeat = false;
+        if (!variant_at(&matrix, position, &named.variant, name, &is_repeat, error))
             return NULL;
-        if (is_wanted(&matrix, &named.variant, &reason)) {
+        if (is_repeat) {
+            note_once(notes, "repeats of your own table, which --index and --load do not reach");
+        } else if (is_wanted(&matrix, &named.variant, &reason)) {
             named.name = unique_name(uses, name->str);
             g_array_append_vals(variants, &named, 1);
         } else if (matrix.any_all && (variants->len > 0 || position + 1 < matrix.size)) {

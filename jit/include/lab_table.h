@@ -1,0 +1,61 @@
+/*
+ * What a table of your own gives to `lab --table=FILE.c`, and what it gets in return.
+ * It maps 64-bit keys to 64-bit values. lab supplies this header when it compiles your file.
+ */
+#ifndef LAB_TABLE_H
+#define LAB_TABLE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* ---- lab defines these ---- */
+
+/*
+ * The variant's hash and equality, reached as --hash-call and --eq-call say. A key may be any
+ * 64-bit word, 0 included. With --key-type=text it stands for a string, and two different words
+ * may be equal keys. Many hashes fill only their low 32 bits.
+ */
+uint64_t lab_hash(uint64_t key);
+bool lab_equal(uint64_t stored, uint64_t key);
+
+/* As in <stdlib.h>, but measured, and held to --max-memory. */
+void *lab_malloc(size_t bytes);
+void *lab_calloc(size_t count, size_t size);
+void *lab_realloc(void *block, size_t bytes);
+void lab_free(void *block);
+
+/*
+ * An operation is inlined with all that it calls. Put this before a function that seldom runs,
+ * such as growth: it stays a call, and is left out of the counts of the timed path.
+ */
+#define LAB_GROWTH __attribute__((noinline, section("lab_growth")))
+
+/* ---- You define these ---- */
+
+/* No larger than this, and aligned to no more than 8 bytes. Several tables exist at a time. */
+#define LAB_TABLE_MAX_BYTES 256
+struct lab_table;
+
+/* The struct starts as zeros. After false, for out of memory, destroy is not called. */
+static bool lab_table_init(struct lab_table *table);
+static void lab_table_destroy(struct lab_table *table);
+/* Makes room for this many entries in all, or does nothing. False when out of memory. */
+static bool lab_table_reserve(struct lab_table *table, uint64_t entries);
+static uint64_t lab_table_size(struct lab_table *table);
+
+/* A pointer to a value need last only until the next upsert, erase or reserve. */
+
+/* NULL when the key is absent. */
+static uint64_t *lab_table_find(struct lab_table *table, uint64_t key);
+/* Adds the key with the value 0 if it is absent. NULL when out of memory. */
+static uint64_t *lab_table_upsert(struct lab_table *table, uint64_t key);
+/* False if the key was absent. */
+static bool lab_table_erase(struct lab_table *table, uint64_t key);
+/*
+ * Gives each entry once, in any order, and then NULL. The cursor starts at 0 and is yours to
+ * advance. No key is added or erased along the way.
+ */
+static uint64_t *lab_table_next(struct lab_table *table, uint64_t *cursor, uint64_t *key);
+
+#endif
