@@ -35,13 +35,13 @@ struct first_run {
 
 bool verify_digest(const struct contender *contender, uint64_t digest, GError **error)
 {
+    const struct hash *hash = contender->variant.hash;
     return digest == contender->digest ||
-           lab_fail(error,
-                    "wrong result: the digest is %016" PRIx64 " and should be %016" PRIx64 "%s",
-                    digest, contender->digest,
-                    contender->variant.hash->file
-                        ? "; check that the hash never gives different hashes for one key"
-                        : "");
+           lab_fail(
+               error, "wrong result: the digest is %016" PRIx64 " and should be %016" PRIx64 "%s",
+               digest, contender->digest,
+               hash && hash->file ? "; check that the hash never gives different hashes for one key"
+                                  : "");
 }
 
 static void report_hang(int signal_number G_GNUC_UNUSED)
