@@ -46,6 +46,15 @@ START_TEST(charts_hold_only_finite_places_whatever_the_numbers)
     ck_assert(!g_regex_match_simple("[\" ,M]-?(nan|inf)\\b", page, 0, 0));
 }
 
+START_TEST(the_slope_follows_a_variant_that_was_stopped)
+{
+    g_autoptr(Run) run = sample_run();
+    sample_result(run, 3, 1)->status = STATUS_PATHOLOGICAL;
+    g_autofree char *page = run_rendered(run, "html");
+    *strstr(page, "</svg>") = '\0';
+    assert_contains(page, ">stopped</text>");
+}
+
 START_TEST(only_charts_with_data_are_drawn)
 {
     g_autoptr(Run) run = sample_run();
@@ -194,6 +203,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_saved_run_renders_as_it_did_before_saving, 0, count_of(formats));
     tcase_add_loop_test(tests, charts_hold_only_finite_places_whatever_the_numbers, 0, 7);
+    tcase_add_test(tests, the_slope_follows_a_variant_that_was_stopped);
     tcase_add_test(tests, only_charts_with_data_are_drawn);
     tcase_add_loop_test(tests, each_chart_is_an_svg_file_of_its_own, 0, G_N_ELEMENTS(CHARTS));
     tcase_add_test(tests, a_browser_finds_the_charts_with_no_error_and_no_request);

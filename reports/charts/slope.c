@@ -81,13 +81,13 @@ void chart_slope(GString *out, const struct experiment *experiment)
         const struct trial *trial = trials->pdata[i];
         g_array_append_vals(plot.stations, &(struct station){trial->name, trial->where}, 1);
     }
+    plot.low_is_up = true;
     const guint joined = add_lines(&plot, trials);
     g_autofree char *title = text_new("Does the difference survive %s?", target->where);
     plot.title = title;
     plot.subtitle = target->results->len > MOST_NAMED
                         ? "Where lines cross, ranks invert. The best at each end are named."
                         : "Speed against the baseline. Where lines cross, ranks invert.";
-    plot.low_is_up = true;
     if (joined > 0 && result_has(target->results->pdata[0], FIGURE_RATIO))
         plot_write(out, &plot);
 }

@@ -71,9 +71,16 @@ static void write_overview(GString *out, const struct experiment *experiment)
     g_autoptr(GString) charts = g_string_new(NULL);
     chart_slope(charts, experiment);
     chart_sizes(charts, experiment);
+    bool is_long = false;
     for (guint i = 0; i < experiment->trials->len; i++) {
-        chart_heat_map(charts, experiment->trials->pdata[i]);
-        chart_bars(charts, experiment->trials->pdata[i]);
+        const struct trial *trial = experiment->trials->pdata[i];
+        chart_heat_map(charts, trial);
+        chart_bars(charts, trial);
+        is_long |= trial->results->len > MOST_OPEN_VARIANTS;
+    }
+    if (is_long) { /* a tall chart would stretch a short one beside it */
+        html_charts(out, charts);
+        g_string_truncate(charts, 0);
     }
     chart_ratios(charts, experiment);
     html_charts(out, charts);
