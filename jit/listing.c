@@ -30,12 +30,16 @@ static const struct instruction *instruction_at(const struct disassembly *code, 
     return &g_array_index(code->instructions, struct instruction, index);
 }
 
-/* Read from the machine code, because GCC and libdivide choose numbers of their own. */
-static struct reciprocal find_reciprocal(const struct disassembly *code, uint64_t modulus)
+/*
+ * Read from the machine code, because GCC and libdivide choose numbers of their own. The same
+ * digits may fit several shifts, and none below `least_shift` divides exactly.
+ */
+static struct reciprocal find_reciprocal(const struct disassembly *code, uint64_t modulus,
+                                         uint32_t least_shift)
 {
     for (guint i = 0; i < code->instructions->len; i++) {
         const uint64_t immediate = instruction_at(code, i)->immediate;
-        for (uint32_t shift = 64; shift < 128 && immediate > INT16_MAX; shift++) {
+        for (uint32_t shift = least_shift; shift < 128 && immediate > INT16_MAX; shift++) {
             const unsigned __int128 rounded = ((unsigned __int128)1 << shift) / modulus + 1;
             if (rounded >> 65 == 0 && (uint64_t)rounded == immediate)
                 return (struct reciprocal){immediate, shift, rounded >> 64 != 0};
@@ -51,9 +55,9 @@ static struct annotator annotator_for(const struct variant *variant, const struc
         return annotator;
     annotator.by_halves = variant->rem >= REM_LIMBS;
     annotator.reciprocal =
-        annotator.by_halves
-            ? remainder_reciprocal(variant->modulus, variant->hash == hash_named("mod-signed"))
-            : find_reciprocal(code, variant->modulus);
+        remainder_reciprocal(variant->modulus, variant->hash == hash_named("mod-signed"));
+    if (!annotator.by_halves)
+        annotator.reciprocal = find_reciprocal(code, variant->modulus, annotator.reciprocal.shift);
     return annotator;
 }
 

@@ -4,24 +4,19 @@
 #include "jit/tables/map.h"
 #include "jit/tables/table.h"
 
-struct header_table {
-    struct table table;
-    const char *prefix;
-};
+/* The user's own prefix might clash with a name in the kernel. */
+#define PREFIX "exported"
 
-static const char *prefix_of(const struct map_type *type)
-{
-    return ((const struct header_table *)type->generator->variant->table)->prefix;
-}
-
-/* The header's function takes a map, and then `first` and `second` unless they are NULL. */
+/*
+ * The header's function takes a map, and then `first` and `second` unless they are NULL.
+ * Naming a standard header keeps it from being declared a second time.
+ */
 static ir_function *import(const struct map_type *type, const ir_type *result, const char *name,
                            const ir_type *first, const ir_type *second)
 {
     ir_module *ir = type->generator->ir;
-    return ir_import(ir, ir_format(ir, "%s.h", prefix_of(type)), result,
-                     ir_format(ir, "%s_%s", prefix_of(type), name), ir_pointer(ir, type->layout),
-                     first, second, NULL);
+    return ir_import(ir, "stdlib.h", result, ir_format(ir, PREFIX "_%s", name),
+                     ir_pointer(ir, type->layout), first, second, NULL);
 }
 
 static ir_function *define_operation(const struct map_type *type, const ir_type *result,
@@ -46,7 +41,7 @@ static void define_imports(struct map_type *type)
 {
     ir_module *ir = type->generator->ir;
     const ir_type *words = ir_pointer(ir, IR_U64);
-    type->layout = ir_struct(ir, prefix_of(type));
+    type->layout = ir_struct(ir, PREFIX);
     type->value = IR_U64;
     type->find = define_operation(type, words, "find");
     type->upsert = define_operation(type, words, "upsert");
@@ -65,12 +60,12 @@ static void define_imports(struct map_type *type)
 
 char *export_driver(const struct export *export, struct program program)
 {
-    const struct header_table table = {{.name = "header", .define = define_imports},
-                                       export->prefix};
+    static const struct table table = {.name = "header", .define = define_imports};
+    g_autoptr(GString) header = export_header(&(struct export){export->variant, PREFIX});
     struct variant variant = export->variant;
-    variant.table = &table.table;
+    variant.table = &table;
     g_autoptr(Generator) generator =
         build_generate(&(struct build){.variant = &variant, .program = program});
     const struct c_text code = c_print(generator->ir, &(struct c_options){0});
-    return g_strconcat(code.preamble, code.definitions, NULL);
+    return g_strconcat(header->str, code.preamble, code.definitions, NULL);
 }

@@ -4,5 +4,5 @@
 #include "jit/compile.h"
 #include "lab/export/header.h"
 
-/* It includes PREFIX.h, and exports what a build of `program` does. */
+/* It holds the header, and exports what a build of `program` does. */
 char *export_driver(const struct export *export, struct program program);

@@ -46,7 +46,7 @@ static bool compile(const struct session *session, const char *const *words, GEr
     g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
     g_strv_builder_add(builder, found);
     g_strv_builder_addv(builder, (const char **)compiler + 1);
-    g_strv_builder_add_many(builder, "-O2", "-I.", NULL);
+    g_strv_builder_add(builder, "-O2");
     g_strv_builder_addv(builder, (const char **)words);
     g_auto(GStrv) argv = g_strv_builder_end(builder);
     struct tool tool = {session->scratch, argv};

@@ -71,22 +71,26 @@ static const struct definition DEFINITIONS[SUPPORT_COUNT] = {
                        "    $u16x16 lanes;\n"
                        "    memcpy(&lanes, from, sizeof lanes);\n"
                        "    return lanes;\n}\n"},
-    [IR_STORE_LANES] = {"store_lanes", "string.h",
-                        "LAB_INLINE void $store_lanes(uint16_t *to, $u16x16 lanes)\n{\n"
-                        "    memcpy(to, &lanes, sizeof lanes);\n}\n"},
+    /* Macros, because without AVX GCC remarks on every function that takes lanes. */
+    [IR_STORE_LANES] =
+        {"LAB_STORE_LANES", "string.h",
+         "#define LAB_STORE_LANES(to, lanes) \\\n"
+         "    __extension__({ __typeof__(lanes) v_ = lanes; memcpy(to, &v_, 32); })\n"},
     [IR_ZERO_LANES] =
-        {"zero_lanes", "emmintrin.h immintrin.h string.h",
+        {"LAB_ZERO_LANES", "emmintrin.h immintrin.h string.h",
          "/* Bits 2i and 2i+1 are set where lane i is zero. */\n"
-         "LAB_INLINE uint64_t $zero_lanes($u16x16 lanes)\n{\n"
          "#ifdef __AVX2__\n"
-         "    return (uint32_t)_mm256_movemask_epi8((__m256i)(lanes == 0));\n"
+         "#define LAB_ZERO_LANES(lanes) \\\n"
+         "    ((uint64_t)(uint32_t)_mm256_movemask_epi8((__m256i)((lanes) == 0)))\n"
          "#else\n"
-         "    __m128i halves[2];\n"
-         "    memcpy(halves, &lanes, sizeof halves);\n"
-         "    int low = _mm_movemask_epi8(_mm_cmpeq_epi16(halves[0], _mm_setzero_si128()));\n"
-         "    int high = _mm_movemask_epi8(_mm_cmpeq_epi16(halves[1], _mm_setzero_si128()));\n"
-         "    return (uint32_t)low | (uint32_t)high << 16;\n"
-         "#endif\n}\n"},
+         "#define LAB_ZERO_HALF(half) \\\n"
+         "    ((uint64_t)_mm_movemask_epi8(_mm_cmpeq_epi16(half, _mm_setzero_si128())))\n"
+         "#define LAB_ZERO_LANES(lanes) __extension__({ \\\n"
+         "    __typeof__(lanes) v_ = lanes; \\\n"
+         "    __m128i halves_[2]; \\\n"
+         "    memcpy(halves_, &v_, 32); \\\n"
+         "    LAB_ZERO_HALF(halves_[0]) | LAB_ZERO_HALF(halves_[1]) << 16; })\n"
+         "#endif\n"},
     [IR_OPAQUE] = {"opaque", NULL,
                    "/* The same value, which the optimiser must treat as unknown. */\n"
                    "LAB_INLINE uint64_t $opaque(uint64_t word)\n{\n"
