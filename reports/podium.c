@@ -1,7 +1,5 @@
 #include "reports/podium.h"
 
-#include <math.h>
-
 #include "reports/statistics.h"
 #include "reports/words.h"
 
@@ -25,6 +23,12 @@ static GPtrArray *timed_results(const struct trial *trial)
         if (((const struct result *)trial->results->pdata[i])->status == STATUS_OK)
             g_ptr_array_add(timed, trial->results->pdata[i]);
     return timed;
+}
+
+static struct words memory_of(const struct result *result)
+{
+    return result_has(result, FIGURE_TABLE_BYTES) ? words_bytes(result->figures[FIGURE_TABLE_BYTES])
+                                                  : words_printf("unknown memory");
 }
 
 /* The fastest of those that beat the first; taking the lowest time alone would reward luck. */
@@ -52,9 +56,10 @@ static void add_winner(const struct trial *trial, const struct result *winner, b
                            trial->unit)
             : (struct words){""};
     sentences_add(findings, "%s: %s, at %s%s.", is_confirmed ? "Winner" : "Unconfirmed leader",
-                  winner->variant, speed.text, words_bytes(figures[FIGURE_TABLE_BYTES]).text);
+                  winner->variant, speed.text, memory_of(winner).text);
     if (!is_confirmed)
-        sentences_add(findings, "The final had too few rounds for a verdict; raise --max-time.");
+        sentences_add(findings,
+                      "The final had too few rounds for a verdict; raise --max-time or --rounds.");
 }
 
 /* Gives the other finalists their places, and names those that were not shown to be slower. */
@@ -70,11 +75,11 @@ static void add_ties(const GPtrArray *timed, const struct result *winner, double
             continue;
         result->texts[TEXT_PICK_PLACE] = g_strdup(verdict == VERDICT_SLOWER ? "slower" : "tie");
         if (verdict != VERDICT_SLOWER)
-            sentences_add(
-                findings, "Tie: %s %s (%.2f to %.2f times its time), at %s.", result->variant,
-                verdict == VERDICT_SAME ? "is as fast as the winner"
-                                        : "could not be told from the winner",
-                ratio.low, ratio.high, words_bytes(result->figures[FIGURE_TABLE_BYTES]).text);
+            sentences_add(findings, "Tie: %s %s (%.2f to %.2f times its time), at %s.",
+                          result->variant,
+                          verdict == VERDICT_SAME ? "is as fast as the winner"
+                                                  : "could not be told from the winner",
+                          ratio.low, ratio.high, memory_of(result).text);
         any_tie |= verdict != VERDICT_SLOWER;
     }
     if (!any_tie && timed->len > 1)
@@ -117,7 +122,7 @@ const struct result *podium_judge(struct trial *trial, double alpha, GPtrArray *
     add_winner(trial, winner, is_confirmed, findings);
     if (is_confirmed)
         add_ties(timed, winner, alpha, findings);
-    if (timed->len > 1)
+    if (timed->len > 1 && result_has(winner, FIGURE_TABLE_BYTES))
         add_trade(timed, winner, alpha, findings);
     return winner;
 }

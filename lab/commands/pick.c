@@ -70,8 +70,10 @@ static bool run(struct session *session, GError **error)
     pick.deadline = started + (pick.method.max_time > 0 ? pick.method.max_time : DEFAULT_SECONDS);
 
     g_autoptr(GPtrArray) finalists = g_ptr_array_new();
-    if (!make_jobs(&pick, error) || !pick_search(&pick, error) ||
-        !pick_run_final(&pick, finalists, error))
+    if (!make_jobs(&pick, error))
+        return false;
+    pick_vet_own_code(&pick);
+    if (!pick_search(&pick, error) || !pick_run_final(&pick, finalists, error))
         return false;
     pick_advise(&pick, finalists);
     return output_present(session, run, error);

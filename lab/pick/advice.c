@@ -47,7 +47,7 @@ static void add_untried(const struct pick *pick, enum axis axis)
     g_autoptr(GString) untried = g_string_new(NULL);
     for (guint i = 0; i < candidates->len; i++) {
         char *value = axis_get(axis, &((const struct candidate *)candidates->pdata[i])->variant);
-        if (g_hash_table_add(seen, value))
+        if (g_hash_table_add(seen, value)) /* which takes the value in either case */
             g_string_append_printf(untried, "%s%s", untried->len ? "," : "", value);
     }
     if (untried->len > 0)
@@ -55,24 +55,62 @@ static void add_untried(const struct pick *pick, enum axis axis)
                       untried->str);
 }
 
+/* A user's hash or table is always accounted for, even if it never finished a run. */
+static void add_stopped_own_code(const struct pick *pick)
+{
+    const GPtrArray *candidates = pick->space.candidates;
+    const struct candidate *stopped = NULL;
+    for (guint i = 0; i < candidates->len; i++) {
+        const struct candidate *candidate = candidates->pdata[i];
+        for (enum scale scale = 0; scale < SCALES; scale++) {
+            const enum outcome outcome = variant_has_own_code(&candidate->variant)
+                                             ? candidate->timings[scale].outcome
+                                             : OUTCOME_UNTRIED;
+            if (outcome == OUTCOME_TIMED && scale == SCALE_FULL)
+                return;
+            if (!stopped && (outcome == OUTCOME_TOO_SLOW || outcome == OUTCOME_TIMED))
+                stopped = candidate;
+        }
+    }
+    if (stopped)
+        sentences_add(pick->experiment->findings,
+                      "Your own code, as in %s, fell too far behind to reach the final; time it "
+                      "with `lab replay` or `lab micro --kernel=table`.",
+                      stopped->name);
+}
+
+static void add_export(const struct trial *trial, const struct result *winner, GPtrArray *findings)
+{
+    const struct result *best = winner->texts[TEXT_PICK_EXPORT] ? winner : NULL;
+    for (guint i = 0; best != winner && i < trial->results->len; i++) {
+        const struct result *result = trial->results->pdata[i];
+        if (result->status == STATUS_OK && result->texts[TEXT_PICK_EXPORT] &&
+            (!best || result->figures[FIGURE_CPU_MEDIAN] < best->figures[FIGURE_CPU_MEDIAN]))
+            best = result;
+    }
+    if (best != winner)
+        sentences_add(findings, "The winner has your own code, which cannot be exported%s",
+                      best ? ". For the fastest finalist that can:" : ".");
+    if (best)
+        sentences_add(findings, "%s > map.h", best->texts[TEXT_PICK_EXPORT]);
+}
+
 void pick_advise(const struct pick *pick, const GPtrArray *finalists)
 {
+    static const enum axis searched[] = {AXIS_HASH, AXIS_INDEX, AXIS_TABLE, AXIS_LOAD};
     GPtrArray *findings = pick->experiment->findings;
     struct trial *trial = pick->experiment->trials->pdata[0];
-    for (guint i = 0; i < finalists->len; i++) {
-        g_autofree char *command =
-            candidate_export_command(finalists->pdata[i], pick->session->arguments);
+    for (guint i = 0; i < finalists->len; i++)
         ((struct result *)trial->results->pdata[i])->texts[TEXT_PICK_EXPORT] =
-            text_new("%s", command);
-    }
+            candidate_export_command(finalists->pdata[i], pick->session->arguments);
     const struct result *winner =
         podium_judge(trial, FALSE_CALL_RATE / MAX(finalists->len - 1, 1), findings);
+    add_stopped_own_code(pick);
     add_coverage(pick);
-    static const enum axis searched[] = {AXIS_HASH, AXIS_INDEX, AXIS_TABLE, AXIS_LOAD};
     for (size_t i = 0; i < G_N_ELEMENTS(searched); i++)
         add_untried(pick, searched[i]);
     if (winner)
-        sentences_add(findings, "%s > map.h", winner->texts[TEXT_PICK_EXPORT]);
+        add_export(trial, winner, findings);
     else
         sentences_add(findings, "There is no winner, because no finalist passed its checks.");
 }

@@ -25,7 +25,7 @@ static double batch_seconds(const struct timing *timing)
 double pick_final_seconds(const struct pick *pick, const struct timing *timing, uint64_t rounds)
 {
     const double round = ALIGNMENTS * (timing->again_seconds + SHORTEST_SAMPLE_SECONDS);
-    const double batches = rounds > LEAST_FINAL_ROUNDS ? 3 : 1;
+    const double batches = rounds > LEAST_FINAL_ROUNDS ? 4 : 2; /* with one to spare */
     return SAFETY * (preparing_seconds(pick, timing) + batches * batch_seconds(timing) +
                      (double)rounds * round);
 }
@@ -49,23 +49,51 @@ static struct candidate *leanest(const GPtrArray *ranking)
     return NULL;
 }
 
-/* The two fastest, the leanest, and then the next fastest, for as long as the time holds. */
+/* The fastest that has a user's code if the leader has none, and the other way round. */
+static struct candidate *best_of_other_kind(const GPtrArray *ranking)
+{
+    const struct candidate *leader = ranking->pdata[0];
+    for (guint i = 1; i < ranking->len; i++) {
+        struct candidate *candidate = ranking->pdata[i];
+        if (variant_has_own_code(&candidate->variant) != variant_has_own_code(&leader->variant))
+            return candidate;
+    }
+    return NULL;
+}
+
+static void promote(GPtrArray *ranking, struct candidate *candidate, guint place)
+{
+    guint now;
+    if (g_ptr_array_find(ranking, candidate, &now) && now > place)
+        g_ptr_array_insert(ranking, (gint)place, g_ptr_array_steal_index(ranking, now));
+}
+
+static double seconds_left(const struct pick *pick)
+{
+    return pick->deadline - pick_clock() - SECONDS_TO_REPORT;
+}
+
+static bool has_time_for(const struct pick *pick, const GPtrArray *candidates, guint count,
+                         uint64_t rounds)
+{
+    double needed = 0;
+    for (guint i = 0; i < count; i++)
+        needed += pick_final_seconds(pick, timing_of(candidates->pdata[i]), rounds);
+    return needed <= seconds_left(pick);
+}
+
+/* The fastest few, with the leanest and the user's own among them, as far as the time goes. */
 static void choose_finalists(const struct pick *pick, GPtrArray *finalists)
 {
     g_autoptr(GPtrArray) ranking = pick_ranking(pick);
-    struct candidate *lean = ranking->len > 2 ? leanest(ranking) : NULL;
-    if (lean && lean != ranking->pdata[1]) {
-        g_ptr_array_remove(ranking, lean);
-        g_ptr_array_insert(ranking, 2, lean);
-    }
-    const double left = pick->deadline - pick_clock() - SECONDS_TO_REPORT;
-    for (guint count = 1; count <= MIN(ranking->len, MAX_FINALISTS); count++) {
-        /* A rival is worth having even for a few rounds. */
-        const uint64_t rounds = count == 2 ? 2 : LEAST_FINAL_ROUNDS;
-        double needed = 0;
-        for (guint i = 0; i < count; i++)
-            needed += pick_final_seconds(pick, timing_of(ranking->pdata[i]), rounds);
-        if (count > 1 && needed > left)
+    if (ranking->len == 0)
+        return;
+    promote(ranking, leanest(ranking), 2);
+    promote(ranking, best_of_other_kind(ranking), 1);
+    g_ptr_array_add(finalists, ranking->pdata[0]);
+    for (guint count = 2; count <= MIN(ranking->len, MAX_FINALISTS); count++) {
+        /* One rival is worth having even for a few rounds. */
+        if (!has_time_for(pick, ranking, count, count == 2 ? 1 : LEAST_FINAL_ROUNDS))
             break;
         g_ptr_array_add(finalists, ranking->pdata[count - 1]);
     }
@@ -76,17 +104,20 @@ static struct method final_method(const struct pick *pick, const GPtrArray *fina
 {
     struct method method = pick->method;
     method.comparisons = MAX(finalists->len - 1, 1);
-    if (!method.rounds)
-        method.rounds = finalists->len > 1 ? MOST_ROUNDS : LEAST_FINAL_ROUNDS;
-    method.max_time = pick->deadline - pick_clock() - SECONDS_TO_REPORT;
-    double first_round = 0;
+    if (!has_time_for(pick, finalists, finalists->len, 1))
+        return (struct method){.once = true, .max_memory = method.max_memory, .comparisons = 1};
+
+    const bool goes_on =
+        finalists->len > 1 && has_time_for(pick, finalists, finalists->len, LEAST_FINAL_ROUNDS + 1);
+    const uint64_t most = method.rounds ? method.rounds : MOST_ROUNDS;
+    method.rounds = goes_on ? most : MIN(most, LEAST_FINAL_ROUNDS);
+    method.max_time = seconds_left(pick);
     for (guint i = 0; i < finalists->len; i++) {
         const struct timing *timing = timing_of(finalists->pdata[i]);
-        method.max_time -= SAFETY * preparing_seconds(pick, timing) + batch_seconds(timing);
-        first_round += batch_seconds(timing) + ALIGNMENTS * timing->again_seconds;
+        method.max_time -= SAFETY * preparing_seconds(pick, timing);
+        if (goes_on) /* a later batch may start just before the deadline */
+            method.max_time -= batch_seconds(timing);
     }
-    if (method.max_time < first_round)
-        method = (struct method){.once = true, .max_memory = method.max_memory, .comparisons = 1};
     return method;
 }
 

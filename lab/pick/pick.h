@@ -36,10 +36,14 @@ static inline double pick_clock(void)
 /* The steps, in order. The first makes the jobs, as large as the time allows. */
 bool pick_size_jobs(struct pick *pick, const struct workload *workload, const struct inputs *inputs,
                     GError **error);
+void pick_vet_own_code(struct pick *pick);
 bool pick_search(struct pick *pick, GError **error);
 /* Adds the final to the experiment as a trial. Its results begin with the finalists, in order. */
 bool pick_run_final(struct pick *pick, GPtrArray *finalists, GError **error);
 void pick_advise(const struct pick *pick, const GPtrArray *finalists);
+
+/* One that does well on any keys. */
+struct variant ordinary_variant(enum key_type key_type);
 
 /* Compiles those that have no build yet. */
 void screen_compile(struct pick *pick, struct candidate *const *candidates, size_t count,

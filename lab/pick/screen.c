@@ -84,18 +84,18 @@ static bool run_in_child(void *context, GError **error)
         return false;
     const bool ran = run_repeatedly(screening, &library, error);
     screening->timing.bytes = (double)library.ledger[LEDGER_PEAK];
-    if (!ran && library.ledger[LEDGER_REFUSED] > 0)
+    if (ran)
+        screening->timing.outcome = OUTCOME_TIMED;
+    else if (library.ledger[LEDGER_REFUSED] > 0)
         screening->timing.outcome = OUTCOME_TOO_LARGE;
     return ran;
 }
 
 static enum outcome outcome_of(const struct child *child, const struct timing *timing, bool is_late)
 {
-    if (child->end == CHILD_SUCCEEDED)
-        return OUTCOME_TIMED;
     if (child->end == CHILD_TIMED_OUT)
         return is_late ? OUTCOME_UNTRIED : OUTCOME_TOO_SLOW;
-    return timing->outcome == OUTCOME_TOO_LARGE ? OUTCOME_TOO_LARGE : OUTCOME_FAILED;
+    return timing->outcome == OUTCOME_UNTRIED ? OUTCOME_FAILED : timing->outcome;
 }
 
 /* Noise only ever adds time, so of two screenings the faster stands. A failure always does. */
@@ -132,7 +132,11 @@ bool screen_run(struct pick *pick, struct candidate *candidate, enum scale scale
 
     timing.outcome = outcome_of(&child, &timing, pick_clock() - started >= seconds);
     timing.cpu_seconds = child.cpu_ns / 1e9;
+    if (candidate->hides_memory)
+        timing.bytes = INFINITY;
     candidate->problem = child.message;
+    if (timing.outcome == OUTCOME_FAILED && !child.message)
+        candidate->problem = g_strdup("it called exit");
     keep_timing(&candidate->timings[scale], timing);
     if (timing.outcome == OUTCOME_TIMED)
         keep_timing(&track->best, timing);

@@ -1,15 +1,15 @@
 /* Makes the job as large as the time allows, judging by an ordinary variant's runs. */
 #include <inttypes.h>
-#include <math.h>
 
 #include "jit/hashes/hash.h"
-#include "jit/tables/table.h"
 #include "lab/pick/pick.h"
 #include "workloads/traces/trace.h"
 
 enum { SAMPLE_ENTRIES = 1 << 17, SAMPLE_OPERATIONS = 1 << 18, LEAST_RUNS = 2, MOST_RUNS = 9 };
 /* The final must be able to hold so many finalists in this share of the time. */
-static const double FINALISTS = 3, FINAL_SHARE = 0.6;
+static const double FINALISTS = 2, FINAL_SHARE = 0.6;
+/* A job that must be cut is cut further, to make room for a third finalist. */
+static const double CUT_TO = 0.6;
 static const double SCREENING_SECONDS = 0.03, LEAST_TIME_LIMIT = 2;
 /* A sample pays once a run costs more than a build does. */
 static const double SAMPLE_ABOVE_SECONDS = 0.15;
@@ -21,6 +21,14 @@ struct sizing {
     struct candidate *ordinary;
     double least; /* the share of the whole that the sample is */
 };
+
+struct variant ordinary_variant(enum key_type key_type)
+{
+    struct variant variant = variant_default();
+    variant.hash = hash_named("xxh3");
+    variant.key_type = key_type;
+    return variant;
+}
 
 static uint64_t entries_of(const struct inputs *inputs)
 {
@@ -95,7 +103,8 @@ static double first_guess(const struct sizing *sizing)
 {
     const struct pick *pick = sizing->pick;
     const double hope = sizing->inputs->trace || sizing->inputs->operations ? 1 : 16;
-    return CLAMP(sizing->least * headroom(pick) * hope, sizing->least, 1);
+    const double share = sizing->least * headroom(pick) * hope;
+    return share >= 1 ? 1 : CUT_TO * share;
 }
 
 static bool fit(const struct sizing *sizing, double *share, GError **error)
@@ -113,7 +122,7 @@ static bool fit(const struct sizing *sizing, double *share, GError **error)
                 g_clear_pointer(&pick->tracks[SCALE_SAMPLE].job, job_free);
             return true;
         }
-        *share *= 0.75 * headroom(pick);
+        *share *= CUT_TO * headroom(pick);
     }
     *share = sizing->least;
     pick->reference = of_sample;
@@ -147,10 +156,8 @@ bool pick_size_jobs(struct pick *pick, const struct workload *workload, const st
                     GError **error)
 {
     struct candidate *ordinary = g_new0(struct candidate, 1);
-    ordinary->variant = variant_default();
-    ordinary->variant.hash = hash_named("xxh3");
-    ordinary->variant.key_type =
-        ((const struct candidate *)pick->space.candidates->pdata[0])->variant.key_type;
+    const struct candidate *any = pick->space.candidates->pdata[0];
+    ordinary->variant = ordinary_variant(any->variant.key_type);
     const struct sizing sizing = {pick, workload, inputs, ordinary, sample_share(inputs)};
 
     /* --max-memory is a condition on the winner, which the ordinary variant need not meet. */

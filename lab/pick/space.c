@@ -2,6 +2,7 @@
 
 #include "lab/error.h"
 #include "lab/options/matrix.h"
+#include "reports/results.h"
 
 enum { HASH, INDEX, TABLE, LOAD, SEARCHED, MAX_CANDIDATES = 20000 };
 static const enum axis AXES[SEARCHED] = {AXIS_HASH, AXIS_INDEX, AXIS_TABLE, AXIS_LOAD};
@@ -72,6 +73,14 @@ static bool read_base(const struct arguments *arguments, struct variant *base, G
                              "axis one value, or compare them with `lab compare`");
 }
 
+static char *name_of(const struct variant *variant, char *const *chosen)
+{
+    if (!axis_reaches(AXIS_INDEX, variant))
+        return text_new("%s %s", chosen[HASH], chosen[TABLE]);
+    return text_new("%s %s index=%s load=%s", chosen[HASH], chosen[TABLE], chosen[INDEX],
+                    chosen[LOAD]);
+}
+
 static bool add_candidate(struct space *space, struct values *values, struct variant variant,
                           uint32_t position, GError **error)
 {
@@ -85,6 +94,9 @@ static bool add_candidate(struct space *space, struct values *values, struct var
         if (!axis_set(AXES[i], &variant, chosen[i], error))
             return false;
     }
+    for (size_t i = 0; i < SEARCHED; i++)
+        if (places[i] > 0 && !axis_reaches(AXES[i], &variant))
+            return true; /* the same as an earlier one */
     g_autoptr(GError) reason = NULL;
     const bool is_possible = variant_check(&variant, &reason);
     for (size_t i = 0; i < SEARCHED; i++) {
@@ -96,12 +108,8 @@ static bool add_candidate(struct space *space, struct values *values, struct var
     if (!is_possible)
         return true;
     struct candidate *candidate = g_new(struct candidate, 1);
-    *candidate =
-        (struct candidate){.name = g_strdup_printf("%s %s index=%s load=%s", chosen[HASH],
-                                                   chosen[TABLE], chosen[INDEX], chosen[LOAD]),
-                           .variant = variant,
-                           .pair = pair,
-                           .shape = shape};
+    *candidate = (struct candidate){
+        .name = name_of(&variant, chosen), .variant = variant, .pair = pair, .shape = shape};
     g_ptr_array_add(space->candidates, candidate);
     return true;
 }
@@ -129,7 +137,10 @@ bool space_make(struct space *space, const struct arguments *arguments, GError *
         if (!add_candidate(space, &values, base, position, error))
             return false;
     g_autoptr(GList) reasons = g_hash_table_get_values(values.refusals);
-    return !reasons || usage_fail(error, "%s", (const char *)reasons->data);
+    for (const GList *reason = reasons; reason; reason = reason->next)
+        if (reason->data)
+            return usage_fail(error, "%s", (const char *)reason->data);
+    return true;
 }
 
 void space_clear(struct space *space)
@@ -155,14 +166,13 @@ static bool belongs_in_export(enum axis axis, const struct arguments *arguments)
 
 char *candidate_export_command(const struct candidate *candidate, const struct arguments *arguments)
 {
+    if (variant_has_own_code(&candidate->variant))
+        return NULL;
     GString *command = g_string_new("lab export");
     for (enum axis axis = 0; axis < AXIS_COUNT; axis++) {
         g_autofree char *value = axis_get(axis, &candidate->variant);
-        if (!value || !belongs_in_export(axis, arguments))
-            continue;
-        const bool is_plain = g_regex_match_simple("^[A-Za-z0-9_./:-]+\\z", value, G_REGEX_RAW, 0);
-        g_autofree char *word = is_plain ? g_strdup(value) : g_shell_quote(value);
-        g_string_append_printf(command, " --%s=%s", axis_name(axis), word);
+        if (value && belongs_in_export(axis, arguments))
+            g_string_append_printf(command, " --%s=%s", axis_name(axis), value);
     }
     return g_string_free(command, false);
 }

@@ -30,6 +30,7 @@ struct candidate {
     struct variant variant;
     uint32_t pair, shape;
     struct build build;
+    bool hides_memory; /* its table is a user's, and allocates out of the ledger's sight */
     struct timing timings[SCALES];
     char *problem; /* why it failed or was too large */
 };
@@ -45,6 +46,6 @@ bool space_make(struct space *space, const struct arguments *arguments, GError *
 void space_clear(struct space *space);
 void candidate_free(struct candidate *candidate);
 
-/* The `lab export` command for a candidate, quoted for a shell. */
+/* NULL if it has a user's code. Built-in names and numbers need no quoting in a shell. */
 char *candidate_export_command(const struct candidate *candidate,
                                const struct arguments *arguments);
