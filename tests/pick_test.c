@@ -1,0 +1,174 @@
+/* The search space, the podium, and `lab pick` from end to end. */
+#include "jit/tables/table.h"
+#include "lab/command.h"
+#include "lab/pick/pick.h"
+#include "reports/podium.h"
+#include "reports/statistics.h"
+#include "tests/support/process.h"
+#include "tests/support/traces.h"
+
+#define pick_arguments(...) \
+    command_parse(command_named("pick", NULL), (char *[]){__VA_ARGS__, NULL}, NULL)
+
+START_TEST(the_space_is_the_product_of_what_is_possible)
+{
+    g_autoptr(Arguments) arguments =
+        pick_arguments("--key-type=text", "--load=0.6,0.6", "--reserve=9");
+    struct space space;
+    ck_assert(space_make(&space, arguments, NULL));
+    ck_assert_uint_eq(space.candidates->len, 2 * 5 * count_of(tables)); /* hashes, indexes */
+    g_autofree char *command = candidate_export_command(space.candidates->pdata[0], arguments);
+    ck_assert_str_eq(command, "lab export --key-type=text --hash=xxh3 --table=linear --index=fib "
+                              "--load=0.6 --reserve=9");
+    space_clear(&space);
+}
+
+struct finalist {
+    double ns, noise, bytes;
+    const char *place;
+};
+
+static const struct {
+    uint32_t rounds;
+    struct finalist finalists[3];
+    const char *finding;
+} FINALS[] = {
+    {20,
+     {{100, 0, 800, "winner"}, {101, 0, 800, "tie"}, {150, 0, 200, "slower"}},
+     "Memory: c needs 200 B instead of 800 B, and is 1.5x slower."},
+    /* A lower median alone does not unseat the leader. */
+    {20,
+     {{100, 0, 800, "winner"}, {95, 30, 800, "tie"}, {150, 0, 900, "slower"}},
+     "Tie: b could not be told from the winner"},
+    {20,
+     {{100, 0, 800, "slower"}, {80.5, 0, 800, "tie"}, {80, 0, 800, "winner"}},
+     "Tie: b is as fast as the winner"},
+    {20, {{100, 0, 8, "winner"}, {110, 0, 8, "slower"}, {120, 0, 8, "slower"}}, "No ties"},
+    {3, {{100, 0, 8, "leader"}, {50, 0, 8, NULL}, {120, 0, 8, NULL}}, "Unconfirmed leader: a"},
+};
+
+START_TEST(the_podium_follows_the_paired_rounds)
+{
+    g_autoptr(Run) run = run_new();
+    struct experiment *experiment = run_add_experiment(run);
+    struct trial *trial = experiment_add_trial(experiment);
+    trial->unit = g_strdup("operation");
+    const struct finalist *finalists = FINALS[_i].finalists;
+    for (size_t i = 0; i < 3; i++) {
+        struct result *result = trial_add_result(trial, (char[]){(char)('a' + i), '\0'});
+        result->figures[FIGURE_TABLE_BYTES] = finalists[i].bytes;
+        for (uint32_t round = 0; round < FINALS[_i].rounds; round++) {
+            const double ns = finalists[i].ns + (round % 2 ? 1 : -1) * finalists[i].noise;
+            series_add(result, SERIES_CPU_NS, ns * (1 + round)); /* a drift that pairing cancels */
+            series_add(result, SERIES_WALL_NS, ns);
+        }
+        result_summarise(result, 1);
+    }
+    podium_judge(trial, FALSE_CALL_RATE / 2, experiment->findings);
+    for (size_t i = 0; i < 3; i++)
+        ck_assert_pstr_eq(((struct result *)trial->results->pdata[i])->texts[TEXT_PICK_PLACE],
+                          finalists[i].place);
+    g_ptr_array_add(experiment->findings, NULL);
+    g_autofree char *findings = g_strjoinv("\n", (char **)experiment->findings->pdata);
+    assert_contains(findings, FINALS[_i].finding);
+}
+
+/* With the null hash an operation probes thousands of slots, so the order does not hang on noise.
+ */
+START_TEST(a_clear_loser_and_a_table_too_large_stay_out_of_the_final)
+{
+    g_auto(Process) lab = run_lab("pick", "--keys=random", "--size=20000", "--ops=2000",
+                                  "--hash=null,murmur3", "--table=linear", "--index=fib",
+                                  "--load=0.1,0.75", "--max-memory=2000000", "--max-time=600");
+    ck_assert_msg(lab.exit_code == 0, "%s", lab.err);
+    assert_contains(lab.out, "Winner: murmur3 linear index=fib load=0.75,");
+    assert_contains(lab.out, "did not fit in --max-memory");
+    ck_assert(!strstr(lab.out, "null linear"));
+    ck_assert(g_str_has_suffix(
+        lab.out, "\nlab export --hash=murmur3 --table=linear --index=fib --load=0.75 > map.h\n"));
+}
+
+START_TEST(with_no_time_it_says_what_it_left_out)
+{
+    g_autofree char *path = test_random_trace(false, 2, 300000 * 4 / 3);
+    g_auto(Process) lab = run_lab("pick", path, "--max-time=0.001");
+    ck_assert_msg(lab.exit_code == 0, "%s", lab.err);
+    assert_contains(lab.out, "only the first 262144 of the 300000 operations");
+    assert_contains(lab.out, "Unconfirmed leader: xxh3 linear");
+    assert_contains(lab.out, "Tried 1 of");
+    assert_contains(lab.out, "Never tried: --index=low,high,java7,java8.");
+}
+
+START_TEST(a_broken_hash_fails_alone_and_a_sound_one_reaches_the_final)
+{
+    g_autofree char *trace = test_random_trace(false, 1, 2000);
+    g_autofree char *source =
+        test_file("my hash.c", "#include <stdint.h>\n#include <stdlib.h>\n"
+                               "uint64_t sound(uint64_t key) { return key * 0x9e3779b97f4a7c15; }\n"
+                               "uint64_t broken(uint64_t key) { abort(); }\n");
+    g_autofree char *hashes = g_strdup_printf("--hash=%s:broken,%s:sound", source, source);
+    g_auto(Process) lab = run_lab("pick", trace, hashes, "--table=linear", "--index=fib",
+                                  "--load=0.5", "--max-time=600", "--format=json");
+    ck_assert_int_eq(lab.exit_code, 1);
+    json_auto_t *run = json_loads(lab.out, 0, NULL);
+    assert_contains(text_at(run, "results.0.axes.hash"), ":sound");
+    ck_assert_str_eq(text_at(run, "results.0.pick.place"), "winner");
+    ck_assert(!json_at(run, "results.0.pick.export"));
+    ck_assert_str_eq(text_at(run, "results.1.status"), "failed");
+    assert_contains(lab.err, "it crashed");
+}
+
+static const char *const MISTAKES[][3] = {
+    {"--spec=generic,jit", NULL, "give each other axis one value"},
+    {"--hash=mod,xxh3", "--key-type=text", "mod"},
+    {"--table=cuckoo", NULL, "'cuckoo' is unknown"},
+    {"--size=10,20", NULL, "one size"},
+    {"some.trace", "--mix=1:1:1:1", "its own keys and operations"},
+    {"--fail-on=slower", NULL, "no baseline to guard"},
+};
+
+START_TEST(a_mistake_is_named)
+{
+    g_auto(Process) lab = run_lab("pick", MISTAKES[_i][0], MISTAKES[_i][1]);
+    assert_contains(lab.err, MISTAKES[_i][2]);
+    ck_assert_int_eq(lab.exit_code, 2);
+}
+
+/* Stands in front of the walkthrough's commands, and makes the two that measure cheap. */
+static const char SMALLER_RUNS[] =
+    "cd \"$1\"; LAB=$2; PATH=$(dirname \"$3\"):$PATH\n"
+    "lab() { case $1 in\n"
+    "  pick) command lab \"$@\" --table=swiss --index=fib --load=0.5 --rounds=6 --max-time=600;;\n"
+    "  *) command lab \"$@\" --once;;\n"
+    "esac; }\n";
+
+START_TEST(the_walkthrough_runs_as_written)
+{
+    g_autofree char *page = NULL, *folder = test_new_folder();
+    ck_assert(g_file_get_contents(LAB_SOURCE_DIR "/docs/walkthrough.md", &page, NULL, NULL));
+    g_autoptr(GString) script = g_string_new(SMALLER_RUNS);
+    g_auto(GStrv) pieces = g_strsplit(page, "```", -1);
+    for (char **piece = pieces; *piece; piece++)
+        if (g_str_has_prefix(*piece, "sh\n"))
+            g_string_append(script, *piece + strlen("sh\n"));
+    g_string_append(script, "cat after.txt\n");
+
+    g_auto(Process) shell =
+        run_program((const char *const[]){"bash", "-eo", "pipefail", "-c", script->str, "bash",
+                                          folder, LAB_SOURCE_DIR, LAB_BINARY, NULL},
+                    NULL);
+    ck_assert_msg(shell.exit_code == 0, "%s", shell.err);
+    assert_contains(shell.out, "\nWinner: ");
+    assert_contains(shell.out, "different words; 'the' occurs");
+}
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, the_space_is_the_product_of_what_is_possible);
+    tcase_add_loop_test(tests, the_podium_follows_the_paired_rounds, 0, G_N_ELEMENTS(FINALS));
+    tcase_add_test(tests, a_clear_loser_and_a_table_too_large_stay_out_of_the_final);
+    tcase_add_test(tests, with_no_time_it_says_what_it_left_out);
+    tcase_add_test(tests, a_broken_hash_fails_alone_and_a_sound_one_reaches_the_final);
+    tcase_add_loop_test(tests, a_mistake_is_named, 0, G_N_ELEMENTS(MISTAKES));
+    tcase_add_test(tests, the_walkthrough_runs_as_written);
+}

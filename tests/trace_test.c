@@ -1,0 +1,285 @@
+/* The recorder, the reader and the replay. */
+#include <zlib.h>
+
+#include "jit/tables/table.h"
+#include "tests/support/process.h"
+#include "tests/support/traces.h"
+#include "workloads/include/lab_trace.h"
+#include "workloads/traces/trace.h"
+
+#define VERSION_1 LAB_SOURCE_DIR "/tests/data/version-1.trace"
+#define HEADER "\211lab-trace\r\n\1\0\0\0"
+#define FIND_1 "f\0\1\0\0\0\0\0\0\0"
+
+static const struct trace_part WHOLE;
+
+static GBytes *contents_of(const char *path)
+{
+    char *data;
+    size_t size;
+    ck_assert(g_file_get_contents(path, &data, &size, NULL));
+    return g_bytes_new_take(data, size);
+}
+
+START_TEST(version_1_gives_its_integer_maps)
+{
+    struct trace_part part = {0};
+    memset(part.skips_map, true, sizeof part.skips_map);
+    part.skips_map[0] = part.skips_map[7] = false;
+    g_autoptr(Trace) trace = trace_read(VERSION_1, &part, NULL);
+    const uint64_t keys[] = {0, UINT64_MAX, 0x0102030405060708, 0};
+    const uint8_t kinds[] = {OPERATION_INSERT, 1 << OPERATION_BITS | OPERATION_UPDATE,
+                             OPERATION_FIND, OPERATION_ERASE};
+    ck_assert(trace->key_type == KEY_INTEGER && trace->maps == 2);
+    ck_assert(trace->untimed == 1 && trace->timed == 3);
+    ck_assert_mem_eq(trace->map_numbers, "\7\0", 2);
+    ck_assert_mem_eq(trace->operations.keys->data, keys, sizeof keys);
+    ck_assert_mem_eq(trace->operations.kinds->data, kinds, sizeof kinds);
+    g_autoptr(Keys) distinct = trace_keys(trace, 1);
+    ck_assert_uint_eq(distinct->words->len, 3);
+}
+
+START_TEST(version_1_gives_its_text_map)
+{
+    struct trace_part part = {0};
+    memset(part.skips_map, true, 255);
+    g_autoptr(Trace) trace = trace_read(VERSION_1, &part, NULL);
+    const uint64_t *words = cells_data(trace->operations.keys), lengths[] = {5, 0, 300, 4};
+    ck_assert(trace->key_type == KEY_TEXT && trace->untimed == 1 && trace->timed == 3);
+    for (size_t i = 0; i < G_N_ELEMENTS(lengths); i++)
+        ck_assert_uint_eq(text_of_word(words[i])->length, lengths[i]);
+    ck_assert_mem_eq(text_of_word(words[0])->data, "acorn", 5);
+    ck_assert_mem_eq(text_of_word(words[3])->data, "a\0\r\n", 4);
+}
+
+static const char *const COMPILERS[][4] = {
+    {"gcc", "-xc", "-std=c99", "-Wmissing-prototypes"},
+    {"clang", "-xc", "-std=c99", "-Wmissing-prototypes"},
+    {"g++", "-xc++", "-std=c++11", "-Wold-style-cast"},
+    {"clang++", "-xc++", "-std=c++17", "-Wold-style-cast"},
+};
+
+START_TEST(the_recorder_compiles_cleanly_and_still_writes_version_1)
+{
+    const char *const *compiler = COMPILERS[_i];
+    const char *include = "-I" LAB_SOURCE_DIR "/workloads/include";
+    const char *source = LAB_SOURCE_DIR "/tests/data/recorder.c";
+    g_autofree char *program = test_file("recorder", ""), *path = test_file("new.trace", "");
+    g_auto(Process) built = run_program(
+        (const char *const[]){compiler[0], compiler[1], compiler[2], compiler[3], "-O2", "-Wall",
+                              "-Wextra", "-Wpedantic", "-Wconversion", "-Wshadow", "-Werror",
+                              include, source, "-o", program, NULL},
+        NULL);
+    ck_assert_msg(built.exit_code == 0, "%s", built.err);
+    g_auto(Process) ran = run_program((const char *const[]){program, path, NULL}, NULL);
+    ck_assert_int_eq(ran.exit_code, 0);
+    g_autoptr(GBytes) written = contents_of(path), kept = contents_of(VERSION_1);
+    ck_assert(g_bytes_equal(written, kept));
+}
+
+START_TEST(the_recorder_owns_up_to_a_loss)
+{
+    struct lab_trace trace;
+    ck_assert(lab_trace_open(&trace, NULL) && lab_trace_close(&trace));
+    ck_assert(lab_trace_open(&trace, "/dev/full") && !lab_trace_close(&trace));
+
+    g_autofree char *path = test_file("lossy.trace", ""), *key = g_malloc0(LAB_TRACE_MAX_TEXT + 1);
+    ck_assert(lab_trace_open(&trace, path));
+    lab_trace_text(&trace, 0, LAB_TRACE_FIND, key, LAB_TRACE_MAX_TEXT);
+    lab_trace_text(&trace, 0, LAB_TRACE_FIND, key, LAB_TRACE_MAX_TEXT + 1);
+    ck_assert(!lab_trace_close(&trace));
+    g_autoptr(GError) error = NULL;
+    ck_assert(!trace_read(path, &WHOLE, &error));
+    assert_contains(error->message, "after 1 operation: it has no end mark");
+}
+
+START_TEST(a_trace_cut_anywhere_says_where_and_how_to_use_the_rest)
+{
+    const char whole[] = HEADER FIND_1 FIND_1 FIND_1 ".";
+    for (size_t size = 16; size < sizeof whole - 1; size++) {
+        const size_t complete = (size - 16) / 10;
+        g_autoptr(GError) error = NULL;
+        g_autofree char *where =
+            g_strdup_printf("at byte %zu, after %zu operation", 16 + 10 * complete, complete);
+        ck_assert(!trace_parse("cut", whole, size, &WHOLE, &error));
+        assert_contains(error->message, "cut is truncated");
+        assert_contains(error->message, where);
+        if (complete == 0)
+            continue;
+        g_autofree char *flag = g_strdup_printf("--first=%zu", complete);
+        assert_contains(error->message, flag);
+        g_autoptr(Trace) rest =
+            trace_parse("cut", whole, size, &(struct trace_part){.first = complete}, NULL);
+        ck_assert_uint_eq(rest->timed, complete);
+    }
+}
+
+#define BAD(bytes, message)               \
+    {                                     \
+        bytes, sizeof(bytes) - 1, message \
+    }
+static const struct {
+    const char *bytes;
+    size_t size;
+    const char *message;
+} BAD_FILES[] = {
+    BAD("", "truncated at byte 0"),
+    BAD("\211lab", "truncated"),
+    BAD("1\n2\n", "is not a trace"),
+    BAD("\211lab-trace\n\1\0\0\0.", "copied as text"),
+    BAD("\211lab-trace\r\n\2\0\0\0.", "version 2"),
+    BAD(HEADER ".", "has no operations"),
+    BAD(HEADER FIND_1 ">.", "nothing to time"),
+    BAD(HEADER FIND_1 "\0\0\0", "damaged at byte 26"),
+    BAD(HEADER FIND_1 "." FIND_1, "more follows its end mark"),
+    BAD(HEADER "F\0\xff\xff\xff\xff", "longer than 1048576"),
+    BAD(HEADER FIND_1 "F\3\1\0\0\0a.", "text keys in map 3"),
+};
+
+START_TEST(a_bad_file_is_refused_with_its_cause)
+{
+    g_autoptr(GError) error = NULL;
+    ck_assert(!trace_parse("bad", BAD_FILES[_i].bytes, BAD_FILES[_i].size, &WHOLE, &error));
+    assert_contains(error->message, BAD_FILES[_i].message);
+}
+
+START_TEST(too_many_maps_are_refused)
+{
+    g_autofree char *most = test_random_trace(false, 64, 200),
+                    *more = test_random_trace(false, 65, 200);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Trace) trace = trace_read(most, &WHOLE, NULL);
+    ck_assert_uint_eq(trace->maps, 64);
+    ck_assert(!trace_read(more, &WHOLE, &error));
+    assert_contains(error->message, "more than 64 maps");
+}
+
+START_TEST(gzip_is_read_and_checked)
+{
+    g_autofree char *path = test_file("packed.trace.gz", "");
+    gzFile file = gzopen(path, "wb");
+    gzwrite(file, HEADER FIND_1 ".", 27);
+    gzclose(file);
+    g_autoptr(Trace) trace = trace_read(path, &WHOLE, NULL);
+    ck_assert_uint_eq(trace->timed, 1);
+
+    size_t size;
+    g_autofree uint8_t *bytes = g_bytes_unref_to_data(contents_of(path), &size);
+    bytes[size - 8] ^= 1; /* the CRC */
+    g_autoptr(GError) error = NULL;
+    ck_assert(!trace_parse("packed", bytes, size, &WHOLE, &error));
+    assert_contains(error->message, "gzip data is corrupt");
+}
+
+static uint64_t model_digest(const struct trace *trace)
+{
+    g_autoptr(Job) job = job_new(&replay_workload, &(struct inputs){.trace = trace}, NULL);
+    uint64_t digest;
+    ck_assert(replay_workload.expect(job, NULL, &digest, NULL));
+    return digest;
+}
+
+START_TEST(the_digest_sees_what_the_maps_end_with)
+{
+    static const char traces[][28] = {HEADER "u\0\1\0\0\0\0\0\0\0.", HEADER "u\0\2\0\0\0\0\0\0\0."};
+    g_autoptr(Trace) one = trace_parse("one", traces[0], 27, &WHOLE, NULL);
+    g_autoptr(Trace) two = trace_parse("two", traces[1], 27, &WHOLE, NULL);
+    ck_assert_uint_ne(model_digest(one), model_digest(two));
+}
+
+/* Integer keys in three maps, then text keys in one. */
+START_TEST(every_table_replays_as_the_model_does)
+{
+    g_autofree char *path = test_random_trace(_i, _i ? 1 : 3, 4000);
+    g_autoptr(Trace) trace = trace_read(path, &WHOLE, NULL);
+    g_autofree char *digest = g_strdup_printf("%016lx", model_digest(trace));
+    json_auto_t *run = lab_json("replay", path, "--once", "--spec=jit", "--table=all");
+    json_t *results = json_at(run, "results");
+    ck_assert_uint_eq(json_array_size(results), count_of(tables));
+    for (size_t i = 0; i < json_array_size(results); i++)
+        ck_assert_str_eq(text_at(json_array_get(results, i), "digest"), digest);
+}
+
+START_TEST(life_records_one_operation_for_each_hash_call)
+{
+    g_autofree char *path = test_file("life.trace", ""),
+                    *flag = g_strconcat("--record=", path, NULL);
+    json_auto_t *run = lab_json("life", "--gens=100", "--spec=jit", "--rounds=1", flag);
+    g_autoptr(Trace) trace = trace_read(path, &WHOLE, NULL);
+    ck_assert_uint_eq(trace->untimed, 7 * (1 + 2 * 8)); /* seeding the acorn */
+    ck_assert_double_eq((double)trace->timed, number_at(run, "results.0.counters.hash_calls"));
+
+    double population = 0;
+    for (guint i = 0; i < trace->operations.kinds->len; i++) {
+        const uint8_t kind = trace->operations.kinds->data[i];
+        if (trace->map_numbers[kind >> OPERATION_BITS] == 0)
+            population += ((kind & OPERATION_MASK) == OPERATION_INSERT) -
+                          ((kind & OPERATION_MASK) == OPERATION_ERASE);
+    }
+    ck_assert_double_eq(population, number_at(run, "results.0.population"));
+}
+
+START_TEST(compare_hashes_the_traces_own_keys_unless_told_otherwise)
+{
+    const char *trace = "--trace=" VERSION_1;
+    g_auto(Process) own = run_lab("compare", trace, "--map=255", "--once", "--spec=jit", "--ops=8");
+    assert_contains(own.out, "hashes of the 4 distinct keys");
+    assert_contains(own.out, "replay: 3 operations on map 255");
+    g_auto(Process) other = run_lab("compare", trace, "--map=7", "--on=hash", "--keys=sequential",
+                                    "--once", "--spec=jit", "--ops=8");
+    assert_contains(other.out, "hashes of sequential keys");
+}
+
+START_TEST(all_workloads_need_no_trace)
+{
+    g_auto(Process) all =
+        run_lab("compare", "--on=all", "--once", "--spec=jit", "--gens=5", "--ops=64");
+    ck_assert_int_eq(all.exit_code, 0);
+    assert_contains(all.out, "life: ");
+    ck_assert(!strstr(all.out, "replay"));
+}
+
+static const struct {
+    const char *words[4];
+    int exit_code;
+    const char *message;
+} MISTAKES[] = {
+    {{"replay"}, 2, "needs a trace"},
+    {{"compare", "--on=hash,replay"}, 2, "needs a trace"},
+    {{"compare", "--first=5"}, 2, "give --trace too"},
+    {{"replay", VERSION_1, VERSION_1}, 2, "more than one trace"},
+    {{"replay", VERSION_1, "--map=7", "--key-type=text"}, 2, "has integer keys"},
+    {{"replay", VERSION_1, "--map=7,8"}, 1, "choose from 0,7,255"},
+    {{"replay", VERSION_1}, 1, "choose maps of one type with --map"},
+    {{"replay", "absent.trace"}, 1, "No such file"},
+    {{"replay", LAB_SOURCE_DIR}, 1, "Is a directory"},
+    {{"life", "--record=/dev/full", "--once", "--gens=9"}, 1, "No space left"},
+    {{"life", "--record=/dev/full", "--engine=tiles"}, 2, "counts engine"},
+};
+
+START_TEST(a_mistake_is_named)
+{
+    const char *const *words = MISTAKES[_i].words;
+    g_auto(Process) lab = run_lab(words[0], words[1], words[2], words[3]);
+    assert_contains(lab.err, MISTAKES[_i].message);
+    ck_assert_int_eq(lab.exit_code, MISTAKES[_i].exit_code);
+}
+
+void add_tests(TCase *tests)
+{
+    tcase_add_test(tests, version_1_gives_its_integer_maps);
+    tcase_add_test(tests, version_1_gives_its_text_map);
+    tcase_add_loop_test(tests, the_recorder_compiles_cleanly_and_still_writes_version_1, 0,
+                        G_N_ELEMENTS(COMPILERS));
+    tcase_add_test(tests, the_recorder_owns_up_to_a_loss);
+    tcase_add_test(tests, a_trace_cut_anywhere_says_where_and_how_to_use_the_rest);
+    tcase_add_loop_test(tests, a_bad_file_is_refused_with_its_cause, 0, G_N_ELEMENTS(BAD_FILES));
+    tcase_add_test(tests, too_many_maps_are_refused);
+    tcase_add_test(tests, gzip_is_read_and_checked);
+    tcase_add_test(tests, the_digest_sees_what_the_maps_end_with);
+    tcase_add_loop_test(tests, every_table_replays_as_the_model_does, 0, 2);
+    tcase_add_test(tests, life_records_one_operation_for_each_hash_call);
+    tcase_add_test(tests, compare_hashes_the_traces_own_keys_unless_told_otherwise);
+    tcase_add_test(tests, all_workloads_need_no_trace);
+    tcase_add_loop_test(tests, a_mistake_is_named, 0, G_N_ELEMENTS(MISTAKES));
+}
