@@ -132,6 +132,13 @@ static void explain_tie(GString *out, const struct inquiry *inquiry)
     append_clues(out, helped ? ", set against " : " despite ", inquiry, false);
 }
 
+static void explain_too_few_rounds(GString *out, const struct inquiry *inquiry)
+{
+    g_string_append(out, "too few rounds for a verdict");
+    const bool helped = append_clues(out, "; it has ", inquiry, true);
+    append_clues(out, helped ? ", but " : "; it has ", inquiry, false);
+}
+
 static void explain(const struct experiment *experiment, const struct trial *trial,
                     struct result *candidate)
 {
@@ -146,10 +153,12 @@ static void explain(const struct experiment *experiment, const struct trial *tri
     g_autoptr(GString) out = g_string_new(EXPLANATION_PREFIX);
     if (verdict_differs(candidate->verdict))
         explain_difference(out, &inquiry);
-    else if (clues->len > 0)
+    else if (clues->len == 0)
+        return;
+    else if (result_has(candidate, FIGURE_RATIO_LOW))
         explain_tie(out, &inquiry);
     else
-        return;
+        explain_too_few_rounds(out, &inquiry);
     g_string_append_c(out, '.');
     append_share_of_hashing(out, &inquiry);
     sentences_add(candidate->notes, "%s", out->str);

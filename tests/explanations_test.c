@@ -114,6 +114,21 @@ START_TEST(multiplications_are_counted_for_one_hash_of_the_unrolled_loop)
                     "slower with 5 multiplications a hash against 2.");
 }
 
+START_TEST(too_few_rounds_are_not_taken_for_a_tie)
+{
+    g_autoptr(Run) run = run_new();
+    struct experiment *experiment = run_add_experiment(run);
+    struct trial *life = invented_trial(experiment, "life");
+    invented_result(life, "old", 1000)->figures[FIGURE_DIVISIONS] = 0;
+    struct result *candidate = invented_result(life, "new", 3000);
+    candidate->figures[FIGURE_DIVISIONS] = 1;
+    candidate->figures[FIGURE_RATIO_LOW] = NAN;
+    candidate->verdict = VERDICT_INCONCLUSIVE;
+    explanations_add(experiment);
+    ck_assert_str_eq(candidate->notes->pdata[0],
+                     "Why: too few rounds for a verdict; it has a division.");
+}
+
 static struct trial *trial_with(struct experiment *experiment, const char *workload,
                                 const double *times, size_t count)
 {
@@ -181,6 +196,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, the_explanation_follows_the_evidence, 0, G_N_ELEMENTS(CASES));
     tcase_add_test(tests, multiplications_are_counted_for_one_hash_of_the_unrolled_loop);
+    tcase_add_test(tests, too_few_rounds_are_not_taken_for_a_tie);
     tcase_add_test(tests, kernels_are_held_against_the_order_in_life);
     tcase_add_test(tests, an_order_within_the_noise_is_marked);
     tcase_add_test(tests, many_variants_share_a_sentence_for_each_fate);

@@ -81,7 +81,7 @@ static void write_experiment(struct terminal terminal, const struct experiment *
 {
     const GPtrArray *trials = experiment->trials;
     if (experiment->study)
-        terminal_paragraph(terminal, INK_BOLD, 0, 3, "\n== %s: %s", experiment->study,
+        terminal_paragraph(terminal, INK_BOLD, 0, 0, "\n== %s: %s", experiment->study,
                            experiment->question);
     else if (trials->len > 0)
         write_common_axes(terminal, trials->pdata[trials->len - 1]);
