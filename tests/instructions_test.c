@@ -155,7 +155,9 @@ START_TEST(an_event_is_counted_during_one_run_alone)
     struct job job = {.workload = &(struct workload){.run = touch_pages}, .work = 1000};
     g_autoptr(Run) run = run_new();
     struct contender contender = {
-        .job = &job, .result = trial_add_result(experiment_add_trial(run_add_experiment(run)), "")};
+        .variant = test_variant(),
+        .job = &job,
+        .result = trial_add_result(experiment_add_trial(run_add_experiment(run)), "")};
     hardware_measure(&(struct contest){0}, &contender, events);
     ck_assert(!result_has(contender.result, FIGURE_HARDWARE_CACHE_MISSES));
     if (hardware_obstacle(events)) {

@@ -35,6 +35,7 @@ static void shuffle(struct copy **copies, size_t count, GRand *random)
 static bool run_copy(const struct contender *contender, struct copy *copy, struct lap *lap,
                      GError **error)
 {
+    verify_watch(contender);
     struct attempt fresh = {0};
     struct attempt *attempt = copy->kept ? copy->kept : &fresh;
     attempt->job = contender->job;

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "lab/measure/stopwatch.h"
+#include "lab/measure/verify.h"
 
 const struct event hardware_events[] = {
     {PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES, FIGURE_HARDWARE_CYCLES},
@@ -70,6 +71,7 @@ static bool count_second_run(void *context, GError **error)
     struct attempt attempt = {.job = reading->contender->job, .library = &library};
     const struct workload *workload = attempt.job->workload;
     stopwatch_prepare();
+    verify_watch(reading->contender);
     if (!library_open(&library, reading->contender->timed[0].path, reading->max_memory, error) ||
         !attempt_start(&attempt, error) || !workload->run(&attempt, error))
         return false;

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "jit/own/own.h"
 #include "lab/measure/contest.h"
 #include "reports/spread.h"
 #include "workloads/quality.h"
@@ -25,7 +26,8 @@ static void record_spread(struct contender *contender)
     if (contender->result->status != STATUS_OK)
         forget_probes(contender->result);
     const uint64_t occupied = quality_take_occupied(contender->job);
-    if (occupied > 0)
+    const bool follows_index = !own_table_file(contender->variant.table);
+    if (occupied > 0 && follows_index)
         spread_record(contender->result, contender->job->work, quality_slots(contender->job),
                       occupied);
 }

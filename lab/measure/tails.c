@@ -43,6 +43,7 @@ static bool confirm_growth(const struct tail *tail, GError **error)
     size_t count = tail->count;
     while (count > 0 && !tail->generations[count - 1].grew)
         count--;
+    verify_watch(tail->contender);
     struct library library;
     struct attempt attempt = {.job = tail->contender->job, .library = &library};
     if (!library_open(&library, tail->contender->counting.path, tail->max_memory, error) ||
@@ -63,6 +64,7 @@ static bool run_passes(void *context, GError **error)
     const struct contender *contender = tail->contender;
     stopwatch_prepare();
     for (size_t pass = 0; pass < PASSES; pass++) {
+        verify_watch(contender);
         const struct build *build = &contender->timed[contender->timed[pass].path ? pass : 0];
         struct library library;
         struct attempt attempt = {.job = contender->job, .library = &library};
