@@ -35,7 +35,7 @@ static const struct {
 } FINALS[] = {
     {20,
      {{100, 0, 800, "winner"}, {101, 0, 800, "tie"}, {150, 0, 200, "slower"}},
-     "Memory: c needs 200 B instead of 800 B, and is 1.5x slower."},
+     "Memory: c needs 200 B instead of 800 B, and is 1.50x slower."},
     /* A lower median alone does not unseat the leader. */
     {20,
      {{100, 0, 800, "winner"}, {95, 30, 800, "tie"}, {150, 0, 900, "slower"}},
