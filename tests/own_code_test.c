@@ -141,7 +141,7 @@ START_TEST(only_measured_figures_are_reported)
     ck_assert_ptr_null(json_at(hidden, "results.0.counters.table_bytes"));
     json_decref(hidden);
 
-    json_t *counted = lab_json("quality", "--hash=fib", "--table=" EXAMPLES "table.c", "--gens=20");
+    json_t *counted = lab_json("quality", "--hash=fib", ("--table=" EXAMPLES "table.c"), "--gens=20");
     ck_assert_double_gt(number_at(counted, "results.0.counters.table_bytes"), 0);
     ck_assert_ptr_null(json_at(counted, "results.0.counters.probes"));
     ck_assert_ptr_null(json_at(counted, "results.0.counters.hash_calls"));
@@ -151,10 +151,10 @@ START_TEST(only_measured_figures_are_reported)
 
 START_TEST(a_table_gives_the_results_of_a_built_in_one)
 {
-    json_t *run = _i ? lab_json("life", "--table=linear," EXAMPLES "table.c", "--engine=bulk",
+    json_t *run = _i ? lab_json("life", ("--table=linear," EXAMPLES "table.c"), "--engine=bulk",
                                 "--spec=jit", "--once", "--gens=100")
                      : lab_json("micro", "--kernel=table", "--key-type=text", "--eq-call=pointer",
-                                "--table=linear," EXAMPLES "khash.c", QUICK);
+                                ("--table=linear," EXAMPLES "khash.c"), QUICK);
     ck_assert_str_eq(text_at(run, "results.1.status"), "ok");
     ck_assert_str_eq(text_at(run, "results.1.digest"), text_at(run, "results.0.digest"));
     json_decref(run);

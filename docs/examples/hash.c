@@ -7,6 +7,9 @@
 #include <stddef.h>
 #include <stdint.h>
 
+uint64_t finalise(uint64_t key);
+uint64_t fnv1a(const void *data, size_t length);
+
 /* For integer keys: the finaliser of MurmurHash3. */
 uint64_t finalise(uint64_t key)
 {

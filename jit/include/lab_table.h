@@ -37,25 +37,30 @@ void lab_free(void *block);
 #define LAB_TABLE_MAX_BYTES 256
 struct lab_table;
 
+/* They are static, and nothing in your own file need call them. */
+#define LAB_OPERATION static __attribute__((unused))
+
 /* The struct starts as zeros. After false, for out of memory, destroy is not called. */
-static bool lab_table_init(struct lab_table *table);
-static void lab_table_destroy(struct lab_table *table);
+LAB_OPERATION bool lab_table_init(struct lab_table *table);
+LAB_OPERATION void lab_table_destroy(struct lab_table *table);
 /* Makes room for this many entries in all, or does nothing. False when out of memory. */
-static bool lab_table_reserve(struct lab_table *table, uint64_t entries);
-static uint64_t lab_table_size(struct lab_table *table);
+LAB_OPERATION bool lab_table_reserve(struct lab_table *table, uint64_t entries);
+LAB_OPERATION uint64_t lab_table_size(struct lab_table *table);
 
 /* A pointer to a value need last only until the next upsert, erase or reserve. */
 
 /* NULL when the key is absent. */
-static uint64_t *lab_table_find(struct lab_table *table, uint64_t key);
+LAB_OPERATION uint64_t *lab_table_find(struct lab_table *table, uint64_t key);
 /* Adds the key with the value 0 if it is absent. NULL when out of memory. */
-static uint64_t *lab_table_upsert(struct lab_table *table, uint64_t key);
+LAB_OPERATION uint64_t *lab_table_upsert(struct lab_table *table, uint64_t key);
 /* False if the key was absent. */
-static bool lab_table_erase(struct lab_table *table, uint64_t key);
+LAB_OPERATION bool lab_table_erase(struct lab_table *table, uint64_t key);
 /*
  * Gives each entry once, in any order, and then NULL. The cursor starts at 0 and is yours to
  * advance. No key is added or erased along the way.
  */
-static uint64_t *lab_table_next(struct lab_table *table, uint64_t *cursor, uint64_t *key);
+LAB_OPERATION uint64_t *lab_table_next(struct lab_table *table, uint64_t *cursor, uint64_t *key);
+
+#undef LAB_OPERATION
 
 #endif

@@ -10,7 +10,7 @@
 #include "jit/own/own.h"
 
 #define EMBED(name, path)     \
-    extern const char name[]; \
+    extern const char(name)[]; \
     __asm__(".pushsection .rodata\n" #name ": .incbin \"" path "\"\n.byte 0\n.popsection")
 
 EMBED(table_header, "jit/include/lab_table.h");
