@@ -141,7 +141,8 @@ START_TEST(only_measured_figures_are_reported)
     ck_assert_ptr_null(json_at(hidden, "results.0.counters.table_bytes"));
     json_decref(hidden);
 
-    json_t *counted = lab_json("quality", "--hash=fib", ("--table=" EXAMPLES "table.c"), "--gens=20");
+    json_t *counted =
+        lab_json("quality", "--hash=fib", ("--table=" EXAMPLES "table.c"), "--gens=20");
     ck_assert_double_gt(number_at(counted, "results.0.counters.table_bytes"), 0);
     ck_assert_ptr_null(json_at(counted, "results.0.counters.probes"));
     ck_assert_ptr_null(json_at(counted, "results.0.counters.hash_calls"));

@@ -15,7 +15,7 @@
 struct kh_words_s;
 LAB_GROWTH static int kh_resize_words(struct kh_words_s *table, khint_t buckets);
 
-KHASH_INIT2(words, static, uint64_t, uint64_t, true, (khint_t)lab_hash, lab_equal)
+KHASH_INIT2(words, static klib_unused, uint64_t, uint64_t, true, (khint_t)lab_hash, lab_equal)
 
 struct lab_table {
     khash_t(words) map;

@@ -9,7 +9,7 @@
 #include "jit/ledger.h"
 #include "jit/own/own.h"
 
-#define EMBED(name, path)     \
+#define EMBED(name, path)      \
     extern const char(name)[]; \
     __asm__(".pushsection .rodata\n" #name ": .incbin \"" path "\"\n.byte 0\n.popsection")
 
