@@ -164,6 +164,20 @@ START_TEST(a_conclusion_says_what_the_results_say)
         assert_contains(findings, CASES[_i].says[i]);
 }
 
+START_TEST(too_few_rounds_are_not_taken_for_a_close_call)
+{
+    g_autoptr(Run) run = run_new();
+    struct experiment *experiment = run_add_experiment(run);
+    experiment->study = g_strdup("fusion");
+    struct trial *trial = add_trial(experiment, "life");
+    add_result(trial, "counts", 9, 0);
+    result_judge(add_result(trial, "upsert", 1, 0), trial->results->pdata[0], 1e-12);
+    study_conclude(experiment);
+    g_autofree char *findings = findings_of(experiment);
+    assert_contains(findings, "upsert is undecided");
+    assert_contains(findings, "1 of 1 comparisons had too few rounds");
+}
+
 /* Each candidate, and each trial, is missing or stopped with the chance `damage`. */
 static void invent(struct experiment *experiment, const struct lineup *lineup, GRand *random,
                    double damage)
@@ -240,6 +254,7 @@ START_TEST(noise_resolves_only_what_it_found_without_a_miss_above)
 
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, too_few_rounds_are_not_taken_for_a_close_call);
     tcase_add_loop_test(tests, a_conclusion_says_what_the_results_say, 0, G_N_ELEMENTS(CASES));
     tcase_add_loop_test(tests, a_conclusion_copes_with_whatever_is_missing, 0, count_of(studies));
     tcase_add_loop_test(tests, noise_resolves_only_what_it_found_without_a_miss_above, 0,

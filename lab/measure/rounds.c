@@ -59,10 +59,12 @@ static int64_t deadline_of(const struct schedule *schedule)
 {
     const struct method *method = &schedule->contest->method;
     const bool may_give_up = !method->rounds && interval_exists(schedule->rounds, schedule->alpha);
-    if (method->max_time == 0 && !may_give_up)
-        return INT64_MAX;
-    const double seconds = method->max_time > 0 ? method->max_time : PATIENCE;
-    return schedule->started + (int64_t)(seconds * G_USEC_PER_SEC);
+    double seconds = method->max_time;
+    if (may_give_up && method->patience > 0)
+        seconds = method->patience;
+    else if (may_give_up && seconds == 0)
+        seconds = PATIENCE;
+    return seconds == 0 ? INT64_MAX : schedule->started + (int64_t)(seconds * G_USEC_PER_SEC);
 }
 
 /* Whether a warm-up and one round would end in time. */

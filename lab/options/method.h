@@ -9,6 +9,7 @@ struct method {
     bool instructions;   /* also count instructions, with Callgrind and with the processor */
     uint64_t rounds;     /* 0: until there is a verdict */
     double max_time;     /* in seconds; 0 if none was given */
+    double patience;     /* seconds after which a trial that has had a real look ends; 0: usual */
     uint64_t max_probes; /* 0: in proportion to the operations */
     uint64_t max_memory;
     uint32_t comparisons; /* in the whole run; they share its rate of false calls */

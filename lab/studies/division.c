@@ -25,8 +25,8 @@ static const struct part parts[] = {
     {"hash/java8", "in the isolated replay", &hash_workload,
      "--hash=mod-signed --keys=single --ops=500000", java_alone, .max_time = 2},
     {"life/java8", "in the replay in Life", &life_workload, "--hash=mod-signed --gens=250",
-     java_inlined, .max_time = 10},
-    {"life", NULL, &life_workload, EVERY_REM " --gens=250", .max_time = 8},
+     java_inlined, .max_time = 8},
+    {"life", NULL, &life_workload, EVERY_REM " --gens=250", .max_time = 7},
     {0},
 };
 

@@ -68,7 +68,8 @@ struct words words_outcome(const struct result *result)
     if (result->verdict == VERDICT_SAME)
         return words_printf("no different");
     if (result->verdict == VERDICT_INCONCLUSIVE)
-        return words_printf("not clearly different");
+        return words_printf(result_has(result, FIGURE_RATIO_LOW) ? "not clearly different"
+                                                                 : "undecided");
     return words_verdict(result);
 }
 

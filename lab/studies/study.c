@@ -34,6 +34,25 @@ static int by_part(const void *a, const void *b, void *study)
            position_in(study, *(struct trial *const *)b);
 }
 
+static void mention_haste(struct experiment *experiment)
+{
+    guint compared = 0, hasty = 0;
+    for (guint i = 0; i < experiment->trials->len; i++) {
+        const GPtrArray *results = ((const struct trial *)experiment->trials->pdata[i])->results;
+        for (guint j = 1; j < results->len; j++) {
+            const struct result *result = results->pdata[j];
+            compared += result->verdict != VERDICT_NONE;
+            hasty +=
+                result->verdict == VERDICT_INCONCLUSIVE && !result_has(result, FIGURE_RATIO_LOW);
+        }
+    }
+    if (hasty > 0)
+        sentences_add(experiment->findings,
+                      "%u of %u comparisons had too few rounds for any verdict; stop other work, "
+                      "or run `lab study %s --rounds=30`.",
+                      hasty, compared, experiment->study);
+}
+
 void study_conclude(struct experiment *experiment)
 {
     const struct study *study = study_named(experiment->study);
@@ -45,4 +64,5 @@ void study_conclude(struct experiment *experiment)
     study->conclude(experiment);
     if (experiment->findings->len == 0)
         sentences_add(experiment->findings, "Inconclusive: too little was measured to answer.");
+    mention_haste(experiment);
 }

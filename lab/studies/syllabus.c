@@ -3,6 +3,9 @@
 #include "lab/options/shard.h"
 #include "reports/explanations.h"
 
+/* On a slow or busy machine, a part may take this many times its own limit to reach a verdict. */
+static const double OVERTIME = 2.5;
+
 static void clear_planned(void *data)
 {
     struct planned_study *planned = data;
@@ -43,10 +46,12 @@ static double own_time(const GArray *syllabus)
 static struct method method_for(const struct part *part, struct method given, double all_parts)
 {
     struct method method = given;
-    if (given.max_time == 0)
-        method.max_time = given.rounds || given.once ? 0 : part->max_time;
-    else if (!given.once)
+    if (given.max_time > 0 && !given.once) {
         method.max_time = given.max_time * part->max_time / all_parts;
+    } else if (!given.rounds && !given.once) {
+        method.patience = part->max_time;
+        method.max_time = OVERTIME * part->max_time;
+    }
     method.tails = part->tails && !given.once;
     method.instructions |= part->instructions && !given.once;
     return method;
