@@ -95,12 +95,20 @@ static void drop_invisible(char *line)
     *to = '\0';
 }
 
-/* It has a word, with letters that seldom stand for cells, and does not start as data does. */
+static bool starts_as_data(const char *line)
+{
+    const bool has_sign = line[0] == '-' || line[0] == '+';
+    return g_ascii_isdigit(line[has_sign]) || line[0] == '.' || line[0] == '*' ||
+           strspn(line, ".*0123456789boxOX") == strcspn(line, " \t") ||
+           line[strcspn(line, "$!")] == '$';
+}
+
+/* It has a word, with letters that seldom stand for cells. */
 static bool is_prose(const char *line)
 {
     if (g_str_has_prefix(line, "```"))
         return true;
-    if (strchr(".*0123456789", line[0]) || line[strcspn(line, "$!")] == '$')
+    if (starts_as_data(line))
         return false;
     size_t rare_letters = 0;
     for (; *line && *line != '!' && rare_letters < 2; line++) {
