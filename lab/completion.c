@@ -1,6 +1,7 @@
 #include "lab/completion.h"
 
 #include "lab/command.h"
+#include "lab/studies/study.h"
 
 /* Bash splits "--hash=mod" at the '=', and offers file names when the function offers nothing. */
 static const char FUNCTION[] =
@@ -51,6 +52,7 @@ GString *completion_script(void)
     GString *script = g_string_new("# Written by `lab --completion`.\n"
                                    "_lab_choices() {\n    case $1 in\n");
     write_choices(script, "", command_at);
+    write_choices(script, "study OPERAND", study_at);
     for (const struct command *const *command = commands; *command; command++)
         write_command(script, *command);
     g_string_append(script, "    esac\n}\n\n");

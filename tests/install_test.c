@@ -40,6 +40,7 @@ static const struct {
     {"lab life --pattern aco", "<acorn>"},
     {"lab micro --hash=mod,xx", "<mod,xxh3>"},
     {"lab life --save=", "<>"},
+    {"lab study res", "<reserve>"},
 };
 
 START_TEST(bash_completes_commands_flags_and_values)
