@@ -132,7 +132,7 @@ bool output_finish(struct session *session, const struct run *measured, size_t s
         return false;
     for (guint i = 0; i < run.warnings->len; i++)
         console_say("warning: %s", (const char *)run.warnings->pdata[i]);
-    const enum exit_code earned = judge(&run, output.gate);
+    const enum exit_code earned = judge(&run, (enum gate)output.gate);
     if (earned != EXIT_OK)
         session->exit_code = earned;
     return true;

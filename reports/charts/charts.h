@@ -19,5 +19,3 @@ void chart_picture(GString *out, const struct trial *trial);
 
 /* The trial's results by ratio, the fastest first and those without one last. */
 GPtrArray *results_by_ratio(const struct trial *trial);
-/* Whether it is one of several sizes, which chart_sizes draws. */
-bool trial_is_in_sweep(const struct experiment *experiment, const struct trial *trial);

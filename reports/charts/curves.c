@@ -35,12 +35,6 @@ static GPtrArray *sweep_of(const struct experiment *experiment, const struct tri
     return sweep;
 }
 
-bool trial_is_in_sweep(const struct experiment *experiment, const struct trial *trial)
-{
-    g_autoptr(GPtrArray) sweep = sweep_of(experiment, trial);
-    return sweep->len > 1;
-}
-
 static void write_sweep(GString *out, const GPtrArray *sweep)
 {
     const struct trial *first = sweep->pdata[0], *last = sweep->pdata[sweep->len - 1];
@@ -123,8 +117,10 @@ static void add_probe_tail(struct plot *plot, const struct result *result)
     double total = 0, shorter = 0;
     for (guint i = 0; i < bins; i++)
         total += operations[i];
-    for (guint i = 0; i < bins; shorter += operations[i++])
+    for (guint i = 0; i < bins; i++) {
         plot_add_point(plot, i ? limits[i - 1] + 1 : 1, 1 - shorter / total);
+        shorter += operations[i];
+    }
 }
 
 void chart_probes(GString *out, const struct trial *trial)

@@ -12,7 +12,7 @@ enum {
     FOOT = 34,
     WIDEST_NAME = 185,
     VALUE_WIDTH = 84,
-    MOST_SHARED_ROWS = 22
+    MOST_SHARED_ROWS = 14
 };
 
 /* A row of `stacked` has its name on a line of its own, because the names are long. */
@@ -148,7 +148,7 @@ void chart_ratios(GString *out, const struct experiment *experiment)
     guint rows = 0;
     for (guint i = 0; i < experiment->trials->len; i++) {
         struct trial *trial = experiment->trials->pdata[i];
-        if (!has_ratios(trial) || (trial->results->len > 2 && trial_is_in_sweep(experiment, trial)))
+        if (!has_ratios(trial))
             continue;
         if (rows > 0 && rows + trial->results->len > MOST_SHARED_ROWS) {
             write_ratios(out, shared);

@@ -5,11 +5,10 @@
 /* Each pair repeats the baseline's code, so only the fastest few are shown. */
 enum { MOST_PAIRS = 3 };
 
-/* A line of assembly is the same line at another address. */
+/* A line is the same line at another depth. */
 static const char *substance_of(const char *line)
 {
-    const char *start = line + strspn(line, " "), *end = start + strspn(start, "0123456789abcdef");
-    return end > start && (*end == ':' || g_str_has_prefix(end, "  ")) ? end + 1 : start;
+    return line + strspn(line, " ");
 }
 
 static char **lines_of(const char *text)
