@@ -45,7 +45,8 @@ static uint64_t immediate_of(const ZydisDisassembledInstruction *decoded)
     for (size_t i = 0; i < decoded->info.operand_count_visible; i++) {
         const ZydisDecodedOperand *operand = &decoded->operands[i];
         if (operand->type == ZYDIS_OPERAND_TYPE_IMMEDIATE && !operand->imm.is_relative)
-            return operand->imm.value.u;
+            return decoded->info.operand_width == 32 ? (uint32_t)operand->imm.value.u
+                                                     : operand->imm.value.u;
     }
     return 0;
 }

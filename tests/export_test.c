@@ -137,9 +137,13 @@ START_TEST(verify_writes_no_header_if_the_compiler_fails)
 }
 
 static const char *const REFUSALS[][2] = {
-    {"--prefix=my-map", "cannot begin a C name"}, {"--prefix=", "cannot begin a C name"},
-    {"--prefix=1st", "cannot begin a C name"},    {"--prefix=map\n", "cannot begin a C name"},
-    {"--prefix=class", "is taken in C or C++"},   {"--hash=mod,xxh3", "these flags make 2"},
+    {"--prefix=my-map", "cannot begin a C name"},
+    {"--prefix=", "cannot begin a C name"},
+    {"--prefix=1st", "cannot begin a C name"},
+    {"--prefix=map\n", "cannot begin a C name"},
+    {"--prefix=class", "is taken in C or C++"},
+    {"--hash=mod,xxh3", "these flags make 2"},
+    {"--table=" LAB_SOURCE_DIR "/docs/examples/table.c", "is not built in"},
 };
 
 START_TEST(what_cannot_be_exported_is_refused_with_the_cause)

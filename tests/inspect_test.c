@@ -133,6 +133,17 @@ START_TEST(columns_keep_shared_lines_level_and_fold_long_ones)
                                "      | 123456\n");
 }
 
+START_TEST(results_carry_the_timed_path_of_the_first_few_variants)
+{
+    json_t *run = lab_json("micro", "--once", "--rem=div,reciprocal,const,limbs,libdivide",
+                           "--gens=10", "--ops=100");
+    assert_contains(text_at(run, "results.0.listing.asm"), "<- division");
+    assert_contains(text_at(run, "results.0.listing.c"), "key % divisor");
+    assert_contains(text_at(run, "results.3.listing.asm"), "the multiplier's high half");
+    ck_assert_ptr_null(json_at(run, "results.4.listing.c"));
+    json_decref(run);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, the_c_of_every_table_and_engine_gives_the_digest_of_the_jit, 0,
@@ -143,4 +154,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_reciprocal_that_gcc_chose_is_read_from_the_code);
     tcase_add_test(tests, calls_are_marked_and_named);
     tcase_add_test(tests, columns_keep_shared_lines_level_and_fold_long_ones);
+    tcase_add_test(tests, results_carry_the_timed_path_of_the_first_few_variants);
 }

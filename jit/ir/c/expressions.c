@@ -276,11 +276,18 @@ const char *c_negation(struct printer *printer, const ir_val *condition)
     return negation_phrase(printer, condition).text;
 }
 
+/* As a compound assignment, this would overflow an int or draw a warning from -Wconversion. */
+static bool needs_cast_back(const ir_val *binary)
+{
+    return is_promoted(binary->type) && OPERATORS[binary->op].level >= SHIFT &&
+           !(OPERATORS[binary->op].level == SUM && is_number(binary->operands[1], 1));
+}
+
 const char *c_assignment(struct printer *printer, const ir_val *place, const ir_val *value)
 {
     const char *target = c_expression(printer, place);
     const bool updates = value->kind == IR_VAL_BINARY && value->op < IR_EQ &&
-                         !(value->op == IR_MUL && value->type == IR_U16) &&
+                         !needs_cast_back(value) &&
                          g_str_equal(c_expression(printer, value->operands[0]), target);
     if (!updates)
         return ir_format(printer->ir, "%s = %s", target, c_expression(printer, value));
