@@ -235,12 +235,14 @@ START_TEST(diff_names_what_came_went_or_cannot_be_compared)
     g_autofree char *old = run_saved(run, "json");
     sample_result(run, 0, 1)->variant[0] = 'n';
     sample_result(run, 0, 2)->texts[TEXT_DIGEST][0] = 'f';
+    ((struct pair *)sample_result(run, 1, 2)->axes->pdata[0])->value[0] = 'r';
     sample_trial(run, 3)->title[0] = '2';
     ((struct pair *)run->machine->pdata[0])->value[0] = 'H';
     g_autofree char *new = run_saved(run, "json");
     json_auto_t *diff = lab_json("diff", old, new, "--fail-on=slower");
     ck_assert_double_eq(number_at(diff, "compared"), 11);
     ck_assert_str_eq(text_at(diff, "changes.0.measure"), "digest");
+    ck_assert_str_eq(text_at(diff, "changes.1.measure"), "axes.hash");
     assert_contains(text_at(diff, "warnings.0"), "cpu: Some CPU, then Home CPU");
     assert_contains(text_at(diff, "warnings.1"), "life is not compared");
     expect(run_lab("diff", old, new, "--format=markdown"), 0, "| added | hash | nod swiss |");

@@ -16,6 +16,7 @@ static const char STYLE[] =
     ".chart .trace,.chart .thick{stroke-width:2}.chart .thin{stroke-width:1}"
     ".chart .dashed{stroke-dasharray:5 4}.chart .faint{opacity:.35}.chart .band{opacity:.14}"
     ".chart .hollow{fill:var(--paper);stroke:currentColor;stroke-width:1.5}"
+    ".chart .halo{stroke:var(--paper);stroke-width:5;paint-order:stroke;stroke-linejoin:round}"
     ".chart .title{font-size:14px}.chart .title,.chart .bold{font-weight:600}"
     ".chart .small{font-size:11px}.chart .middle{text-anchor:middle}.chart .end{text-anchor:end}"
     ".chart .title,.chart .ink{color:var(--ink)}.chart .soft{color:var(--soft)}"
@@ -56,11 +57,10 @@ void canvas_text(GString *out, double x, double y, const char *class, double roo
         markup(out, "%s</text>\n", valid);
         return;
     }
-    const glong kept = (glong)(MAX(room, 0) / CHARACTER_WIDTH) / 2,
-                length = g_utf8_strlen(valid, -1);
-    g_autofree char *head = g_utf8_substring(valid, 0, kept);
+    const glong kept = (glong)MAX(room / CHARACTER_WIDTH - 1, 0), tail = kept / 3;
+    g_autofree char *head = g_utf8_substring(valid, 0, kept - tail);
     markup(out, "<title>%s</title>%s…%s</text>\n", valid, head,
-           g_utf8_offset_to_pointer(valid, length - kept));
+           g_utf8_offset_to_pointer(valid, g_utf8_strlen(valid, -1) - tail));
 }
 
 void canvas_line(GString *out, double x1, double y1, double x2, double y2, const char *class)

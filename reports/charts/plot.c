@@ -7,7 +7,7 @@
 enum {
     COLOURS = 7,
     LEAST_HEIGHT = 200,
-    WIDEST_LABEL = 150,
+    WIDEST_LABEL = 170,
     LEADER = 18,
     FOOT = 44,
     STOP_GAP = 30,
@@ -211,7 +211,7 @@ static void write_label(GString *out, const struct plot *plot, struct frame fram
     const double x = frame.right + LEADER;
     markup(out, "<g class=\"%s\">", colour_of(label.line).text);
     canvas_line(out, end.x + 4, end.y, x - 3, label.y, "faint");
-    canvas_text(out, x, label.y + 4, "bold", WIDEST_LABEL, label.line->name);
+    canvas_text(out, x, label.y + 4, "", WIDEST_LABEL, label.line->name);
     if (frame.has_details)
         canvas_text(out, x, label.y + 17, "small soft", WIDEST_LABEL / 0.9,
                     label.line->detail.text);

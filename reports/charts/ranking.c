@@ -42,7 +42,7 @@ static double write_row_texts(GString *out, struct layout layout, double top, co
                               const char *value, const char *class)
 {
     const double y = top + layout.pitch - ROW / 2.0;
-    canvas_text(out, CANVAS_MARGIN, top + 13, "ink", CANVAS_RIGHT - CANVAS_MARGIN, name);
+    canvas_text(out, CANVAS_MARGIN, top + 13, "ink halo", CANVAS_RIGHT - CANVAS_MARGIN, name);
     canvas_text(out, CANVAS_RIGHT, y + 4, words_printf("end %s", class).text, CANVAS_WIDTH, value);
     return y;
 }

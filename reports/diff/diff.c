@@ -81,6 +81,18 @@ static void compare_ratio(struct diff *diff, const struct row *row, const struct
             ->factor = factor;
 }
 
+/* A variant's name shows only the axes that set it apart in its own run. */
+static void compare_axes(struct diff *diff, const struct row *row, const struct result *old)
+{
+    for (guint i = 0; i < old->axes->len; i++) {
+        const struct pair *axis = old->axes->pdata[i];
+        const char *value = pairs_value(row->result->axes, axis->name);
+        g_autofree char *measure = g_strconcat("axes.", axis->name, NULL);
+        if (value && !g_str_equal(value, axis->value))
+            add_change(diff, row, CHANGE_OTHER, measure, axis->value, value);
+    }
+}
+
 static const char *baseline_of(const struct trial *trial)
 {
     return ((const struct result *)trial->results->pdata[0])->variant;
@@ -91,6 +103,7 @@ static void compare_result(struct diff *diff, const struct row *row, const struc
 {
     const struct result *new = row->result;
     diff->compared++;
+    compare_axes(diff, row, old);
     if (old->status != new->status) {
         const enum change_kind better = new->status == STATUS_OK ? CHANGE_FASTER : CHANGE_OTHER;
         add_change(diff, row, old->status == STATUS_OK ? CHANGE_SLOWER : better, "status",
