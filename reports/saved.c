@@ -254,7 +254,10 @@ static bool check_syntax(const json_t *root, const json_error_t *problem, size_t
 
 static bool check_schema(json_t *root, GError **error)
 {
-    const json_int_t schema = json_integer_value(json_object_get(root, "schema"));
+    const json_t *stated = json_object_get(root, "schema");
+    if (stated && !json_is_integer(stated))
+        return report_fail(error, "its 'schema' is not an integer; give the file as lab wrote it");
+    const json_int_t schema = json_integer_value(stated);
     if (schema > SAVED_SCHEMA)
         return report_fail(error,
                            "it has schema %lld, and this lab reads up to %d; use a newer lab",

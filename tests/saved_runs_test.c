@@ -104,6 +104,7 @@ static const struct {
     const char *from, *to, *words;
 } DAMAGE[] = {
     {"\"schema\": 1", "\"schema\": 2", "use a newer lab"},
+    {"\"schema\": 1", "\"schema\": \"1\"", "not an integer"},
     {"\"schema\"", "\"context\"", "no 'schema'"},
     {"{\n \"schema\"", "<html>", "not JSON"},
     {" ]\n}\n", "", "cut short"},
