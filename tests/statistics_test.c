@@ -69,6 +69,20 @@ START_TEST(equal_variants_are_rarely_called_different_and_a_slowdown_is_found)
     ck_assert_uint_ge(found, 990);
 }
 
+START_TEST(later_rounds_count_but_can_be_kept_out_of_the_times)
+{
+    g_autoptr(Run) run = run_new();
+    struct result *result = trial_add_result(experiment_add_trial(run_add_experiment(run)), "a");
+    for (uint32_t round = 0; round < 30; round++) {
+        series_add(result, SERIES_CPU_NS, round < 10 ? 100 : 200);
+        series_add(result, SERIES_WALL_NS, 300);
+    }
+    result_summarise_first(result, 50, 10);
+    ck_assert_double_eq(result->figures[FIGURE_ROUNDS], 30);
+    ck_assert_double_eq(result->figures[FIGURE_CPU_P95], 100);
+    ck_assert_double_eq(result->figures[FIGURE_NS_PER_UNIT], 2);
+}
+
 static const struct {
     double from, to;
     enum transfer transfer;
@@ -110,5 +124,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, equal_variants_are_rarely_called_different_and_a_slowdown_is_found);
     tcase_add_loop_test(tests, a_transfer_names_what_became_of_a_difference, 0,
                         G_N_ELEMENTS(TRANSFERS));
+    tcase_add_test(tests, later_rounds_count_but_can_be_kept_out_of_the_times);
     tcase_add_test(tests, numbers_read_well);
 }

@@ -110,10 +110,23 @@ static void look(const struct schedule *schedule)
     }
 }
 
-static void summarise(const struct contender *contender, const struct result *baseline)
+/* Times from different rounds would differ by the machine's drift, and contradict the ratios. */
+static size_t rounds_that_all_ran(const struct contest *contest)
 {
+    size_t rounds = SIZE_MAX;
+    for (size_t i = 0; i < contest->count; i++) {
+        const struct result *result = contest->contenders[i].result;
+        if (result->status == STATUS_OK)
+            rounds = MIN(rounds, result->series[SERIES_CPU_NS]->len);
+    }
+    return rounds;
+}
+
+static void summarise(const struct contest *contest, const struct contender *contender)
+{
+    const struct result *baseline = baseline_of(contest);
     struct result *result = contender->result;
-    result_summarise(result, contender->job->work);
+    result_summarise_first(result, contender->job->work, rounds_that_all_ran(contest));
     if (result->series[SERIES_CPU_NS]->len == 0)
         sentences_add(result->notes,
                       "--max-time left no time for a round; raise it, or use --once.");
@@ -154,6 +167,6 @@ bool rounds_run(struct contest *contest, GError **error)
     }
     for (size_t i = 0; i < contest->count; i++)
         if (contest->contenders[i].result->status == STATUS_OK)
-            summarise(&contest->contenders[i], baseline_of(contest));
+            summarise(contest, &contest->contenders[i]);
     return true;
 }
