@@ -4,6 +4,7 @@
 #include "lab/pick/pick.h"
 #include "reports/podium.h"
 #include "reports/statistics.h"
+#include "reports/words.h"
 
 static void add_coverage(const struct pick *pick)
 {
@@ -79,6 +80,17 @@ static void add_stopped_own_code(const struct pick *pick)
                       stopped->name);
 }
 
+/* Unlike its time, a screened candidate's memory is exact. */
+static void add_missed_saving(const struct pick *pick, const struct trial *trial)
+{
+    g_autoptr(GPtrArray) ranking = pick_ranking(pick);
+    const struct candidate *lean = pick_leanest(ranking);
+    if (lean && !trial_result(trial, lean->name))
+        sentences_add(pick->experiment->findings,
+                      "%s needs only %s, but the final had no time for it.", lean->name,
+                      words_bytes(lean->timings[SCALE_FULL].bytes).text);
+}
+
 static void add_export(const struct trial *trial, const struct result *winner, GPtrArray *findings)
 {
     const struct result *best = winner->texts[TEXT_PICK_EXPORT] ? winner : NULL;
@@ -105,6 +117,7 @@ void pick_advise(const struct pick *pick, const GPtrArray *finalists)
             candidate_export_command(finalists->pdata[i], pick->session->arguments);
     const struct result *winner =
         podium_judge(trial, FALSE_CALL_RATE / MAX(finalists->len - 1, 1), findings);
+    add_missed_saving(pick, trial);
     add_stopped_own_code(pick);
     add_coverage(pick);
     for (size_t i = 0; i < G_N_ELEMENTS(searched); i++)

@@ -35,8 +35,7 @@ static const struct timing *timing_of(const struct candidate *candidate)
     return &candidate->timings[SCALE_FULL];
 }
 
-/* NULL unless it needs clearly less memory than the leader. */
-static struct candidate *leanest(const GPtrArray *ranking)
+struct candidate *pick_leanest(const GPtrArray *ranking)
 {
     double least = INFINITY;
     for (guint i = 0; i < ranking->len; i++)
@@ -88,7 +87,7 @@ static void choose_finalists(const struct pick *pick, GPtrArray *finalists)
     g_autoptr(GPtrArray) ranking = pick_ranking(pick);
     if (ranking->len == 0)
         return;
-    promote(ranking, leanest(ranking), 2);
+    promote(ranking, pick_leanest(ranking), 2);
     promote(ranking, best_of_other_kind(ranking), 1);
     g_ptr_array_add(finalists, ranking->pdata[0]);
     for (guint count = 2; count <= MIN(ranking->len, MAX_FINALISTS); count++) {

@@ -54,5 +54,7 @@ bool screen_run(struct pick *pick, struct candidate *candidate, enum scale scale
 
 /* Those that were timed on the full job, the fastest first, less any twin of a faster one. */
 GPtrArray *pick_ranking(const struct pick *pick);
+/* The fastest of those that need least memory; NULL unless that is clearly less than the first. */
+struct candidate *pick_leanest(const GPtrArray *ranking);
 /* The wall time that one finalist with this timing is expected to take. */
 double pick_final_seconds(const struct pick *pick, const struct timing *timing, uint64_t rounds);

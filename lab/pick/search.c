@@ -11,7 +11,7 @@ enum { HEAT_SIZE = 10, HEATS = 3, AMPLE_FINAL_ROUNDS = 40 };
 static const double CLEAR_LOSS = 1.2;
 static const double MOST_FOR_FINAL = 0.6, LEAST_TIME_LIMIT = 2;
 /* The share of the search's time by which each stage ends. What one saves goes to the next. */
-static const double TABLES_END = 0.3, PAIRS_END = 0.55, SHAPES_END = 0.75, PREDICTED_END = 0.88;
+static const double TABLES_END = 0.45, PAIRS_END = 0.6, SHAPES_END = 0.8, PREDICTED_END = 0.9;
 
 struct search {
     struct pick *pick;
@@ -31,10 +31,15 @@ static struct candidate *candidate_at(const struct pick *pick, guint index)
     return pick->space.candidates->pdata[index];
 }
 
+static bool is_untried(const struct candidate *candidate, enum scale scale)
+{
+    return candidate->timings[scale].outcome == OUTCOME_UNTRIED;
+}
+
 static double ns_of(const struct candidate *candidate, enum scale scale)
 {
     const struct timing *timing = &candidate->timings[scale];
-    if (timing->outcome == OUTCOME_UNTRIED)
+    if (is_untried(candidate, scale))
         return 0;
     return timing->outcome == OUTCOME_TIMED ? timing->ns : INFINITY;
 }
@@ -136,7 +141,7 @@ static bool try_tables(struct search *search, GError **error)
         const uint32_t pair = candidate_at(pick, next)->pair;
         while (next < count && candidate_at(pick, next)->pair == pair &&
                g_hash_table_add(tables_seen, (void *)candidate_at(pick, next)->variant.table)) {
-            if (!ns_of(candidate_at(pick, next), SCALE_FULL))
+            if (is_untried(candidate_at(pick, next), SCALE_FULL))
                 queue_add(queue, candidate_at(pick, next), next);
             next++;
         }
@@ -154,7 +159,8 @@ static bool try_pairs(struct search *search, uint32_t *best_pair, GError **error
     const struct candidate *anchor = leader(pick);
     g_autoptr(GArray) queue = queue_new();
     for (guint i = 0; i < pick->space.candidates->len; i++)
-        if (candidate_at(pick, i)->shape == anchor->shape && !ns_of(candidate_at(pick, i), scale))
+        if (candidate_at(pick, i)->shape == anchor->shape &&
+            is_untried(candidate_at(pick, i), scale))
             queue_add(queue, candidate_at(pick, i), candidate_at(pick, i) == anchor ? 0 : i + 1);
     if (!run_stage(search, "hashes and indexes", queue, scale, PAIRS_END, error))
         return false;
@@ -169,12 +175,13 @@ static bool try_pairs(struct search *search, uint32_t *best_pair, GError **error
     return true;
 }
 
-static double best_ns_of_table(const GPtrArray *ranking, const struct table *table)
+/* The loads of faster tables go first, but before them one load of each table that has no time. */
+static double rank_of_table(const GPtrArray *ranking, const struct table *table, GHashTable *met)
 {
     for (guint i = 0; i < ranking->len; i++)
         if (((const struct candidate *)ranking->pdata[i])->variant.table == table)
             return ns_of(ranking->pdata[i], SCALE_FULL);
-    return INFINITY;
+    return g_hash_table_add(met, (void *)table) ? 0 : INFINITY;
 }
 
 /* Every shape with the best pair, slow tables too, since one of them may be the leanest. */
@@ -182,11 +189,12 @@ static bool try_shapes(struct search *search, uint32_t pair, GError **error)
 {
     const struct pick *pick = search->pick;
     g_autoptr(GPtrArray) ranking = pick_ranking(pick);
+    g_autoptr(GHashTable) met = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) queue = queue_new();
     for (guint i = 0; i < pick->space.candidates->len; i++) {
         struct candidate *candidate = candidate_at(pick, i);
-        if (candidate->pair == pair && !ns_of(candidate, SCALE_FULL))
-            queue_add(queue, candidate, best_ns_of_table(ranking, candidate->variant.table));
+        if (candidate->pair == pair && is_untried(candidate, SCALE_FULL))
+            queue_add(queue, candidate, rank_of_table(ranking, candidate->variant.table, met));
     }
     if (!run_stage(search, "tables and loads", queue, SCALE_FULL, SHAPES_END, error))
         return false;
@@ -205,15 +213,15 @@ static bool try_predicted(struct search *search, uint32_t best_pair, GError **er
     g_autoptr(GArray) queue = queue_new();
     for (guint i = 0; i < pick->space.candidates->len; i++) {
         struct candidate *candidate = candidate_at(pick, i);
-        if (ns_of(candidate, SCALE_FULL))
+        if (!is_untried(candidate, SCALE_FULL))
             continue;
         const double pair_ns = search->pair_ns[candidate->pair],
                      shape_ns = search->shape_ns[candidate->shape];
-        const double predicted = (shape_ns ? shape_ns : pick->tracks[SCALE_FULL].best.ns) *
-                                 (pair_ns ? pair_ns / search->pair_ns[best_pair] : 1);
+        const double predicted = (shape_ns > 0 ? shape_ns : pick->tracks[SCALE_FULL].best.ns) *
+                                 (pair_ns > 0 ? pair_ns / search->pair_ns[best_pair] : 1);
         if (predicted <= hopeless)
-            queue_add(queue, candidate, pair_ns && shape_ns ? predicted : hopeless);
-        else if (!ns_of(candidate, SCALE_SAMPLE))
+            queue_add(queue, candidate, pair_ns > 0 && shape_ns > 0 ? predicted : hopeless);
+        else if (is_untried(candidate, SCALE_SAMPLE))
             pick->ruled_out++;
     }
     return run_stage(search, "combinations", queue, SCALE_FULL, PREDICTED_END, error);
