@@ -62,7 +62,7 @@ static const char *const COMPILERS[][4] = {
 START_TEST(the_recorder_compiles_cleanly_and_still_writes_version_1)
 {
     const char *const *compiler = COMPILERS[_i];
-    const char *include = "-I" LAB_SOURCE_DIR "/workloads/include";
+    const char *include = "-I" LAB_SOURCE_DIR;
     const char *source = LAB_SOURCE_DIR "/tests/data/recorder.c";
     g_autofree char *program = test_file("recorder", ""), *path = test_file("new.trace", "");
     g_auto(Process) built = run_program(

@@ -1,5 +1,5 @@
 /* Wrote version-1.trace, and must go on writing the same bytes, as C and as C++. */
-#include "lab_trace.h"
+#include "workloads/include/lab_trace.h"
 
 int main(int argc, char **argv)
 {
