@@ -21,7 +21,7 @@ pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET zlib)
 
 add_compile_definitions(_GNU_SOURCE LAB_VERSION="${PROJECT_VERSION}")
 include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/jit/include
-                    ${PROJECT_BINARY_DIR}/generated)
+                    ${PROJECT_SOURCE_DIR}/workloads/include ${PROJECT_BINARY_DIR}/generated)
 if(LAB_SANITIZE)
   add_compile_definitions(LAB_SANITIZE)
   add_compile_options(-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all)
