@@ -68,6 +68,8 @@ static void write_row(GString *out, const struct row *row, const GPtrArray *axes
                                    result->figures[i]);
         g_string_append_c(out, ',');
     }
+    for (enum text i = TEXT_PICK_PLACE; i <= TEXT_PICK_EXPORT; i++)
+        write_text(out, result->texts[i]);
     for (guint i = 0; i < axes->len; i++)
         write_text(out, pairs_value(result->axes, axes->pdata[i]));
     end_row(out);
@@ -81,6 +83,8 @@ static void write_csv(GString *out, const struct run *run, struct style style G_
                     "study,trial,workload,title,variant,status,verdict,digest,problem,unit,work,");
     for (enum figure i = 0; i < FIGURE_COUNT; i++)
         write_heading(out, figure_fields[i].group, figure_fields[i].name);
+    for (enum text i = TEXT_PICK_PLACE; i <= TEXT_PICK_EXPORT; i++)
+        write_heading(out, text_fields[i].group, text_fields[i].name);
     for (guint i = 0; i < axes->len; i++)
         write_heading(out, "axes", axes->pdata[i]);
     end_row(out);
