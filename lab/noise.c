@@ -13,7 +13,7 @@ static void conclude_twin(struct experiment *experiment, const struct result *tw
     g_autofree double *strays = g_new(double, rounds);
     for (guint i = 0; i < rounds; i++)
         strays[i] = fabs(log(series_data(twin, SERIES_RATIOS)[i]));
-    const bool false_call = twin->verdict == VERDICT_FASTER || twin->verdict == VERDICT_SLOWER;
+    const bool false_call = verdict_differs(twin->verdict);
     sentences_add(experiment->findings,
                   "Against itself the variant measures %s: %s%s. A single round is typically "
                   "%.1f%% off.",
@@ -33,7 +33,7 @@ void noise_conclude(struct experiment *experiment, const double *percents)
            ((const struct result *)results->pdata[least - 1])->verdict == VERDICT_SLOWER)
         least--;
     const double threshold = 100 * (NEGLIGIBLE_RATIO - 1);
-    if (twin->verdict == VERDICT_FASTER || twin->verdict == VERDICT_SLOWER)
+    if (verdict_differs(twin->verdict))
         sentences_add(experiment->findings,
                       "No resolution can be given, since equal code was called different; stop "
                       "other work and run this again.");

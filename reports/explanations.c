@@ -35,8 +35,8 @@ static struct matchup find_hashing(const struct experiment *experiment, struct m
         const struct result *candidate = trial_result(trial, matchup.candidate->variant);
         if (g_strcmp0(trial->workload, "hash") == 0 && candidate &&
             is_same_variant(candidate, matchup.candidate) &&
-            is_same_variant(trial->results->pdata[0], matchup.baseline))
-            return (struct matchup){trial->results->pdata[0], candidate};
+            is_same_variant(trial_baseline(trial), matchup.baseline))
+            return (struct matchup){trial_baseline(trial), candidate};
     }
     return (struct matchup){NULL, NULL};
 }
@@ -92,8 +92,7 @@ static bool is_convincing(const struct inquiry *inquiry, bool faster)
     return weight >= CONVINCING_SHARE * gap;
 }
 
-/* Where the hash differs in isolation and nothing outweighed that, this says how much it can
- * matter. */
+/* How much the hash can matter, where it differs in isolation and nothing outweighed that. */
 static void append_share_of_hashing(GString *out, const struct inquiry *inquiry)
 {
     const struct result *baseline = inquiry->matchup.baseline,
@@ -142,7 +141,7 @@ static void explain_too_few_rounds(GString *out, const struct inquiry *inquiry)
 static void explain(const struct experiment *experiment, const struct trial *trial,
                     struct result *candidate)
 {
-    const struct result *baseline = trial->results->pdata[0];
+    const struct result *baseline = trial_baseline(trial);
     if (candidate->status != STATUS_OK || !result_has(candidate, FIGURE_RATIO))
         return;
     struct inquiry inquiry = {.matchup = {baseline, candidate}};

@@ -58,7 +58,7 @@ static void add_best(struct experiment *experiment, const struct trial *trial)
     const struct result *best = best_of(trial);
     if (!best)
         return;
-    const struct result *baseline = trial->results->pdata[0];
+    const struct result *baseline = trial_baseline(trial);
     g_autofree char *how = describe(best, trial, NULL);
     g_autofree char *size =
         experiment->trials->len > 1 && trial->entries

@@ -34,7 +34,7 @@ static bool would_be_markup(const char *text, const char *at)
     return starts_list || makes_link_or_emoji || strchr("\\`*_[]<>|&~#$@", *at);
 }
 
-void markdown_text(GString *out, const char *text)
+static void append_as_text(GString *out, const char *text)
 {
     g_autofree char *line = g_strchug(g_strdelimit(terminal_safe(text), "\n", ' '));
     for (const char *at = line; *at; at++) {
@@ -50,7 +50,7 @@ void markdown(GString *out, const char *format, ...)
     va_start(arguments, format);
     for (const char *at; (at = strstr(format, "%s")); format = at + strlen("%s")) {
         g_string_append_len(out, format, at - format);
-        markdown_text(out, va_arg(arguments, const char *));
+        append_as_text(out, va_arg(arguments, const char *));
     }
     va_end(arguments);
     g_string_append(out, format);

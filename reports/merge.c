@@ -86,7 +86,7 @@ static void add_new_sentences(GPtrArray *sentences, const GPtrArray *more)
 
 static bool have_one_baseline(const struct trial *one, const struct trial *other)
 {
-    const struct result *ours = one->results->pdata[0], *theirs = other->results->pdata[0];
+    const struct result *ours = trial_baseline(one), *theirs = trial_baseline(other);
     const bool both_ran = ours->status == STATUS_OK && theirs->status == STATUS_OK;
     return g_str_equal(ours->variant, theirs->variant) &&
            (!both_ran || g_strcmp0(ours->texts[TEXT_DIGEST], theirs->texts[TEXT_DIGEST]) == 0);

@@ -16,7 +16,7 @@ static struct ratio ratio_to(const struct result *result, const struct result *o
     return median_ratio(ratios, rounds, alpha);
 }
 
-static GPtrArray *timed_results(const struct trial *trial)
+static GPtrArray *sound_results(const struct trial *trial)
 {
     GPtrArray *timed = g_ptr_array_new();
     for (guint i = 0; i < trial->results->len; i++)
@@ -113,7 +113,7 @@ static void add_trade(const GPtrArray *timed, const struct result *winner, doubl
 
 const struct result *podium_judge(struct trial *trial, double alpha, GPtrArray *findings)
 {
-    g_autoptr(GPtrArray) timed = timed_results(trial);
+    g_autoptr(GPtrArray) timed = sound_results(trial);
     if (timed->len == 0)
         return NULL;
     struct result *winner = winner_of(timed, alpha);

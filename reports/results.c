@@ -98,6 +98,16 @@ void sentences_add(GPtrArray *sentences, const char *format, ...)
     va_end(arguments);
 }
 
+void sentences_add_once(GPtrArray *sentences, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *sentence = text_from(format, arguments);
+    va_end(arguments);
+    if (!g_ptr_array_find_with_equal_func(sentences, sentence, g_str_equal, NULL))
+        g_ptr_array_add(sentences, g_steal_pointer(&sentence));
+}
+
 static GPtrArray *texts_new(void)
 {
     return g_ptr_array_new_with_free_func(g_free);
@@ -153,6 +163,11 @@ struct result *trial_add_result(struct trial *trial, const char *variant)
         result->series[i] = g_array_new(false, false, sizeof(double));
     g_ptr_array_add(trial->results, result);
     return result;
+}
+
+const struct result *trial_baseline(const struct trial *trial)
+{
+    return trial->results->pdata[0];
 }
 
 struct result *trial_result(const struct trial *trial, const char *variant)

@@ -158,6 +158,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Run, run_free)
 struct experiment *run_add_experiment(struct run *run);
 struct trial *experiment_add_trial(struct experiment *experiment);
 struct result *trial_add_result(struct trial *trial, const char *variant);
+/* The first result, which the trial must have. */
+const struct result *trial_baseline(const struct trial *trial);
 /* NULL if the trial has none of that name. */
 struct result *trial_result(const struct trial *trial, const char *variant);
 /* Whether the trial is one of the kernels that do nothing but hash. */
@@ -170,6 +172,7 @@ const double *series_data(const struct result *result, enum series series);
 /* These copy their text, and mend it where it is not UTF-8. */
 char *text_new(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void sentences_add(GPtrArray *sentences, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void sentences_add_once(GPtrArray *sentences, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void pairs_add(GPtrArray *pairs, const char *name, const char *value);
 /* NULL if there is no such name. */
 const char *pairs_value(const GPtrArray *pairs, const char *name);

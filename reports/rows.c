@@ -51,14 +51,17 @@ static bool all_have(const struct trial *trial, const struct pair *axis)
     return true;
 }
 
-char *trial_common_axes(const struct trial *trial)
+char *trial_common_axes(const struct trial *trial, const char *last)
 {
-    const GPtrArray *axes = ((const struct result *)trial->results->pdata[0])->axes;
+    const GPtrArray *axes = trial_baseline(trial)->axes;
     GString *common = g_string_new(NULL);
     for (guint i = 0; i < axes->len; i++) {
         const struct pair *axis = axes->pdata[i];
-        if (all_have(trial, axis))
-            g_string_append_printf(common, " %s=%s", axis->name, axis->value);
+        if (!all_have(trial, axis))
+            continue;
+        g_string_append_printf(common, " %s=%s", axis->name, axis->value);
+        if (g_strcmp0(axis->name, last) == 0)
+            break;
     }
     return g_string_free(common, false);
 }

@@ -20,5 +20,8 @@ char *row_place(const struct row *row);
 struct experiment *experiment_named(const struct run *run, const char *study);
 struct trial *trial_named(const struct experiment *experiment, const char *name);
 
-/* " hash=mod table=linear": the axes on which all agree, since names show only the others. */
-char *trial_common_axes(const struct trial *trial);
+/*
+ * " hash=mod table=linear": the axes on which all agree, since names show only the others.
+ * The list ends early at the axis `last`, which may be NULL.
+ */
+char *trial_common_axes(const struct trial *trial, const char *last);

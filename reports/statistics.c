@@ -87,3 +87,10 @@ void result_judge(struct result *candidate, const struct result *baseline, doubl
     candidate->figures[FIGURE_RATIO_HIGH] = ratio.high;
     candidate->verdict = verdict_of(ratio);
 }
+
+void result_make_baseline(struct result *result)
+{
+    result->verdict = VERDICT_BASELINE;
+    for (enum figure figure = FIGURE_RATIO; figure <= FIGURE_RATIO_HIGH; figure++)
+        result->figures[figure] = 1;
+}

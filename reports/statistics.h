@@ -27,3 +27,5 @@ void result_summarise(struct result *result, uint64_t work);
 void result_summarise_first(struct result *result, uint64_t work, size_t rounds);
 /* Sets the candidate's ratio and verdict from the rounds that it shared with the baseline. */
 void result_judge(struct result *candidate, const struct result *baseline, double alpha);
+/* Gives the result the verdict and the ratio of a baseline. */
+void result_make_baseline(struct result *result);

@@ -18,7 +18,7 @@ enum standing standing_of(const struct trial *trial, const struct result *result
     };
     if (result->status == STATUS_FAILED)
         return STANDING_FAILED;
-    if (result->status == STATUS_PATHOLOGICAL && result != trial->results->pdata[0])
+    if (result->status == STATUS_PATHOLOGICAL && result != trial_baseline(trial))
         return STANDING_SLOWER;
     return by_verdict[result->verdict];
 }

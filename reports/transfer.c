@@ -62,7 +62,7 @@ const struct trial *transfer_target(const struct experiment *experiment)
 }
 
 /* What orders a trial's variants: the ratio, with those that were stopped last; NAN if neither. */
-static double standing_of(const struct result *result)
+static double sort_key_of(const struct result *result)
 {
     return result->status == STATUS_PATHOLOGICAL ? DBL_MAX : result->figures[FIGURE_RATIO];
 }
@@ -76,8 +76,8 @@ double rank_correlation(const struct trial *from, const struct trial *to)
     for (guint i = 0; i < most; i++) {
         const struct result *first = from->results->pdata[i],
                             *second = trial_result(to, first->variant);
-        before[count] = standing_of(first);
-        after[count] = second ? standing_of(second) : NAN;
+        before[count] = sort_key_of(first);
+        after[count] = second ? sort_key_of(second) : NAN;
         count += !isnan(before[count]) && !isnan(after[count]);
     }
     return count < 2 ? NAN : gsl_stats_spearman(before, 1, after, 1, count, work);

@@ -123,22 +123,15 @@ static void work_out_payback(struct result *result, uint64_t work)
         figures[FIGURE_PAYBACK] = ceil(figures[FIGURE_COMPILE_NS] / saved_ns * (double)work);
 }
 
-static void note_missing(struct experiment *experiment, const char *what, const char *obstacle)
-{
-    g_autofree char *note = text_new("No %s: %s.", what, obstacle);
-    if (!g_ptr_array_find_with_equal_func(experiment->notes, note, g_str_equal, NULL))
-        sentences_add(experiment->notes, "%s", note);
-}
-
 static bool count_instructions(struct contest *contest, struct experiment *experiment,
                                GError **error)
 {
     const char *no_hardware = hardware_obstacle(hardware_events),
                *no_callgrind = callgrind_obstacle();
     if (no_callgrind)
-        note_missing(experiment, "instruction counts", no_callgrind);
+        sentences_add_once(experiment->notes, "No instruction counts: %s.", no_callgrind);
     if (no_hardware)
-        note_missing(experiment, "hardware counters", no_hardware);
+        sentences_add_once(experiment->notes, "No hardware counters: %s.", no_hardware);
     for (size_t i = 0; !no_hardware && i < contest->count; i++)
         if (contest->contenders[i].result->status == STATUS_OK)
             hardware_measure(contest, &contest->contenders[i], hardware_events);

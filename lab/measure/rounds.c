@@ -131,8 +131,7 @@ static void summarise(const struct contest *contest, const struct contender *con
         sentences_add(result->notes,
                       "--max-time left no time for a round; raise it, or use --once.");
     if (result == baseline)
-        result->figures[FIGURE_RATIO] = result->figures[FIGURE_RATIO_LOW] =
-            result->figures[FIGURE_RATIO_HIGH] = 1;
+        result_make_baseline(result);
     else if (baseline->status != STATUS_OK && !result_has(result, FIGURE_RATIO))
         sentences_add(result->notes, "There is no ratio, because the baseline has no time; put "
                                      "another variant first.");

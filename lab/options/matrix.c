@@ -103,13 +103,6 @@ static bool is_wanted(const struct matrix *matrix, const struct variant *variant
     return variant_check(variant, error);
 }
 
-static void note_once(GPtrArray *notes, const char *reason)
-{
-    g_autofree char *note = text_new("Left out: %s.", reason);
-    if (!g_ptr_array_find_with_equal_func(notes, note, g_str_equal, NULL))
-        sentences_add(notes, "%s", note);
-}
-
 static char *unique_name(GHashTable *uses, const char *name)
 {
     const guint use = GPOINTER_TO_UINT(g_hash_table_lookup(uses, name)) + 1;
@@ -139,12 +132,14 @@ GArray *matrix_new(const struct arguments *arguments, const char *default_spec, 
         if (!variant_at(&matrix, position, &named.variant, name, &is_repeat, error))
             return NULL;
         if (is_repeat) {
-            note_once(notes, "repeats of your own table, which --index and --load do not reach");
+            sentences_add_once(
+                notes,
+                "Left out: repeats of your own table, which --index and --load do not reach.");
         } else if (is_wanted(&matrix, &named.variant, &reason)) {
             named.name = unique_name(uses, name->str);
             g_array_append_vals(variants, &named, 1);
         } else if (matrix.any_all && (variants->len > 0 || position + 1 < matrix.size)) {
-            note_once(notes, reason->message);
+            sentences_add_once(notes, "Left out: %s.", reason->message);
         } else {
             g_set_error_literal(error, LAB_ERROR, EXIT_USAGE, reason->message);
             return NULL;

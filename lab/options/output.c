@@ -87,7 +87,7 @@ static bool write_reports(const struct output *output, const struct run *run, si
 
 static void announce(const struct row *row, enum gate gate)
 {
-    const struct result *result = row->result, *baseline = row->trial->results->pdata[0];
+    const struct result *result = row->result, *baseline = trial_baseline(row->trial);
     const enum standing standing = standing_of(row->trial, result);
     g_autofree char *place = row_place(row);
     if (standing == STANDING_FAILED)

@@ -149,7 +149,7 @@ void chart_generations(GString *out, const struct trial *trial)
     g_auto(Plot) plot = plot_new("generations", scale_new(SCALE_LINEAR, words_about),
                                  scale_new(SCALE_LOG, words_time));
     g_autoptr(GPtrArray) ranked = results_by_ratio(trial);
-    const struct result *baseline = trial->results->pdata[0];
+    const struct result *baseline = trial_baseline(trial);
     for (guint i = 0; i < trial->results->len; i++) {
         const struct result *result = trial->results->pdata[i];
         guint rank;

@@ -7,18 +7,13 @@
 /* With more variants than can all be named, the best few at each end are. */
 enum { MOST_STATIONS = 4, MOST_NAMED = 16, NAMED_AT_EACH_END = 4 };
 
-static const char *baseline_of(const struct trial *trial)
-{
-    return ((const struct result *)trial->results->pdata[0])->variant;
-}
-
 /* Ratios can be joined only where they are against the same baseline. */
 static GPtrArray *stations_of(const struct experiment *experiment, const struct trial *target)
 {
     GPtrArray *trials = g_ptr_array_new();
     for (guint i = 0; i < experiment->trials->len; i++) {
         struct trial *trial = experiment->trials->pdata[i];
-        if (g_str_equal(baseline_of(trial), baseline_of(target)))
+        if (g_str_equal(trial_baseline(trial)->variant, trial_baseline(target)->variant))
             g_ptr_array_add(trials, trial);
         if (trial == target)
             break;
@@ -36,7 +31,7 @@ static bool is_among_best(const GPtrArray *ranked, const struct result *result)
 
 static struct words outcome_of(const struct result *from, const struct result *to)
 {
-    if (to->verdict != VERDICT_FASTER && to->verdict != VERDICT_SLOWER && to->status == STATUS_OK)
+    if (!verdict_differs(to->verdict) && to->status == STATUS_OK)
         return words_verdict(to);
     const enum transfer transfer = transfer_between(from, to);
     if (transfer == TRANSFER_INCONCLUSIVE || to->status != STATUS_OK)
@@ -88,6 +83,6 @@ void chart_slope(GString *out, const struct experiment *experiment)
     plot.subtitle = target->results->len > MOST_NAMED
                         ? "Where lines cross, ranks invert. The best at each end are named."
                         : "Speed against the baseline. Where lines cross, ranks invert.";
-    if (joined > 0 && result_has(target->results->pdata[0], FIGURE_RATIO))
+    if (joined > 0 && result_has(trial_baseline(target), FIGURE_RATIO))
         plot_write(out, &plot);
 }

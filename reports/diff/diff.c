@@ -93,11 +93,6 @@ static void compare_axes(struct diff *diff, const struct row *row, const struct 
     }
 }
 
-static const char *baseline_of(const struct trial *trial)
-{
-    return ((const struct result *)trial->results->pdata[0])->variant;
-}
-
 static void compare_result(struct diff *diff, const struct row *row, const struct trial *old_trial,
                            const struct result *old)
 {
@@ -114,7 +109,7 @@ static void compare_result(struct diff *diff, const struct row *row, const struc
     const char *before = old->texts[TEXT_DIGEST], *after = new->texts[TEXT_DIGEST];
     if (before && after && !g_str_equal(before, after))
         add_change(diff, row, CHANGE_OTHER, "digest", before, after);
-    if (g_str_equal(baseline_of(old_trial), baseline_of(row->trial)))
+    if (g_str_equal(trial_baseline(old_trial)->variant, trial_baseline(row->trial)->variant))
         compare_ratio(diff, row, old);
     for (enum figure figure = 0; figure < FIGURE_COUNT; figure++)
         compare_count(diff, row, old, figure);
@@ -137,11 +132,11 @@ static void warn_of_trial(struct diff *diff, const struct row *row, const struct
     if (!have_same_inputs(old, row->trial))
         sentences_add(diff->warnings, "%s is not compared, because its inputs differ: %s, then %s",
                       place, old->title, row->trial->title);
-    else if (!g_str_equal(baseline_of(old), baseline_of(row->trial)))
+    else if (!g_str_equal(trial_baseline(old)->variant, trial_baseline(row->trial)->variant))
         sentences_add(
             diff->warnings,
             "the ratios of %s are not compared, because its baseline was %s and is now %s", place,
-            baseline_of(old), baseline_of(row->trial));
+            trial_baseline(old)->variant, trial_baseline(row->trial)->variant);
 }
 
 static void compare_runs(struct diff *diff, const struct run *old, const struct run *new)
@@ -151,7 +146,7 @@ static void compare_runs(struct diff *diff, const struct run *old, const struct 
         const struct row *row = row_at(rows, i);
         const struct trial *trial = twin_in(old, row);
         const struct result *result = trial ? trial_result(trial, row->result->variant) : NULL;
-        if (trial && row->result == row->trial->results->pdata[0])
+        if (trial && row->result == trial_baseline(row->trial))
             warn_of_trial(diff, row, trial);
         if (!result)
             add_change(diff, row, CHANGE_ADDED, NULL, NULL, NULL);

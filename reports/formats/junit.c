@@ -17,8 +17,8 @@ static char *outcome_of(const struct trial *trial, const struct result *result)
     const struct words verdict = words_verdict(result), ratio = words_ratio(result);
     if (!*ratio.text)
         return g_strdup(*verdict.text ? verdict.text : "ok");
-    return text_new("%s against %s: ratio %s", verdict.text,
-                    ((const struct result *)trial->results->pdata[0])->variant, ratio.text);
+    return text_new("%s against %s: ratio %s", verdict.text, trial_baseline(trial)->variant,
+                    ratio.text);
 }
 
 static void write_case(GString *out, const char *suite, const struct trial *trial,

@@ -159,14 +159,11 @@ static void record(const struct drill *drill, struct experiment *experiment)
             series_add(result, SERIES_WALL_NS, drill->laps[i][series].wall_ns);
         }
         result_summarise(result, trial->work);
-        if (series > 0) {
-            result_judge(result, trial->results->pdata[0],
+        if (series > 0)
+            result_judge(result, trial_baseline(trial),
                          FALSE_CALL_RATE / lineup->method.comparisons);
-        } else {
-            result->verdict = VERDICT_BASELINE;
-            result->figures[FIGURE_RATIO] = result->figures[FIGURE_RATIO_LOW] =
-                result->figures[FIGURE_RATIO_HIGH] = 1;
-        }
+        else
+            result_make_baseline(result);
     }
 }
 

@@ -48,7 +48,7 @@ static bool write_pair(GString *out, const struct result *baseline, const struct
 
 void html_code(GString *out, const struct trial *trial)
 {
-    const struct result *baseline = trial->results->pdata[0];
+    const struct result *baseline = trial_baseline(trial);
     g_autoptr(GPtrArray) ranked = results_by_ratio(trial);
     for (guint i = 0, pairs = 0; i < ranked->len && pairs < MOST_PAIRS; i++) {
         if (ranked->pdata[i] == baseline)

@@ -19,7 +19,7 @@ static char *title_of(const struct run *run)
     if (!experiment || experiment->trials->len == 0)
         return g_strdup("Hash-map report");
     const struct trial *trial = experiment->trials->pdata[0];
-    const struct result *baseline = trial->results->pdata[0],
+    const struct result *baseline = trial_baseline(trial),
                         *last = trial->results->pdata[trial->results->len - 1];
     if (trial->results->len == 1)
         return text_new("%s: %s", baseline->variant, trial->title);

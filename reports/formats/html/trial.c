@@ -59,7 +59,7 @@ static void write_evidence(GString *out, const struct trial *trial)
         return;
     markup(out, "<details><summary>Counters, compile time and settings</summary>\n");
     write_table(out, trial, columns, false);
-    g_autofree char *common = trial_common_axes(trial);
+    g_autofree char *common = trial_common_axes(trial, NULL);
     if (*common)
         markup(out, "<p class=\"notes soft\">All have%s.</p>\n", common);
     markup(out, "</details>\n");

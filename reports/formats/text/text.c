@@ -1,31 +1,18 @@
-/* The report for a terminal. Nothing follows the last experiment, so a run can be shown as it
- * grows. */
+/* The report for a terminal. It has no ending, so a run can be shown as it grows. */
 #include <inttypes.h>
 
 #include "reports/formats/format.h"
 #include "reports/formats/text/trial.h"
+#include "reports/rows.h"
 
-/* The axes on which all the variants agree, since their names show only the others. */
 static void write_common_axes(struct terminal terminal, const struct trial *trial)
 {
     if (trial->results->len == 0)
         return;
-    const GPtrArray *axes = ((const struct result *)trial->results->pdata[0])->axes;
-    g_autoptr(GString) common = g_string_new(NULL);
-    for (guint i = 0; i < axes->len; i++) {
-        const struct pair *axis = axes->pdata[i];
-        bool shared = true;
-        for (guint j = 1; j < trial->results->len; j++) {
-            const struct result *other = trial->results->pdata[j];
-            shared &= g_strcmp0(pairs_value(other->axes, axis->name), axis->value) == 0;
-        }
-        if (shared)
-            g_string_append_printf(common, " %s=%s", axis->name, axis->value);
-        if (shared && g_str_equal(axis->name, "spec"))
-            break; /* it stands for those that follow */
-    }
-    if (common->len > 0)
-        terminal_paragraph(terminal, INK_FAINT, 0, 2, "with%s", common->str);
+    /* A preset stands for the axes that follow it. */
+    g_autofree char *common = trial_common_axes(trial, "spec");
+    if (*common)
+        terminal_paragraph(terminal, INK_FAINT, 0, 2, "with%s", common);
 }
 
 /* A command stays on one line, so that it can be pasted. */
