@@ -14,8 +14,7 @@ struct reader {
     struct disassembly *out;
 };
 
-/* A user's table marks its growth with a section. The linker may have added a suffix such as
- * ".lto_priv.0". */
+/* A user's table marks its growth with a section. The linker may add ".lto_priv.0" to a name. */
 static bool is_cold(const ir_module *ir, const struct symbol *symbol)
 {
     if (g_str_equal(symbol->section, "lab_growth"))

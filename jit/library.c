@@ -22,11 +22,6 @@ bool library_open(struct library *library, const char *path, uint64_t max_memory
     return true;
 }
 
-void library_close(struct library *library)
-{
-    g_clear_pointer(&library->handle, dlclose);
-}
-
 any_function *library_function(const struct library *library, const char *name)
 {
     any_function *function = (any_function *)dlsym(library->handle, name);

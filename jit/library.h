@@ -1,4 +1,4 @@
-/* A build, loaded into this process. */
+/* A build, loaded into this process until it ends. */
 #pragma once
 
 #include <glib.h>
@@ -19,7 +19,6 @@ struct library {
 
 /* Generated code may hold `max_memory` bytes at a time, or any amount if that is 0. */
 bool library_open(struct library *library, const char *path, uint64_t max_memory, GError **error);
-void library_close(struct library *library);
 /* An exported function, which must exist. Cast it to its real type. */
 any_function *library_function(const struct library *library, const char *name);
 /* Always false: the error for generated code that has reported running out of memory. */

@@ -7,7 +7,6 @@
 #include "lab/options/shard.h"
 #include "lab/picture.h"
 #include "reports/findings.h"
-#include "workloads/life.h"
 
 static bool add_jobs(GPtrArray *jobs, const struct workload *workload, struct loaded_inputs *loaded,
                      GError **error)
@@ -76,13 +75,6 @@ static double share_of_time(const struct plan *plan, int64_t started, guint tria
                plan->method.max_time / plan->jobs->len);
 }
 
-static void add_picture(struct trial *trial, const struct job *job)
-{
-    g_autoptr(GArray) cells = job->workload == &life_workload ? life_final_cells(job) : NULL;
-    if (cells)
-        picture_draw(trial->picture, cells);
-}
-
 bool plan_measure(const struct plan *plan, struct session *session, struct experiment *experiment,
                   GError **error)
 {
@@ -100,7 +92,7 @@ bool plan_measure(const struct plan *plan, struct session *session, struct exper
         g_autofree char *name = trial_name(plan->jobs, plan->jobs->pdata[i]);
         if (!contest_run(&contest, experiment, name, error))
             return false;
-        add_picture(contest.trial, plan->jobs->pdata[i]);
+        picture_add(contest.trial, plan->jobs->pdata[i]);
     }
     return true;
 }

@@ -4,6 +4,7 @@
 
 #include "life/cells.h"
 #include "reports/statistics.h"
+#include "workloads/life.h"
 
 enum { WIDEST = 160, TALLEST = 120, SAMPLE = 1 << 14 };
 /* Escaping gliders would otherwise shrink everything else to a dot. */
@@ -62,4 +63,11 @@ void picture_draw(GPtrArray *rows, const GArray *cells)
             row[x] = " 123456789"[divide_up(9 * counts[y * width + x], densest)];
         g_ptr_array_add(rows, g_strchomp(row));
     }
+}
+
+void picture_add(struct trial *trial, const struct job *job)
+{
+    g_autoptr(GArray) cells = job->workload == &life_workload ? life_final_cells(job) : NULL;
+    if (cells)
+        picture_draw(trial->picture, cells);
 }

@@ -1,10 +1,10 @@
 #include "lab/report_folder.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <stdio.h>
 
 #include "lab/error.h"
+#include "lab/signals.h"
 #include "reports/formats/format.h"
 
 /* Inside the folder, because a rename cannot cross file systems. */
@@ -78,13 +78,11 @@ static bool replace_files(const char *staging, const char *folder, const struct 
 
 bool report_folder_write(const char *folder, const struct run *run, GError **error)
 {
-    sigset_t all, before;
-    sigfillset(&all);
-    sigprocmask(SIG_BLOCK, &all, &before);
+    const sigset_t before = signals_hold();
     g_autofree char *staging = make_staging(folder, error);
     const bool replaced = staging && replace_files(staging, folder, run, error);
     if (staging)
         remove_staging(staging);
-    sigprocmask(SIG_SETMASK, &before, NULL);
+    signals_release(&before);
     return replaced;
 }

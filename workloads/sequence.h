@@ -1,4 +1,4 @@
-/* A prepared sequence of operations on one map with word values, and the code that plays it. */
+/* A prepared sequence of operations on maps with word values, and the code that plays it. */
 #pragma once
 
 #include "jit/tables/map.h"

@@ -53,6 +53,12 @@ bool attempt_start(struct attempt *attempt, GError **error)
     return !workload->start || workload->start(attempt, error);
 }
 
+bool attempt_start_or_rewind(struct attempt *attempt, GError **error)
+{
+    return attempt->state ? attempt->job->workload->rewind(attempt, error)
+                          : attempt_start(attempt, error);
+}
+
 void attempt_conclude(struct attempt *attempt)
 {
     if (attempt->job->workload->conclude)

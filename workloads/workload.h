@@ -82,5 +82,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Job, job_free)
 struct program job_program(const struct job *job);
 
 bool attempt_start(struct attempt *attempt, GError **error);
+/* Rewinds an attempt that has run and was not stopped, and starts any other. */
+bool attempt_start_or_rewind(struct attempt *attempt, GError **error);
 void attempt_conclude(struct attempt *attempt);
 void attempt_stop(struct attempt *attempt);

@@ -4,14 +4,11 @@
  */
 #include "jit/own/sources.h"
 
+#include "jit/embed.h"
 #include "jit/error.h"
 #include "jit/ir/c/c.h"
 #include "jit/ledger.h"
 #include "jit/own/own.h"
-
-#define EMBED(name, path)      \
-    extern const char(name)[]; \
-    __asm__(".pushsection .rodata\n" #name ": .incbin \"" path "\"\n.byte 0\n.popsection")
 
 EMBED(table_header, "jit/include/lab_table.h");
 EMBED(hash_glue, "jit/own/glue/hash.inc");

@@ -27,10 +27,8 @@ static const struct flag_group flags = {
 
 static bool read_threshold(const struct arguments *arguments, double *percent, GError **error)
 {
-    g_autofree char *text = g_strdup(arguments_text(arguments, "threshold", NULL));
-    if (text && g_str_has_suffix(text, "%"))
-        text[strlen(text) - 1] = '\0';
-    return !text || parse_real("threshold", text, 0, LARGEST_THRESHOLD, percent, error);
+    const char *text = arguments_text(arguments, "threshold", NULL);
+    return !text || parse_percent("threshold", text, 0, LARGEST_THRESHOLD, percent, error);
 }
 
 static bool judge(struct session *session, const struct diff *diff, const struct run *new,

@@ -42,13 +42,10 @@ static bool read_planted(const struct arguments *arguments, struct planted *plan
     planted->count = g_strv_length(items);
     if (planted->count > MAX_PLANTED)
         return usage_fail(error, "--plant: give at most %d slowdowns", MAX_PLANTED);
-    for (size_t i = 0; i < planted->count; i++) {
-        if (g_str_has_suffix(items[i], "%"))
-            items[i][strlen(items[i]) - 1] = '\0';
-        if (!parse_real("plant", items[i], LEAST_PERCENT, MOST_PERCENT, &planted->percents[i],
-                        error))
+    for (size_t i = 0; i < planted->count; i++)
+        if (!parse_percent("plant", items[i], LEAST_PERCENT, MOST_PERCENT, &planted->percents[i],
+                           error))
             return false;
-    }
     gsl_sort(planted->percents, 1, planted->count);
     for (size_t i = 1; i < planted->count; i++)
         if (planted->percents[i] == planted->percents[i - 1])
@@ -120,7 +117,6 @@ static bool run(struct session *session, GError **error)
     if (variants->len > 1 || loaded.sizes->len > 1)
         return usage_fail(error,
                           "noise times one variant against itself; give each flag one value");
-    loaded.inputs.size = g_array_index(loaded.sizes, uint64_t, 0);
 
     g_autoptr(GPtrArray) jobs = g_ptr_array_new_with_free_func((GDestroyNotify)job_free);
     if (!add_jobs(jobs, kernel, loaded.inputs, &planted, error) ||

@@ -52,7 +52,6 @@ static bool make_jobs(struct pick *pick, GError **error)
     progress_show(&session->progress, "pick: reading");
     if (!inputs_load(&loaded, session->arguments, session->seed, workload->needs, error))
         return false;
-    loaded.inputs.size = g_array_index(loaded.sizes, uint64_t, 0);
     return pick_size_jobs(pick, workload, &loaded.inputs, error);
 }
 

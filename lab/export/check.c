@@ -2,14 +2,10 @@
 
 #include <inttypes.h>
 
+#include "jit/embed.h"
 #include "lab/export/model.h" /* declares nothing here, but rebuilds this file when it changes */
 
-__asm__(".section .rodata\n"
-        "export_model:\n"
-        ".incbin \"lab/export/model.h\"\n"
-        ".byte 0\n"
-        ".previous\n");
-extern const char export_model[] __attribute__((visibility("hidden")));
+EMBED(export_model, "lab/export/model.h");
 
 static bool write_into(const char *folder, const char *name, const char *text, GError **error)
 {

@@ -213,7 +213,6 @@ bool export_verify(const struct export *export, struct session *session, GError 
         return false;
     if (loaded.sizes->len > 1)
         return usage_fail(error, "--size: --verify times one size; give one");
-    loaded.inputs.size = g_array_index(loaded.sizes, uint64_t, 0);
     g_autoptr(Job) job = job_new(&table_workload, &loaded.inputs, error);
     return job && compile_check_tools(session->scratch, error) &&
            check_model(export, session, error) &&

@@ -40,8 +40,7 @@ static bool run_copy(const struct contender *contender, struct copy *copy, struc
     struct attempt *attempt = copy->kept ? copy->kept : &fresh;
     attempt->job = contender->job;
     attempt->library = &copy->library;
-    if (!(attempt->state ? contender->job->workload->rewind(attempt, error)
-                         : attempt_start(attempt, error)))
+    if (!attempt_start_or_rewind(attempt, error))
         return false;
     const bool right =
         stopwatch_run(attempt, lap, error) && verify_digest(contender, attempt->digest, error);

@@ -117,6 +117,18 @@ bool parse_real(const char *flag, const char *text, double least, double most, d
            usage_fail(error, "--%s: '%s' is not a number from %g to %g", flag, text, least, most);
 }
 
+bool parse_percent(const char *flag, const char *text, double least, double most, double *value,
+                   GError **error)
+{
+    g_autofree char *number = g_strndup(text, strlen(text) - (g_str_has_suffix(text, "%") ? 1 : 0));
+    return parse_real(flag, number, least, most, value, error);
+}
+
+bool is_meant_as_file(const char *text)
+{
+    return g_str_equal(text, "-") || strpbrk(text, "./") || g_file_test(text, G_FILE_TEST_EXISTS);
+}
+
 bool arguments_number(const struct arguments *arguments, const char *flag, uint64_t least,
                       uint64_t most, uint64_t *value, GError **error)
 {

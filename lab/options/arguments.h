@@ -51,3 +51,9 @@ bool parse_number(const char *flag, const char *text, uint64_t least, uint64_t m
                   uint64_t *value, GError **error);
 bool parse_real(const char *flag, const char *text, double least, double most, double *value,
                 GError **error);
+/* "5" or "5%". */
+bool parse_percent(const char *flag, const char *text, double least, double most, double *value,
+                   GError **error);
+
+/* Whether a value that is no built-in name should be read as a file, and not called unknown. */
+bool is_meant_as_file(const char *text);

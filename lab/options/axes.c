@@ -44,8 +44,7 @@ static const struct flag flags[AXIS_COUNT + 1] = {
 
 const struct flag_group axis_flags = {
     "Variants (each flag takes a comma list or 'all', and defaults to its first value; the "
-    "variants "
-    "are the product of the lists, and the first is the baseline)",
+    "variants are the product of the lists, and the first is the baseline)",
     flags,
 };
 

@@ -96,7 +96,7 @@ static struct keys *load_keys(const struct arguments *arguments, const struct in
             keys_spell_out(keys);
         return keys;
     }
-    if (strpbrk(name, "./") || g_str_equal(name, "-") || g_file_test(name, G_FILE_TEST_EXISTS))
+    if (is_meant_as_file(name))
         return key_file_read(name, type, inputs->seed, error);
     g_autofree char *names = catalogue_names(key_source_at);
     g_set_error(error, LAB_ERROR, EXIT_USAGE,
@@ -118,6 +118,7 @@ bool inputs_load(struct loaded_inputs *loaded, const struct arguments *arguments
         (mix && !parse_mix(mix, inputs->mix, error)) ||
         !arguments_choice(arguments, "key-type", key_type_at, &key_type, error))
         return false;
+    inputs->size = g_array_index(loaded->sizes, uint64_t, 0);
     if (key_type == KEY_TEXT && needs & NEEDS_PATTERN)
         return usage_fail(error, "Life's keys are cells, so it cannot run with --key-type=text; "
                                  "use the kernels, as in `lab compare --on=hash,table`");

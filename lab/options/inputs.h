@@ -7,7 +7,7 @@
 extern const struct flag_group key_flags, kernel_flags;
 
 struct loaded_inputs {
-    struct inputs inputs; /* whose size is the caller's to set, from `sizes` */
+    struct inputs inputs; /* with the first of the sizes */
     GArray *sizes;        /* uint64_t; a single 0 without --size */
     struct pattern *pattern;
     struct keys *keys;

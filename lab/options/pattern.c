@@ -60,7 +60,7 @@ static struct pattern *load(const char *name, const struct reading *reading, uin
         return builtin;
     if (g_str_has_prefix(name, "soup:"))
         return soup(name, reading->cell_limit, seed, error);
-    if (g_str_equal(name, "-") || strpbrk(name, "./") || g_file_test(name, G_FILE_TEST_EXISTS))
+    if (is_meant_as_file(name))
         return pattern_read(name, reading, error);
     g_autofree char *names = catalogue_names(pattern_at);
     g_set_error(error, LAB_ERROR, EXIT_USAGE,

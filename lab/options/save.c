@@ -1,11 +1,11 @@
 #include "lab/options/save.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "lab/options/pattern.h"
+#include "lab/signals.h"
 #include "life/patterns/write.h"
 #include "workloads/life.h"
 
@@ -39,15 +39,6 @@ static bool can_replace(const char *path)
     return file >= 0 && close(file) == 0 && unlink(trial) == 0;
 }
 
-/* An interruption waits until no temporary file is left. */
-static sigset_t hold_signals(void)
-{
-    sigset_t all, before;
-    sigfillset(&all);
-    sigprocmask(SIG_BLOCK, &all, &before);
-    return before;
-}
-
 bool save_check(const struct arguments *arguments, GError **error)
 {
     const char *given = arguments_text(arguments, "save", NULL);
@@ -58,11 +49,11 @@ bool save_check(const struct arguments *arguments, GError **error)
     g_autofree char *path = behind_links(given);
     if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR))
         return lab_fail(error, "--save: '%s' is not an ordinary file; name one", given);
-    const sigset_t before = hold_signals();
+    const sigset_t before = signals_hold();
     const bool possible =
         can_replace(path) || lab_fail(error, "--save: cannot write '%s': %s; name another file",
                                       given, g_strerror(errno));
-    sigprocmask(SIG_SETMASK, &before, NULL);
+    signals_release(&before);
     return possible;
 }
 
@@ -86,11 +77,11 @@ static bool replace(const char *given, const GString *text, GError **error)
     g_autofree char *path = behind_links(given);
     struct stat old;
     const int mode = stat(path, &old) == 0 ? (int)(old.st_mode & ACCESSPERMS) : DEFFILEMODE;
-    const sigset_t before = hold_signals();
+    const sigset_t before = signals_hold();
     const bool replaced = g_file_set_contents_full(
         path, text->str, (gssize)text->len,
         G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE, mode, error);
-    sigprocmask(SIG_SETMASK, &before, NULL);
+    signals_release(&before);
     return replaced;
 }
 

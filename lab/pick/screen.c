@@ -59,9 +59,7 @@ static bool run_repeatedly(struct screening *screening, const struct library *li
     for (uint32_t run = 0; run < screening->track->runs; run++) {
         const double started = pick_clock();
         struct lap lap;
-        if (!(attempt.state ? job->workload->rewind(&attempt, error)
-                            : attempt_start(&attempt, error)) ||
-            !stopwatch_run(&attempt, &lap, error) ||
+        if (!attempt_start_or_rewind(&attempt, error) || !stopwatch_run(&attempt, &lap, error) ||
             !verify_digest(&(struct contender){.digest = screening->digest}, attempt.digest, error))
             return false;
         if (!job->worth_rewinding)

@@ -1,7 +1,6 @@
 #include "lab/studies/lineup.h"
 
 #include "lab/picture.h"
-#include "workloads/life.h"
 
 static struct arguments *parse(const char *flags, const char *more, GError **error)
 {
@@ -17,7 +16,6 @@ static bool load(struct loaded_inputs *loaded, const struct arguments *arguments
 {
     if (!inputs_load(loaded, arguments, seed, workload ? workload->needs : NEEDS_KEYS, error))
         return false;
-    loaded->inputs.size = g_array_index(loaded->sizes, uint64_t, 0);
     return !workload || (*job = job_new(workload, &loaded->inputs, error));
 }
 
@@ -112,11 +110,8 @@ bool lineup_measure(struct lineup *lineup, struct experiment *experiment, GError
     if (!(part->measure ? part->measure : run_contest)(lineup, experiment, error))
         return false;
     struct trial *trial = experiment->trials->pdata[experiment->trials->len - 1];
-    if (part->workload == &life_workload) {
-        g_autoptr(GArray) cells = life_final_cells(lineup->job);
-        if (cells)
-            picture_draw(trial->picture, cells);
-    }
+    if (lineup->job)
+        picture_add(trial, lineup->job);
     if (part->where) {
         g_free(trial->where);
         trial->where = g_strdup(part->where);
