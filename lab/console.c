@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "lab/error.h"
-#include "reports/terminal.h"
+#include "reports/writing/terminal.h"
 
 bool console_has_colour(void)
 {

@@ -3,10 +3,10 @@
 #include <inttypes.h>
 
 #include "lab/measure/contest.h"
+#include "lab/measure/picture.h"
 #include "lab/options/output.h"
 #include "lab/options/shard.h"
-#include "lab/picture.h"
-#include "reports/findings.h"
+#include "reports/findings/findings.h"
 
 static bool add_jobs(GPtrArray *jobs, const struct workload *workload, struct loaded_inputs *loaded,
                      GError **error)

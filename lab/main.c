@@ -4,10 +4,10 @@
 #include <unistd.h>
 
 #include "lab/command.h"
-#include "lab/completion.h"
 #include "lab/console.h"
-#include "lab/help.h"
-#include "lab/manual.h"
+#include "lab/help/completion.h"
+#include "lab/help/help.h"
+#include "lab/help/manual.h"
 #include "lab/measure/guest.h"
 #include "lab/supervisor.h"
 

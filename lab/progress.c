@@ -4,8 +4,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "reports/terminal.h"
 #include "reports/words.h"
+#include "reports/writing/terminal.h"
 
 /* Without line wrapping, so that a long line is cut and never scrolls. */
 #define ERASE "\r\033[K"

@@ -1,6 +1,6 @@
 /* Conclusions follow the results that they are given, whatever was expected. */
 #include "lab/command.h"
-#include "lab/noise.h"
+#include "lab/studies/noise.h"
 #include "lab/studies/reading.h"
 #include "lab/studies/syllabus.h"
 #include "reports/statistics.h"

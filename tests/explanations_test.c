@@ -1,8 +1,8 @@
 /* What is said about a verdict follows from the measurements, and claims no more than they show. */
 #include <math.h>
 
-#include "reports/explanations.h"
-#include "reports/findings.h"
+#include "reports/findings/explanations.h"
+#include "reports/findings/findings.h"
 #include "reports/transfer.h"
 #include "tests/support/invented.h"
 

@@ -2,10 +2,10 @@
 #include <math.h>
 #include <unistd.h>
 
-#include "lab/picture.h"
+#include "lab/measure/picture.h"
 #include "life/cells.h"
 #include "reports/formats/format.h"
-#include "reports/saved.h"
+#include "reports/saved/saved.h"
 #include "tests/support/process.h"
 #include "tests/support/runs.h"
 

@@ -3,7 +3,7 @@
 #include "jit/ir/c/c.h"
 #include "jit/tables/table.h"
 #include "life/engines/engine.h"
-#include "reports/side_by_side.h"
+#include "reports/writing/side_by_side.h"
 #include "tests/support/builds.h"
 #include "tests/support/compilers.h"
 #include "tests/support/process.h"

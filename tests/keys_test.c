@@ -4,7 +4,7 @@
 #include "jit/hashes/hash.h"
 #include "tests/support/builds.h"
 #include "tests/support/process.h"
-#include "workloads/key_file.h"
+#include "workloads/keys/file.h"
 #include "workloads/table.h"
 
 static struct keys *parsed(const char *contents, enum key_type type)

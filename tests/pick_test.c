@@ -2,7 +2,7 @@
 #include "jit/tables/table.h"
 #include "lab/command.h"
 #include "lab/pick/pick.h"
-#include "reports/podium.h"
+#include "reports/findings/podium.h"
 #include "reports/statistics.h"
 #include "tests/support/process.h"
 #include "tests/support/traces.h"

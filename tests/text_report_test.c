@@ -1,8 +1,8 @@
 /* The terminal report stays short and within its width, whatever the shape of the run. */
-#include "reports/findings.h"
+#include "reports/findings/findings.h"
 #include "reports/formats/format.h"
 #include "reports/generations.h"
-#include "reports/terminal.h"
+#include "reports/writing/terminal.h"
 #include "tests/support/invented.h"
 
 /* The later a variant, the faster it is and the fewer its probes. */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "life/pattern.h"
-#include "workloads/key_store.h"
+#include "workloads/keys/store.h"
 
 enum key_source { KEYS_COUNTS, KEYS_FIELD, KEYS_RANDOM, KEYS_SEQUENTIAL, KEYS_SINGLE };
 extern const struct choice key_source_choices[];

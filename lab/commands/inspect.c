@@ -8,7 +8,7 @@
 #include "lab/options/inputs.h"
 #include "lab/options/matrix.h"
 #include "lab/options/trace.h"
-#include "reports/side_by_side.h"
+#include "reports/writing/side_by_side.h"
 
 enum view { VIEW_C, VIEW_ASM };
 static const struct choice views[] = {

@@ -6,7 +6,7 @@
 #include "lab/options/record.h"
 #include "lab/options/save.h"
 #include "lab/options/shard.h"
-#include "reports/findings.h"
+#include "reports/findings/findings.h"
 
 static bool run(struct session *session, GError **error)
 {

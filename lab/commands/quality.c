@@ -6,7 +6,7 @@
 #include "lab/options/inputs.h"
 #include "lab/options/memory.h"
 #include "lab/options/output.h"
-#include "reports/findings.h"
+#include "reports/findings/findings.h"
 
 enum { MAX_SLOTS = 1 << 28 };
 

@@ -1,9 +1,9 @@
 #include "lab/command.h"
+#include "lab/files/saved_runs.h"
 #include "lab/options/output.h"
-#include "lab/saved_runs.h"
 #include "lab/studies/study.h"
-#include "reports/findings.h"
-#include "reports/merge.h"
+#include "reports/findings/findings.h"
+#include "reports/saved/merge.h"
 
 static const struct flag_group flags = {
     "Merging",

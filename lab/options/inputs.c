@@ -1,7 +1,7 @@
 #include "lab/options/inputs.h"
 
 #include "lab/options/trace.h"
-#include "workloads/key_file.h"
+#include "workloads/keys/file.h"
 
 enum { MAX_SIZE = 100 * 1000 * 1000, MAX_OPERATIONS = 100 * 1000 * 1000, MAX_SHARE = 1000 * 1000 };
 

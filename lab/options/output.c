@@ -1,8 +1,8 @@
 #include "lab/options/output.h"
 
 #include "lab/console.h"
+#include "lab/files/report_folder.h"
 #include "lab/options/shard.h"
-#include "lab/report_folder.h"
 #include "reports/formats/format.h"
 #include "reports/tally.h"
 #include "reports/words.h"

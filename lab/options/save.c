@@ -4,8 +4,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "lab/files/signals.h"
 #include "lab/options/pattern.h"
-#include "lab/signals.h"
 #include "life/patterns/write.h"
 #include "workloads/life.h"
 

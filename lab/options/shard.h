@@ -1,4 +1,4 @@
-/* --shard=K/N: one machine's share of the candidates. reports/merge.h puts them together again. */
+/* --shard=K/N: one machine's share of the candidates. `lab report` puts them together again. */
 #pragma once
 
 #include "lab/options/arguments.h"

@@ -2,7 +2,7 @@
  */
 #include "lab/options/axes.h"
 #include "lab/pick/pick.h"
-#include "reports/podium.h"
+#include "reports/findings/podium.h"
 #include "reports/statistics.h"
 #include "reports/words.h"
 

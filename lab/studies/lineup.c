@@ -1,6 +1,6 @@
 #include "lab/studies/lineup.h"
 
-#include "lab/picture.h"
+#include "lab/measure/picture.h"
 
 static struct arguments *parse(const char *flags, const char *more, GError **error)
 {

@@ -1,7 +1,7 @@
 #include "lab/studies/syllabus.h"
 
 #include "lab/options/shard.h"
-#include "reports/explanations.h"
+#include "reports/findings/explanations.h"
 
 /* On a slow or busy machine, a part may take this many times its own limit to reach a verdict. */
 static const double OVERTIME = 2.5;

@@ -4,8 +4,8 @@
  */
 #pragma once
 
-#include "reports/markup.h"
 #include "reports/words.h"
+#include "reports/writing/markup.h"
 
 enum {
     CANVAS_WIDTH = 460,

@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "reports/repeat.h"
 #include "reports/rows.h"
+#include "reports/saved/repeat.h"
 #include "reports/words.h"
 
 const char *const change_names[CHANGE_KINDS] = {

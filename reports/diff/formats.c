@@ -3,10 +3,10 @@
 #include <jansson.h>
 #include <math.h>
 
-#include "reports/markup.h"
-#include "reports/saved.h"
-#include "reports/terminal.h"
+#include "reports/saved/saved.h"
 #include "reports/words.h"
+#include "reports/writing/markup.h"
+#include "reports/writing/terminal.h"
 
 enum { COLUMNS = 7 };
 static const char *const HEADINGS[COLUMNS] = {"change", "trial", "variant", "measure",

@@ -3,7 +3,7 @@
 
 #include "reports/formats/format.h"
 #include "reports/rows.h"
-#include "reports/terminal.h"
+#include "reports/writing/terminal.h"
 
 /* A spreadsheet runs a cell that starts like a formula, even in quotes, unless ' comes first. */
 static void write_text(GString *out, const char *text)

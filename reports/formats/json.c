@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "reports/formats/format.h"
-#include "reports/saved.h"
+#include "reports/saved/saved.h"
 #include "reports/transfer.h"
 
 static json_t *texts_json(const GPtrArray *texts)

@@ -1,8 +1,8 @@
 /* JUnit XML: a suite for each trial, and a case for each variant. */
 #include "reports/formats/format.h"
-#include "reports/markup.h"
 #include "reports/tally.h"
 #include "reports/words.h"
+#include "reports/writing/markup.h"
 
 static const char *const ELEMENTS[STANDING_COUNT] = {
     [STANDING_FAILED] = "error",

@@ -1,12 +1,12 @@
 /* GitHub-flavoured Markdown: the verdict, then the findings, then the tables folded away. */
 #include <inttypes.h>
 
-#include "reports/columns.h"
+#include "reports/formats/columns.h"
 #include "reports/formats/format.h"
-#include "reports/markup.h"
-#include "reports/repeat.h"
+#include "reports/saved/repeat.h"
 #include "reports/tally.h"
-#include "reports/terminal.h"
+#include "reports/writing/markup.h"
+#include "reports/writing/terminal.h"
 
 static void write_list(GString *out, const GPtrArray *sentences)
 {

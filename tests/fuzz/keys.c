@@ -1,5 +1,5 @@
 /* A key file is refused with a message, or has keys. */
-#include "workloads/key_file.h"
+#include "workloads/keys/file.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {

@@ -1,5 +1,5 @@
 /* A saved run is refused with a message, or can be written in every format. */
-#include "reports/saved.h"
+#include "reports/saved/saved.h"
 
 #include <jansson.h>
 

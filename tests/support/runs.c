@@ -1,6 +1,6 @@
 #include "tests/support/runs.h"
 
-#include "reports/findings.h"
+#include "reports/findings/findings.h"
 #include "reports/formats/format.h"
 #include "reports/statistics.h"
 #include "tests/support/support.h"

@@ -1,8 +1,8 @@
 /* What the files of the HTML report share. */
 #pragma once
 
-#include "reports/markup.h"
 #include "reports/tally.h"
+#include "reports/writing/markup.h"
 
 extern const char html_style[];
 

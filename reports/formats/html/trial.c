@@ -1,6 +1,6 @@
 /* One trial in full: its tables, explanations, distributions and code. */
 #include "reports/charts/charts.h"
-#include "reports/columns.h"
+#include "reports/formats/columns.h"
 #include "reports/formats/html/parts.h"
 
 enum { SHOWN_NOTES = 6 };

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "reports/results.h"
-#include "reports/terminal.h"
+#include "reports/writing/terminal.h"
 
 /* A table whose first column names the variants. */
 struct grid *columns_begin(const GPtrArray *rows);

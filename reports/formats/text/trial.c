@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "reports/explanations.h"
+#include "reports/findings/explanations.h"
 #include "reports/formats/text/columns.h"
 #include "reports/spread.h"
 #include "reports/words.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "reports/results.h"
-#include "reports/terminal.h"
+#include "reports/writing/terminal.h"
 
 /* Past this many variants, tables are sorted by time and only the extremes are explained. */
 enum { CROWD = 8 };

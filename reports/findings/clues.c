@@ -1,4 +1,4 @@
-#include "reports/clues.h"
+#include "reports/findings/clues.h"
 
 #include <math.h>
 

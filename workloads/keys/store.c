@@ -1,4 +1,4 @@
-#include "workloads/key_store.h"
+#include "workloads/keys/store.h"
 
 #include <xxhash.h>
 

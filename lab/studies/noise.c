@@ -1,4 +1,4 @@
-#include "lab/noise.h"
+#include "lab/studies/noise.h"
 
 #include <math.h>
 

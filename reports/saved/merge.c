@@ -1,8 +1,8 @@
-#include "reports/merge.h"
+#include "reports/saved/merge.h"
 
 #include "reports/error.h"
-#include "reports/repeat.h"
 #include "reports/rows.h"
+#include "reports/saved/repeat.h"
 
 struct piece {
     struct run *run;

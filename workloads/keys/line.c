@@ -1,4 +1,4 @@
-#include "workloads/key_line.h"
+#include "workloads/keys/line.h"
 
 #include <float.h>
 

@@ -1,4 +1,4 @@
-#include "workloads/key_file.h"
+#include "workloads/keys/file.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -6,7 +6,7 @@
 #include <zlib.h>
 
 #include "workloads/error.h"
-#include "workloads/key_line.h"
+#include "workloads/keys/line.h"
 
 enum { QUOTED_BYTES = 40 };
 /* Room for a heading and a column's title, but not for a list of words to pass unnoticed. */

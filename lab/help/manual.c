@@ -1,4 +1,4 @@
-#include "lab/manual.h"
+#include "lab/help/manual.h"
 
 #include "lab/command.h"
 

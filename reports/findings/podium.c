@@ -1,4 +1,4 @@
-#include "reports/podium.h"
+#include "reports/findings/podium.h"
 
 #include "reports/statistics.h"
 #include "reports/words.h"

@@ -1,7 +1,7 @@
 /* Two texts in two columns, with the lines that they share level with each other. */
 #pragma once
 
-#include "reports/terminal.h"
+#include "reports/writing/terminal.h"
 
 struct column {
     const char *heading, *text;

@@ -1,4 +1,4 @@
-#include "reports/side_by_side.h"
+#include "reports/writing/side_by_side.h"
 
 enum { GUTTER = 3, NARROWEST = 20 };
 

@@ -1,4 +1,4 @@
-#include "lab/completion.h"
+#include "lab/help/completion.h"
 
 #include "lab/command.h"
 #include "lab/studies/study.h"

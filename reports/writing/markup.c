@@ -1,8 +1,8 @@
-#include "reports/markup.h"
+#include "reports/writing/markup.h"
 
 #include <stdbool.h>
 
-#include "reports/terminal.h"
+#include "reports/writing/terminal.h"
 
 /* GitHub drops a step summary above 1 MiB. */
 enum { MARKDOWN_LIMIT = 1000 * 1000 };

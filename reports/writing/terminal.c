@@ -1,4 +1,4 @@
-#include "reports/terminal.h"
+#include "reports/writing/terminal.h"
 
 enum { GAP = 2, WIDEST_CELL = 56 };
 

@@ -1,8 +1,8 @@
-#include "reports/findings.h"
+#include "reports/findings/findings.h"
 
 #include <math.h>
 
-#include "reports/explanations.h"
+#include "reports/findings/explanations.h"
 #include "reports/spread.h"
 #include "reports/transfer.h"
 #include "reports/words.h"

@@ -1,6 +1,6 @@
-#include "lab/help.h"
+#include "lab/help/help.h"
 
-#include "reports/terminal.h"
+#include "reports/writing/terminal.h"
 
 enum { FLAG_COLUMN = 26 };
 

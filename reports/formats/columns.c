@@ -1,4 +1,4 @@
-#include "reports/columns.h"
+#include "reports/formats/columns.h"
 
 const struct report_column time_columns[] = {
     {"median", words_time, FIGURE_CPU_MEDIAN},

@@ -1,8 +1,8 @@
-#include "reports/explanations.h"
+#include "reports/findings/explanations.h"
 
 #include <math.h>
 
-#include "reports/clues.h"
+#include "reports/findings/clues.h"
 #include "reports/words.h"
 
 /* Clues that could not account for this share of a difference leave it partly unexplained. */

@@ -1,11 +1,11 @@
-#include "lab/saved_runs.h"
+#include "lab/files/saved_runs.h"
 
 #include <errno.h>
 #include <unistd.h>
 #include <zlib.h>
 
 #include "lab/error.h"
-#include "reports/saved.h"
+#include "reports/saved/saved.h"
 
 enum { LARGEST_FILE = 256 << 20 };
 

@@ -1,4 +1,4 @@
-#include "lab/picture.h"
+#include "lab/measure/picture.h"
 
 #include <math.h>
 

@@ -1,4 +1,4 @@
-#include "reports/saved.h"
+#include "reports/saved/saved.h"
 
 #include <jansson.h>
 #include <math.h>
