@@ -52,6 +52,18 @@ enum transfer transfer_between(const struct result *from, const struct result *t
     return clearly_smaller ? TRANSFER_SHRINKS : TRANSFER_INCONCLUSIVE;
 }
 
+static bool has_baseline(const struct trial *trial)
+{
+    return trial_baseline(trial)->status == STATUS_OK;
+}
+
+enum transfer transfer_of(const char *variant, const struct trial *from, const struct trial *to)
+{
+    if (!has_baseline(from) || !has_baseline(to))
+        return TRANSFER_INCONCLUSIVE;
+    return transfer_between(trial_result(from, variant), trial_result(to, variant));
+}
+
 const struct trial *transfer_target(const struct experiment *experiment)
 {
     const GPtrArray *trials = experiment->trials;
@@ -69,6 +81,12 @@ static double sort_key_of(const struct result *result)
 
 double rank_correlation(const struct trial *from, const struct trial *to)
 {
+    return rank_correlation_without(from, to, NULL);
+}
+
+double rank_correlation_without(const struct trial *from, const struct trial *to,
+                                const char *variant)
+{
     const size_t most = from->results->len;
     g_autofree double *before = g_new(double, most), *after = g_new(double, most),
                       *work = g_new(double, 2 * most);
@@ -77,7 +95,8 @@ double rank_correlation(const struct trial *from, const struct trial *to)
         const struct result *first = from->results->pdata[i],
                             *second = trial_result(to, first->variant);
         before[count] = sort_key_of(first);
-        after[count] = second ? sort_key_of(second) : NAN;
+        after[count] =
+            second && g_strcmp0(first->variant, variant) != 0 ? sort_key_of(second) : NAN;
         count += !isnan(before[count]) && !isnan(after[count]);
     }
     return count < 2 ? NAN : gsl_stats_spearman(before, 1, after, 1, count, work);

@@ -16,8 +16,13 @@ extern const char *const transfer_names[TRANSFER_COUNT];
 
 /* One candidate's results in two trials. */
 enum transfer transfer_between(const struct result *from, const struct result *to);
+/* The same by name, in two trials that both have the variant; a stopped baseline tells nothing. */
+enum transfer transfer_of(const char *variant, const struct trial *from, const struct trial *to);
 /* The trial that the others are carried over to: the last, unless all have one workload. */
 const struct trial *transfer_target(const struct experiment *experiment);
 /* Spearman's, over the variants that both trials could rank; NAN if there is no order to compare.
  */
 double rank_correlation(const struct trial *from, const struct trial *to);
+/* The same without one variant. */
+double rank_correlation_without(const struct trial *from, const struct trial *to,
+                                const char *variant);

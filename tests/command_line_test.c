@@ -65,6 +65,14 @@ START_TEST(a_pathological_variant_is_stopped_while_the_others_go_on)
     ck_assert_ptr_null(json_at(run, "results.1.cpu_ns"));
 }
 
+START_TEST(nothing_transfers_where_the_baseline_was_stopped)
+{
+    json_auto_t *run = lab_json("compare", "--on=hash,table", "--spec=jit", "--hash=null,crc32",
+                                "--gens=60", "--ops=40000", "--max-probes=100", "--rounds=10");
+    ck_assert_str_eq(text_at(run, "results.2.status"), "pathological");
+    ck_assert_str_eq(text_at(run, "transfer.0.verdict"), "inconclusive");
+}
+
 START_TEST(max_time_ends_a_single_run)
 {
     json_auto_t *run =
@@ -82,7 +90,7 @@ START_TEST(all_leaves_out_what_cannot_be_built_and_says_why)
 }
 
 static const struct {
-    const char *words[3];
+    const char *words[4];
     const char *message;
 } MISUSES[] = {
     {{"mikro"}, "micro"},
@@ -91,6 +99,7 @@ static const struct {
     {{"micro", "--kernel=life"}, "choose from hash, latency, table"},
     {{"micro", "--modulus=0"}, "--modulus: '0' is not a whole number from 1 to"},
     {{"micro", "--modulus=7", "--rem=karatsuba"}, "drops carries"},
+    {{"micro", "--modulus=7", "--rem=div,karatsuba", "--index=all"}, "drops carries"},
     {{"micro", "--load=1.5"}, "--load: '1.5' is not a number from 0.05 to 0.98"},
     {{"micro", "--load=nan"}, "--load"},
     {{"micro", "--mix=1:2"}, "four shares"},
@@ -109,7 +118,7 @@ static const struct {
 START_TEST(a_misuse_is_named_and_exits_2)
 {
     const char *const *words = MISUSES[_i].words;
-    g_auto(Process) lab = run_lab(words[0], words[1], words[2]);
+    g_auto(Process) lab = run_lab(words[0], words[1], words[2], words[3]);
     ck_assert_int_eq(lab.exit_code, 2);
     assert_contains(lab.err, MISUSES[_i].message);
     ck_assert_str_eq(lab.out, "");
@@ -152,6 +161,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, every_key_source_passes_verification_in_every_kernel, 0,
                         key_sources);
     tcase_add_test(tests, a_pathological_variant_is_stopped_while_the_others_go_on);
+    tcase_add_test(tests, nothing_transfers_where_the_baseline_was_stopped);
     tcase_add_test(tests, max_time_ends_a_single_run);
     tcase_add_test(tests, all_leaves_out_what_cannot_be_built_and_says_why);
     tcase_add_loop_test(tests, a_misuse_is_named_and_exits_2, 0, G_N_ELEMENTS(MISUSES));

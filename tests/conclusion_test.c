@@ -62,7 +62,7 @@ static const struct {
       {"life/java8", "%", 1},
       {"life/java8", "limbs", 1}},
      {"surprise recurs here: 1 of 1",
-      "Zemtsov's published figures for his version 60: 2.7x faster"}},
+      "Zemtsov's published figures for his version 61: 2.3x faster"}},
     {"division",
      {{"hash/java8", "%", 3},
       {"hash/java8", "limbs", 1},

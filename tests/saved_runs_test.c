@@ -1,4 +1,5 @@
 /* lab report, lab diff, --out, --fail-on and --shard, as a CI script sees them. */
+#include <math.h>
 #include <sys/resource.h>
 
 #include "reports/formats/format.h"
@@ -98,6 +99,13 @@ START_TEST(the_gate_decides_after_writing)
     g_autofree char *path = run_saved(run, "json"), *folder = test_new_folder();
     expect(run_lab("report", path, "--fail-on", GATES[_i].gate, "--out", folder),
            GATES[_i].exit_code, "wrote");
+}
+
+START_TEST(the_gate_fails_when_a_candidate_was_never_compared)
+{
+    expect(run_lab("micro", "--kernel=table", "--spec=jit", "--hash=null,fib", "--gens=60",
+                   "--ops=5000", "--max-probes=100000", "--rounds=1", "--fail-on=slower"),
+           1, "nothing to judge");
 }
 
 static const struct {
@@ -215,6 +223,8 @@ static const struct {
     {FIGURE_RATIO, FIGURE_RATIO, 1.2, 0, "no change"}, /* the intervals still meet */
     {FIGURE_INSTRUCTIONS, FIGURE_INSTRUCTIONS, 1.1, 3,
      "counters.instructions was 50,000, is 55,000"},
+    {FIGURE_INSTRUCTIONS, FIGURE_INSTRUCTIONS, NAN, 0,
+     "only one of the runs has counters.instructions"},
     {FIGURE_PROBES, FIGURE_PROBES, 1.01, 0, "1 changed"},
     {FIGURE_TABLE_BYTES, FIGURE_TABLE_BYTES, 2, 0, "1 changed"},
 };
@@ -252,6 +262,7 @@ START_TEST(diff_names_what_came_went_or_cannot_be_compared)
 
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, the_gate_fails_when_a_candidate_was_never_compared);
     tcase_add_test(tests, out_writes_every_format_and_report_gives_the_same_bytes);
     tcase_add_loop_test(tests, a_run_saved_with_schema_1_still_opens, 0, count_of(formats));
     tcase_add_test(tests, a_bad_out_is_found_first_and_a_failed_write_spares_the_old_report);

@@ -9,8 +9,10 @@
 #include "life/seeded.h"
 
 enum {
-    DEFAULT_OPERATIONS = 1 << 18,
-    /* From here on, filling the table takes longer than the default operations do. */
+    /* The default follows the size, or a large table would be timed on a part that fits a cache. */
+    LEAST_OPERATIONS = 1 << 18,
+    MOST_OPERATIONS = 1 << 21,
+    /* From here on, filling the table takes longer than the run does. */
     LARGE_TABLE = 1 << 18,
     MIN_ABSENT_KEYS = 1024,
 };
@@ -107,7 +109,8 @@ static struct job *prepare(const struct inputs *inputs, GError **error G_GNUC_UN
     const uint32_t *mix =
         memcmp(inputs->mix, no_mix, sizeof no_mix) == 0 ? DEFAULT_MIX : inputs->mix;
     const uint64_t size = inputs->size ? inputs->size : inputs->keys->words->len;
-    const uint64_t operations = inputs->operations ? inputs->operations : DEFAULT_OPERATIONS;
+    const uint64_t operations =
+        inputs->operations ? inputs->operations : CLAMP(size, LEAST_OPERATIONS, MOST_OPERATIONS);
     const uint64_t absent = MAX(MIN(size, 4 * operations), MIN_ABSENT_KEYS);
     g_autoptr(GArray) keys = keys_extended(inputs->keys, size + absent);
     g_autoptr(GRand) random = seeded_random(inputs->seed, "table");

@@ -38,6 +38,9 @@ static bool judge(struct session *session, const struct diff *diff, const struct
         console_say("warning: %s", (const char *)diff->warnings->pdata[i]);
     if (gate == GATE_NONE)
         return true;
+    if (gate != GATE_CHANGED && diff->compared > 0 && !diff->could_be_slower)
+        console_say("warning: these runs share no ratios or counts of work, so only a variant that "
+                    "stopped can be slower; measure without --once, or with --instructions");
     if (tally_of(new).counts[STANDING_FAILED] > 0)
         return lab_fail(error, "a variant failed in the new run; 'lab report' says how");
     if (gate == GATE_CHANGED ? diff->changes->len > 0 : diff->counts[CHANGE_SLOWER] > 0)

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "jit/ledger.h"
 #include "lab/measure/stopwatch.h"
 #include "lab/measure/verify.h"
 #include "life/seeded.h"
@@ -39,6 +40,8 @@ static bool run_copy(const struct contender *contender, struct copy *copy, struc
     struct attempt fresh = {0};
     struct attempt *attempt = copy->kept ? copy->kept : &fresh;
     attempt->job = contender->job;
+    if (attempt->state) /* the kept table's memory is now this copy's to free */
+        copy->library.ledger[LEDGER_HELD] = attempt->library->ledger[LEDGER_HELD];
     attempt->library = &copy->library;
     if (!attempt_start_or_rewind(attempt, error))
         return false;

@@ -7,6 +7,7 @@
 
 static const uint64_t LOOKS[] = {10, 30, 60, 120};
 static const double SAMPLE_NS = 1e6, LONGEST_REPEATED_SAMPLE_NS = 20e6;
+static const double SHORTEST_SOUND_RUN_NS = 2e3;
 /* Without --max-time, a trial that has had one real look takes no more than this many seconds. */
 static const double PATIENCE = 60;
 
@@ -130,6 +131,9 @@ static void summarise(const struct contest *contest, const struct contender *con
     if (result->series[SERIES_CPU_NS]->len == 0)
         sentences_add(result->notes,
                       "--max-time left no time for a round; raise it, or use --once.");
+    if (result->figures[FIGURE_CPU_MEDIAN] < SHORTEST_SOUND_RUN_NS)
+        sentences_add(result->notes, "One run is so short that the clock's own jitter blurs it; "
+                                     "raise --gens, --ops or --size.");
     if (result == baseline)
         result_make_baseline(result);
     else if (baseline->status != STATUS_OK && !result_has(result, FIGURE_RATIO))

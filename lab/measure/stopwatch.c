@@ -26,24 +26,30 @@ int64_t stopwatch_cpu_ns(void)
     return now_ns(CLOCK_THREAD_CPUTIME_ID);
 }
 
-double stopwatch_reading_ns(void)
+static int64_t least_reading_ns(uint32_t tries)
 {
-    enum { TRIES = 100 };
     int64_t least = INT64_MAX;
-    for (int i = 0; i < TRIES; i++) {
+    for (uint32_t i = 0; i < tries; i++) {
         const int64_t start = stopwatch_cpu_ns(), elapsed = stopwatch_cpu_ns() - start;
         least = MIN(least, elapsed);
     }
-    return (double)least;
+    return least;
+}
+
+double stopwatch_reading_ns(void)
+{
+    return (double)least_reading_ns(100);
 }
 
 bool stopwatch_run(struct attempt *attempt, struct lap *lap, GError **error)
 {
+    /* Reading this clock is a system call, which would pull the ratios of short runs towards 1. */
+    const int64_t reading = least_reading_ns(3);
     const int64_t wall_start = now_ns(CLOCK_MONOTONIC);
     const int64_t cpu_start = stopwatch_cpu_ns();
     const bool ran = attempt->job->workload->run(attempt, error);
-    const int64_t cpu = stopwatch_cpu_ns() - cpu_start;
-    const int64_t wall = now_ns(CLOCK_MONOTONIC) - wall_start;
+    const int64_t cpu = stopwatch_cpu_ns() - cpu_start - reading;
+    const int64_t wall = now_ns(CLOCK_MONOTONIC) - wall_start - 2 * reading;
     *lap = (struct lap){(double)MAX(cpu, 1), (double)MAX(wall, 1)}; /* ratios divide by these */
     if (ran)
         attempt_conclude(attempt);

@@ -224,9 +224,11 @@ static void stop_over_budget(struct contender *contender, const uint64_t *counte
 
 static double time_limit_of(const struct method *method, const struct variant *variant)
 {
+    if (method->once)
+        return method->max_time;
     if (method->max_time == 0)
         return variant_has_own_code(variant) ? OWN_CODE_TIME_LIMIT : 0;
-    return method->once ? method->max_time : MAX(method->max_time, LEAST_TIME_LIMIT);
+    return MAX(method->max_time, LEAST_TIME_LIMIT);
 }
 
 bool verify(const struct contest *contest, struct contender *contender, GError **error)

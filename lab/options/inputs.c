@@ -18,7 +18,10 @@ const struct flag_group key_flags = {
 const struct flag_group kernel_flags = {
     "Kernels",
     (const struct flag[]){
-        {"ops", "N", "hashes or operations in one run (default 2097152 and 262144)", NULL},
+        {"ops", "N",
+         "hashes or operations in one run (default 2097152; for a table, its size, from 262144 to "
+         "that)",
+         NULL},
         {"size", "LIST", "entries in the table (default: one for each key)", NULL},
         {"mix", "H:M:I:E",
          "the table kernel's shares of hits, misses, insertions and erasures, "

@@ -115,6 +115,23 @@ static void clear_variant(void *named)
     g_free(((struct named_variant *)named)->name);
 }
 
+/* Remembers for each value that was given by name why it was left out, or NULL once it is in. */
+static void note_fate(GHashTable *reasons, const struct matrix *matrix, uint64_t position,
+                      const GError *reason)
+{
+    for (enum axis axis = AXIS_COUNT; axis-- > 0; position /= choices_on(matrix, axis)) {
+        char *value =
+            matrix->values[axis] ? matrix->values[axis][position % choices_on(matrix, axis)] : NULL;
+        if (value && !matrix->is_all[axis] && !(reason && g_hash_table_contains(reasons, value)))
+            g_hash_table_insert(reasons, value, reason ? g_strdup(reason->message) : NULL);
+    }
+}
+
+static int has_reason(void *value G_GNUC_UNUSED, void *reason, void *unused G_GNUC_UNUSED)
+{
+    return reason != NULL;
+}
+
 GArray *matrix_new(const struct arguments *arguments, const char *default_spec, GPtrArray *notes,
                    GError **error)
 {
@@ -124,6 +141,7 @@ GArray *matrix_new(const struct arguments *arguments, const char *default_spec, 
     g_autoptr(GArray) variants = g_array_new(false, false, sizeof(struct named_variant));
     g_array_set_clear_func(variants, clear_variant);
     g_autoptr(GHashTable) uses = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) reasons = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     for (uint64_t position = 0; position < matrix.size; position++) {
         struct named_variant named;
         g_autoptr(GString) name = g_string_new(NULL);
@@ -144,6 +162,10 @@ GArray *matrix_new(const struct arguments *arguments, const char *default_spec, 
             g_set_error_literal(error, LAB_ERROR, EXIT_USAGE, reason->message);
             return NULL;
         }
+        note_fate(reasons, &matrix, position, reason);
     }
-    return g_steal_pointer(&variants);
+    const char *unserved = g_hash_table_find(reasons, has_reason, NULL);
+    if (unserved)
+        g_set_error_literal(error, LAB_ERROR, EXIT_USAGE, unserved);
+    return unserved ? NULL : g_steal_pointer(&variants);
 }

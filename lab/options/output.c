@@ -98,6 +98,17 @@ static void announce(const struct row *row, enum gate gate)
                     baseline->variant);
 }
 
+/* A candidate that never ran beside a timed baseline must not pass a gate as merely unclear. */
+static bool any_uncompared(const GArray *rows)
+{
+    for (guint i = 0; i < rows->len; i++) {
+        const struct result *result = row_at(rows, i)->result;
+        if (result->verdict == VERDICT_INCONCLUSIVE && !result_has(result, FIGURE_RATIO))
+            return true;
+    }
+    return false;
+}
+
 static enum exit_code judge(const struct run *run, enum gate gate)
 {
     g_autoptr(GArray) rows = run_rows(run);
@@ -108,12 +119,14 @@ static enum exit_code judge(const struct run *run, enum gate gate)
         return EXIT_ERROR;
     if (gate == GATE_NONE)
         return EXIT_OK;
-    if (tally.judged == 0 && run->shards == 0) {
+    if (tally.counts[STANDING_SLOWER] > 0)
+        return EXIT_REGRESSION;
+    if ((tally.judged == 0 && run->shards == 0) || any_uncompared(rows)) {
         console_say("--fail-on has nothing to judge; time a baseline and at least one candidate");
         return EXIT_ERROR;
     }
     const bool doubted = gate == GATE_INCONCLUSIVE && tally.counts[STANDING_INCONCLUSIVE] > 0;
-    return tally.counts[STANDING_SLOWER] > 0 || doubted ? EXIT_REGRESSION : EXIT_OK;
+    return doubted ? EXIT_REGRESSION : EXIT_OK;
 }
 
 bool output_finish(struct session *session, const struct run *measured, size_t shown,

@@ -57,7 +57,9 @@ static struct job *scaled_job(const struct sizing *sizing, double share, GError 
         inputs.trace = prefix;
     } else {
         inputs.size = scaled(entries_of(&inputs), SAMPLE_ENTRIES, share);
-        inputs.operations = scaled(inputs.operations, SAMPLE_OPERATIONS, share);
+        /* Not the kernel's default, which grows with the table: here the time goes to the keys. */
+        inputs.operations = inputs.operations ? scaled(inputs.operations, SAMPLE_OPERATIONS, share)
+                                              : SAMPLE_OPERATIONS;
     }
     return job_new(sizing->workload, &inputs, error);
 }

@@ -37,8 +37,8 @@ static const struct published {
     uint32_t version;
     double alone, in_life;
 } PUBLISHED[] = {
-    {"reciprocal", 61, 727, 1885}, /* the same signed formula; Java had no wide multiply for it */
-    {"limbs", 60, 610, 1877},
+    {"reciprocal", 0, 0, 0}, /* Java had no wide multiplication */
+    {"limbs", 61, 727, 1885},
     {"limbs-short", 62, 547, 1726},
     {"karatsuba", 63, 565, 1776},
 };
@@ -79,6 +79,17 @@ static bool gains_nothing(const struct result *result)
     return result->figures[FIGURE_RATIO_LOW] > 1 / NEGLIGIBLE_RATIO;
 }
 
+static char *describe_published(const struct published *his)
+{
+    if (his->version == 0)
+        return g_strdup("Zemtsov had no such version, since Java 8 has no wide multiplication.");
+    return g_strdup_printf("Zemtsov's published figures for his version %u: %s (%.0f ms against "
+                           "%.0f) and %s (%.0f against %.0f).",
+                           his->version, words_change(his->alone / OPERATOR_ALONE).text, his->alone,
+                           OPERATOR_ALONE, words_change(his->in_life / OPERATOR_IN_LIFE).text,
+                           his->in_life, OPERATOR_IN_LIFE);
+}
+
 static void conclude_replay(struct experiment *experiment)
 {
     const struct trial *isolated = trial_named(experiment, "hash/java8"),
@@ -93,13 +104,10 @@ static void conclude_replay(struct experiment *experiment)
         compared++;
         surprises += alone->verdict == VERDICT_FASTER && gains_nothing(life);
         refuted += gains_nothing(alone) || life->verdict == VERDICT_FASTER;
-        sentences_add(
-            experiment->findings,
-            "Java 8 replay, %s against %%: %s alone and %s in Life. Zemtsov's published "
-            "figures for his version %u: %s (%.0f ms against %.0f) and %s (%.0f against %.0f).",
-            his->variant, words_outcome(alone).text, words_outcome(life).text, his->version,
-            words_change(his->alone / OPERATOR_ALONE).text, his->alone, OPERATOR_ALONE,
-            words_change(his->in_life / OPERATOR_IN_LIFE).text, his->in_life, OPERATOR_IN_LIFE);
+        g_autofree char *published = describe_published(his);
+        sentences_add(experiment->findings,
+                      "Java 8 replay, %s against %%: %s alone and %s in Life. %s", his->variant,
+                      words_outcome(alone).text, words_outcome(life).text, published);
     }
     if (compared == 0)
         return;

@@ -78,7 +78,7 @@ static void conclude_index(struct experiment *experiment, const char *index)
     if (!isolated || in_life->len < 2)
         return;
     const struct inversions found = find_inversions(isolated, in_life);
-    const double correlation = rank_correlation(isolated, life);
+    const double correlation = rank_correlation_without(isolated, life, "null");
     sentences_add(
         experiment->findings,
         "Under --index=%s, %s leads in Life%s. Of %u pairs, %u clearly swapped places between "

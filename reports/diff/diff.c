@@ -54,6 +54,19 @@ static bool is_work(enum figure figure)
     return figure == FIGURE_INSTRUCTIONS || figure == FIGURE_PROBES || figure == FIGURE_HASH_CALLS;
 }
 
+/* Such a figure could have failed the gate, so its absence must not look like a pass. */
+static void warn_of_absence(struct diff *diff, const struct result *old, const struct result *new,
+                            enum figure figure)
+{
+    const struct field *field = &figure_fields[figure];
+    g_autofree char *warning =
+        g_strdup_printf("only one of the runs has %s.%s for some variants, so it is not compared",
+                        field->group, field->name);
+    if (result_has(old, figure) != result_has(new, figure) &&
+        !g_ptr_array_find_with_equal_func(diff->warnings, warning, g_str_equal, NULL))
+        sentences_add(diff->warnings, "%s", warning);
+}
+
 static void compare_count(struct diff *diff, const struct row *row, const struct result *old,
                           enum figure figure)
 {
@@ -111,8 +124,13 @@ static void compare_result(struct diff *diff, const struct row *row, const struc
         add_change(diff, row, CHANGE_OTHER, "digest", before, after);
     if (g_str_equal(trial_baseline(old_trial)->variant, trial_baseline(row->trial)->variant))
         compare_ratio(diff, row, old);
-    for (enum figure figure = 0; figure < FIGURE_COUNT; figure++)
+    for (enum figure figure = 0; figure < FIGURE_COUNT; figure++) {
         compare_count(diff, row, old, figure);
+        if (is_work(figure) || figure == FIGURE_RATIO_LOW) {
+            warn_of_absence(diff, old, new, figure);
+            diff->could_be_slower |= result_has(old, figure) && result_has(new, figure);
+        }
+    }
 }
 
 static const struct trial *twin_in(const struct run *run, const struct row *row)

@@ -26,8 +26,9 @@ struct change {
 };
 
 struct diff {
-    double threshold;  /* a fraction; smaller changes are neither slower nor faster */
-    uint32_t compared; /* results that both runs have, on the same inputs */
+    double threshold;     /* a fraction; smaller changes are neither slower nor faster */
+    uint32_t compared;    /* results that both runs have, on the same inputs */
+    bool could_be_slower; /* some of them have counts of work or ratios in both */
     uint32_t counts[CHANGE_KINDS];
     GPtrArray *changes, *warnings;
 };

@@ -10,27 +10,40 @@
 /* Up to so many candidates get a sentence each, and so many names stand in one sentence. */
 enum { FEW = 7, NAMES_SHOWN = 4 };
 
-/* "3.4x faster in isolation". The direction is left out where it repeats that of `before`. */
-static char *describe(const struct result *result, const struct trial *trial,
-                      const struct result *before)
+/* With the table's size, where the experiment has that workload at several. */
+static char *place_of(const struct experiment *experiment, const struct trial *trial)
 {
-    if (result->status != STATUS_OK)
-        return g_strdup_printf("%s %s", status_names[result->status], trial->where);
-    if (result->verdict == VERDICT_SAME)
-        return g_strdup_printf("no different %s", trial->where);
-    if (result->verdict == VERDICT_INCONCLUSIVE)
-        return g_strdup_printf("not clearly different %s", trial->where);
-    const bool repeats = before && before->verdict == result->verdict;
-    return g_strdup_printf(
-        "%s %s",
-        (repeats ? words_factor(result->figures[FIGURE_RATIO]) : words_verdict(result)).text,
-        trial->where);
+    for (guint i = 0; i < experiment->trials->len; i++) {
+        const struct trial *other = experiment->trials->pdata[i];
+        if (other->entries != trial->entries && g_str_equal(other->workload, trial->workload))
+            return g_strdup_printf("%s at %s entries", trial->where,
+                                   words_count((double)trial->entries).text);
+    }
+    return g_strdup(trial->where);
 }
 
-static struct words outcome_of(const struct result *from, const struct result *to)
+/* The direction is left out where it repeats that of `before`. */
+static struct words difference_of(const struct result *result, const struct result *before)
 {
-    const enum transfer transfer = transfer_between(from, to);
-    const struct result *telling = transfer == TRANSFER_APPEARS ? to : from;
+    if (result->status != STATUS_OK)
+        return words_verdict(result);
+    if (!result_has(result, FIGURE_RATIO))
+        return words_printf("not compared");
+    if (result->verdict == VERDICT_SAME)
+        return words_printf("no different");
+    if (result->verdict == VERDICT_INCONCLUSIVE)
+        return words_printf(result_has(result, FIGURE_RATIO_LOW) ? "not clearly different"
+                                                                 : "undecided");
+    const bool repeats = before && before->verdict == result->verdict;
+    return repeats ? words_factor(result->figures[FIGURE_RATIO]) : words_verdict(result);
+}
+
+static struct words outcome_of(const char *variant, const struct trial *first,
+                               const struct trial *last)
+{
+    const enum transfer transfer = transfer_of(variant, first, last);
+    const struct result *telling =
+        trial_result(transfer == TRANSFER_APPEARS ? last : first, variant);
     const char *kind = telling->verdict == VERDICT_FASTER ? "gain" : "loss";
     if (transfer == TRANSFER_INCONCLUSIVE)
         return words_printf("inconclusive");
@@ -58,15 +71,10 @@ static void add_best(struct experiment *experiment, const struct trial *trial)
     const struct result *best = best_of(trial);
     if (!best)
         return;
-    const struct result *baseline = trial_baseline(trial);
-    g_autofree char *how = describe(best, trial, NULL);
-    g_autofree char *size =
-        experiment->trials->len > 1 && trial->entries
-            ? g_strdup_printf(" at %s entries", words_count((double)trial->entries).text)
-            : g_strdup("");
-    sentences_add(experiment->findings, "%s%s is %s%s, against %s.", best->variant,
-                  trial->results->len > 2 ? ", the best candidate," : "", how, size,
-                  baseline->variant);
+    g_autofree char *place = place_of(experiment, trial);
+    sentences_add(experiment->findings, "%s%s is %s %s, against %s.", best->variant,
+                  trial->results->len > 2 ? ", the best candidate," : "",
+                  difference_of(best, NULL).text, place, trial_baseline(trial)->variant);
 }
 
 /* The same candidate in the last trial; NULL if it is not there or was never compared. */
@@ -83,9 +91,10 @@ static void add_each_transfer(struct experiment *experiment, const struct trial 
         const struct result *from = first->results->pdata[i], *to = carried_over(from, last);
         if (!to)
             continue;
-        g_autofree char *isolated = describe(from, first, NULL), *whole = describe(to, last, from);
-        sentences_add(experiment->findings, "%s: %s, %s: %s.", from->variant, isolated, whole,
-                      outcome_of(from, to).text);
+        g_autofree char *here = place_of(experiment, first), *there = place_of(experiment, last);
+        sentences_add(experiment->findings, "%s: %s %s, %s %s: %s.", from->variant,
+                      difference_of(from, NULL).text, here, difference_of(to, from).text, there,
+                      outcome_of(from->variant, first, last).text);
     }
 }
 
@@ -111,7 +120,9 @@ static void add_grouped_transfers(struct experiment *experiment, const struct tr
         const struct result *from = first->results->pdata[i], *to = carried_over(from, last);
         if (!to)
             continue;
-        g_autofree char *outcome = g_strdup_printf("%s %s", outcome_of(from, to).text, last->where);
+        g_autofree char *place = place_of(experiment, last);
+        g_autofree char *outcome =
+            g_strdup_printf("%s %s", outcome_of(from->variant, first, last).text, place);
         if (!g_tree_lookup(groups, outcome))
             g_tree_insert(groups, g_strdup(outcome), g_ptr_array_new());
         g_ptr_array_add(g_tree_lookup(groups, outcome), from->variant);

@@ -31,18 +31,27 @@ static struct words memory_of(const struct result *result)
                                                   : words_printf("unknown memory");
 }
 
-/* The fastest of those that beat the first; taking the lowest time alone would reward luck. */
-static struct result *winner_of(const GPtrArray *timed, double alpha)
+/* The fastest of those that clearly beat `holder`, or `holder` if none does. */
+static struct result *challenger_of(struct result *holder, const GPtrArray *timed, double alpha)
 {
-    struct result *winner = timed->pdata[0];
+    struct result *best = holder;
     double lowest = 1;
-    for (guint i = 1; i < timed->len; i++) {
-        const struct ratio ratio = ratio_to(timed->pdata[i], timed->pdata[0], alpha);
+    for (guint i = 0; i < timed->len; i++) {
+        const struct ratio ratio = ratio_to(timed->pdata[i], holder, alpha);
         if (verdict_of(ratio) == VERDICT_FASTER && ratio.estimate < lowest) {
-            winner = timed->pdata[i];
+            best = timed->pdata[i];
             lowest = ratio.estimate;
         }
     }
+    return best;
+}
+
+/* The first keeps the title until it is beaten; taking the lowest time alone would reward luck. */
+static struct result *winner_of(const GPtrArray *timed, double alpha)
+{
+    struct result *winner = timed->pdata[0];
+    for (guint i = 1; i < timed->len; i++)
+        winner = challenger_of(winner, timed, alpha);
     return winner;
 }
 

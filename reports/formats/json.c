@@ -88,7 +88,7 @@ static void add_transfers(json_t *transfers, const struct experiment *experiment
             json_array_append_new(
                 transfers, json_pack("{ss* ss ss ss ss}", "study", experiment->study, "variant",
                                      before->variant, "from", from->name, "to", to->name, "verdict",
-                                     transfer_names[transfer_between(before, after)]));
+                                     transfer_names[transfer_of(before->variant, from, to)]));
     }
 }
 

@@ -15,6 +15,7 @@
     struct Name {                                                        \
         static constexpr auto init = kh_init_##Name;                     \
         static constexpr auto destroy = kh_destroy_##Name;               \
+        static constexpr auto resize = kh_resize_##Name;                 \
         static constexpr auto get = kh_get_##Name;                       \
         static constexpr auto put = kh_put_##Name;                       \
         static constexpr auto del = kh_del_##Name;                       \
@@ -72,6 +73,14 @@ template <class Family, class Value, bool is_map> class KhashTable
     {
         return kh_size(table);
     }
+    size_t bucket_count() const
+    {
+        return kh_n_buckets(table);
+    }
+    void reserve(size_t entries)
+    {
+        Family::resize(table, static_cast<khint_t>(entries * 4 / 3));
+    }
     Iterator find(uint64_t key) const
     {
         return {table, Family::get(table, key)};
@@ -108,6 +117,7 @@ template <class Family, class Value, bool is_map> class KhashTable
 };
 
 struct Khash {
+    static constexpr double MAX_LOAD = 0.77;
     using Set = KhashTable<KhashSet, uint8_t, false>;
     template <class V>
     using Map = KhashTable<std::conditional_t<sizeof(V) == 1, KhashBytes, KhashWords>, V, true>;

@@ -79,11 +79,13 @@ using Equal = std::equal_to<uint64_t>;
 template <class V> using Entries = Tracked<std::pair<const uint64_t, V>>;
 
 template <class Hash> struct Boost {
+    static constexpr double MAX_LOAD = 0.875;
     using Set = boost::unordered_flat_set<uint64_t, Hash, Equal, Tracked<uint64_t>>;
     template <class V> using Map = boost::unordered_flat_map<uint64_t, V, Hash, Equal, Entries<V>>;
 };
 
 struct Abseil {
+    static constexpr double MAX_LOAD = 0.875;
     using Set = absl::flat_hash_set<uint64_t, Fold, Equal, Tracked<uint64_t>>;
     template <class V> using Map = absl::flat_hash_map<uint64_t, V, Fold, Equal, Entries<V>>;
 };
@@ -132,6 +134,9 @@ template <class Library> struct World {
         for (const auto &entry : counts)
             if (entry.second == 3 && !field.contains(entry.first))
                 births.push_back(entry.first);
+        // As the bulk engine does, since births come in hash order. reserve() could also shrink.
+        if (field.size() + births.size() > field.bucket_count() * Library::MAX_LOAD)
+            field.reserve(field.size() + births.size());
         for (const uint64_t cell : births)
             add(cell);
         for (const uint64_t cell : deaths)
