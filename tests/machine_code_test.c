@@ -19,14 +19,15 @@ static struct disassembly *code_of(const struct variant *variant,
     return code;
 }
 
-/* Calls to a named function, which leaves out those that a sanitizer adds. */
+/* Those that a sanitizer adds are left out. */
 static uint32_t direct_calls(const struct disassembly *code, const char *callee)
 {
     uint32_t calls = 0;
     for (guint i = 0; i < code->instructions->len; i++) {
         const struct instruction *each = &g_array_index(code->instructions, struct instruction, i);
         calls += each->kind == INSTRUCTION_DIRECT_CALL && each->refers_to &&
-                 g_pattern_match_simple(callee, each->refers_to);
+                 g_pattern_match_simple(callee, each->refers_to) &&
+                 !g_str_has_prefix(each->refers_to, "__asan");
     }
     return calls;
 }
