@@ -32,7 +32,7 @@ static void conclude_variant(struct experiment *experiment, const char *variant,
     sentences_add(experiment->findings, "%s %s, moves %s and holds %s%s.", subject,
                   result->verdict == VERDICT_BASELINE
                       ? words_printf("takes %s", time.text).text
-                      : words_printf("is %s (%s)", words_outcome(result).text, time.text).text,
+                      : words_printf("is %s", words_outcome(result).text).text,
                   words_bytes(result->figures[FIGURE_BYTES_MOVED]).text,
                   words_bytes(result->figures[FIGURE_TABLE_BYTES]).text, words_worst(result).text);
 }

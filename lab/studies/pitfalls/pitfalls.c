@@ -69,15 +69,24 @@ static const struct mistake {
   ONE_KEY = {"One repeated key",          "one-key",       "one key", "Life's keys",
              "when one key is looked up", "on Life's keys"};
 
+/* A small part of a cycle. Below it only the clock was timed, and a ratio means nothing. */
+static const double NO_WORK_NS = 0.01;
+
 static void conclude_mistake(struct experiment *experiment, const struct mistake *mistake)
 {
     const struct result *careless = timed(experiment, mistake->trial, mistake->careless),
                         *careful = timed(experiment, mistake->trial, mistake->careful);
-    if (careless && careful)
+    if (!careless || !careful)
+        return;
+    const char *unit = trial_named(experiment, mistake->trial)->unit;
+    const struct words truth = words_time(careful->figures[FIGURE_NS_PER_UNIT]);
+    if (careless->figures[FIGURE_NS_PER_UNIT] < NO_WORK_NS)
+        sentences_add(experiment->findings, "%s: no measurable time per %s %s, %s %s.",
+                      mistake->name, unit, mistake->carelessly, truth.text, mistake->carefully);
+    else
         sentences_add(experiment->findings, "%s: %s per %s %s, %s %s. The careless one looks %s.",
-                      mistake->name, words_time(careless->figures[FIGURE_NS_PER_UNIT]).text,
-                      trial_named(experiment, mistake->trial)->unit, mistake->carelessly,
-                      words_time(careful->figures[FIGURE_NS_PER_UNIT]).text, mistake->carefully,
+                      mistake->name, words_time(careless->figures[FIGURE_NS_PER_UNIT]).text, unit,
+                      mistake->carelessly, truth.text, mistake->carefully,
                       words_outcome(careless).text);
 }
 
@@ -155,8 +164,20 @@ static void conclude_tail(struct experiment *experiment)
                       words_time(worst).text, words_number(worst / mean).text);
 }
 
+/* These trials are wrong on purpose, so notes that seek a cause or give advice would mislead. */
+static void drop_notes(const struct experiment *experiment)
+{
+    static const char *const staged[] = {"optimiser", "warm-up", "sequential", "alignment"};
+    for (size_t i = 0; i < G_N_ELEMENTS(staged); i++) {
+        const struct trial *trial = trial_named(experiment, staged[i]);
+        for (guint j = 0; trial && j < trial->results->len; j++)
+            g_ptr_array_set_size(((struct result *)trial->results->pdata[j])->notes, 0);
+    }
+}
+
 static void conclude(struct experiment *experiment)
 {
+    drop_notes(experiment);
     conclude_mistake(experiment, &DEAD_CODE);
     conclude_mistake(experiment, &FOLDING);
     conclude_mistake(experiment, &NO_WARM_UP);
