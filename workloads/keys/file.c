@@ -1,12 +1,10 @@
 #include "workloads/keys/file.h"
 
-#include <errno.h>
 #include <inttypes.h>
-#include <unistd.h>
-#include <zlib.h>
 
 #include "workloads/error.h"
 #include "workloads/keys/line.h"
+#include "workloads/text_file.h"
 
 enum { QUOTED_BYTES = 40 };
 /* Room for a heading and a column's title, but not for a list of words to pass unnoticed. */
@@ -119,24 +117,9 @@ static char *describe(const struct reader *reader)
     return g_string_free(g_string_append_c(text, ')'), false);
 }
 
-static bool is_utf16(const char *contents, size_t length)
-{
-    return length >= 2 &&
-           (memcmp(contents, "\xFF\xFE", 2) == 0 || memcmp(contents, "\xFE\xFF", 2) == 0);
-}
-
 struct keys *key_file_parse(const char *name, const char *contents, size_t length,
                             enum key_type type, uint64_t seed, GError **error)
 {
-    g_autofree char *converted = NULL;
-    if (is_utf16(contents, length)) {
-        contents = converted =
-            g_convert(contents, (gssize)length, "UTF-8", "UTF-16", NULL, &length, error);
-        if (!converted) {
-            g_prefix_error(error, "%s starts as UTF-16 but is not; save it as UTF-8: ", name);
-            return NULL;
-        }
-    }
     g_autoptr(Keys) keys = keys_empty(type, seed);
     g_autoptr(GHashTable) seen = key_set_new(type);
     struct reader reader = {.name = name, .keys = keys, .seen = seen};
@@ -146,33 +129,10 @@ struct keys *key_file_parse(const char *name, const char *contents, size_t lengt
     return g_steal_pointer(&keys);
 }
 
-static bool read_all(gzFile file, const char *name, GString *contents, GError **error)
-{
-    char chunk[1 << 16];
-    for (int count; (count = gzread(file, chunk, sizeof chunk)) > 0;) {
-        if (contents->len + (size_t)count > MAX_KEY_FILE_BYTES)
-            return workload_fail(error, "%s is larger than the limit of 1 GiB; use a sample", name);
-        g_string_append_len(contents, chunk, count);
-    }
-    int status;
-    gzerror(file, &status);
-    return status == Z_OK ||
-           workload_fail(error, "cannot read the keys in %s: %s", name,
-                         status == Z_ERRNO ? g_strerror(errno) : "it is damaged or cut short");
-}
-
 struct keys *key_file_read(const char *path, enum key_type type, uint64_t seed, GError **error)
 {
-    const bool is_input = g_str_equal(path, "-");
-    const char *name = is_input ? "standard input" : path;
-    gzFile file = is_input ? gzdopen(dup(STDIN_FILENO), "rb") : gzopen(path, "rb");
-    if (!file) {
-        g_set_error(error, WORKLOAD_ERROR, 0, "cannot read the keys in %s: %s", name,
-                    g_strerror(errno));
-        return NULL;
-    }
-    g_autoptr(GString) contents = g_string_new(NULL);
-    const bool complete = read_all(file, name, contents, error);
-    gzclose(file);
-    return complete ? key_file_parse(name, contents->str, contents->len, type, seed, error) : NULL;
+    const char *name = g_str_equal(path, "-") ? "standard input" : path;
+    g_autoptr(GString) text = text_file_read(path, MAX_KEY_FILE_MEBIBYTES, error);
+    g_prefix_error(error, "cannot read the keys in %s: ", name);
+    return text ? key_file_parse(name, text->str, text->len, type, seed, error) : NULL;
 }

@@ -4,13 +4,13 @@
 #include "workloads/keys.h"
 
 enum {
-    MAX_KEY_FILE_BYTES = 1 << 30, /* once unpacked */
+    MAX_KEY_FILE_MEBIBYTES = 1024, /* once unpacked */
     MAX_DISTINCT_KEYS = 50 * 1000 * 1000,
     MAX_KEY_LINE_BYTES = 1 << 16,
 };
 
 /* The file may be gzipped. "-" is standard input. */
 struct keys *key_file_read(const char *path, enum key_type type, uint64_t seed, GError **error);
-/* The same for a file's contents, which may be any bytes. `name` is for messages. */
+/* The same for a file's text, which may hold any bytes. `name` is for messages. */
 struct keys *key_file_parse(const char *name, const char *contents, size_t length,
                             enum key_type type, uint64_t seed, GError **error);
