@@ -1,6 +1,6 @@
 #include "lab/session.h"
 
-#include "lab/machine.h"
+#include "lab/measure/machine.h"
 
 enum { DEFAULT_SEED = 1 };
 

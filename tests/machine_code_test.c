@@ -1,6 +1,6 @@
 /* GCC undoes a division or a call whenever it can, so each axis is checked in the timed code. */
-#include "jit/disassembly.h"
 #include "jit/hashes/hash.h"
+#include "jit/machine_code/disassembly.h"
 #include "life/world.h"
 #include "tests/support/builds.h"
 #include "workloads/sequence.h"

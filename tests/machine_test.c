@@ -1,4 +1,4 @@
-#include "lab/machine.h"
+#include "lab/measure/machine.h"
 
 #include "tests/support/support.h"
 

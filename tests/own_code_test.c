@@ -1,5 +1,5 @@
 /* A user's hash and table: inlined on equal terms, checked first, and unable to harm the rest. */
-#include "jit/disassembly.h"
+#include "jit/machine_code/disassembly.h"
 #include "jit/own/own.h"
 #include "lab/measure/vet.h"
 #include "lab/options/axes.h"
@@ -161,6 +161,26 @@ START_TEST(a_table_gives_the_results_of_a_built_in_one)
     json_decref(run);
 }
 
+/* So large a table is filled once, and one aligned copy frees what another has allocated. */
+START_TEST(a_large_table_may_free_memory_between_its_copies)
+{
+    g_autofree char *path =
+        altered_table("table->size--;",
+                      "table->size--; const size_t bytes = (mask + 1) * sizeof *slots;"
+                      "if (table->size > 200000 && key % 64 == 0) {"
+                      "    void *aside = __builtin_memcpy(__builtin_malloc(bytes), slots, bytes);"
+                      "    lab_free(slots);"
+                      "    lab_free(lab_calloc(1, 1));"
+                      "    table->slots = __builtin_memcpy(lab_calloc(1, bytes), aside, bytes);"
+                      "    __builtin_free(aside);"
+                      "}");
+    g_autofree char *flag = g_strconcat("--table=", path, NULL);
+    json_t *run = lab_json("micro", "--kernel=table", flag, "--spec=jit", "--keys=random",
+                           "--size=262144", "--mix=0:0:1:1", "--ops=400", "--rounds=1");
+    ck_assert_str_eq(text_at(run, "results.0.status"), "ok");
+    json_decref(run);
+}
+
 /* Static, with a helper and a main, under one name in both files, and at an awkward path. */
 START_TEST(two_files_compete_and_a_third_fails_alone)
 {
@@ -220,6 +240,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_bad_table_fails_against_the_model, 0, G_N_ELEMENTS(BAD_TABLES));
     tcase_add_test(tests, only_measured_figures_are_reported);
     tcase_add_loop_test(tests, a_table_gives_the_results_of_a_built_in_one, 0, 2);
+    tcase_add_test(tests, a_large_table_may_free_memory_between_its_copies);
     tcase_add_test(tests, two_files_compete_and_a_third_fails_alone);
     tcase_add_test(tests, a_hash_that_changes_late_is_caught_by_its_digest);
     tcase_add_test(tests, a_name_that_is_no_usable_file_is_refused);

@@ -13,8 +13,6 @@ enum {
      */
     ORDER_LENGTH = 1 << 16,
     DEFAULT_HASHES = 1 << 21,
-    /* With one key to a turn, the loop itself would cost as much as a fast hash. */
-    UNROLLED = 4,
 };
 
 struct hashing_job {
@@ -33,7 +31,7 @@ static struct job *prepare(const struct inputs *inputs, GError **error G_GNUC_UN
         hashing->order[i] = cells_data(words)[random_below(random, words->len)];
     keys_copy_for_lookup(inputs->keys, hashing->order, ORDER_LENGTH);
     const uint64_t wanted = inputs->operations ? inputs->operations : DEFAULT_HASHES;
-    hashing->job.work = (wanted + UNROLLED - 1) / UNROLLED * UNROLLED;
+    hashing->job.work = (wanted + HASHES_PER_TURN - 1) / HASHES_PER_TURN * HASHES_PER_TURN;
     hashing->job.title =
         g_strdup_printf("%" PRIu64 " hashes of %s", hashing->job.work, inputs->keys->description);
     return &hashing->job;
@@ -49,10 +47,10 @@ static void emit_kernel(const struct generator *generator, bool chained)
         /* Masked with a zero that GCC cannot see, a hash delays the next key but leaves it real. */
         ir_val *zero = chained ? ir_let("zero", ir_opaque(ir_u64(ir, 0))) : NULL;
         ir_val *delay = chained ? ir_let("delay", zero) : NULL;
-        IR_FOR (ir, i, ir_div(count, UNROLLED)) {
-            ir_val *keys = ir_let(
-                "keys", ir_address(ir_at(order, ir_and(ir_mul(i, UNROLLED), ORDER_LENGTH - 1))));
-            for (uint32_t j = 0; j < UNROLLED; j++) {
+        IR_FOR (ir, i, ir_div(count, HASHES_PER_TURN)) {
+            ir_val *keys = ir_let("keys", ir_address(ir_at(order, ir_and(ir_mul(i, HASHES_PER_TURN),
+                                                                         ORDER_LENGTH - 1))));
+            for (uint32_t j = 0; j < HASHES_PER_TURN; j++) {
                 ir_val *key = ir_let("key", ir_barrier(ir_at(keys, j)));
                 ir_val *hash = generator_hash(generator, chained ? ir_xor(key, delay) : key);
                 if (chained)

@@ -69,6 +69,9 @@ struct workload {
     void (*stop)(struct attempt *attempt);
 };
 
+/* With one key to a turn, a hash kernel's loop would cost as much as a fast hash. */
+enum { HASHES_PER_TURN = 4 };
+
 extern const struct workload *const workloads[]; /* ends with NULL */
 extern const struct workload hash_workload, latency_workload, table_workload, pipeline_workload,
     life_workload, replay_workload;

@@ -2,7 +2,7 @@
 #include <unistd.h>
 
 #include "jit/ir/c/c.h"
-#include "jit/listing.h"
+#include "jit/machine_code/listing.h"
 #include "lab/command.h"
 #include "lab/console.h"
 #include "lab/options/inputs.h"

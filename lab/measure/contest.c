@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "jit/disassembly.h"
+#include "jit/machine_code/disassembly.h"
 #include "jit/tables/table.h"
 #include "lab/measure/callgrind.h"
 #include "lab/measure/hardware.h"
@@ -11,6 +11,10 @@
 #include "lab/measure/tails.h"
 #include "lab/measure/verify.h"
 #include "lab/options/axes.h"
+#include "reports/findings/clues.h"
+
+_Static_assert((int)INLINED_HASH_COPIES == (int)HASHES_PER_TURN,
+               "explanations divide a kernel's code counts by its unrolling");
 
 void contender_stop(struct contender *contender, enum status status, const char *format, ...)
 {

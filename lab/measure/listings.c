@@ -1,6 +1,6 @@
 #include "lab/measure/listings.h"
 
-#include "jit/listing.h"
+#include "jit/machine_code/listing.h"
 
 enum { MAX_RESULTS = 4, MAX_LINES = 500 };
 

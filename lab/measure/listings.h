@@ -1,7 +1,7 @@
 /* The code that reports show beside a result. */
 #pragma once
 
-#include "jit/disassembly.h"
+#include "jit/machine_code/disassembly.h"
 #include "reports/results.h"
 
 /*

@@ -4,8 +4,6 @@
 
 #include "reports/words.h"
 
-/* An inlined hash stands this many times in the loop of a kernel that only hashes. */
-enum { UNROLLED = 4 };
 /* Tables that are both smaller than this fit the nearest caches either way. */
 static const double SMALL_TABLE_BYTES = 64e3;
 
@@ -103,7 +101,7 @@ static bool add_division(GArray *clues, struct matchup matchup)
 static double multiplications_per_hash(const struct result *result)
 {
     const bool inlined = g_strcmp0(pairs_value(result->axes, "hash-call"), "inline") == 0;
-    return result->figures[FIGURE_MULTIPLICATIONS] / (inlined ? UNROLLED : 1);
+    return result->figures[FIGURE_MULTIPLICATIONS] / (inlined ? INLINED_HASH_COPIES : 1);
 }
 
 /* The code says what one hash executes only if it calls no helper and is copied whole. */
@@ -112,7 +110,7 @@ static void add_multiplications(GArray *clues, struct matchup matchup)
     const double before = multiplications_per_hash(matchup.baseline),
                  after = multiplications_per_hash(matchup.candidate);
     if (fabs(after - before) >= 1 && after == floor(after) && before == floor(before) &&
-        larger(matchup, FIGURE_DIRECT_CALLS) <= UNROLLED)
+        larger(matchup, FIGURE_DIRECT_CALLS) <= INLINED_HASH_COPIES)
         add_clue(clues, after < before, INFINITY, "%.0f multiplication%s a hash against %.0f",
                  after, after == 1 ? "" : "s", before);
 }

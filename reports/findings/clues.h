@@ -3,6 +3,9 @@
 
 #include "reports/results.h"
 
+/* An inlined hash stands this many times in the loop of a kernel that only hashes. */
+enum { INLINED_HASH_COPIES = 4 };
+
 struct matchup {
     const struct result *baseline, *candidate; /* both NULL where there is none */
 };

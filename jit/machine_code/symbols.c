@@ -1,5 +1,5 @@
 /* The file comes straight from the linker, so its offsets are trusted. */
-#include "jit/symbols.h"
+#include "jit/machine_code/symbols.h"
 
 #include <elf.h>
 #include <stdbool.h>

@@ -1,7 +1,7 @@
 /* A build's code, as text for people. */
 #pragma once
 
-#include "jit/disassembly.h"
+#include "jit/machine_code/disassembly.h"
 
 /* Starts the note on an instruction. */
 #define LISTING_MARK "; <- "

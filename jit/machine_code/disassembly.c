@@ -1,10 +1,10 @@
-#include "jit/disassembly.h"
+#include "jit/machine_code/disassembly.h"
 
 #include <Zydis/Zydis.h>
 
 #include "jit/ir/tree.h"
 #include "jit/library.h"
-#include "jit/symbols.h"
+#include "jit/machine_code/symbols.h"
 
 struct reader {
     const ir_module *ir;

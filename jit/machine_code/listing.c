@@ -1,4 +1,4 @@
-#include "jit/listing.h"
+#include "jit/machine_code/listing.h"
 
 #include <inttypes.h>
 

@@ -1,4 +1,4 @@
-#include "lab/machine.h"
+#include "lab/measure/machine.h"
 
 #include <Zydis/Zydis.h>
 #include <cpuid.h>
@@ -73,13 +73,26 @@ static void add_hypervisor(struct run *run)
     add(run, "virtualisation", "%s", name);
 }
 
+/* The shell that started lab may not be asleep yet, so only what stays runnable counts. */
 static void add_load(struct run *run)
 {
-    g_auto(GStrv) load = first_words("/proc/loadavg");
-    if (g_strv_length(load) > 3) {
-        add(run, "load", "%s", load[0]);
-        add(run, "runnable", "%s", load[3]);
+    enum { AVERAGE = 0, RUNNABLE = 3, LOOKS = 5, PAUSE_MICROSECONDS = 3000 };
+    double average = NAN, runnable = INFINITY;
+    for (uint32_t look = 0; look < LOOKS && runnable > 1; look++) {
+        if (look > 0)
+            g_usleep(PAUSE_MICROSECONDS);
+        g_auto(GStrv) load = first_words("/proc/loadavg");
+        if (g_strv_length(load) <= RUNNABLE)
+            return;
+        average = g_ascii_strtod(load[AVERAGE], NULL);
+        runnable = fmin(runnable, g_ascii_strtod(load[RUNNABLE], NULL));
     }
+    add(run, "load", "%.2f", average);
+    add(run, "runnable", "%.0f", runnable);
+}
+
+static void add_steal(struct run *run)
+{
     enum { USER = 1, NICE, SYSTEM, STEAL = 8 };
     g_auto(GStrv) ticks = first_words("/proc/stat");
     if (g_strv_length(ticks) > STEAL) {
@@ -156,6 +169,7 @@ void machine_describe(struct run *run)
     add_processor(run);
     add_hypervisor(run);
     add_load(run);
+    add_steal(run);
     add_software(run);
     machine_warn(run);
 }
