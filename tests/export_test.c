@@ -17,14 +17,14 @@ static void expect_success(const char *program)
 static struct export export_of(const char *prefix, int table, enum key_type key_type)
 {
     static const char *const integer_hashes[] = {"mod", "crc32", "murmur3", "mod-signed", "crc32c"};
-    struct export export = {test_variant(), prefix};
+    struct export export = {.variant = test_variant(), .prefix = prefix};
     export.variant.table = tables[table];
     export.variant.key_type = key_type;
     export.variant.hash = hash_named(key_type == KEY_TEXT ? "crc32c" : integer_hashes[table % 5]);
     return export;
 }
 
-/* All in one file. The tables take turns at text keys, so that each has them in some build. */
+/* All in one file. The tables take turns at copied and at borrowed text keys. */
 START_TEST(every_header_passes_the_model_as_c99_and_cpp17_under_sanitizers)
 {
     static const char *const builds[][2] = {
@@ -42,7 +42,8 @@ START_TEST(every_header_passes_the_model_as_c99_and_cpp17_under_sanitizers)
         if (i % 2 && _i == 1)
             export.variant.hash = hash_named("xxh3");
         variant_specialise(&export.variant, i % 2 == 0 || _i != 2);
-        if (i % 2 == 0 || i / 2 % 4 == _i)
+        export.borrows_keys = i % 2 && (i / 2 + 1) % 4 == _i;
+        if (i % 2 == 0 || i / 2 % 4 == _i || export.borrows_keys)
             g_array_append_vals(exports, &export, 1);
     }
     g_autofree char *folder = test_new_folder();
@@ -123,6 +124,19 @@ START_TEST(verify_checks_and_times_the_header_that_it_writes)
     assert_contains(verified.err, "of the JIT's time");
 }
 
+START_TEST(verify_times_a_header_that_borrows_its_keys)
+{
+    g_autofree char *words = test_file("words.txt", "one\ntwo\nthree\nfour\nfive\n");
+    g_autofree char *keys = g_strconcat("--keys=", words, NULL);
+    g_auto(Process) process =
+        run_lab("export", "--isa=baseline", "--key-type=text", keys, "--hash=crc32c",
+                "--borrow-keys", "--verify", "--ops=1000", "--rounds=2");
+    ck_assert_msg(process.exit_code == 0, "%s", process.err);
+    assert_contains(process.err, "of the JIT's time");
+    assert_contains(process.out, "--borrow-keys");
+    ck_assert_ptr_null(strstr(process.out, "map_copy"));
+}
+
 START_TEST(verify_writes_no_header_if_the_compiler_fails)
 {
     static const char *const cases[][2] = {{"no-such-compiler", "name another in CC"},
@@ -142,6 +156,7 @@ static const char *const REFUSALS[][2] = {
     {"--prefix=1st", "cannot begin a C name"},
     {"--prefix=map\n", "cannot begin a C name"},
     {"--prefix=class", "is taken in C or C++"},
+    {"--borrow-keys", "add --key-type=text"},
     {"--hash=mod,xxh3", "these flags make 2"},
     {"--table=" LAB_SOURCE_DIR "/docs/examples/table.c", "is not built in"},
 };
@@ -156,12 +171,13 @@ START_TEST(what_cannot_be_exported_is_refused_with_the_cause)
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, every_header_passes_the_model_as_c99_and_cpp17_under_sanitizers, 0,
-                        4);
+    add_sampled_loop_test(tests, every_header_passes_the_model_as_c99_and_cpp17_under_sanitizers, 4,
+                          4);
     tcase_add_test(tests, the_model_catches_a_broken_header);
     tcase_add_test(tests, running_out_of_memory_changes_nothing_and_leaks_nothing);
     tcase_add_test(tests, the_header_names_the_instruction_set_that_it_needs);
     tcase_add_test(tests, verify_checks_and_times_the_header_that_it_writes);
+    tcase_add_test(tests, verify_times_a_header_that_borrows_its_keys);
     tcase_add_loop_test(tests, verify_writes_no_header_if_the_compiler_fails, 0, 2);
     tcase_add_loop_test(tests, what_cannot_be_exported_is_refused_with_the_cause, 0,
                         G_N_ELEMENTS(REFUSALS));

@@ -8,6 +8,7 @@ static const struct flag_group flags = {
     "Header",
     (const struct flag[]){
         {"prefix", "NAME", "of the struct and of every function (default map)", NULL},
+        {"borrow-keys", NULL, "keep the address of each text key, in place of a copy", NULL},
         {"verify", NULL,
          "first compile it with $CC or cc, check it against a model, and time it against the JIT's "
          "build in the table kernel; the findings go to standard error",
@@ -31,7 +32,8 @@ static bool read_export(const struct arguments *arguments, struct export *export
                           "each, or let 'lab pick' choose",
                           variants->len);
     *export = (struct export){g_array_index(variants, struct named_variant, 0).variant,
-                              arguments_text(arguments, "prefix", "map")};
+                              arguments_text(arguments, "prefix", "map"),
+                              arguments_has(arguments, "borrow-keys")};
     return export_check(export, error);
 }
 

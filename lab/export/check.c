@@ -25,8 +25,9 @@ char *export_write_check(const struct export *exports, size_t count, uint64_t se
             return NULL;
         g_string_append_printf(source,
                                "#include \"%s\"\n#define MODEL_MAP %s\n#define MODEL_HAS_TEXT %d\n"
-                               "#include \"model.inc\"\n\n",
-                               name, export->prefix, export->variant.key_type == KEY_TEXT);
+                               "#define MODEL_BORROWS %d\n#include \"model.inc\"\n\n",
+                               name, export->prefix, export->variant.key_type == KEY_TEXT,
+                               export->borrows_keys);
         g_string_append_printf(calls, "    wrong += !%s_check(UINT64_C(%" PRIu64 "));\n",
                                export->prefix, seed);
     }

@@ -36,7 +36,7 @@ static ir_function *define_operation(const struct map_type *type, const ir_type 
     return by_word;
 }
 
-/* The table kernel does not iterate, so `next` need not fit text keys. */
+/* All but upsert. The table kernel does not iterate, so `next` need not fit text keys. */
 static void define_imports(struct map_type *type)
 {
     ir_module *ir = type->generator->ir;
@@ -44,7 +44,6 @@ static void define_imports(struct map_type *type)
     type->layout = ir_struct(ir, PREFIX);
     type->value = IR_U64;
     type->find = define_operation(type, words, "find");
-    type->upsert = define_operation(type, words, "upsert");
     type->erase = define_operation(type, IR_BOOL, "erase");
     type->next = import(type, words, "next", words, words);
     type->size = import(type, IR_U64, "size", NULL, NULL);
@@ -58,10 +57,32 @@ static void define_imports(struct map_type *type)
     }
 }
 
+static void define_owning(struct map_type *type)
+{
+    define_imports(type);
+    type->upsert = define_operation(type, ir_pointer(type->generator->ir, IR_U64), "upsert");
+}
+
+/* The kernel's key is the address of a struct that is laid out as the header's. */
+static void define_borrowing(struct map_type *type)
+{
+    define_imports(type);
+    ir_module *ir = type->generator->ir;
+    const ir_type *words = ir_pointer(ir, IR_U64), *address = ir_pointer(ir, IR_VOID);
+    ir_function *upsert = import(type, words, "upsert", address, NULL);
+    type->upsert = ir_function_new(ir, IR_INLINE, words, "upsert_word");
+    IR_BODY (type->upsert) {
+        ir_val *map = map_param(type).self;
+        ir_return(ir, ir_call(upsert, map, ir_cast(address, ir_param(ir, "key", IR_U64))));
+    }
+}
+
 char *export_driver(const struct export *export, struct program program)
 {
-    static const struct table table = {.name = "header", .define = define_imports};
-    g_autoptr(GString) header = export_header(&(struct export){export->variant, PREFIX});
+    const struct table table = {.name = "header",
+                                .define = export->borrows_keys ? define_borrowing : define_owning};
+    g_autoptr(GString) header =
+        export_header(&(struct export){export->variant, PREFIX, export->borrows_keys});
     struct variant variant = export->variant;
     variant.table = &table;
     g_autoptr(Generator) generator =

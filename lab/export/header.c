@@ -20,6 +20,8 @@ bool export_check(const struct export *export, GError **error)
     if (table_named(variant->table->name) != variant->table)
         return usage_fail(error, "--table: '%s' is not built in, and only those can be exported",
                           variant->table->name);
+    if (export->borrows_keys && variant->key_type != KEY_TEXT)
+        return usage_fail(error, "--borrow-keys: only text can be borrowed; add --key-type=text");
     const char *prefix = export->prefix;
     if (!g_regex_match_simple("^[A-Za-z](_?[A-Za-z0-9])*\\z", prefix, G_REGEX_RAW, 0) ||
         strlen(prefix) > MAX_PREFIX)
@@ -45,6 +47,8 @@ static void describe_command(GString *text, const struct export *export)
         if (value)
             g_string_append_printf(text, " --%s=%s", axis_name(axis), value);
     }
+    if (export->borrows_keys)
+        g_string_append(text, " --borrow-keys");
 }
 
 static void describe_needs(GString *text, const struct variant *variant, struct c_text code)

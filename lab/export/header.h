@@ -12,6 +12,7 @@ struct export
 {
     struct variant variant;
     const char *prefix;
+    bool borrows_keys; /* text keys stay the caller's, as they do in the JIT's build */
 };
 
 /* Fails for a prefix that would not compile, and for code that is not lab's own. */

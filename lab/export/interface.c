@@ -1,7 +1,7 @@
 /*
  * In the texts below, '$' stands for the prefix. The generated table takes a text key as the
  * address of a struct text and owns nothing, so making and freeing the copies is the work of this
- * layer.
+ * layer, unless the keys are borrowed.
  */
 #include "lab/export/interface.h"
 
@@ -10,7 +10,13 @@
 #include "jit/ir/c/c.h"
 #include "jit/tables/slots/slots.h"
 
-enum keys { INTEGERS = 1 << KEY_INTEGER, TEXTS = 1 << KEY_TEXT, BOTH = INTEGERS | TEXTS };
+enum keys {
+    INTEGERS = 1,
+    COPIED_TEXTS = 2,
+    BORROWED_TEXTS = 4,
+    TEXTS = COPIED_TEXTS | BORROWED_TEXTS,
+    ALL = INTEGERS | TEXTS,
+};
 
 struct function {
     enum keys keys;
@@ -18,7 +24,7 @@ struct function {
     const char *purpose, *signature, *body;
 };
 
-static const char TEXT_SUPPORT[] =
+static const char COPY_SUPPORT[] =
     "\n/* The key word beside a value: the address of a $_text. */\n"
     "LAB_INLINE uint64_t *$_key_of(uint64_t *value)\n"
     "{\n"
@@ -40,13 +46,13 @@ static const char TEXT_SUPPORT[] =
 #define WANTED "    struct $_text wanted = {(uint8_t *)key, length};\n"
 
 static const struct function FUNCTIONS[] = {
-    {BOTH, false, "An empty map, or NULL when out of memory.", "struct $ *$_new(void)",
+    {ALL, false, "An empty map, or NULL when out of memory.", "struct $ *$_new(void)",
      "    struct $ *map = (struct $ *)malloc(sizeof *map);\n"
      "    if (map != NULL && $_init(map))\n"
      "        return map;\n"
      "    free(map);\n"
      "    return NULL;\n"},
-    {BOTH, false, "Accepts NULL.", "void $_free(struct $ *map)",
+    {ALL, false, "Accepts NULL.", "void $_free(struct $ *map)",
      "    if (map != NULL)\n"
      "        $_destroy(map);\n"
      "    free(map);\n"},
@@ -70,7 +76,7 @@ static const struct function FUNCTIONS[] = {
     {TEXTS, true, "The value of the `length` bytes at `key`, or NULL when they are absent.",
      "uint64_t *$_find(struct $ *map, const void *key, size_t length)",
      WANTED "    return $_table_find(&map->table, (uintptr_t)&wanted);\n"},
-    {TEXTS, true,
+    {COPIED_TEXTS, true,
      "The key's value. A new key is copied, and its value is 0. NULL when out of memory.",
      "uint64_t *$_upsert(struct $ *map, const void *key, size_t length)",
      WANTED "    uint64_t *value = $_table_upsert(&map->table, (uintptr_t)&wanted);\n"
@@ -83,7 +89,16 @@ static const struct function FUNCTIONS[] = {
             "    }\n"
             "    *$_key_of(value) = (uintptr_t)copy;\n"
             "    return value;\n"},
-    {TEXTS, true, "False if the key was absent.",
+    {BORROWED_TEXTS, true,
+     "The key's value, which is 0 if the key is new. NULL when out of memory. The map keeps a new "
+     "key's address, so the struct and its bytes must stay as they are until the key is erased.\n\n"
+     "    struct $_text { uint8_t *data; uint64_t length; };",
+     "uint64_t *$_upsert(struct $ *map, const struct $_text *key)",
+     "    return $_table_upsert(&map->table, (uintptr_t)key);\n"},
+    {BORROWED_TEXTS, true, "False if the key was absent.",
+     "bool $_erase(struct $ *map, const void *key, size_t length)",
+     WANTED "    return $_table_erase(&map->table, (uintptr_t)&wanted);\n"},
+    {COPIED_TEXTS, true, "False if the key was absent.",
      "bool $_erase(struct $ *map, const void *key, size_t length)",
      "    uint64_t *value = $_find(map, key, length);\n"
      "    if (value == NULL)\n"
@@ -93,36 +108,35 @@ static const struct function FUNCTIONS[] = {
      "    free((void *)copy);\n"
      "    return true;\n"},
     {TEXTS, true,
-     "The next entry's value and key, or NULL at the end. Add and erase nothing meanwhile. The key "
-     "is the map's own copy, and a zero byte follows it.\n\n"
+     "The next entry's value and key, or NULL at the end. Add and erase nothing meanwhile. A zero "
+     "byte follows a key that the map has copied.\n\n"
      "    uint64_t cursor = 0, *value;\n"
      "    const char *key;\n"
      "    size_t length;\n"
      "    while ((value = $_next(map, &cursor, &key, &length)))\n"
      "        ...",
      "uint64_t *$_next(struct $ *map, uint64_t *cursor, const char **key, size_t *length)",
-     "    uint64_t copy = 0;\n"
-     "    uint64_t *value = $_table_next(&map->table, cursor, &copy);\n"
+     "    uint64_t text = 0;\n"
+     "    uint64_t *value = $_table_next(&map->table, cursor, &text);\n"
      "    if (value != NULL) {\n"
-     "        *key = (const char *)((struct $_text *)copy)->data;\n"
-     "        *length = ((struct $_text *)copy)->length;\n"
+     "        *key = (const char *)((struct $_text *)text)->data;\n"
+     "        *length = ((struct $_text *)text)->length;\n"
      "    }\n"
      "    return value;\n"},
 
-    {BOTH, false, "The number of entries.", "size_t $_size(const struct $ *map)",
+    {ALL, false, "The number of entries.", "size_t $_size(const struct $ *map)",
      "    return map->table.size;\n"},
-    {BOTH, false,
-     "Makes room for so many entries in all. False, and no change, when out of memory.",
+    {ALL, false, "Makes room for so many entries in all. False, and no change, when out of memory.",
      "bool $_reserve(struct $ *map, size_t entries)",
      "    return $_table_reserve(&map->table, entries);\n"},
 
-    {BOTH, false, "For a map in memory of your own, in place of $_new. False when out of memory.",
+    {ALL, false, "For a map in memory of your own, in place of $_new. False when out of memory.",
      "bool $_init(struct $ *map)",
      "    memset(map, 0, sizeof *map);\n"
      "    return $_table_allocate(&map->table, @RESERVE@);\n"},
-    {INTEGERS, false, "Undoes $_init.", "void $_destroy(struct $ *map)",
+    {INTEGERS | BORROWED_TEXTS, false, "Undoes $_init.", "void $_destroy(struct $ *map)",
      "    $_table_destroy(&map->table);\n"},
-    {TEXTS, false, "Undoes $_init.", "void $_destroy(struct $ *map)",
+    {COPIED_TEXTS, false, "Undoes $_init.", "void $_destroy(struct $ *map)",
      "    uint64_t cursor = 0, copy = 0;\n"
      "    while ($_table_next(&map->table, &cursor, &copy) != NULL)\n"
      "        free((void *)copy);\n"
@@ -158,16 +172,20 @@ static void print_signature(GString *out, const struct export *export,
     c_line(out, 0, "%s %s%s", forced ? "LAB_INLINE" : "static inline", signature, end);
 }
 
-static bool applies(const struct export *export, const struct function *function)
+static enum keys keys_of(const struct export *export)
 {
-    return function->keys & 1U << export->variant.key_type;
+    if (export->variant.key_type != KEY_TEXT)
+        return INTEGERS;
+    return export->borrows_keys ? BORROWED_TEXTS : COPIED_TEXTS;
 }
 
 void interface_declare(GString *out, const struct export *export)
 {
     print_text(out, export, "\nstruct $;\n");
+    if (keys_of(export) == BORROWED_TEXTS)
+        print_text(out, export, "struct $_text;\n");
     for (size_t i = 0; i < G_N_ELEMENTS(FUNCTIONS); i++) {
-        if (!applies(export, &FUNCTIONS[i]))
+        if (!(FUNCTIONS[i].keys & keys_of(export)))
             continue;
         g_autofree char *purpose = expand(export, FUNCTIONS[i].purpose);
         g_string_append_c(out, '\n');
@@ -179,10 +197,10 @@ void interface_declare(GString *out, const struct export *export)
 void interface_define(GString *out, const struct export *export)
 {
     print_text(out, export, "\nstruct $ {\n    struct $_table table;\n};\n");
-    if (export->variant.key_type == KEY_TEXT)
-        print_text(out, export, TEXT_SUPPORT);
+    if (keys_of(export) == COPIED_TEXTS)
+        print_text(out, export, COPY_SUPPORT);
     for (size_t i = 0; i < G_N_ELEMENTS(FUNCTIONS); i++) {
-        if (!applies(export, &FUNCTIONS[i]))
+        if (!(FUNCTIONS[i].keys & keys_of(export)))
             continue;
         g_string_append_c(out, '\n');
         print_signature(out, export, &FUNCTIONS[i], "");

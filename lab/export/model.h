@@ -4,6 +4,7 @@
  *
  *   MODEL_MAP        the prefix
  *   MODEL_HAS_TEXT   1 or 0
+ *   MODEL_BORROWS    1 or 0
  *
  * and call PREFIX_check(seed), which says on standard error what went wrong, if anything did.
  */
@@ -26,7 +27,7 @@ enum { MODEL_KEYS = 2048, MODEL_PHASES = 8, MODEL_STEPS = 8192, MODEL_LONGEST = 
 /* A value is 0 where the key is absent. Otherwise its remainder by MODEL_KEYS names the key. */
 struct lab_model {
     uint64_t random, size, values[MODEL_KEYS];
-    uint64_t word; /* the key that was chosen last, in both forms */
+    uint64_t key, word; /* the key that was chosen last: its number, and its two forms */
     char text[MODEL_LONGEST];
     size_t length;
 };
@@ -42,6 +43,7 @@ static void model_choose(struct lab_model *model, uint64_t key)
 {
     const uint64_t n = key / 4;
     const uint64_t words[] = {n, ~n, (n + 1) << 40, (n + 1) * UINT64_C(0xD1342543DE82EF95)};
+    model->key = key;
     model->word = words[key % 4];
     model->length = key == 0 ? 0 : 2 + key % (key % 8 ? 23 : MODEL_LONGEST - 2);
     memset(model->text, key % 3 ? 'a' : 0, sizeof model->text);
@@ -59,6 +61,20 @@ static void model_choose(struct lab_model *model, uint64_t key)
 #define MODEL_KEY model->word
 #endif
 
+static uint64_t *MODEL_NAME(check_upsert)(struct MODEL_MAP *map, struct lab_model *model)
+{
+#if MODEL_BORROWS
+    static struct MODEL_NAME(text) texts[MODEL_KEYS];
+    static uint8_t bytes[MODEL_KEYS][MODEL_LONGEST];
+    struct MODEL_NAME(text) *lent = &texts[model->key];
+    lent->data = (uint8_t *)memcpy(bytes[model->key], model->text, model->length);
+    lent->length = model->length;
+    return MODEL_NAME(upsert)(map, lent);
+#else
+    return MODEL_NAME(upsert)(map, MODEL_KEY);
+#endif
+}
+
 static bool MODEL_NAME(check_step)(struct MODEL_MAP *map, struct lab_model *model, uint64_t upserts)
 {
     const uint64_t key = model_draw(model, MODEL_KEYS), expected = model->values[key];
@@ -66,7 +82,7 @@ static bool MODEL_NAME(check_step)(struct MODEL_MAP *map, struct lab_model *mode
     const uint64_t *found = MODEL_NAME(find)(map, MODEL_KEY);
     MODEL_EXPECT(expected ? found && *found == expected : !found);
     if (model_draw(model, 10) < upserts) {
-        uint64_t *stored = MODEL_NAME(upsert)(map, MODEL_KEY);
+        uint64_t *stored = MODEL_NAME(check_upsert)(map, model);
         MODEL_EXPECT(stored && *stored == expected);
         *stored = model->values[key] = (model->random | MODEL_KEYS) / MODEL_KEYS * MODEL_KEYS + key;
         model->size += expected == 0;
@@ -127,6 +143,7 @@ static bool MODEL_NAME(check)(uint64_t seed)
 }
 
 #undef MODEL_KEY
+#undef MODEL_BORROWS
 #undef MODEL_HAS_TEXT
 #undef MODEL_MAP
 #endif

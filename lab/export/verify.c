@@ -159,8 +159,6 @@ static bool report_times(const struct contest *contest, GError **error)
             console_say("  %s: %s, %s of the JIT's time: %s", result->variant, time.text,
                         words_ratio(result).text, words_verdict(result).text);
     }
-    if (contest->contenders[BY_JIT].variant.key_type == KEY_TEXT)
-        console_say("the header also copies and frees its keys, which the JIT's build borrows");
     return true;
 }
 
@@ -171,7 +169,12 @@ static bool run_contest(const struct export *export, struct contest *contest, GE
     for (size_t i = 0; i < contest->count; i++)
         if (!verify(contest, &contest->contenders[i], error))
             return false;
-    return rounds_run(contest, error) && report_times(contest, error);
+    if (!rounds_run(contest, error) || !report_times(contest, error))
+        return false;
+    if (export->variant.key_type == KEY_TEXT && !export->borrows_keys)
+        console_say("the header also copies and frees its keys; with --borrow-keys it does only "
+                    "what the JIT's build does");
+    return true;
 }
 
 static bool time_against_jit(const struct export *export, struct session *session, struct job *job,

@@ -29,6 +29,21 @@ char *test_file(const char *name, const char *contents)
     return path;
 }
 
+int test_stride(int stride G_GNUC_UNUSED)
+{
+#ifdef LAB_SANITIZE
+    if (!g_getenv("LAB_TEST_THOROUGH"))
+        return stride;
+#endif
+    return 1;
+}
+
+void add_sampled_loop_test(TCase *tests, const TTest *test, int cases, int stride)
+{
+    for (int i = 0; i < cases; i += test_stride(stride))
+        tcase_add_loop_test(tests, test, i, i + 1);
+}
+
 static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED,
                         int kind G_GNUC_UNUSED, struct FTW *position G_GNUC_UNUSED)
 {
