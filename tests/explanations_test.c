@@ -114,6 +114,21 @@ START_TEST(multiplications_are_counted_for_one_hash_of_the_unrolled_loop)
                     "slower with 5 multiplications a hash against 2.");
 }
 
+START_TEST(one_pointer_less_is_named_where_others_remain)
+{
+    g_autoptr(Run) run = run_new();
+    struct experiment *experiment = run_add_experiment(run);
+    struct trial *life = invented_trial(experiment, "life");
+    struct result *old = invented_result(life, "old", 1000),
+                  *new = invented_result(life, "new", 800);
+    pairs_add(old->axes, "hash-call", "pointer");
+    pairs_add(new->axes, "hash-call", "inline");
+    old->figures[FIGURE_INDIRECT_CALLS] = 9;
+    new->figures[FIGURE_INDIRECT_CALLS] = 5;
+    explanations_add(experiment);
+    ck_assert_str_eq(new->notes->pdata[0], "Why: faster with no pointer to the hash.");
+}
+
 START_TEST(too_few_rounds_are_not_taken_for_a_tie)
 {
     g_autoptr(Run) run = run_new();
@@ -196,6 +211,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, the_explanation_follows_the_evidence, 0, G_N_ELEMENTS(CASES));
     tcase_add_test(tests, multiplications_are_counted_for_one_hash_of_the_unrolled_loop);
+    tcase_add_test(tests, one_pointer_less_is_named_where_others_remain);
     tcase_add_test(tests, too_few_rounds_are_not_taken_for_a_tie);
     tcase_add_test(tests, kernels_are_held_against_the_order_in_life);
     tcase_add_test(tests, an_order_within_the_noise_is_marked);

@@ -76,6 +76,25 @@ static bool only_one_has(struct matchup matchup, enum figure figure)
     return (before == 0 && after > 0) || (before > 0 && after == 0);
 }
 
+static bool goes_through_pointer(const struct result *result, const char *axis)
+{
+    return g_strcmp0(pairs_value(result->axes, axis), "pointer") == 0;
+}
+
+/* Where both have calls through pointers, the axes say which of them only one has. */
+static void add_pointers(GArray *clues, struct matchup matchup)
+{
+    static const struct {
+        const char *axis, *callee;
+    } calls[] = {
+        {"hash-call", "the hash"}, {"eq-call", "equality"}, {"ops-call", "table operations"}};
+    for (size_t i = 0; i < G_N_ELEMENTS(calls); i++) {
+        const bool had = goes_through_pointer(matchup.baseline, calls[i].axis);
+        if (had != goes_through_pointer(matchup.candidate, calls[i].axis))
+            add_clue(clues, had, INFINITY, "%s pointer to %s", had ? "no" : "a", calls[i].callee);
+    }
+}
+
 /* Inlining multiplies call sites while it removes calls, so only none against some is evidence. */
 static void add_calls(GArray *clues, struct matchup matchup)
 {
@@ -83,6 +102,8 @@ static void add_calls(GArray *clues, struct matchup matchup)
     if (only_one_has(matchup, FIGURE_INDIRECT_CALLS)) {
         const bool gone = figures[FIGURE_INDIRECT_CALLS] == 0;
         add_clue(clues, gone, INFINITY, "%scalls through pointers", gone ? "no " : "");
+    } else if (figures[FIGURE_INDIRECT_CALLS] > 0) {
+        add_pointers(clues, matchup);
     } else if (figures[FIGURE_INDIRECT_CALLS] == 0 && only_one_has(matchup, FIGURE_DIRECT_CALLS)) {
         const bool gone = figures[FIGURE_DIRECT_CALLS] == 0;
         add_clue(clues, gone, INFINITY, "%s", gone ? "every call inlined" : "calls left in");
