@@ -9,6 +9,10 @@
 
 enum { OWN_CODE_TIME_LIMIT = 120 };
 
+#define ONLY_FORCED_INLINING "-fno-inline"
+/* What -falign-functions=64 puts before each function. Data is aligned with .align. */
+#define FUNCTION_START "\t.p2align 6\n"
+
 static const char *const COMPILER_OPTIONS[] = {
     /* In libgccjit not even char may alias. */
     "-fno-strict-aliasing",
@@ -25,8 +29,9 @@ static const char *const COMPILER_OPTIONS[] = {
     /* A function stays in one piece, which starts where the build's alignment says. */
     "-fno-reorder-blocks-and-partition", "-falign-functions=64",
 #ifdef LAB_SANITIZE
-    /* Checks as calls and traps, which compile in a fraction of the time. */
-    "-fsanitize=address,undefined", "-fsanitize-undefined-trap-on-error",
+    /* Checks as calls and traps, and each pointer left to ASan: a fraction of the compile time. */
+    "-O1", "-fsanitize=address,undefined", "-fsanitize-undefined-trap-on-error",
+    "-fno-sanitize=null,object-size,pointer-overflow",
     "--param=asan-instrumentation-with-call-threshold=0",
 #endif
     NULL};
@@ -58,75 +63,158 @@ struct generator *build_generate(const struct build *build)
     return generator;
 }
 
-/* What the module and a user's C are both compiled with. */
-static GStrvBuilder *shared_options(const struct build *build)
+static uint32_t padding_of(const struct build *build)
 {
-    const uint32_t padding = build->alignment * ALIGNMENT_STEP;
-    g_autofree char *entry = g_strdup_printf("-fpatchable-function-entry=%u,%u", padding, padding);
+    return build->alignment * ALIGNMENT_STEP;
+}
+
+static GStrvBuilder *compiler_options_new(void)
+{
     GStrvBuilder *options = g_strv_builder_new();
     g_strv_builder_addv(options, (const char **)COMPILER_OPTIONS);
-    g_strv_builder_add(options, entry);
     return options;
 }
 
-static bool compile_module(const struct build *build, const ir_module *ir,
-                           GStrvBuilder *driver_options, GError **error)
+/* One build on its way. Builds that differ only in alignment share the first one's assembly. */
+struct task {
+    struct build *build;
+    const struct task *first;
+    char *assembly; /* a path; only where this is the first */
+};
+
+static bool write_assembly(const struct task *task, GError **error)
 {
-    g_autoptr(GStrvBuilder) compiler_options = shared_options(build);
-    g_strv_builder_add(compiler_options, "-fno-inline"); /* but for IR_INLINE */
-    if (variant_has_own_code(build->variant))
-        g_strv_builder_add(compiler_options, "-flto");
-    g_auto(GStrv) compiler = g_strv_builder_end(compiler_options);
-    g_auto(GStrv) driver = g_strv_builder_end(driver_options);
-    const struct gccjit_options options = {
-        .has_avx2 = build->variant->isa == ISA_AVX2,
-        .compiler = (const char *const *)compiler,
-        .driver = (const char *const *)driver,
-    };
-    return gccjit_compile(ir, &options, build->path, error);
+    g_autoptr(Generator) generator = build_generate(task->build);
+    g_autoptr(GStrvBuilder) builder = compiler_options_new();
+    g_strv_builder_add(builder, ONLY_FORCED_INLINING);
+    g_auto(GStrv) compiler = g_strv_builder_end(builder);
+    const struct gccjit_options options = {.has_avx2 = task->build->variant->isa == ISA_AVX2,
+                                           .stops_at_assembly = true,
+                                           .compiler = (const char *const *)compiler,
+                                           .driver = (const char *const[]){NULL}};
+    return gccjit_compile(generator->ir, &options, task->assembly, error);
 }
 
-static bool compile_with_own_code(const struct build *build, struct generator *generator,
-                                  GError **error)
+/* An empty module has libgccjit assemble and link the text, as it would its own. */
+static bool link_assembly(const struct task *task, GError **error)
 {
-    g_autofree char *folder = g_strconcat(build->path, ".sources", NULL);
-    g_autoptr(GStrvBuilder) driver = shared_options(build);
-    g_strv_builder_add(driver,
-                       build->variant->isa == ISA_AVX2 ? "-march=x86-64-v3" : "-march=x86-64");
-    if (!own_sources_write(generator, folder, driver, error))
+    g_autofree char *original = NULL;
+    if (!g_file_get_contents(task->first->assembly, &original, NULL, error))
         return false;
+    g_autoptr(GString) text = g_string_new(original);
+    g_autofree char *padded =
+        g_strdup_printf(FUNCTION_START "\t.skip %u, 0x90\n", padding_of(task->build));
+    if (task->build->alignment > 0)
+        g_string_replace(text, FUNCTION_START, padded, 0);
+    g_autofree char *path = g_strconcat(task->build->path, ".padded.s", NULL);
+    g_autoptr(Generator) empty = generator_new(task->build->variant, task->build->kind);
+    const struct gccjit_options options = {.compiler = (const char *const[]){NULL},
+                                           .driver = (const char *const[]){path, NULL}};
+    const bool linked =
+        g_file_set_contents_full(path, text->str, -1, G_FILE_SET_CONTENTS_NONE, 0600, error) &&
+        gccjit_compile(empty->ir, &options, task->build->path, error);
+    unlink(path);
+    return linked;
+}
+
+/* A user's C joins the module at link time, so each alignment is a whole compile. */
+static bool compile_with_own_code(const struct build *build, GError **error)
+{
+    const bool has_avx2 = build->variant->isa == ISA_AVX2;
+    g_autofree char *entry =
+        g_strdup_printf("-fpatchable-function-entry=%u,%u", padding_of(build), padding_of(build));
+    g_autoptr(GStrvBuilder) for_module = compiler_options_new(), for_user = compiler_options_new();
+    g_strv_builder_add_many(for_module, entry, ONLY_FORCED_INLINING, "-flto", NULL);
+    g_strv_builder_add_many(for_user, entry, has_avx2 ? "-march=x86-64-v3" : "-march=x86-64", NULL);
+    g_autoptr(Generator) generator = build_generate(build);
+    g_autofree char *folder = g_strconcat(build->path, ".sources", NULL);
+    if (!own_sources_write(generator, folder, for_user, error))
+        return false;
+    g_auto(GStrv) compiler = g_strv_builder_end(for_module), driver = g_strv_builder_end(for_user);
+    const struct gccjit_options options = {.has_avx2 = has_avx2,
+                                           .compiler = (const char *const *)compiler,
+                                           .driver = (const char *const *)driver};
     /* The compiler has printed what is wrong, and libgccjit knows only that something is. */
-    return compile_module(build, generator->ir, driver, NULL) ||
+    return gccjit_compile(generator->ir, &options, build->path, NULL) ||
            own_sources_advise(build->variant, error);
+}
+
+/* So that libgccjit's own files go where they will be cleaned up. */
+static void work_beside(const struct build *build)
+{
+    g_autofree char *folder = g_path_get_dirname(build->path);
+    g_setenv("TMPDIR", folder, true);
 }
 
 static bool compile_in_child(void *context, GError **error)
 {
-    const struct build *build = context;
-    g_autofree char *folder = g_path_get_dirname(build->path);
-    g_setenv("TMPDIR", folder, true); /* libgccjit's own files go where they will be cleaned up */
-    g_autoptr(Generator) generator = build_generate(build);
-    if (variant_has_own_code(build->variant))
-        return compile_with_own_code(build, generator, error);
-    g_autoptr(GStrvBuilder) no_options = g_strv_builder_new();
-    return compile_module(build, generator->ir, no_options, error);
+    const struct task *task = context;
+    work_beside(task->build);
+    return task->assembly ? write_assembly(task, error) : compile_with_own_code(task->build, error);
+}
+
+static bool link_in_child(void *context, GError **error)
+{
+    const struct task *task = context;
+    work_beside(task->build);
+    return link_assembly(task, error);
+}
+
+static bool shares_assembly(const struct build *a, const struct build *b)
+{
+    return a->variant == b->variant && a->kind == b->kind && a->program.emit == b->program.emit &&
+           a->program.context == b->program.context && !variant_has_own_code(a->variant);
+}
+
+static void run_tasks(GArray *children, child_progress *progress, void *context)
+{
+    children_run((struct child *)children->data, children->len, g_get_num_processors(), progress,
+                 context);
+    for (guint i = 0; i < children->len; i++) {
+        const struct child *child = &g_array_index(children, struct child, i);
+        struct build *build = ((struct task *)child->context)->build;
+        build->problem = child->message;
+        build->cpu_ns += child->cpu_ns;
+    }
+    g_array_set_size(children, 0);
 }
 
 void compile_builds(struct build *const *builds, size_t count, const char *folder,
                     child_progress *progress, void *context)
 {
-    g_autofree struct child *children = g_new(struct child, count);
+    g_autofree struct task *tasks = g_new(struct task, count);
+    g_autoptr(GArray) children = g_array_new(false, false, sizeof(struct child));
     for (size_t i = 0; i < count; i++) {
         g_autofree char *unique = g_uuid_string_random();
         builds[i]->path = g_strdup_printf("%s/%s.so", folder, unique);
-        children[i] = (struct child){.work = compile_in_child, .context = builds[i]};
+        builds[i]->cpu_ns = 0;
+        const bool follows = i > 0 && shares_assembly(builds[i - 1], builds[i]);
+        tasks[i] = (struct task){builds[i], follows ? tasks[i - 1].first : &tasks[i], NULL};
+        if (follows)
+            continue;
+        struct child child = {.work = compile_in_child, .context = &tasks[i]};
         if (variant_has_own_code(builds[i]->variant))
-            children[i].time_limit = OWN_CODE_TIME_LIMIT;
+            child.time_limit = OWN_CODE_TIME_LIMIT;
+        else
+            tasks[i].assembly = g_strconcat(builds[i]->path, ".s", NULL);
+        g_array_append_vals(children, &child, 1);
     }
-    children_run(children, count, g_get_num_processors(), progress, context);
-    for (size_t i = 0; i < count; i++) {
-        builds[i]->problem = children[i].message;
-        builds[i]->cpu_ns = children[i].cpu_ns;
+    run_tasks(children, progress, context);
+
+    for (struct task *task = tasks; task < tasks + count; task++) {
+        const char *problem = task->first->build->problem;
+        if (task->first != task)
+            task->build->problem = g_strdup(problem);
+        if (task->first->assembly && !problem)
+            g_array_append_vals(children, &(struct child){.work = link_in_child, .context = task},
+                                1);
+    }
+    run_tasks(children, NULL, NULL);
+
+    for (struct task *task = tasks; task < tasks + count; task++) {
+        if (task->assembly)
+            unlink(task->assembly);
+        g_free(task->assembly);
     }
 }
 

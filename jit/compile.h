@@ -21,12 +21,15 @@ struct build {
 
     char *path;    /* of the shared object; unique, because dlopen remembers paths */
     char *problem; /* why there is none */
-    double cpu_ns;
+    double cpu_ns; /* of the linking alone, where a neighbour did the compiling */
 };
 
 /* Fails once, and clearly, if nothing could be built into `folder` and then loaded. */
 bool compile_check_tools(const char *folder, GError **error);
-/* Compiles on every core, so never call it while anything is being timed. */
+/*
+ * Compiles on every core, so never call it while anything is being timed. Neighbours in `builds`
+ * that differ only in alignment are compiled once and linked several times.
+ */
 void compile_builds(struct build *const *builds, size_t count, const char *folder,
                     child_progress *progress, void *context);
 /* Deletes the shared object and frees the texts. */

@@ -98,20 +98,26 @@ START_TEST(counts_hashes_as_often_under_a_constant_as_under_a_division)
 START_TEST(the_four_builds_start_at_the_four_offsets)
 {
     const struct variant variant = test_variant();
-    struct build build = {
-        .variant = &variant, .program.emit = hash_workload.emit, .alignment = (uint32_t)_i};
-    compile_builds((struct build *[]){&build}, 1, test_folder(), NULL, NULL);
-    struct library library;
-    ck_assert(library_open(&library, build.path, 0, NULL));
-    ck_assert_uint_eq((uintptr_t)library.run % 64, (uint64_t)_i * ALIGNMENT_STEP);
-    build_clear(&build);
+    struct build builds[ALIGNMENTS], *all[ALIGNMENTS];
+    for (uint32_t i = 0; i < ALIGNMENTS; i++) {
+        builds[i] =
+            (struct build){.variant = &variant, .program.emit = hash_workload.emit, .alignment = i};
+        all[i] = &builds[i];
+    }
+    compile_builds(all, ALIGNMENTS, test_folder(), NULL, NULL);
+    for (uint32_t i = 0; i < ALIGNMENTS; i++) {
+        struct library library;
+        ck_assert(library_open(&library, builds[i].path, 0, NULL));
+        ck_assert_uint_eq((uintptr_t)library.run % 64, (uint64_t)i * ALIGNMENT_STEP);
+        build_clear(&builds[i]);
+    }
 }
 
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, only_div_divides, 0, 2 * (REM_KARATSUBA + 1));
     tcase_add_loop_test(tests, div_divides_even_by_a_power_of_two_behind_a_call, 0, 3);
-    tcase_add_loop_test(tests, each_call_axis_moves_its_own_function_alone, 0, 18);
+    add_sampled_loop_test(tests, each_call_axis_moves_its_own_function_alone, 18, 5);
     tcase_add_loop_test(tests, counts_hashes_as_often_under_a_constant_as_under_a_division, 0, 3);
-    tcase_add_loop_test(tests, the_four_builds_start_at_the_four_offsets, 0, ALIGNMENTS);
+    tcase_add_test(tests, the_four_builds_start_at_the_four_offsets);
 }

@@ -4,7 +4,7 @@
 #include "lab/options/axes.h"
 #include "lab/pick/pick.h"
 
-enum { MOST_ROUNDS = 60, BUILDS_EACH = ALIGNMENTS + 1 };
+enum { MOST_ROUNDS = 60, BUILDS_EACH = ALIGNMENTS + 1 }; /* as many compiles with a user's code */
 /* Verifying makes a slow counting attempt and a plain one, and a batch of rounds sets up again. */
 static const double VERIFYING_ATTEMPTS = 3, SHORTEST_SAMPLE_SECONDS = 1e-3;
 /* A finalist for its memory must save this share; within the second, two count as equally lean. */

@@ -190,8 +190,11 @@ bool gccjit_compile(const ir_module *ir, const struct gccjit_options *options, c
     for (guint i = 0; i < functions->len; i++)
         lower_function(&lowering, functions->pdata[i]);
 
+    const enum gcc_jit_output_kind kind = options->stops_at_assembly
+                                              ? GCC_JIT_OUTPUT_KIND_ASSEMBLER
+                                              : GCC_JIT_OUTPUT_KIND_DYNAMIC_LIBRARY;
     if (!gcc_jit_context_get_first_error(context))
-        gcc_jit_context_compile_to_file(context, GCC_JIT_OUTPUT_KIND_DYNAMIC_LIBRARY, path);
+        gcc_jit_context_compile_to_file(context, kind, path);
     const char *problem = gcc_jit_context_get_first_error(context);
     const bool compiled = !problem;
     if (problem)

@@ -5,12 +5,13 @@
 
 struct gccjit_options {
     bool has_avx2;
+    bool stops_at_assembly;
     const char *const *compiler; /* both lists end with NULL */
     const char *const *driver;
 };
 
 /*
- * Compiles the module to a shared object at -O2.
+ * Compiles the module at -O2, to a shared object or to assembly text.
  * Call it only in a child that exits afterwards: libgccjit may exit, leaks, replaces signal
  * handlers, and crashes on the next compile after some options.
  */
