@@ -24,8 +24,8 @@ include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/jit/include
                     ${PROJECT_SOURCE_DIR}/workloads/include ${PROJECT_BINARY_DIR}/generated)
 if(LAB_SANITIZE)
   add_compile_definitions(LAB_SANITIZE)
-  add_compile_options(-O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all)
-  add_link_options(-fsanitize=address,undefined)
+  add_compile_options(-Og -g1 -pipe -fsanitize=address,undefined -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=address,undefined -fuse-ld=gold) # the quicker linker
 endif()
 
 set(LAB_WARNINGS -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes

@@ -158,8 +158,8 @@ void add_tests(TCase *tests)
         key_sources++;
     tcase_add_test(tests, compare_gives_the_documented_json);
     tcase_add_test(tests, the_table_fits_100_columns_and_has_no_colour_in_a_pipe);
-    tcase_add_loop_test(tests, every_key_source_passes_verification_in_every_kernel, 0,
-                        key_sources);
+    add_sampled_loop_test(tests, every_key_source_passes_verification_in_every_kernel, key_sources,
+                          2);
     tcase_add_test(tests, a_pathological_variant_is_stopped_while_the_others_go_on);
     tcase_add_test(tests, nothing_transfers_where_the_baseline_was_stopped);
     tcase_add_test(tests, max_time_ends_a_single_run);

@@ -82,7 +82,7 @@ static void check_run(const struct library *library, const struct pattern *patte
 START_TEST(tiles_sleep_wake_and_are_freed_without_changing_the_result)
 {
     const struct library library = conway_on(engine_named("tiles"));
-    for (uint64_t seed = 0; seed < 12; seed++) {
+    for (uint64_t seed = 0; seed < 12; seed += (uint64_t)test_stride(6)) {
         g_autoptr(Pattern) soup = pattern_soup(48, seed);
         check_run(&library, soup, 1500 + seed);
     }

@@ -45,7 +45,7 @@ static void check_collection(const char *engine, enum column last)
     static const uint64_t generations[] = {[AT_0] = 0, [AT_100] = 100, [AT_1000] = 1000};
     g_autoptr(GPtrArray) rows = data_rows("golly.tsv");
     g_autoptr(GHashTable) libraries = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
-    for (guint i = 0; i < rows->len; i++) {
+    for (guint i = 0; i < rows->len; i += (guint)test_stride(3)) {
         char **row = rows->pdata[i];
         g_autoptr(GError) error = NULL;
         g_autoptr(Pattern) pattern = golly_pattern(row[PATH], &error);

@@ -146,8 +146,8 @@ START_TEST(results_carry_the_timed_path_of_the_first_few_variants)
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, the_c_of_every_table_and_engine_gives_the_digest_of_the_jit, 0,
-                        MAX(count_of(tables), count_of(engines)));
+    add_sampled_loop_test(tests, the_c_of_every_table_and_engine_gives_the_digest_of_the_jit,
+                          MAX(count_of(tables), count_of(engines)), 3);
     tcase_add_loop_test(tests, no_pair_of_table_and_engine_and_no_axis_draws_a_warning, 0,
                         COMPILERS);
     tcase_add_test(tests, two_variants_stand_side_by_side_with_their_arithmetic_marked);

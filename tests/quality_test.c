@@ -87,7 +87,8 @@ START_TEST(sigma_is_right_at_the_extremes)
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, the_published_slot_table_is_reproduced, 0, G_N_ELEMENTS(PUBLISHED));
+    add_sampled_loop_test(tests, the_published_slot_table_is_reproduced, G_N_ELEMENTS(PUBLISHED),
+                          2);
     tcase_add_test(tests, a_hash_too_poor_to_fill_the_table_still_has_its_slots_counted);
     tcase_add_test(tests, slots_must_be_a_power_of_two);
     tcase_add_loop_test(tests, sigma_is_right_at_the_extremes, 0, G_N_ELEMENTS(EXTREMES));

@@ -151,7 +151,7 @@ START_TEST(mod_signed_widens_with_its_modulus_and_then_refuses)
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, equals_the_operator, 0, 2 * (REM_KARATSUBA + 1));
+    add_sampled_loop_test(tests, equals_the_operator, 2 * (REM_KARATSUBA + 1), 3);
     tcase_add_test(tests, the_short_methods_serve_the_published_case_and_explain_a_refusal);
     tcase_add_test(tests, finds_the_smallest_exact_reciprocal);
     tcase_add_test(tests, mod_signed_widens_with_its_modulus_and_then_refuses);

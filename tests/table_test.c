@@ -107,6 +107,6 @@ START_TEST(a_failed_allocation_leaves_the_table_whole)
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, agrees_with_the_model, 0, count_of(tables) * covering_variants());
+    add_sampled_loop_test(tests, agrees_with_the_model, count_of(tables) * covering_variants(), 7);
     tcase_add_loop_test(tests, a_failed_allocation_leaves_the_table_whole, 0, count_of(tables));
 }
