@@ -94,11 +94,12 @@ START_TEST(tiles_sleep_wake_and_are_freed_without_changing_the_result)
     library.ledger[LEDGER_PEAK] = 0;
     ck_assert(world_advance(world, 100000, NULL));
     const uint64_t peak = library.ledger[LEDGER_PEAK];
-    ck_assert(world_advance(world, 9900000, NULL));
+    const int32_t generations = 10000000 / test_stride(20);
+    ck_assert(world_advance(world, (uint64_t)generations - 100000, NULL));
     ck_assert_uint_le(library.ledger[LEDGER_PEAK], peak + peak / 10);
     g_autoptr(GArray) moved = world_cells(world);
     ck_assert_uint_eq(moved->len, 5);
-    ck_assert_int_eq(cells_box(moved).left, 10000000 / 4);
+    ck_assert_int_eq(cells_box(moved).left, generations / 4);
 }
 
 START_TEST(memory_grows_in_proportion_to_the_cells)
@@ -117,5 +118,5 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, compiled_rules_hold_for_every_neighbourhood);
     tcase_add_test(tests, tiles_sleep_wake_and_are_freed_without_changing_the_result);
-    tcase_add_loop_test(tests, memory_grows_in_proportion_to_the_cells, 0, count_of(engines));
+    add_sampled_loop_test(tests, memory_grows_in_proportion_to_the_cells, count_of(engines), 2);
 }

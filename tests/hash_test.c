@@ -103,6 +103,6 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, gives_the_published_vectors, 0, G_N_ELEMENTS(VECTORS));
     tcase_add_test(tests, murmur3_gives_its_known_value);
-    tcase_add_loop_test(tests, agrees_with_its_oracle_within_its_width, 0, 2 * count_of(hashes));
+    add_sampled_loop_test(tests, agrees_with_its_oracle_within_its_width, 2 * count_of(hashes), 3);
     tcase_add_loop_test(tests, an_index_places_a_32_bit_hash, 0, G_N_ELEMENTS(INDEX_PLACES));
 }

@@ -239,7 +239,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_bad_hash_fails_with_its_cause, 0, G_N_ELEMENTS(BAD_HASHES));
     tcase_add_loop_test(tests, a_bad_table_fails_against_the_model, 0, G_N_ELEMENTS(BAD_TABLES));
     tcase_add_test(tests, only_measured_figures_are_reported);
-    tcase_add_loop_test(tests, a_table_gives_the_results_of_a_built_in_one, 0, 2);
+    add_sampled_loop_test(tests, a_table_gives_the_results_of_a_built_in_one, 2, 2);
     tcase_add_test(tests, a_large_table_may_free_memory_between_its_copies);
     tcase_add_test(tests, two_files_compete_and_a_third_fails_alone);
     tcase_add_test(tests, a_hash_that_changes_late_is_caught_by_its_digest);

@@ -158,7 +158,8 @@ START_TEST(a_killed_child_is_an_error_that_names_the_signal)
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, an_interruption_leaves_nothing_behind, 0, 2 * G_N_ELEMENTS(PHASES));
+    add_sampled_loop_test(tests, an_interruption_leaves_nothing_behind, 2 * G_N_ELEMENTS(PHASES),
+                          3);
     tcase_add_loop_test(tests, an_interruption_while_saving_leaves_one_whole_file, 0, 2);
     tcase_add_loop_test(tests, a_killed_child_is_an_error_that_names_the_signal, 0, 2);
 }

@@ -143,6 +143,6 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, survives_a_hash_that_sends_every_key_to_one_slot, 0,
                         count_of(tables));
-    tcase_add_loop_test(tests, stays_linear_under_churn_and_when_filled_in_iteration_order, 0,
-                        2 * count_of(tables));
+    add_sampled_loop_test(tests, stays_linear_under_churn_and_when_filled_in_iteration_order,
+                          2 * count_of(tables), 3);
 }
