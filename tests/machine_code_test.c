@@ -95,6 +95,22 @@ START_TEST(counts_hashes_as_often_under_a_constant_as_under_a_division)
                       OPERATIONS + BACKWARD_SHIFTS);
 }
 
+static uint32_t multiplications_in_hash_kernel(const struct hash *hash, enum call call)
+{
+    struct variant variant = test_variant();
+    variant.hash = hash;
+    variant.hash_call = call;
+    g_autoptr(Disassembly) code = code_of(&variant, hash_workload.emit);
+    return code->counts[INSTRUCTION_MULTIPLICATION] + code->counts[INSTRUCTION_WIDE_MULTIPLICATION];
+}
+
+/* GCC would turn a sum of products with one factor into one product of a sum. */
+START_TEST(the_hash_kernel_computes_every_inlined_hash_in_full)
+{
+    ck_assert_uint_eq(multiplications_in_hash_kernel(hashes[_i], CALL_INLINE),
+                      HASHES_PER_TURN * multiplications_in_hash_kernel(hashes[_i], CALL_DIRECT));
+}
+
 START_TEST(the_four_builds_start_at_the_four_offsets)
 {
     const struct variant variant = test_variant();
@@ -119,5 +135,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, div_divides_even_by_a_power_of_two_behind_a_call, 0, 3);
     add_sampled_loop_test(tests, each_call_axis_moves_its_own_function_alone, 18, 5);
     tcase_add_loop_test(tests, counts_hashes_as_often_under_a_constant_as_under_a_division, 0, 3);
+    add_sampled_loop_test(tests, the_hash_kernel_computes_every_inlined_hash_in_full,
+                          count_of(hashes), 3);
     tcase_add_test(tests, the_four_builds_start_at_the_four_offsets);
 }

@@ -52,7 +52,10 @@ static void emit_kernel(const struct generator *generator, bool chained)
                                                                          ORDER_LENGTH - 1))));
             for (uint32_t j = 0; j < HASHES_PER_TURN; j++) {
                 ir_val *key = ir_let("key", ir_barrier(ir_at(keys, j)));
-                ir_val *hash = generator_hash(generator, chained ? ir_xor(key, delay) : key);
+                /* Without the second barrier, GCC multiplies once for the sum of four keys. */
+                ir_val *hash = ir_let(
+                    "result",
+                    ir_barrier(generator_hash(generator, chained ? ir_xor(key, delay) : key)));
                 if (chained)
                     ir_set(delay, ir_and(hash, zero));
                 ir_add_to(sum, hash);
