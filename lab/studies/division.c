@@ -20,13 +20,13 @@ static const struct entrant java_inlined[] = {{"%", "--rem=const", NULL}, BY_HAN
 static const struct part parts[] = {
     {"hash/one-key", "on one key", &hash_workload, EVERY_REM " --keys=single --ops=500000",
      .max_time = 2},
-    {"hash/life-keys", "on Life's keys", &hash_workload, EVERY_REM " --gens=250 --ops=500000",
+    {"hash/life-keys", "on Life's keys", &hash_workload, EVERY_REM " --gens=180 --ops=500000",
      .max_time = 2},
     {"hash/java8", "in the isolated replay", &hash_workload,
      "--hash=mod-signed --keys=single --ops=500000", java_alone, .max_time = 2},
-    {"life/java8", "in the replay in Life", &life_workload, "--hash=mod-signed --gens=250",
+    {"life/java8", "in the replay in Life", &life_workload, "--hash=mod-signed --gens=180",
      java_inlined, .max_time = 8},
-    {"life", NULL, &life_workload, EVERY_REM " --gens=250", .max_time = 7},
+    {"life", NULL, &life_workload, EVERY_REM " --gens=180", .max_time = 7},
     {0},
 };
 
