@@ -167,9 +167,11 @@ void add_tests(TCase *tests)
                           3);
     add_sampled_loop_test(tests, every_table_engine_and_spec_agrees_with_the_reference,
                           2 * count_of(tables) * count_of(engines), 7);
-    add_sampled_loop_test(tests, classic_patterns_have_their_known_populations_and_boxes,
-                          CLASSIC_PATTERNS, CLASSIC_PATTERNS);
-    tcase_add_test(tests, counts_hashes_as_often_as_the_published_engine);
+    if (test_runs_everything()) {
+        tcase_add_loop_test(tests, classic_patterns_have_their_known_populations_and_boxes, 0,
+                            CLASSIC_PATTERNS);
+        tcase_add_test(tests, counts_hashes_as_often_as_the_published_engine);
+    }
     tcase_add_loop_test(tests, the_edge_of_the_plane_is_an_error, 0, count_of(engines));
     tcase_add_loop_test(tests, running_out_of_memory_is_an_error_that_leaks_nothing, 0,
                         count_of(engines));

@@ -170,5 +170,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, with_no_time_it_says_what_it_left_out);
     tcase_add_test(tests, a_broken_hash_fails_alone_and_a_sound_one_reaches_the_final);
     tcase_add_loop_test(tests, a_mistake_is_named, 0, G_N_ELEMENTS(MISTAKES));
-    tcase_add_test(tests, the_walkthrough_runs_as_written);
+    if (test_runs_everything())
+        tcase_add_test(tests, the_walkthrough_runs_as_written);
 }

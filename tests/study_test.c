@@ -187,7 +187,8 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, shards_measure_every_candidate_once, 0, count_of(studies));
     tcase_add_test(tests, max_time_is_shared_by_all_the_studies);
     tcase_add_test(tests, the_replay_keeps_the_division_only_in_isolation);
-    tcase_add_test(tests, pitfalls_runs_in_shards_that_merge_into_every_finding);
+    if (test_runs_everything())
+        tcase_add_test(tests, pitfalls_runs_in_shards_that_merge_into_every_finding);
     tcase_add_test(tests, studies_are_printed_once_each_in_the_order_given);
     tcase_add_test(tests, list_names_every_study);
     tcase_add_loop_test(tests, a_mistake_is_named_before_anything_is_timed, 0,

@@ -29,13 +29,18 @@ char *test_file(const char *name, const char *contents)
     return path;
 }
 
-int test_stride(int stride G_GNUC_UNUSED)
+bool test_runs_everything(void)
 {
 #ifdef LAB_SANITIZE
-    if (!g_getenv("LAB_TEST_THOROUGH"))
-        return stride;
+    return g_getenv("LAB_TEST_THOROUGH") != NULL;
+#else
+    return true;
 #endif
-    return 1;
+}
+
+int test_stride(int stride)
+{
+    return test_runs_everything() ? 1 : stride;
 }
 
 void add_sampled_loop_test(TCase *tests, const TTest *test, int cases, int stride)

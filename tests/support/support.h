@@ -9,10 +9,9 @@
 /* Each test program defines this, and adds its tests to `tests`. */
 void add_tests(TCase *tests);
 
-/*
- * The step through a long list of slow cases: `stride` in a sanitized build, unless
- * LAB_TEST_THOROUGH is set, and otherwise 1. It should share no factor with a matrix's dimensions.
- */
+/* False in a sanitized build, which is several times slower, unless LAB_TEST_THOROUGH is set. */
+bool test_runs_everything(void);
+/* 1 if so, and otherwise `stride`, which should share no factor with a matrix's dimensions. */
 int test_stride(int stride);
 void add_sampled_loop_test(TCase *tests, const TTest *test, int cases, int stride);
 
