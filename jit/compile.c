@@ -107,12 +107,12 @@ static bool link_assembly(const struct task *task, GError **error)
     if (task->build->alignment > 0)
         g_string_replace(text, FUNCTION_START, padded, 0);
     g_autofree char *path = g_strconcat(task->build->path, ".padded.s", NULL);
-    g_autoptr(Generator) empty = generator_new(task->build->variant, task->build->kind);
+    g_autoptr(ir_module) empty = ir_module_new();
     const struct gccjit_options options = {.compiler = (const char *const[]){NULL},
                                            .driver = (const char *const[]){path, NULL}};
     const bool linked =
         g_file_set_contents_full(path, text->str, -1, G_FILE_SET_CONTENTS_NONE, 0600, error) &&
-        gccjit_compile(empty->ir, &options, task->build->path, error);
+        gccjit_compile(empty, &options, task->build->path, error);
     unlink(path);
     return linked;
 }
