@@ -118,5 +118,5 @@ void add_tests(TCase *tests)
 {
     tcase_add_test(tests, compiled_rules_hold_for_every_neighbourhood);
     tcase_add_test(tests, tiles_sleep_wake_and_are_freed_without_changing_the_result);
-    add_sampled_loop_test(tests, memory_grows_in_proportion_to_the_cells, count_of(engines), 2);
+    add_sampled_loop_test(tests, memory_grows_in_proportion_to_the_cells, count_of(engines), 3);
 }
