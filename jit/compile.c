@@ -5,9 +5,9 @@
 
 #include "jit/error.h"
 #include "jit/ir/gccjit/gccjit.h"
-#include "jit/own/sources.h"
+#include "jit/user/sources.h"
 
-enum { OWN_CODE_TIME_LIMIT = 120 };
+enum { USER_CODE_TIME_LIMIT = 120 };
 
 #define ONLY_FORCED_INLINING "-fno-inline"
 /* What -falign-functions=64 puts before each function. Data is aligned with .align. */
@@ -118,7 +118,7 @@ static bool link_assembly(const struct task *task, GError **error)
 }
 
 /* A user's C joins the module at link time, so each alignment is a whole compile. */
-static bool compile_with_own_code(const struct build *build, GError **error)
+static bool compile_with_user_code(const struct build *build, GError **error)
 {
     const bool has_avx2 = build->variant->isa == ISA_AVX2;
     g_autofree char *entry =
@@ -128,7 +128,7 @@ static bool compile_with_own_code(const struct build *build, GError **error)
     g_strv_builder_add_many(for_user, entry, has_avx2 ? "-march=x86-64-v3" : "-march=x86-64", NULL);
     g_autoptr(Generator) generator = build_generate(build);
     g_autofree char *folder = g_strconcat(build->path, ".sources", NULL);
-    if (!own_sources_write(generator, folder, for_user, error))
+    if (!user_sources_write(generator, folder, for_user, error))
         return false;
     g_auto(GStrv) compiler = g_strv_builder_end(for_module), driver = g_strv_builder_end(for_user);
     const struct gccjit_options options = {.has_avx2 = has_avx2,
@@ -136,7 +136,7 @@ static bool compile_with_own_code(const struct build *build, GError **error)
                                            .driver = (const char *const *)driver};
     /* The compiler has printed what is wrong, and libgccjit knows only that something is. */
     return gccjit_compile(generator->ir, &options, build->path, NULL) ||
-           own_sources_advise(build->variant, error);
+           user_sources_advise(build->variant, error);
 }
 
 /* So that libgccjit's own files go where they will be cleaned up. */
@@ -150,7 +150,8 @@ static bool compile_in_child(void *context, GError **error)
 {
     const struct task *task = context;
     work_beside(task->build);
-    return task->assembly ? write_assembly(task, error) : compile_with_own_code(task->build, error);
+    return task->assembly ? write_assembly(task, error)
+                          : compile_with_user_code(task->build, error);
 }
 
 static bool link_in_child(void *context, GError **error)
@@ -163,7 +164,7 @@ static bool link_in_child(void *context, GError **error)
 static bool shares_assembly(const struct build *a, const struct build *b)
 {
     return a->variant == b->variant && a->kind == b->kind && a->program.emit == b->program.emit &&
-           a->program.context == b->program.context && !variant_has_own_code(a->variant);
+           a->program.context == b->program.context && !variant_has_user_code(a->variant);
 }
 
 static void run_tasks(GArray *children, child_progress *progress, void *context)
@@ -193,8 +194,8 @@ void compile_builds(struct build *const *builds, size_t count, const char *folde
         if (follows)
             continue;
         struct child child = {.work = compile_in_child, .context = &tasks[i]};
-        if (variant_has_own_code(builds[i]->variant))
-            child.time_limit = OWN_CODE_TIME_LIMIT;
+        if (variant_has_user_code(builds[i]->variant))
+            child.time_limit = USER_CODE_TIME_LIMIT;
         else
             tasks[i].assembly = g_strconcat(builds[i]->path, ".s", NULL);
         g_array_append_vals(children, &child, 1);

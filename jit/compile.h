@@ -1,8 +1,8 @@
 /* Turns generated modules into shared objects, each in a child process of its own. */
 #pragma once
 
-#include "jit/child.h"
 #include "jit/generator.h"
+#include "jit/support/child.h"
 
 /* A build's functions start this many bytes into a cache line: 0, 16, 32 or 48. */
 enum { ALIGNMENTS = 4, ALIGNMENT_STEP = 16 };

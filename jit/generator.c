@@ -1,15 +1,15 @@
 #include "jit/generator.h"
 
 #include "jit/counters.h"
-#include "jit/key.h"
-#include "jit/ledger.h"
+#include "jit/keys/key.h"
+#include "jit/memory_account.h"
 
 struct generator *generator_new(const struct variant *variant, enum build_kind kind)
 {
     struct generator *generator = g_new(struct generator, 1);
     *generator = (struct generator){.ir = ir_module_new(), .variant = variant, .kind = kind};
     counters_define(generator);
-    ledger_define(generator);
+    memory_account_define(generator);
     key_define(generator);
     return generator;
 }

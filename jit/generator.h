@@ -10,7 +10,7 @@
 enum build_kind {
     BUILD_TIMED,
     BUILD_COUNTING,   /* the same code with counters and a probe budget; never timed */
-    BUILD_STANDALONE, /* the timed code without the memory ledger, for use outside lab */
+    BUILD_STANDALONE, /* the timed code without the memory account, for use outside lab */
 };
 
 struct generator {

@@ -4,7 +4,7 @@
 
 #include "jit/counters.h"
 #include "jit/error.h"
-#include "jit/ledger.h"
+#include "jit/memory_account.h"
 
 bool library_open(struct library *library, const char *path, uint64_t max_memory, GError **error)
 {
@@ -14,11 +14,11 @@ bool library_open(struct library *library, const char *path, uint64_t max_memory
     *library = (struct library){
         .handle = handle,
         .run = (any_function *)dlsym(handle, RUN_SYMBOL),
-        .ledger = dlsym(handle, LEDGER_SYMBOL),
+        .account = dlsym(handle, ACCOUNT_SYMBOL),
         .counters = dlsym(handle, COUNTERS_SYMBOL),
     };
-    if (library->ledger) /* code that never allocates has none */
-        library->ledger[LEDGER_LIMIT] = max_memory;
+    if (library->account) /* code that never allocates has none */
+        library->account[ACCOUNT_LIMIT] = max_memory;
     return true;
 }
 
@@ -31,7 +31,8 @@ any_function *library_function(const struct library *library, const char *name)
 
 bool library_out_of_memory(const struct library *library, GError **error)
 {
-    const uint64_t limit = library->ledger[LEDGER_LIMIT], refused = library->ledger[LEDGER_REFUSED];
+    const uint64_t limit = library->account[ACCOUNT_LIMIT],
+                   refused = library->account[ACCOUNT_REFUSED];
     g_autofree char *needed = g_format_size_full(refused, G_FORMAT_SIZE_IEC_UNITS);
     g_autofree char *allowed = g_format_size_full(limit, G_FORMAT_SIZE_IEC_UNITS);
     if (limit && refused > limit)

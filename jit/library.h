@@ -13,7 +13,7 @@ typedef void any_function(void);
 struct library {
     void *handle;
     any_function *run;
-    uint64_t *ledger;   /* by enum ledger_entry */
+    uint64_t *account;  /* by enum account_entry */
     uint64_t *counters; /* by enum counter; NULL unless this is a counting build */
 };
 

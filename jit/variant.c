@@ -1,7 +1,7 @@
 #include "jit/variant.h"
 
 #include "jit/error.h"
-#include "jit/own/own.h"
+#include "jit/user/user.h"
 
 const struct choice call_choices[] = {
     [CALL_INLINE] = {"inline", "compiled into its caller"},
@@ -83,9 +83,9 @@ bool variant_compares_words(const struct variant *variant)
     return variant->key_type == KEY_INTEGER && variant->eq_call == CALL_INLINE;
 }
 
-bool variant_has_own_code(const struct variant *variant)
+bool variant_has_user_code(const struct variant *variant)
 {
-    return variant->hash->file || own_table_file(variant->table);
+    return variant->hash->file || user_table_file(variant->table);
 }
 
 bool variant_check(const struct variant *variant, GError **error)

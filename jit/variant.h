@@ -53,6 +53,6 @@ double variant_load(const struct variant *variant);
 /* Whether keys may be compared as words, and so several at once. */
 bool variant_compares_words(const struct variant *variant);
 /* Whether its hash or its table is a user's C. */
-bool variant_has_own_code(const struct variant *variant);
+bool variant_has_user_code(const struct variant *variant);
 /* False, with the reason, for a combination that cannot be built or run here. */
 bool variant_check(const struct variant *variant, GError **error);

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "lab/measure/contest.h"
+#include "lab/measure/comparison.h"
 #include "lab/measure/picture.h"
 #include "lab/options/output.h"
 #include "lab/options/shard.h"

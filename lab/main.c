@@ -5,10 +5,8 @@
 
 #include "lab/command.h"
 #include "lab/console.h"
-#include "lab/help/completion.h"
 #include "lab/help/help.h"
-#include "lab/help/manual.h"
-#include "lab/measure/guest.h"
+#include "lab/measure/callgrind_child.h"
 #include "lab/supervisor.h"
 
 static int report(const GError *error)
@@ -91,8 +89,8 @@ int main(int argc, char **argv)
         return show(help_overview());
 
     g_autoptr(GError) error = NULL;
-    if (g_str_equal(first, GUEST_FLAG))
-        return guest_run(&error) ? EXIT_OK : report(error);
+    if (g_str_equal(first, CALLGRIND_FLAG))
+        return callgrind_child_run(&error) ? EXIT_OK : report(error);
     const struct command *command = command_named(wants_help ? argv[2] : first, &error);
     if (!command)
         return report(error);

@@ -1,7 +1,7 @@
 /* The oracle: Life on a sorted array, with no hash table and no generated code. */
 #pragma once
 
-#include "life/pattern.h"
+#include "life/patterns/pattern.h"
 
 /* The sorted cells of a later generation. Keeps to the pattern's limit and tells its watcher. */
 GArray *reference_evolve(const struct pattern *pattern, uint64_t generations, GError **error);

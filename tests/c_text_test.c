@@ -1,7 +1,7 @@
 /* The C back end against libgccjit, on modules made for the purpose. */
 #include "jit/ir/c/c.h"
 #include "jit/machine_code/listing.h"
-#include "life/seeded.h"
+#include "jit/support/random.h"
 #include "tests/support/builds.h"
 #include "tests/support/compilers.h"
 

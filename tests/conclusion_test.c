@@ -33,7 +33,7 @@ static struct result *add_result(struct trial *trial, const char *variant, doubl
     return result;
 }
 
-struct timing {
+struct screening_result {
     const char *trial, *variant;
     double time, spread;
     double operations, instructions, bytes;
@@ -41,7 +41,7 @@ struct timing {
 
 static const struct {
     const char *study;
-    struct timing timings[9];
+    struct screening_result timings[9];
     const char *says[3];
 } CASES[] = {
     {"division",
@@ -128,7 +128,7 @@ static const struct {
      {"The careless one looks no different", "1.50x slower at offset 16 than at offset 0"}},
 };
 
-static void add_timing(struct experiment *experiment, const struct timing *timing)
+static void add_timing(struct experiment *experiment, const struct screening_result *timing)
 {
     struct trial *trial = (struct trial *)trial_named(experiment, timing->trial);
     struct result *result = add_result(trial ? trial : add_trial(experiment, timing->trial),
@@ -154,7 +154,7 @@ START_TEST(a_conclusion_says_what_the_results_say)
     g_autoptr(Run) run = run_new();
     struct experiment *experiment = run_add_experiment(run);
     experiment->study = g_strdup(CASES[_i].study);
-    for (const struct timing *timing = CASES[_i].timings; timing->trial; timing++)
+    for (const struct screening_result *timing = CASES[_i].timings; timing->trial; timing++)
         add_timing(experiment, timing);
     sentences_add(experiment->findings, "stale");
     study_conclude(experiment);

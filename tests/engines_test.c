@@ -1,12 +1,12 @@
 /* What is particular to the tuned engines: compiled rules, memory, and their paths for large
  * worlds. */
-#include "jit/ledger.h"
+#include "jit/memory_account.h"
+#include "jit/support/random.h"
 #include "jit/tables/table.h"
 #include "life/engines/engine.h"
 #include "life/engines/tiles/logic.h"
-#include "life/pattern.h"
+#include "life/patterns/pattern.h"
 #include "life/reference.h"
-#include "life/seeded.h"
 #include "life/world.h"
 #include "tests/support/builds.h"
 
@@ -91,12 +91,12 @@ START_TEST(tiles_sleep_wake_and_are_freed_without_changing_the_result)
                                cell_at(2, 2)};
     g_autoptr(GArray) cells = g_array_append_vals(cells_new(), glider, G_N_ELEMENTS(glider));
     g_autoptr(World) world = world_new(&library, cells, NULL);
-    library.ledger[LEDGER_PEAK] = 0;
+    library.account[ACCOUNT_PEAK] = 0;
     ck_assert(world_advance(world, 100000, NULL));
-    const uint64_t peak = library.ledger[LEDGER_PEAK];
+    const uint64_t peak = library.account[ACCOUNT_PEAK];
     const int32_t generations = 10000000 / test_stride(20);
     ck_assert(world_advance(world, (uint64_t)generations - 100000, NULL));
-    ck_assert_uint_le(library.ledger[LEDGER_PEAK], peak + peak / 10);
+    ck_assert_uint_le(library.account[ACCOUNT_PEAK], peak + peak / 10);
     g_autoptr(GArray) moved = world_cells(world);
     ck_assert_uint_eq(moved->len, 5);
     ck_assert_int_eq(cells_box(moved).left, generations / 4);
@@ -107,11 +107,11 @@ START_TEST(memory_grows_in_proportion_to_the_cells)
     const struct library library = conway_on(engines[_i]);
     g_autoptr(Pattern) small = pattern_soup(100, 1), large = pattern_soup(316, 1);
     check_run(&library, small, 3);
-    const uint64_t peak = library.ledger[LEDGER_PEAK];
+    const uint64_t peak = library.account[ACCOUNT_PEAK];
     check_run(&library, large, 3); /* large enough for `bulk` to prefetch */
     /* Ten times the cells; capacities double, so between 8 and 16 times the slots. */
-    ck_assert_uint_ge(library.ledger[LEDGER_PEAK], 5 * peak);
-    ck_assert_uint_le(library.ledger[LEDGER_PEAK], 16 * peak);
+    ck_assert_uint_ge(library.account[ACCOUNT_PEAK], 5 * peak);
+    ck_assert_uint_le(library.account[ACCOUNT_PEAK], 16 * peak);
 }
 
 void add_tests(TCase *tests)

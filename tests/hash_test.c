@@ -1,7 +1,7 @@
 /* The generated hashes and indexes, against published vectors and against the host's oracles. */
 #include "jit/hashes/hash.h"
 #include "jit/index.h"
-#include "life/seeded.h"
+#include "jit/support/random.h"
 #include "tests/support/builds.h"
 
 typedef uint64_t word_function(uint64_t word);

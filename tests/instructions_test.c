@@ -7,7 +7,7 @@
 #include "lab/measure/hardware.h"
 #include "tests/support/builds.h"
 #include "tests/support/process.h"
-#include "workloads/recipe.h"
+#include "workloads/job_file.h"
 #include "workloads/traces/trace.h"
 
 #ifdef LAB_SANITIZE
@@ -124,9 +124,9 @@ START_TEST(a_recipe_gives_the_same_job)
                                   .mix = {1, 2, 3, 4},
                                   .trace = trace};
     g_autoptr(Job) job = job_new(workload, &inputs, NULL);
-    g_autofree char *path = test_file("recipe", "");
-    ck_assert(recipe_save(job->recipe, path, NULL));
-    g_autoptr(Job) again = recipe_load_job(path, NULL);
+    g_autofree char *path = test_file("job_file", "");
+    ck_assert(job_file_save(job->file, path, NULL));
+    g_autoptr(Job) again = job_file_load_job(path, NULL);
 
     uint64_t digest = 0, digest_again = 1;
     ck_assert(workload->expect(job, &variant, &digest, NULL));

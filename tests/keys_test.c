@@ -5,7 +5,7 @@
 #include "tests/support/builds.h"
 #include "tests/support/process.h"
 #include "workloads/keys/file.h"
-#include "workloads/table.h"
+#include "workloads/table_kernel.h"
 
 static struct keys *parsed(const char *contents, enum key_type type)
 {

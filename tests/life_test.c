@@ -1,11 +1,11 @@
 /* Every engine against the reference, and both against known populations. */
 #include "jit/counters.h"
-#include "jit/ledger.h"
+#include "jit/memory_account.h"
+#include "jit/support/random.h"
 #include "jit/tables/table.h"
 #include "life/engines/engine.h"
-#include "life/pattern.h"
+#include "life/patterns/pattern.h"
 #include "life/reference.h"
-#include "life/seeded.h"
 #include "life/world.h"
 #include "tests/support/builds.h"
 
@@ -55,7 +55,7 @@ static void check_against_reference(const struct variant *variant, int number, i
                       variant->table->name, (int)generations);
     }
     world_free(world);
-    ck_assert_uint_eq(library.ledger[LEDGER_HELD], 0);
+    ck_assert_uint_eq(library.account[ACCOUNT_HELD], 0);
 }
 
 START_TEST(every_axis_value_agrees_with_the_reference)
@@ -151,12 +151,12 @@ START_TEST(running_out_of_memory_is_an_error_that_leaks_nothing)
     g_autoptr(GArray) cells = soup_new(1, 8);
     for (uint64_t limit = 100; limit < 200000; limit += limit / 3) {
         g_autoptr(GError) error = NULL;
-        library.ledger[LEDGER_LIMIT] = limit;
+        library.account[ACCOUNT_LIMIT] = limit;
         struct world *world = world_new(&library, cells, &error);
         ck_assert(!world || !world_advance(world, 1000, &error));
         assert_contains(error->message, "out of memory");
         g_clear_pointer(&world, world_free);
-        ck_assert_uint_eq(library.ledger[LEDGER_HELD], 0);
+        ck_assert_uint_eq(library.account[ACCOUNT_HELD], 0);
     }
 }
 

@@ -108,7 +108,8 @@ static uint32_t multiplications_in_hash_kernel(const struct hash *hash, enum cal
 START_TEST(the_hash_kernel_computes_every_inlined_hash_in_full)
 {
     ck_assert_uint_eq(multiplications_in_hash_kernel(hashes[_i], CALL_INLINE),
-                      HASHES_PER_TURN * multiplications_in_hash_kernel(hashes[_i], CALL_DIRECT));
+                      HASHES_PER_ITERATION *
+                          multiplications_in_hash_kernel(hashes[_i], CALL_DIRECT));
 }
 
 START_TEST(the_four_builds_start_at_the_four_offsets)

@@ -1,10 +1,10 @@
 /* Pattern files as people save, paste and type them. */
 #include <zlib.h>
 
+#include "jit/support/random.h"
 #include "life/patterns/read.h"
 #include "life/patterns/write.h"
 #include "life/reference.h"
-#include "life/seeded.h"
 #include "tests/support/rows.h"
 
 static struct pattern *parse(const char *text, size_t length, const struct reading *reading)

@@ -1,8 +1,8 @@
-/* The search space, the podium, and `lab pick` from end to end. */
+/* The search space, the ranking, and `lab pick` from end to end. */
 #include "jit/tables/table.h"
 #include "lab/command.h"
 #include "lab/pick/pick.h"
-#include "reports/findings/podium.h"
+#include "reports/findings/ranking.h"
 #include "reports/statistics.h"
 #include "tests/support/process.h"
 #include "tests/support/traces.h"
@@ -64,7 +64,7 @@ START_TEST(the_podium_follows_the_paired_rounds)
         }
         result_summarise(result, 1);
     }
-    podium_judge(trial, FALSE_CALL_RATE / 2, experiment->findings);
+    ranking_judge(trial, FALSE_CALL_RATE / 2, experiment->findings);
     for (size_t i = 0; i < 3; i++)
         ck_assert_pstr_eq(((struct result *)trial->results->pdata[i])->texts[TEXT_PICK_PLACE],
                           finalists[i].place);

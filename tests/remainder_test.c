@@ -3,7 +3,7 @@
 
 #include "jit/hashes/hash.h"
 #include "jit/hashes/remainder.h"
-#include "life/seeded.h"
+#include "jit/support/random.h"
 #include "tests/support/builds.h"
 
 #define POWER(n) (UINT64_C(1) << (n))

@@ -1,7 +1,7 @@
 /* Intervals, verdicts and transfers, on made-up samples. */
 #include <math.h>
 
-#include "life/seeded.h"
+#include "jit/support/random.h"
 #include "reports/statistics.h"
 #include "reports/transfer.h"
 #include "reports/words.h"

@@ -1,7 +1,7 @@
 /* Faults that other tables have shipped, looked for in every table by counting probes. */
 #include "jit/counters.h"
 #include "jit/hashes/hash.h"
-#include "jit/ledger.h"
+#include "jit/memory_account.h"
 #include "jit/tables/table.h"
 #include "tests/support/maps.h"
 
@@ -74,7 +74,7 @@ static void check_nothing_wraps_or_balloons(const struct test_map *map)
     void *table = map->create();
     for (uint64_t key = 0; key < KEYS; key++)
         put(map, table, key);
-    ck_assert_uint_le(map->library.ledger[LEDGER_HELD], 70000); /* 4096 slots */
+    ck_assert_uint_le(map->library.account[ACCOUNT_HELD], 70000); /* 4096 slots */
     uint64_t wrong = 0;
     for (uint64_t i = 0; i < KEYS; i++) {
         wrong += !map->erase(table, i * COPRIME_STEP % KEYS) +
@@ -100,14 +100,14 @@ static void check_churn_stays_cheap(const struct test_map *map, uint64_t size)
     void *table = map->create();
     for (uint64_t key = 0; key < size; key++)
         put(map, table, key);
-    const uint64_t probes = all_probes(map), bytes = map->library.ledger[LEDGER_HELD];
+    const uint64_t probes = all_probes(map), bytes = map->library.account[ACCOUNT_HELD];
     for (uint64_t key = 0; key < TURNS; key++) {
         put(map, table, key + size);
         map->erase(table, key);
     }
     ck_assert_uint_eq(map->size(table), size);
     ck_assert_uint_le(all_probes(map) - probes, 2 * TURNS * 12);
-    ck_assert_uint_le(map->library.ledger[LEDGER_HELD], 2 * bytes);
+    ck_assert_uint_le(map->library.account[ACCOUNT_HELD], 2 * bytes);
     map->destroy(table);
 }
 

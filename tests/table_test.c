@@ -1,9 +1,9 @@
 /* Every table, under every value of every axis, against a model map. */
 #include "jit/hashes/hash.h"
-#include "jit/ledger.h"
+#include "jit/memory_account.h"
+#include "jit/support/random.h"
 #include "jit/tables/table.h"
 #include "life/cells.h"
-#include "life/seeded.h"
 #include "tests/support/maps.h"
 
 enum { KEYS = 900, STEPS = 6000 };
@@ -81,7 +81,7 @@ START_TEST(agrees_with_the_model)
         check_listing(&map, table, &model);
     }
     map.destroy(table);
-    ck_assert_uint_eq(map.library.ledger[LEDGER_HELD], 0);
+    ck_assert_uint_eq(map.library.account[ACCOUNT_HELD], 0);
 }
 
 START_TEST(a_failed_allocation_leaves_the_table_whole)
@@ -89,7 +89,7 @@ START_TEST(a_failed_allocation_leaves_the_table_whole)
     struct variant variant = test_variant();
     variant.table = tables[_i];
     const struct test_map map = test_map_new(&variant, MAP_WORDS, BUILD_TIMED);
-    map.library.ledger[LEDGER_LIMIT] = 20000;
+    map.library.account[ACCOUNT_LIMIT] = 20000;
     void *table = map.create();
     uint64_t stored = 0;
     while (map.exchange(table, stored, &(uint64_t){stored + 7}))

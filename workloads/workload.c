@@ -1,7 +1,7 @@
 /* The registry of workloads, and the steps that are the same for all. */
 #include "workloads/workload.h"
 
-#include "workloads/recipe.h"
+#include "workloads/job_file.h"
 
 const struct workload *const workloads[] = {
     &hash_workload,
@@ -27,7 +27,7 @@ struct job *job_new(const struct workload *workload, const struct inputs *inputs
     if (!job)
         return NULL;
     job->workload = workload;
-    job->recipe = recipe_new(workload, inputs);
+    job->file = job_file_new(workload, inputs);
     job->texts = inputs->keys && inputs->keys->texts ? text_store_ref(inputs->keys->texts) : NULL;
     return job;
 }
@@ -37,7 +37,7 @@ void job_free(struct job *job)
     if (job->workload->clear)
         job->workload->clear(job);
     g_clear_pointer(&job->texts, text_store_unref);
-    recipe_free(job->recipe);
+    job_file_free(job->file);
     g_free(job->title);
     g_free(job);
 }

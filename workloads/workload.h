@@ -6,8 +6,8 @@
 
 #include "jit/compile.h"
 #include "jit/library.h"
-#include "life/pattern.h"
-#include "workloads/keys.h"
+#include "life/patterns/pattern.h"
+#include "workloads/keys/keys.h"
 
 enum mix_share { MIX_HIT, MIX_MISS, MIX_INSERT, MIX_ERASE, MIX_SHARES };
 
@@ -32,7 +32,7 @@ struct job {
     /* Setting up costs far more than running, so an attempt should be rewound and run again. */
     bool worth_rewinding;
     struct text_store *texts; /* what its text keys point to, if it has any */
-    struct recipe *recipe;    /* to make it again in another process */
+    struct job_file *file;    /* to make it again in another process */
 };
 
 struct attempt {
@@ -70,7 +70,7 @@ struct workload {
 };
 
 /* With one key to a turn, a hash kernel's loop would cost as much as a fast hash. */
-enum { HASHES_PER_TURN = 4 };
+enum { HASHES_PER_ITERATION = 4 };
 
 extern const struct workload *const workloads[]; /* ends with NULL */
 extern const struct workload hash_workload, latency_workload, table_workload, pipeline_workload,

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "jit/ir/ir.h"
-#include "jit/text.h"
+#include "jit/keys/text.h"
 #include "jit/variant.h"
 
 struct hash {

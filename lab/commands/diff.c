@@ -1,6 +1,6 @@
 #include "lab/command.h"
 #include "lab/console.h"
-#include "lab/files/saved_runs.h"
+#include "lab/files/files.h"
 #include "reports/diff/formats.h"
 #include "reports/tally.h"
 

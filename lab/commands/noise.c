@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "lab/command.h"
-#include "lab/measure/contest.h"
+#include "lab/measure/comparison.h"
 #include "lab/options/inputs.h"
 #include "lab/options/matrix.h"
 #include "lab/options/memory.h"

@@ -71,7 +71,7 @@ static bool run(struct session *session, GError **error)
     g_autoptr(GPtrArray) finalists = g_ptr_array_new();
     if (!make_jobs(&pick, error))
         return false;
-    pick_vet_own_code(&pick);
+    pick_check_user_code(&pick);
     if (!pick_search(&pick, error) || !pick_run_final(&pick, finalists, error))
         return false;
     pick_advise(&pick, finalists);

@@ -1,9 +1,9 @@
 #include "lab/command.h"
-#include "lab/files/saved_runs.h"
+#include "lab/files/files.h"
 #include "lab/options/output.h"
 #include "lab/studies/study.h"
 #include "reports/findings/findings.h"
-#include "reports/saved/merge.h"
+#include "reports/saved/saved.h"
 
 static const struct flag_group flags = {
     "Merging",

@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "jit/embed.h"
+#include "jit/support/embed.h"
 #include "lab/export/model.h" /* declares nothing here, but rebuilds this file when it changes */
 
 EMBED(export_model, "lab/export/model.h");

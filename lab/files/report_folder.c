@@ -1,10 +1,9 @@
-#include "lab/files/report_folder.h"
+#include "lab/files/files.h"
 
 #include <errno.h>
 #include <stdio.h>
 
 #include "lab/error.h"
-#include "lab/files/signals.h"
 #include "reports/formats/format.h"
 
 /* Inside the folder, because a rename cannot cross file systems. */

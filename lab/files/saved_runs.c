@@ -1,4 +1,4 @@
-#include "lab/files/saved_runs.h"
+#include "lab/files/files.h"
 
 #include "reports/saved/saved.h"
 #include "workloads/text_file.h"

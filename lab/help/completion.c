@@ -1,4 +1,4 @@
-#include "lab/help/completion.h"
+#include "lab/help/help.h"
 
 #include "lab/command.h"
 #include "lab/studies/study.h"

@@ -1,7 +1,10 @@
-/* The texts of --help, made from the registries. */
+/* What lab says about itself, all made from the registries. */
 #pragma once
 
 #include "lab/command.h"
 
 GString *help_overview(void);
 GString *help_for(const struct command *command);
+GString *manual_page(void);
+/* For bash. */
+GString *completion_script(void);

@@ -1,4 +1,4 @@
-#include "lab/help/manual.h"
+#include "lab/help/help.h"
 
 #include "lab/command.h"
 

@@ -2,17 +2,17 @@
 
 #include <inttypes.h>
 
-#include "jit/ledger.h"
+#include "jit/memory_account.h"
+#include "jit/support/random.h"
 #include "lab/measure/stopwatch.h"
 #include "lab/measure/verify.h"
-#include "life/seeded.h"
 
 /* Shared with the child. */
 struct scorecard {
     const struct batch *batch;
     struct contender *running; /* the one to blame if the child dies */
     uint64_t rounds_done;
-    struct lap laps[]; /* by round, then by runner; the last round is the warm-up's */
+    struct timing timings[]; /* by round, then by runner; the last round is the warm-up's */
 };
 
 /* One alignment of one runner. */
@@ -33,7 +33,7 @@ static void shuffle(struct copy **copies, size_t count, GRand *random)
     }
 }
 
-static bool run_copy(const struct contender *contender, struct copy *copy, struct lap *lap,
+static bool run_copy(const struct contender *contender, struct copy *copy, struct timing *timing,
                      GError **error)
 {
     verify_watch(contender);
@@ -41,12 +41,12 @@ static bool run_copy(const struct contender *contender, struct copy *copy, struc
     struct attempt *attempt = copy->kept ? copy->kept : &fresh;
     attempt->job = contender->job;
     if (attempt->state) /* the kept table's memory is now this copy's to free */
-        copy->library.ledger[LEDGER_HELD] = attempt->library->ledger[LEDGER_HELD];
+        copy->library.account[ACCOUNT_HELD] = attempt->library->account[ACCOUNT_HELD];
     attempt->library = &copy->library;
     if (!attempt_start_or_rewind(attempt, error))
         return false;
     const bool right =
-        stopwatch_run(attempt, lap, error) && verify_digest(contender, attempt->digest, error);
+        stopwatch_run(attempt, timing, error) && verify_digest(contender, attempt->digest, error);
     attempt_stop(&fresh);
     return right;
 }
@@ -58,13 +58,13 @@ static bool run_round(struct scorecard *card, struct copy **order, size_t copies
     const double runs = (double)(batch->repeats * ALIGNMENTS);
     for (size_t i = 0; i < copies; i++) {
         card->running = batch->runners->pdata[order[i]->runner];
-        struct lap *mean = &card->laps[round * batch->runners->len + order[i]->runner];
+        struct timing *mean = &card->timings[round * batch->runners->len + order[i]->runner];
         for (uint64_t repeat = 0; repeat < batch->repeats; repeat++) {
-            struct lap lap;
-            if (!run_copy(card->running, order[i], &lap, error))
+            struct timing timing;
+            if (!run_copy(card->running, order[i], &timing, error))
                 return false;
-            mean->cpu_ns += lap.cpu_ns / runs;
-            mean->wall_ns += lap.wall_ns / runs;
+            mean->cpu_ns += timing.cpu_ns / runs;
+            mean->wall_ns += timing.wall_ns / runs;
         }
     }
     return true;
@@ -139,15 +139,15 @@ static void record_samples(const struct scorecard *card)
     const GPtrArray *runners = card->batch->runners;
     for (size_t i = 0; i < card->rounds_done * runners->len; i++) {
         const struct contender *contender = runners->pdata[i % runners->len];
-        series_add(contender->result, SERIES_CPU_NS, card->laps[i].cpu_ns);
-        series_add(contender->result, SERIES_WALL_NS, card->laps[i].wall_ns);
+        series_add(contender->result, SERIES_CPU_NS, card->timings[i].cpu_ns);
+        series_add(contender->result, SERIES_WALL_NS, card->timings[i].wall_ns);
     }
 }
 
 bool batch_run(const struct batch *batch, GError **error)
 {
-    const size_t bytes =
-        sizeof(struct scorecard) + (batch->rounds + 1) * batch->runners->len * sizeof(struct lap);
+    const size_t bytes = sizeof(struct scorecard) +
+                         (batch->rounds + 1) * batch->runners->len * sizeof(struct timing);
     struct scorecard *card = child_shared_new(bytes);
     card->batch = batch;
     g_autoptr(GError) problem = NULL;

@@ -1,7 +1,7 @@
 /* A batch of paired rounds, in a fresh process. */
 #pragma once
 
-#include "lab/measure/contest.h"
+#include "lab/measure/comparison.h"
 
 struct batch {
     struct contest *contest;

@@ -8,9 +8,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "lab/measure/guest.h"
+#include "lab/measure/callgrind_child.h"
 #include "lab/measure/verify.h"
-#include "workloads/recipe.h"
+#include "workloads/job_file.h"
 
 #define PROFILE "profile"
 
@@ -31,7 +31,7 @@ const char *callgrind_obstacle(void)
 #endif
 }
 
-static char **guest_environment(void)
+static char **child_environment(void)
 {
     static const char *const inherited[] = {"LD_LIBRARY_PATH", "VALGRIND_LIB"};
     char **environment = g_strsplit("TMPDIR=. G_SLICE=always-malloc LD_BIND_NOW=1", " ", -1);
@@ -46,16 +46,16 @@ static bool become_callgrind(void *context, GError **error)
     const struct count *count = context;
     g_autofree char *valgrind = g_find_program_in_path("valgrind");
     g_autofree char *lab = g_file_read_link("/proc/self/exe", error);
-    g_auto(GStrv) environment = guest_environment();
+    g_auto(GStrv) environment = child_environment();
     const char *const words[] = {
         valgrind, "--tool=callgrind", "--quiet", "--vgdb=no", ("--callgrind-out-file=" PROFILE),
         "--instr-atstart=no", "--collect-atstart=no", "--cache-sim=yes", "--branch-sim=yes",
         /* The same caches on every machine. */
-        "--I1=32768,8,64", "--D1=32768,8,64", "--LL=8388608,16,64", lab, GUEST_FLAG, NULL};
+        "--I1=32768,8,64", "--D1=32768,8,64", "--LL=8388608,16,64", lab, CALLGRIND_FLAG, NULL};
     if (!lab)
         return false;
     if (mkdir(count->folder, 0700) == 0 && chdir(count->folder) == 0 &&
-        link(count->contender->timed[0].path, GUEST_LIBRARY) == 0)
+        link(count->contender->timed[0].path, CALLGRIND_LIBRARY) == 0)
         execve(valgrind, (char **)words, environment);
     return lab_fail(error, "cannot start valgrind: %s", g_strerror(errno));
 }
@@ -110,7 +110,7 @@ static char *collect(const struct count *count, const struct child *child, GErro
         g_set_error_literal(error, LAB_ERROR, EXIT_ERROR, child->message);
         return NULL;
     }
-    g_autofree uint64_t *digest = (uint64_t *)read_from(count, GUEST_DIGEST, error);
+    g_autofree uint64_t *digest = (uint64_t *)read_from(count, CALLGRIND_DIGEST, error);
     if (!digest || !verify_digest(count->contender, *digest, error))
         return NULL;
     g_autofree char *profile = read_from(count, PROFILE, error);
@@ -147,7 +147,7 @@ static void show_counting(void *context, size_t done, size_t total)
                   contest->trial->name, done + 1, total);
 }
 
-/* Each job's recipe is saved once, in a folder that holds one more for each of its contenders. */
+/* Each job's file is saved once, in a folder that holds one more for each of its contenders. */
 static bool plan_count(const struct contest *contest, struct contender *contender, GArray *counts,
                        GError **error)
 {
@@ -161,8 +161,8 @@ static bool plan_count(const struct contest *contest, struct contender *contende
         return lab_fail(error, "cannot make the folder %s: %s", parent, g_strerror(errno));
     const struct count count = {contender, g_strdup_printf("%s/%04u", parent, counts->len)};
     g_array_append_vals(counts, &count, 1);
-    g_autofree char *recipe = g_canonicalize_filename(GUEST_RECIPE, count.folder);
-    return is_saved || recipe_save(contender->job->recipe, recipe, error);
+    g_autofree char *job_file = g_canonicalize_filename(CALLGRIND_JOB_FILE, count.folder);
+    return is_saved || job_file_save(contender->job->file, job_file, error);
 }
 
 static void clear_count(void *count)

@@ -1,7 +1,7 @@
 /* Instructions, and simulated cache and branch misses, in one run of each timed build. */
 #pragma once
 
-#include "lab/measure/contest.h"
+#include "lab/measure/comparison.h"
 
 /* Why Callgrind cannot be used here, or NULL. */
 const char *callgrind_obstacle(void);

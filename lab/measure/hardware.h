@@ -1,7 +1,7 @@
 /* The processor's own counters, through perf_event_open, for one run of a timed build. */
 #pragma once
 
-#include "lab/measure/contest.h"
+#include "lab/measure/comparison.h"
 
 /* As in struct perf_event_attr. A list of them ends with FIGURE_COUNT. */
 struct event {

@@ -4,11 +4,11 @@
 #include <inttypes.h>
 #include <malloc.h>
 
-#include "jit/key.h"
-#include "jit/ledger.h"
+#include "jit/keys/key.h"
+#include "jit/memory_account.h"
+#include "jit/support/random.h"
 #include "jit/tables/map.h"
 #include "lab/error.h"
-#include "life/seeded.h"
 
 enum { TABLES = 2, STEPS_PER_KEY = 2, MIN_KEYS = 2048 };
 /* Freed blocks that malloc keeps in its caches look as if they were in use. */
@@ -205,7 +205,7 @@ bool model_check(const struct library *library, const struct keys *sample, bool 
     const uint64_t heap_before = heap_in_use();
     if (!create_tables(models, error) || !check_phases(models, error))
         return false;
-    const uint64_t held = library->ledger[LEDGER_HELD];
+    const uint64_t held = library->account[ACCOUNT_HELD];
     *hides_memory =
         held < models->size * sizeof(uint64_t) || heap_in_use() > heap_before + held + HEAP_SLACK;
     for (size_t i = 0; i < TABLES; i++)

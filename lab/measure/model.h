@@ -3,7 +3,7 @@
 
 #include "jit/generator.h"
 #include "jit/library.h"
-#include "workloads/keys.h"
+#include "workloads/keys/keys.h"
 
 /* Exports each operation of the variant's table. */
 void model_emit(struct generator *generator);

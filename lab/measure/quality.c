@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "jit/own/own.h"
-#include "lab/measure/contest.h"
+#include "jit/user/user.h"
+#include "lab/measure/comparison.h"
 #include "reports/spread.h"
 #include "workloads/quality.h"
 
@@ -26,7 +26,7 @@ static void record_spread(struct contender *contender)
     if (contender->result->status != STATUS_OK)
         forget_probes(contender->result);
     const uint64_t occupied = quality_take_occupied(contender->job);
-    const bool follows_index = !own_table_file(contender->variant.table);
+    const bool follows_index = !user_table_file(contender->variant.table);
     if (occupied > 0 && follows_index)
         spread_record(contender->result, contender->job->work, quality_slots(contender->job),
                       occupied);

@@ -4,7 +4,7 @@
 
 #include "lab/options/matrix.h"
 #include "lab/session.h"
-#include "workloads/keys.h"
+#include "workloads/keys/keys.h"
 
 /*
  * Adds the trial `name` for a GArray of struct named_variant. `slots` is a power of two from 2, or

@@ -41,7 +41,7 @@ double stopwatch_reading_ns(void)
     return (double)least_reading_ns(100);
 }
 
-bool stopwatch_run(struct attempt *attempt, struct lap *lap, GError **error)
+bool stopwatch_run(struct attempt *attempt, struct timing *timing, GError **error)
 {
     /* Reading this clock is a system call, which would pull the ratios of short runs towards 1. */
     const int64_t reading = least_reading_ns(3);
@@ -50,7 +50,8 @@ bool stopwatch_run(struct attempt *attempt, struct lap *lap, GError **error)
     const bool ran = attempt->job->workload->run(attempt, error);
     const int64_t cpu = stopwatch_cpu_ns() - cpu_start - reading;
     const int64_t wall = now_ns(CLOCK_MONOTONIC) - wall_start - 2 * reading;
-    *lap = (struct lap){(double)MAX(cpu, 1), (double)MAX(wall, 1)}; /* ratios divide by these */
+    *timing =
+        (struct timing){(double)MAX(cpu, 1), (double)MAX(wall, 1)}; /* ratios divide by these */
     if (ran)
         attempt_conclude(attempt);
     return ran;

@@ -1,7 +1,7 @@
 #include "lab/measure/tails.h"
 
 #include "jit/counters.h"
-#include "jit/ledger.h"
+#include "jit/memory_account.h"
 #include "lab/measure/stopwatch.h"
 #include "lab/measure/verify.h"
 #include "life/world.h"
@@ -21,7 +21,7 @@ struct tail {
 
 static bool time_generations(const struct tail *tail, const struct attempt *attempt, GError **error)
 {
-    const uint64_t *held = &attempt->library->ledger[LEDGER_HELD];
+    const uint64_t *held = &attempt->library->account[ACCOUNT_HELD];
     const double reading_ns = stopwatch_reading_ns();
     for (size_t i = 0; i < tail->count; i++) {
         const uint64_t held_before = *held;

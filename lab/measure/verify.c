@@ -6,10 +6,10 @@
 #include <unistd.h>
 
 #include "jit/counters.h"
-#include "jit/ledger.h"
-#include "jit/own/own.h"
+#include "jit/memory_account.h"
+#include "jit/user/user.h"
+#include "lab/measure/check_user_code.h"
 #include "lab/measure/stopwatch.h"
-#include "lab/measure/vet.h"
 #include "reports/statistics.h"
 #include "reports/words.h"
 
@@ -17,19 +17,19 @@ enum { DEFAULT_BUDGET = 200 * 1000 * 1000, DEFAULT_BUDGET_PER_OPERATION = 50 };
 /* A --max-time meant to cut the rounds short should not condemn a sound variant. */
 static const double LEAST_TIME_LIMIT = 2;
 /* No probe budget can stop a user's code, so time does: in seconds, and in first runs. */
-enum { OWN_CODE_TIME_LIMIT = 60, LEAST_WATCH = 10, WATCHED_RUNS = 50 };
+enum { USER_CODE_TIME_LIMIT = 60, LEAST_WATCH = 10, WATCHED_RUNS = 50 };
 
 /* Shared with the child. */
 struct first_run {
     const struct contest *contest;
     const struct contender *contender;
-    const struct vetting *vetting;
+    const struct user_check *check;
     bool over_budget, finished;
     uint64_t counters[COUNTER_COUNT];
     uint64_t counted_digest, digest, population;
-    uint64_t own_hash_digest; /* the right one, where it takes a user's hash to tell */
+    uint64_t user_hash_digest; /* the right one, where it takes a user's hash to tell */
     uint64_t peak_bytes, final_bytes;
-    struct lap lap;
+    struct timing timing;
     double attempt_ns;
 };
 
@@ -55,10 +55,10 @@ void verify_watch(const struct contender *contender)
 {
     const double seconds = LEAST_WATCH + WATCHED_RUNS * contender->verified_ns / 1e9;
     signal(SIGALRM, report_hang);
-    alarm(variant_has_own_code(&contender->variant) ? (unsigned)seconds : 0);
+    alarm(variant_has_user_code(&contender->variant) ? (unsigned)seconds : 0);
 }
 
-static bool follows_own_hash(const struct contender *contender)
+static bool follows_user_hash(const struct contender *contender)
 {
     return contender->variant.hash->file && contender->job->workload->digest_follows_hash;
 }
@@ -79,7 +79,7 @@ static bool count(struct first_run *first, GError **error)
         first->over_budget = true;
     } else {
         struct attempt attempt = {.job = first->contender->job, .library = &library};
-        struct lap unused;
+        struct timing unused;
         if (!attempt_start(&attempt, error))
             return false;
         memset(counters, 0, COUNTER_BUDGET * sizeof *counters); /* seeding is not the workload's */
@@ -100,13 +100,13 @@ static bool run_timed_build(struct first_run *first, GError **error)
         return false;
     struct attempt attempt = {.job = first->contender->job, .library = &library, .keep = true};
     const int64_t start = g_get_monotonic_time();
-    if (!attempt_start(&attempt, error) || !stopwatch_run(&attempt, &first->lap, error))
+    if (!attempt_start(&attempt, error) || !stopwatch_run(&attempt, &first->timing, error))
         return false;
     first->attempt_ns = 1e3 * (double)(g_get_monotonic_time() - start);
     first->digest = attempt.digest;
     first->population = attempt.population;
-    first->peak_bytes = library.ledger ? library.ledger[LEDGER_PEAK] : 0;
-    first->final_bytes = library.ledger ? library.ledger[LEDGER_HELD] : 0;
+    first->peak_bytes = library.account ? library.account[ACCOUNT_PEAK] : 0;
+    first->final_bytes = library.account ? library.account[ACCOUNT_HELD] : 0;
     return true;
 }
 
@@ -119,15 +119,15 @@ static bool run_in_child(void *context, GError **error)
     if (!first->over_budget && !run_timed_build(first, error))
         return false;
     first->finished = true;
-    return first->contest->method.once || !follows_own_hash(first->contender) ||
-           vetting_expect(first->vetting, first->contender->job, &first->own_hash_digest, error);
+    return first->contest->method.once || !follows_user_hash(first->contender) ||
+           user_check_expect(first->check, first->contender->job, &first->user_hash_digest, error);
 }
 
 static void record_counters(const struct contender *contender, const uint64_t *counters)
 {
     struct result *result = contender->result;
     double *figures = result->figures;
-    if (counters[COUNTER_OPERATIONS] > 0 && own_table_file(contender->variant.table)) {
+    if (counters[COUNTER_OPERATIONS] > 0 && user_table_file(contender->variant.table)) {
         figures[FIGURE_OPERATIONS] = (double)counters[COUNTER_OPERATIONS];
         return; /* nothing is counted inside it */
     }
@@ -154,7 +154,7 @@ static void record_memory(struct result *result, const struct job *job,
 {
     if (first->peak_bytes == 0)
         return;
-    if (first->vetting->hides_memory) {
+    if (first->check->hides_memory) {
         sentences_add(result->notes, "Its memory is not measured; allocate all of it with "
                                      "lab_malloc, lab_calloc and lab_realloc.");
         return;
@@ -169,14 +169,14 @@ static void record_outcome(struct contender *contender, const struct first_run *
     const struct job *job = contender->job;
     struct result *result = contender->result;
     contender->verified_ns = first->attempt_ns;
-    contender->run_ns = first->lap.cpu_ns;
+    contender->run_ns = first->timing.cpu_ns;
     result->texts[TEXT_DIGEST] = text_new("%016" PRIx64, first->digest);
     if (job->workload->needs & NEEDS_PATTERN)
         result->figures[FIGURE_POPULATION] = (double)first->population;
     record_memory(result, job, first);
     if (first->contest->method.once) {
-        series_add(result, SERIES_CPU_NS, first->lap.cpu_ns);
-        series_add(result, SERIES_WALL_NS, first->lap.wall_ns);
+        series_add(result, SERIES_CPU_NS, first->timing.cpu_ns);
+        series_add(result, SERIES_WALL_NS, first->timing.wall_ns);
         result_summarise(result, job->work);
     }
 }
@@ -199,8 +199,8 @@ static bool judge_digests(struct contender *contender, const struct first_run *f
     const struct contest *contest = first->contest;
     const bool once = contest->method.once;
     contender->digest = digest_of_peers(contest, contender, first->digest);
-    if (!once && follows_own_hash(contender))
-        contender->digest = first->own_hash_digest;
+    if (!once && follows_user_hash(contender))
+        contender->digest = first->user_hash_digest;
     else if (!once && !contender->job->workload->expect(contender->job, &contender->variant,
                                                         &contender->digest, error))
         return false;
@@ -227,7 +227,7 @@ static double time_limit_of(const struct method *method, const struct variant *v
     if (method->once)
         return method->max_time;
     if (method->max_time == 0)
-        return variant_has_own_code(variant) ? OWN_CODE_TIME_LIMIT : 0;
+        return variant_has_user_code(variant) ? USER_CODE_TIME_LIMIT : 0;
     return MAX(method->max_time, LEAST_TIME_LIMIT);
 }
 
@@ -237,14 +237,14 @@ bool verify(const struct contest *contest, struct contender *contender, GError *
     progress_show(&contest->session->progress, "%s: %s %s", contest->trial->name,
                   method->once ? "running" : "verifying", contender->name);
     const struct variant *variant = &contender->variant;
-    g_auto(Vetting) vetting = {0};
+    g_auto(UserCheck) check = {0};
     g_autoptr(GError) fault = NULL;
-    if (!vet(&vetting, variant, contender->job, contest->session->scratch, &fault)) {
+    if (!check_user_code(&check, variant, contender->job, contest->session->scratch, &fault)) {
         contender_stop(contender, STATUS_FAILED, "%s", fault->message);
         return true;
     }
     struct first_run *first = child_shared_new(sizeof *first);
-    *first = (struct first_run){.contest = contest, .contender = contender, .vetting = &vetting};
+    *first = (struct first_run){.contest = contest, .contender = contender, .check = &check};
     struct child child = {
         .work = run_in_child, .context = first, .time_limit = time_limit_of(method, variant)};
     children_run(&child, 1, 1, NULL, NULL);
@@ -252,7 +252,7 @@ bool verify(const struct contest *contest, struct contender *contender, GError *
     bool judged = true;
     if (child.end == CHILD_TIMED_OUT)
         contender_stop(contender,
-                       variant_has_own_code(variant) ? STATUS_FAILED : STATUS_PATHOLOGICAL,
+                       variant_has_user_code(variant) ? STATUS_FAILED : STATUS_PATHOLOGICAL,
                        "%s; raise --max-time to let it finish", child.message);
     else if (child.end != CHILD_SUCCEEDED)
         contender_stop(contender, STATUS_FAILED, "%s", child.message);

@@ -1,7 +1,7 @@
 /* The first run of a contender, which decides whether it is timed at all. */
 #pragma once
 
-#include "lab/measure/contest.h"
+#include "lab/measure/comparison.h"
 
 /*
  * Runs the counting build under the probe budget, then the timed build, and holds both against the

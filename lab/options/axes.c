@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "jit/own/own.h"
+#include "jit/user/user.h"
 #include "life/engines/engine.h"
 #include "reports/results.h"
 
@@ -115,10 +115,10 @@ bool axis_set(enum axis axis, struct variant *variant, const char *text, GError 
         return parse_number(flag, text, 0, MAX_RESERVE, &variant->reserve, error);
     if (axis == AXIS_LOAD)
         return parse_real(flag, text, MIN_LOAD, MAX_LOAD, &variant->load, error);
-    if (axis == AXIS_HASH && own_is_meant(text))
-        return (variant->hash = own_hash_named(text, error)) != NULL;
-    if (axis == AXIS_TABLE && own_is_meant(text))
-        return (variant->table = own_table_named(text, error)) != NULL;
+    if (axis == AXIS_HASH && user_is_meant(text))
+        return (variant->hash = user_hash_named(text, error)) != NULL;
+    if (axis == AXIS_TABLE && user_is_meant(text))
+        return (variant->table = user_table_named(text, error)) != NULL;
     size_t choice;
     if (!catalogue_find(flags[axis].choices, flag, text, &choice, error))
         return false;
@@ -170,7 +170,7 @@ bool axis_names_itself(enum axis axis)
 
 bool axis_reaches(enum axis axis, const struct variant *variant)
 {
-    return (axis != AXIS_INDEX && axis != AXIS_LOAD) || !own_table_file(variant->table);
+    return (axis != AXIS_INDEX && axis != AXIS_LOAD) || !user_table_file(variant->table);
 }
 
 static bool bears_on(enum axis axis, const char *workload)

@@ -1,7 +1,7 @@
 #include "lab/options/output.h"
 
 #include "lab/console.h"
-#include "lab/files/report_folder.h"
+#include "lab/files/files.h"
 #include "lab/options/shard.h"
 #include "reports/formats/format.h"
 #include "reports/tally.h"

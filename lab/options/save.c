@@ -4,7 +4,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "lab/files/signals.h"
+#include "lab/files/files.h"
 #include "lab/options/pattern.h"
 #include "life/patterns/write.h"
 #include "workloads/life.h"

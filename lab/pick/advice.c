@@ -1,8 +1,8 @@
-/* What the search has to say: the podium, how much of the space it covered, and what to run next.
+/* What the search has to say: the ranking, how much of the space it covered, and what to run next.
  */
 #include "lab/options/axes.h"
 #include "lab/pick/pick.h"
-#include "reports/findings/podium.h"
+#include "reports/findings/ranking.h"
 #include "reports/statistics.h"
 #include "reports/words.h"
 
@@ -11,7 +11,8 @@ static void add_coverage(const struct pick *pick)
     const GPtrArray *candidates = pick->space.candidates;
     uint32_t tried = 0, on_sample = 0, too_large = 0;
     for (guint i = 0; i < candidates->len; i++) {
-        const struct timing *timings = ((const struct candidate *)candidates->pdata[i])->timings;
+        const struct screening_result *timings =
+            ((const struct candidate *)candidates->pdata[i])->timings;
         const bool on_whole = timings[SCALE_FULL].outcome != OUTCOME_UNTRIED;
         tried += on_whole || timings[SCALE_SAMPLE].outcome != OUTCOME_UNTRIED;
         on_sample += !on_whole && timings[SCALE_SAMPLE].outcome != OUTCOME_UNTRIED;
@@ -57,14 +58,14 @@ static void add_untried(const struct pick *pick, enum axis axis)
 }
 
 /* A user's hash or table is always accounted for, even if it never finished a run. */
-static void add_stopped_own_code(const struct pick *pick)
+static void add_stopped_user_code(const struct pick *pick)
 {
     const GPtrArray *candidates = pick->space.candidates;
     const struct candidate *stopped = NULL;
     for (guint i = 0; i < candidates->len; i++) {
         const struct candidate *candidate = candidates->pdata[i];
         for (enum scale scale = 0; scale < SCALES; scale++) {
-            const enum outcome outcome = variant_has_own_code(&candidate->variant)
+            const enum outcome outcome = variant_has_user_code(&candidate->variant)
                                              ? candidate->timings[scale].outcome
                                              : OUTCOME_UNTRIED;
             if (outcome == OUTCOME_TIMED && scale == SCALE_FULL)
@@ -116,9 +117,9 @@ void pick_advise(const struct pick *pick, const GPtrArray *finalists)
         ((struct result *)trial->results->pdata[i])->texts[TEXT_PICK_EXPORT] =
             candidate_export_command(finalists->pdata[i], pick->session->arguments);
     const struct result *winner =
-        podium_judge(trial, FALSE_CALL_RATE / MAX(finalists->len - 1, 1), findings);
+        ranking_judge(trial, FALSE_CALL_RATE / MAX(finalists->len - 1, 1), findings);
     add_missed_saving(pick, trial);
-    add_stopped_own_code(pick);
+    add_stopped_user_code(pick);
     add_coverage(pick);
     for (size_t i = 0; i < G_N_ELEMENTS(searched); i++)
         add_untried(pick, searched[i]);

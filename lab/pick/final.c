@@ -11,18 +11,19 @@ static const double VERIFYING_ATTEMPTS = 3, SHORTEST_SAMPLE_SECONDS = 1e-3;
 static const double WORTHWHILE_SAVING = 0.15, EQUALLY_LEAN = 0.1;
 static const double SAFETY = 1.25, SECONDS_TO_REPORT = 0.25;
 
-static double preparing_seconds(const struct pick *pick, const struct timing *timing)
+static double preparing_seconds(const struct pick *pick, const struct screening_result *timing)
 {
     return BUILDS_EACH * pick->compile_seconds + VERIFYING_ATTEMPTS * timing->first_seconds;
 }
 
 /* Setting up and warming up, which a batch finishes even if its deadline has passed. */
-static double batch_seconds(const struct timing *timing)
+static double batch_seconds(const struct screening_result *timing)
 {
     return timing->first_seconds + ALIGNMENTS * timing->again_seconds;
 }
 
-double pick_final_seconds(const struct pick *pick, const struct timing *timing, uint64_t rounds)
+double pick_final_seconds(const struct pick *pick, const struct screening_result *timing,
+                          uint64_t rounds)
 {
     const double round = ALIGNMENTS * (timing->again_seconds + SHORTEST_SAMPLE_SECONDS);
     const double batches = rounds > LEAST_FINAL_ROUNDS ? 4 : 2; /* with one to spare */
@@ -30,7 +31,7 @@ double pick_final_seconds(const struct pick *pick, const struct timing *timing, 
                      (double)rounds * round);
 }
 
-static const struct timing *timing_of(const struct candidate *candidate)
+static const struct screening_result *timing_of(const struct candidate *candidate)
 {
     return &candidate->timings[SCALE_FULL];
 }
@@ -54,7 +55,7 @@ static struct candidate *best_of_other_kind(const GPtrArray *ranking)
     const struct candidate *leader = ranking->pdata[0];
     for (guint i = 1; i < ranking->len; i++) {
         struct candidate *candidate = ranking->pdata[i];
-        if (variant_has_own_code(&candidate->variant) != variant_has_own_code(&leader->variant))
+        if (variant_has_user_code(&candidate->variant) != variant_has_user_code(&leader->variant))
             return candidate;
     }
     return NULL;
@@ -112,7 +113,7 @@ static struct method final_method(const struct pick *pick, const GPtrArray *fina
     method.rounds = goes_on ? most : MIN(most, LEAST_FINAL_ROUNDS);
     method.max_time = seconds_left(pick);
     for (guint i = 0; i < finalists->len; i++) {
-        const struct timing *timing = timing_of(finalists->pdata[i]);
+        const struct screening_result *timing = timing_of(finalists->pdata[i]);
         method.max_time -= SAFETY * preparing_seconds(pick, timing);
         if (goes_on) /* a later batch may start just before the deadline */
             method.max_time -= batch_seconds(timing);

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "lab/measure/contest.h"
+#include "lab/measure/comparison.h"
 #include "lab/pick/space.h"
 
 enum { MAX_FINALISTS = 5, LEAST_FINAL_ROUNDS = 10 };
@@ -12,8 +12,8 @@ enum { MAX_FINALISTS = 5, LEAST_FINAL_ROUNDS = 10 };
 /* A job, and how candidates are screened on it. */
 struct track {
     struct job *job;
-    uint32_t runs;      /* of each candidate */
-    struct timing best; /* untried until a candidate has been timed */
+    uint32_t runs;                /* of each candidate */
+    struct screening_result best; /* untried until a candidate has been timed */
 };
 
 struct pick {
@@ -22,10 +22,10 @@ struct pick {
     struct method method;
     double deadline; /* on pick_clock */
     struct space space;
-    struct track tracks[SCALES]; /* the sample has no job when the full one is cheap */
-    struct timing reference;     /* of an ordinary variant, on the full job */
-    double compile_seconds;      /* on the wall, for each build of a batch */
-    uint32_t ruled_out;          /* untried, since their parts had clearly lost */
+    struct track tracks[SCALES];       /* the sample has no job when the full one is cheap */
+    struct screening_result reference; /* of an ordinary variant, on the full job */
+    double compile_seconds;            /* on the wall, for each build of a batch */
+    uint32_t ruled_out;                /* untried, since their parts had clearly lost */
 };
 
 static inline double pick_clock(void)
@@ -36,7 +36,7 @@ static inline double pick_clock(void)
 /* The steps, in order. The first makes the jobs, as large as the time allows. */
 bool pick_size_jobs(struct pick *pick, const struct workload *workload, const struct inputs *inputs,
                     GError **error);
-void pick_vet_own_code(struct pick *pick);
+void pick_check_user_code(struct pick *pick);
 bool pick_search(struct pick *pick, GError **error);
 /* Adds the final to the experiment as a trial. Its results begin with the finalists, in order. */
 bool pick_run_final(struct pick *pick, GPtrArray *finalists, GError **error);
@@ -57,4 +57,5 @@ GPtrArray *pick_ranking(const struct pick *pick);
 /* The fastest of those that need least memory; NULL unless that is clearly less than the first. */
 struct candidate *pick_leanest(const GPtrArray *ranking);
 /* The wall time that one finalist with this timing is expected to take. */
-double pick_final_seconds(const struct pick *pick, const struct timing *timing, uint64_t rounds);
+double pick_final_seconds(const struct pick *pick, const struct screening_result *timing,
+                          uint64_t rounds);

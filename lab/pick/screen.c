@@ -2,7 +2,7 @@
 #include <math.h>
 #include <time.h>
 
-#include "jit/ledger.h"
+#include "jit/memory_account.h"
 #include "lab/measure/stopwatch.h"
 #include "lab/measure/verify.h"
 #include "lab/pick/pick.h"
@@ -15,7 +15,7 @@ struct screening {
     const struct track *track;
     const char *library;
     uint64_t max_memory, digest;
-    struct timing timing;
+    struct screening_result timing;
 };
 
 void screen_compile(struct pick *pick, struct candidate *const *candidates, size_t count,
@@ -41,7 +41,7 @@ void screen_compile(struct pick *pick, struct candidate *const *candidates, size
 }
 
 /* The limit is on CPU time, so that a busy machine does not condemn a sound candidate. */
-static void stop_when_hopeless(const struct timing *best)
+static void stop_when_hopeless(const struct screening_result *best)
 {
     const double seconds = HOPELESS_FACTOR * best->cpu_seconds + HOPELESS_SECONDS;
     const struct itimerspec limit = {.it_value = {(time_t)seconds, (long)(fmod(seconds, 1) * 1e9)}};
@@ -54,12 +54,12 @@ static bool run_repeatedly(struct screening *screening, const struct library *li
                            GError **error)
 {
     const struct job *job = screening->track->job;
-    struct timing *timing = &screening->timing;
+    struct screening_result *timing = &screening->timing;
     struct attempt attempt = {.job = job, .library = library};
     for (uint32_t run = 0; run < screening->track->runs; run++) {
         const double started = pick_clock();
-        struct lap lap;
-        if (!attempt_start_or_rewind(&attempt, error) || !stopwatch_run(&attempt, &lap, error) ||
+        struct timing taken;
+        if (!attempt_start_or_rewind(&attempt, error) || !stopwatch_run(&attempt, &taken, error) ||
             !verify_digest(&(struct contender){.digest = screening->digest}, attempt.digest, error))
             return false;
         if (!job->worth_rewinding)
@@ -67,7 +67,7 @@ static bool run_repeatedly(struct screening *screening, const struct library *li
         timing->again_seconds = pick_clock() - started;
         if (run == 0)
             timing->first_seconds = timing->again_seconds;
-        timing->ns = run == 0 ? lap.cpu_ns : MIN(timing->ns, lap.cpu_ns);
+        timing->ns = run == 0 ? taken.cpu_ns : MIN(timing->ns, taken.cpu_ns);
     }
     return true;
 }
@@ -81,15 +81,16 @@ static bool run_in_child(void *context, GError **error)
     if (!library_open(&library, screening->library, screening->max_memory, error))
         return false;
     const bool ran = run_repeatedly(screening, &library, error);
-    screening->timing.bytes = (double)library.ledger[LEDGER_PEAK];
+    screening->timing.bytes = (double)library.account[ACCOUNT_PEAK];
     if (ran)
         screening->timing.outcome = OUTCOME_TIMED;
-    else if (library.ledger[LEDGER_REFUSED] > 0)
+    else if (library.account[ACCOUNT_REFUSED] > 0)
         screening->timing.outcome = OUTCOME_TOO_LARGE;
     return ran;
 }
 
-static enum outcome outcome_of(const struct child *child, const struct timing *timing, bool is_late)
+static enum outcome outcome_of(const struct child *child, const struct screening_result *timing,
+                               bool is_late)
 {
     if (child->end == CHILD_TIMED_OUT)
         return is_late ? OUTCOME_UNTRIED : OUTCOME_TOO_SLOW;
@@ -97,7 +98,7 @@ static enum outcome outcome_of(const struct child *child, const struct timing *t
 }
 
 /* Noise only ever adds time, so of two screenings the faster stands. A failure always does. */
-static void keep_timing(struct timing *kept, struct timing fresh)
+static void keep_timing(struct screening_result *kept, struct screening_result fresh)
 {
     if (kept->outcome != OUTCOME_TIMED || fresh.outcome == OUTCOME_FAILED ||
         (fresh.outcome == OUTCOME_TIMED && fresh.ns < kept->ns))
@@ -125,7 +126,7 @@ bool screen_run(struct pick *pick, struct candidate *candidate, enum scale scale
     struct child child = {.work = run_in_child, .context = screening, .time_limit = seconds};
     const double started = pick_clock();
     children_run(&child, 1, 1, NULL, NULL);
-    struct timing timing = screening->timing;
+    struct screening_result timing = screening->timing;
     child_shared_free(screening, sizeof *screening);
 
     timing.outcome = outcome_of(&child, &timing, pick_clock() - started >= seconds);

@@ -38,7 +38,7 @@ static bool is_untried(const struct candidate *candidate, enum scale scale)
 
 static double ns_of(const struct candidate *candidate, enum scale scale)
 {
-    const struct timing *timing = &candidate->timings[scale];
+    const struct screening_result *timing = &candidate->timings[scale];
     if (is_untried(candidate, scale))
         return 0;
     return timing->outcome == OUTCOME_TIMED ? timing->ns : INFINITY;

@@ -69,10 +69,10 @@ static bool try_share(const struct sizing *sizing, enum scale scale, double shar
 {
     struct pick *pick = sizing->pick;
     struct track *track = &pick->tracks[scale];
-    struct timing *timing = &sizing->ordinary->timings[scale];
+    struct screening_result *timing = &sizing->ordinary->timings[scale];
     g_clear_pointer(&track->job, job_free);
     *track = (struct track){.job = scaled_job(sizing, share, error), .runs = LEAST_RUNS};
-    *timing = (struct timing){0};
+    *timing = (struct screening_result){0};
     if (!track->job)
         return false;
     screen_compile(pick, &sizing->ordinary, 1, track->job);
@@ -81,7 +81,7 @@ static bool try_share(const struct sizing *sizing, enum scale scale, double shar
         return false;
     if (timing->outcome == OUTCOME_FAILED || timing->outcome == OUTCOME_TOO_LARGE)
         return lab_fail(error, "cannot run %s: %s", track->job->title, sizing->ordinary->problem);
-    track->best = (struct timing){0};
+    track->best = (struct screening_result){0};
     if (timing->outcome == OUTCOME_TIMED)
         track->runs =
             (uint32_t)CLAMP(SCREENING_SECONDS / timing->again_seconds, LEAST_RUNS, MOST_RUNS);
@@ -95,7 +95,8 @@ static double headroom(const struct pick *pick)
     if (pick->reference.outcome != OUTCOME_TIMED)
         return 0.125;
     const double allowed = FINAL_SHARE * (pick->deadline - pick_clock()) / FINALISTS;
-    const double fixed = pick_final_seconds(pick, &(struct timing){0}, LEAST_FINAL_ROUNDS);
+    const double fixed =
+        pick_final_seconds(pick, &(struct screening_result){0}, LEAST_FINAL_ROUNDS);
     const double needed = pick_final_seconds(pick, &pick->reference, LEAST_FINAL_ROUNDS);
     return (allowed - fixed) / MAX(needed - fixed, 1e-6);
 }
@@ -114,7 +115,7 @@ static bool fit(const struct sizing *sizing, double *share, GError **error)
     struct pick *pick = sizing->pick;
     if (!try_share(sizing, SCALE_SAMPLE, sizing->least, error))
         return false;
-    const struct timing of_sample = pick->reference;
+    const struct screening_result of_sample = pick->reference;
     *share = first_guess(sizing);
     while (*share > sizing->least) {
         if (!try_share(sizing, SCALE_FULL, *share, error))

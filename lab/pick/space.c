@@ -166,7 +166,7 @@ static bool belongs_in_export(enum axis axis, const struct arguments *arguments)
 
 char *candidate_export_command(const struct candidate *candidate, const struct arguments *arguments)
 {
-    if (variant_has_own_code(&candidate->variant))
+    if (variant_has_user_code(&candidate->variant))
         return NULL;
     GString *command = g_string_new("lab export");
     for (enum axis axis = 0; axis < AXIS_COUNT; axis++) {

@@ -14,7 +14,7 @@ enum outcome {
 };
 
 /* What a few runs of one build showed. It is good for ranking, and is never reported. */
-struct timing {
+struct screening_result {
     enum outcome outcome;
     double ns;                           /* the CPU time of the fastest run */
     double bytes;                        /* at the peak */
@@ -30,8 +30,8 @@ struct candidate {
     struct variant variant;
     uint32_t pair, shape;
     struct build build;
-    bool hides_memory; /* its table is a user's, and allocates out of the ledger's sight */
-    struct timing timings[SCALES];
+    bool hides_memory; /* its table is a user's, and allocates out of the account's sight */
+    struct screening_result timings[SCALES];
     char *problem; /* why it failed or was too large */
 };
 

@@ -1,7 +1,7 @@
 /* A part of a study whose flags have been read, ready to be measured. */
 #pragma once
 
-#include "lab/measure/contest.h"
+#include "lab/measure/comparison.h"
 #include "lab/options/inputs.h"
 #include "lab/options/matrix.h"
 #include "lab/studies/study.h"

@@ -1,8 +1,8 @@
 /* Reads a pattern in any format, told by its content. An error names the file, line and cause. */
 #pragma once
 
-#include "life/pattern.h"
 #include "life/patterns/lines.h"
+#include "life/patterns/pattern.h"
 
 struct reading {
     struct cell_limit cell_limit;

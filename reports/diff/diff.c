@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "reports/rows.h"
-#include "reports/saved/repeat.h"
+#include "reports/saved/saved.h"
 #include "reports/words.h"
 
 const char *const change_names[CHANGE_KINDS] = {

@@ -2,16 +2,16 @@
 
 #include <math.h>
 
-#include "reports/findings/clues.h"
+#include "reports/findings/evidence.h"
 #include "reports/words.h"
 
-/* Clues that could not account for this share of a difference leave it partly unexplained. */
+/* Evidence that could not account for this share of a difference leave it partly unexplained. */
 static const double CONVINCING_SHARE = 0.5;
 
 struct inquiry {
-    struct matchup matchup;
-    struct matchup hashing; /* the same two in the hash kernel */
-    GArray *clues;
+    struct result_pair pair;
+    struct result_pair hashing; /* the same two in the hash kernel */
+    GArray *evidence;
 };
 
 /* A study may give one name to different code in two trials. */
@@ -28,17 +28,17 @@ static bool is_same_variant(const struct result *in_kernel, const struct result 
 }
 
 /* From the last hash kernel that timed the two against each other. */
-static struct matchup find_hashing(const struct experiment *experiment, struct matchup matchup)
+static struct result_pair find_hashing(const struct experiment *experiment, struct result_pair pair)
 {
     for (guint i = experiment->trials->len; i-- > 0;) {
         const struct trial *trial = experiment->trials->pdata[i];
-        const struct result *candidate = trial_result(trial, matchup.candidate->variant);
+        const struct result *candidate = trial_result(trial, pair.candidate->variant);
         if (g_strcmp0(trial->workload, "hash") == 0 && candidate &&
-            is_same_variant(candidate, matchup.candidate) &&
-            is_same_variant(trial_baseline(trial), matchup.baseline))
-            return (struct matchup){trial_baseline(trial), candidate};
+            is_same_variant(candidate, pair.candidate) &&
+            is_same_variant(trial_baseline(trial), pair.baseline))
+            return (struct result_pair){trial_baseline(trial), candidate};
     }
-    return (struct matchup){NULL, NULL};
+    return (struct result_pair){NULL, NULL};
 }
 
 /* What the result's hash calls would take at the kernel's speed. */
@@ -51,26 +51,26 @@ static double hashing_ns(const struct result *in_kernel, const struct result *re
 /* The share of the difference in time that the difference in hashing predicts; NAN if unknown. */
 static double share_due_to_hashing(const struct inquiry *inquiry)
 {
-    const struct result *baseline = inquiry->matchup.baseline,
-                        *candidate = inquiry->matchup.candidate;
+    const struct result *baseline = inquiry->pair.baseline, *candidate = inquiry->pair.candidate;
     return (hashing_ns(inquiry->hashing.candidate, candidate) -
             hashing_ns(inquiry->hashing.baseline, baseline)) /
            (baseline->figures[FIGURE_CPU_MEDIAN] * (candidate->figures[FIGURE_RATIO] - 1));
 }
 
-/* The texts of the clues that help the candidate, or of those that hinder it. */
+/* The texts of the evidence that help the candidate, or of those that hinder it. */
 static GPtrArray *texts_of(const struct inquiry *inquiry, bool helps)
 {
     GPtrArray *texts = g_ptr_array_new();
-    for (guint i = 0; i < inquiry->clues->len; i++) {
-        struct clue *clue = &g_array_index(inquiry->clues, struct clue, i);
-        if (clue->helps == helps)
-            g_ptr_array_add(texts, clue->text);
+    for (guint i = 0; i < inquiry->evidence->len; i++) {
+        struct evidence *item = &g_array_index(inquiry->evidence, struct evidence, i);
+        if (item->helps == helps)
+            g_ptr_array_add(texts, item->text);
     }
     return texts;
 }
 
-static bool append_clues(GString *out, const char *lead, const struct inquiry *inquiry, bool helps)
+static bool append_evidence(GString *out, const char *lead, const struct inquiry *inquiry,
+                            bool helps)
 {
     g_autoptr(GPtrArray) texts = texts_of(inquiry, helps);
     g_autofree char *list = words_list(texts, texts->len);
@@ -81,13 +81,13 @@ static bool append_clues(GString *out, const char *lead, const struct inquiry *i
 
 static bool is_convincing(const struct inquiry *inquiry, bool faster)
 {
-    const double gap = fabs(log(inquiry->matchup.candidate->figures[FIGURE_RATIO])),
+    const double gap = fabs(log(inquiry->pair.candidate->figures[FIGURE_RATIO])),
                  hashing = share_due_to_hashing(inquiry);
     double weight = 0;
-    for (guint i = 0; i < inquiry->clues->len; i++) {
-        const struct clue *clue = &g_array_index(inquiry->clues, struct clue, i);
-        if (clue->helps == faster)
-            weight += clue->is_of_hashing && !isnan(hashing) ? MAX(hashing, 0) * gap : clue->weight;
+    for (guint i = 0; i < inquiry->evidence->len; i++) {
+        const struct evidence *item = &g_array_index(inquiry->evidence, struct evidence, i);
+        if (item->helps == faster)
+            weight += item->is_of_hashing && !isnan(hashing) ? MAX(hashing, 0) * gap : item->weight;
     }
     return weight >= CONVINCING_SHARE * gap;
 }
@@ -95,9 +95,8 @@ static bool is_convincing(const struct inquiry *inquiry, bool faster)
 /* How much the hash can matter, where it differs in isolation and nothing outweighed that. */
 static void append_share_of_hashing(GString *out, const struct inquiry *inquiry)
 {
-    const struct result *baseline = inquiry->matchup.baseline,
-                        *isolated = inquiry->hashing.candidate;
-    const enum verdict here = inquiry->matchup.candidate->verdict;
+    const struct result *baseline = inquiry->pair.baseline, *isolated = inquiry->hashing.candidate;
+    const enum verdict here = inquiry->pair.candidate->verdict;
     if (!isolated || !verdict_differs(isolated->verdict) ||
         (verdict_differs(here) && here != isolated->verdict))
         return;
@@ -110,11 +109,11 @@ static void append_share_of_hashing(GString *out, const struct inquiry *inquiry)
 
 static void explain_difference(GString *out, const struct inquiry *inquiry)
 {
-    const struct result *candidate = inquiry->matchup.candidate;
+    const struct result *candidate = inquiry->pair.candidate;
     const bool faster = candidate->verdict == VERDICT_FASTER;
     g_string_append(out, verdict_names[candidate->verdict]);
-    const bool supported = append_clues(out, " with ", inquiry, faster);
-    append_clues(out, supported ? ", despite " : " despite ", inquiry, !faster);
+    const bool supported = append_evidence(out, " with ", inquiry, faster);
+    append_evidence(out, supported ? ", despite " : " despite ", inquiry, !faster);
     if (!supported)
         g_string_append_printf(
             out, "; the evidence does not explain it%s",
@@ -125,17 +124,17 @@ static void explain_difference(GString *out, const struct inquiry *inquiry)
 
 static void explain_tie(GString *out, const struct inquiry *inquiry)
 {
-    const bool same = inquiry->matchup.candidate->verdict == VERDICT_SAME;
+    const bool same = inquiry->pair.candidate->verdict == VERDICT_SAME;
     g_string_append(out, same ? "no different" : "not clearly different");
-    const bool helped = append_clues(out, " despite ", inquiry, true);
-    append_clues(out, helped ? ", set against " : " despite ", inquiry, false);
+    const bool helped = append_evidence(out, " despite ", inquiry, true);
+    append_evidence(out, helped ? ", set against " : " despite ", inquiry, false);
 }
 
 static void explain_too_few_rounds(GString *out, const struct inquiry *inquiry)
 {
     g_string_append(out, "too few rounds for a verdict");
-    const bool helped = append_clues(out, "; it has ", inquiry, true);
-    append_clues(out, helped ? ", but " : "; it has ", inquiry, false);
+    const bool helped = append_evidence(out, "; it has ", inquiry, true);
+    append_evidence(out, helped ? ", but " : "; it has ", inquiry, false);
 }
 
 static void explain(const struct experiment *experiment, const struct trial *trial,
@@ -144,15 +143,16 @@ static void explain(const struct experiment *experiment, const struct trial *tri
     const struct result *baseline = trial_baseline(trial);
     if (candidate->status != STATUS_OK || !result_has(candidate, FIGURE_RATIO))
         return;
-    struct inquiry inquiry = {.matchup = {baseline, candidate}};
+    struct inquiry inquiry = {.pair = {baseline, candidate}};
     if (!trial_only_hashes(trial))
-        inquiry.hashing = find_hashing(experiment, inquiry.matchup);
-    g_autoptr(GArray) clues = inquiry.clues = clues_find(trial, inquiry.matchup, inquiry.hashing);
+        inquiry.hashing = find_hashing(experiment, inquiry.pair);
+    g_autoptr(GArray) evidence = inquiry.evidence =
+        evidence_find(trial, inquiry.pair, inquiry.hashing);
 
     g_autoptr(GString) out = g_string_new(EXPLANATION_PREFIX);
     if (verdict_differs(candidate->verdict))
         explain_difference(out, &inquiry);
-    else if (clues->len == 0)
+    else if (evidence->len == 0)
         return;
     else if (result_has(candidate, FIGURE_RATIO_LOW))
         explain_tie(out, &inquiry);

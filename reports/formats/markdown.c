@@ -3,7 +3,7 @@
 
 #include "reports/formats/columns.h"
 #include "reports/formats/format.h"
-#include "reports/saved/repeat.h"
+#include "reports/saved/saved.h"
 #include "reports/tally.h"
 #include "reports/writing/markup.h"
 #include "reports/writing/terminal.h"

@@ -1,8 +1,7 @@
-#include "reports/saved/merge.h"
+#include "reports/saved/saved.h"
 
 #include "reports/error.h"
 #include "reports/rows.h"
-#include "reports/saved/repeat.h"
 
 struct piece {
     struct run *run;

@@ -1,4 +1,4 @@
-#include "reports/saved/repeat.h"
+#include "reports/saved/saved.h"
 
 static const char *const OUTPUT_FLAGS[] = {"--format", "--out", "--fail-on", "--shard", NULL};
 /* The machine's other entries, such as its load, differ from one minute to the next. */

@@ -1,4 +1,4 @@
-/* Reads back what the JSON format wrote. docs/reports.md describes the schema. */
+/* Runs that were saved as JSON: reading, merging and repeating them. */
 #pragma once
 
 #include "reports/results.h"
@@ -7,3 +7,17 @@ enum { SAVED_SCHEMA = 1 };
 
 /* The text may be anything. A run that is returned can be written in every format. */
 struct run *saved_parse(const char *text, size_t length, GError **error);
+
+/*
+ * `runs` holds one whole run, or shards in any order; `names` are their files, for messages. What
+ * is returned has been taken out of `runs`, and still has the findings of one shard only.
+ */
+struct run *merge_shards(GPtrArray *runs, const char *const *names, bool may_be_partial,
+                         GError **error);
+
+/* The command's words, without the flags that only say where results go or which shard this is. */
+GPtrArray *repeat_words(const struct run *run);
+/* The same as a line for a shell, with the run's shard. */
+char *repeat_command(const struct run *run);
+/* "cpu: A, then B", for all in which machines, compilers or versions differ; NULL if none. */
+char *machine_difference(const struct run *one, const struct run *other);

@@ -1,13 +1,13 @@
 /* The entrants that run in this process: lab's builds and the peers. */
 #include <time.h>
 
-#include "jit/ledger.h"
+#include "jit/memory_account.h"
 #include "jit/tables/table.h"
 #include "lab/error.h"
 #include "lab/measure/stopwatch.h"
 #include "life/engines/engine.h"
 #include "tests/bench/race.h"
-#include "workloads/table.h"
+#include "workloads/table_kernel.h"
 
 struct lab_entrant {
     struct entrant entrant;
@@ -22,14 +22,14 @@ static bool run_lab(struct entrant *entrant, uint32_t round, struct outcome *out
     struct lab_entrant *lab = (struct lab_entrant *)entrant;
     struct attempt *attempt = &lab->attempt;
     const struct workload *workload = attempt->job->workload;
-    struct lap lap;
+    struct timing timing;
     attempt->library = &lab->copies[round % ALIGNMENTS];
     if (!(attempt->state ? workload->rewind(attempt, error) : attempt_start(attempt, error)) ||
-        !stopwatch_run(attempt, &lap, error))
+        !stopwatch_run(attempt, &timing, error))
         return false;
     *outcome =
-        (struct outcome){lap.cpu_ns, workload->is_kernel ? attempt->digest : attempt->population,
-                         attempt->library->ledger[LEDGER_PEAK]};
+        (struct outcome){timing.cpu_ns, workload->is_kernel ? attempt->digest : attempt->population,
+                         attempt->library->account[ACCOUNT_PEAK]};
     if (!attempt->job->worth_rewinding)
         attempt_stop(attempt);
     return true;

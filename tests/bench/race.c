@@ -2,9 +2,9 @@
 
 #include <inttypes.h>
 
+#include "jit/support/random.h"
 #include "lab/console.h"
 #include "lab/error.h"
-#include "life/seeded.h"
 #include "reports/statistics.h"
 #include "reports/words.h"
 

@@ -3,7 +3,7 @@
 
 #include <jansson.h>
 
-#include "life/seeded.h"
+#include "jit/support/random.h"
 #include "reports/formats/format.h"
 
 size_t LLVMFuzzerMutate(uint8_t *bytes, size_t size, size_t room);

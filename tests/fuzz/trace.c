@@ -1,7 +1,7 @@
 /* A trace is refused with a message, or has operations to time. */
 #include "workloads/traces/trace.h"
 
-#include "workloads/keys.h"
+#include "workloads/keys/keys.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {

@@ -1,6 +1,6 @@
 #include "tests/support/invented.h"
 
-#include "lab/measure/contest.h"
+#include "lab/measure/comparison.h"
 #include "reports/statistics.h"
 
 struct trial *invented_trial(struct experiment *experiment, const char *workload)

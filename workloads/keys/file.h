@@ -1,7 +1,7 @@
 /* A user's keys, one on each line. docs/own-code.md has the rules. */
 #pragma once
 
-#include "workloads/keys.h"
+#include "workloads/keys/keys.h"
 
 enum {
     MAX_KEY_FILE_MEBIBYTES = 1024, /* once unpacked */

@@ -1,7 +1,7 @@
 /* Where text keys live, and a set that tells which keys have been seen. */
 #pragma once
 
-#include "jit/text.h"
+#include "jit/keys/text.h"
 #include "jit/variant.h"
 
 /* Texts never move, and last until the last reference to their store is dropped. */

@@ -1,8 +1,8 @@
 /* The classic mistakes of benchmarking, each really made, beside the careful measurement. */
 #include <math.h>
 
-#include "lab/studies/pitfalls/drills.h"
-#include "lab/studies/pitfalls/kernels.h"
+#include "lab/studies/pitfalls/careless_kernels.h"
+#include "lab/studies/pitfalls/careless_timing.h"
 #include "lab/studies/reading.h"
 #include "reports/statistics.h"
 

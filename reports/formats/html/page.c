@@ -4,7 +4,7 @@
 #include "reports/charts/charts.h"
 #include "reports/formats/format.h"
 #include "reports/formats/html/parts.h"
-#include "reports/saved/repeat.h"
+#include "reports/saved/saved.h"
 #include "reports/statistics.h"
 
 enum { SHOWN_FINDINGS = 6, MOST_OPEN_TRIALS = 4, MOST_OPEN_VARIANTS = 16 };

@@ -1,0 +1,17 @@
+/* Generated code allocates through an account, which the host reads and limits. */
+#pragma once
+
+#include "jit/generator.h"
+
+/* Indexes of the module's exported array of uint64_t. */
+enum account_entry {
+    ACCOUNT_LIMIT, /* 0 for none */
+    ACCOUNT_HELD,
+    ACCOUNT_PEAK,
+    ACCOUNT_REFUSED, /* the total that a failed allocation would have made */
+    ACCOUNT_ENTRIES,
+};
+#define ACCOUNT_SYMBOL "lab_memory_account"
+
+/* Defines the generator's `allocate` and `release`. */
+void memory_account_define(struct generator *generator);

@@ -1,0 +1,34 @@
+/* The files that lab reads and writes for its user. */
+#pragma once
+
+#include <signal.h>
+
+#include "reports/results.h"
+
+/* ---- The folder of --out, which holds a run in every format ---- */
+
+/* Makes the folder, and finds what would stop report_folder_write. */
+bool report_folder_check(const char *folder, GError **error);
+/* Replaces the earlier files only once all the new ones are whole. */
+bool report_folder_write(const char *folder, const struct run *run, GError **error);
+
+/* ---- Saved runs ---- */
+
+/* `path` is a file, the folder of an earlier --out, or - for standard input. */
+struct run *saved_run_load(const char *path, GError **error);
+
+/* ---- Letting an interruption wait until a file has been replaced ---- */
+
+/* Returns the mask for signals_release. */
+static inline sigset_t signals_hold(void)
+{
+    sigset_t all, before;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &before);
+    return before;
+}
+
+static inline void signals_release(const sigset_t *before)
+{
+    sigprocmask(SIG_SETMASK, before, NULL);
+}

@@ -1,6 +1,0 @@
-/* The manual page, made from the registries. */
-#pragma once
-
-#include <glib.h>
-
-GString *manual_page(void);

@@ -1,0 +1,124 @@
+#include "lab/measure/check_user_code.h"
+
+#include "jit/support/random.h"
+#include "jit/user/oracle.h"
+#include "jit/user/user.h"
+#include "lab/error.h"
+#include "lab/measure/model.h"
+
+/* The checks take milliseconds, and a fraction of a second even if every key has one hash. */
+enum { SAMPLE_KEYS = 2048, TIME_LIMIT = 3 };
+
+/* Shared with the child. */
+struct examination {
+    const struct build *build;
+    const struct keys *sample;
+    const char *stage;
+    bool hides_memory, finished;
+};
+
+/* The values that tables like to reserve, then keys that differ in few bits, then in many. */
+static void add_awkward_integers(struct keys *sample)
+{
+    g_autoptr(GRand) random = seeded_random(0, "vet");
+    for (uint64_t i = 0; sample->words->len < SAMPLE_KEYS; i++) {
+        const uint64_t kinds[] = {i, ~i, (i + 1) << 32, (UINT64_C(1) << 63) + i,
+                                  random_word(random)};
+        g_array_append_vals(sample->words, kinds, G_N_ELEMENTS(kinds));
+    }
+}
+
+/* Text comes from the job, since a hash may rely on the shape of its user's own strings. */
+static struct keys *sample_for(const struct variant *variant, const struct job *job)
+{
+    struct keys *sample = keys_empty(job->texts ? KEY_TEXT : KEY_INTEGER, 0);
+    if (job->texts) {
+        text_store_sample(job->texts, SAMPLE_KEYS, sample->texts, sample->words);
+        return sample;
+    }
+    add_awkward_integers(sample);
+    if (variant->key_type == KEY_TEXT)
+        keys_spell_out(sample);
+    return sample;
+}
+
+static void emit(struct generator *generator, const void *context G_GNUC_UNUSED)
+{
+    oracle_emit(generator);
+    if (user_table_file(generator->variant->table))
+        model_emit(generator);
+}
+
+static bool examine_in_child(void *context, GError **error)
+{
+    struct examination *examination = context;
+    const GArray *words = examination->sample->words;
+    struct variant variant = *examination->build->variant;
+    struct library library;
+    if (!library_open(&library, examination->build->path, 0, error))
+        return false;
+    if (variant.hash->file) {
+        examination->stage = "the hash failed its check";
+        const struct hash bound = oracle_bind(variant.hash, &library);
+        variant.hash = &bound;
+        if (!oracle_check_steady(&variant, cells_data(words), words->len, error))
+            return false;
+    }
+    if (user_table_file(variant.table)) {
+        examination->stage = "the table failed its check against a model map";
+        if (!model_check(&library, examination->sample, &examination->hides_memory, error))
+            return false;
+    }
+    return examination->finished = true;
+}
+
+static bool examine(struct examination *examination, GError **error)
+{
+    struct child child = {
+        .work = examine_in_child, .context = examination, .time_limit = TIME_LIMIT};
+    children_run(&child, 1, 1, NULL, NULL);
+    g_autofree char *message = child.message;
+    if (child.end == CHILD_TIMED_OUT)
+        return lab_fail(error, "%s: it hangs, %s", examination->stage, message);
+    if (child.end == CHILD_KILLED)
+        return lab_fail(error, "%s: it crashed, %s", examination->stage, message);
+    return (examination->finished && !message) ||
+           lab_fail(error, "%s: %s", examination->stage, message ? message : "it called exit");
+}
+
+bool check_user_code(struct user_check *check, const struct variant *variant, const struct job *job,
+                     const char *scratch, GError **error)
+{
+    *check = (struct user_check){.build = {.variant = variant, .program = {emit, NULL}}};
+    if (!variant_has_user_code(variant))
+        return true;
+    compile_builds((struct build *[]){&check->build}, 1, scratch, NULL, NULL);
+    if (check->build.problem)
+        return lab_fail(error, "did not compile: %s", check->build.problem);
+
+    g_autoptr(Keys) sample = sample_for(variant, job);
+    struct examination *examination = child_shared_new(sizeof *examination);
+    *examination =
+        (struct examination){.build = &check->build, .sample = sample, .stage = "did not load"};
+    const bool passed = examine(examination, error);
+    check->hides_memory = examination->hides_memory;
+    child_shared_free(examination, sizeof *examination);
+    return passed;
+}
+
+void user_check_clear(struct user_check *check)
+{
+    build_clear(&check->build);
+}
+
+bool user_check_expect(const struct user_check *check, struct job *job, uint64_t *digest,
+                       GError **error)
+{
+    struct library library;
+    if (!library_open(&library, check->build.path, 0, error))
+        return false;
+    struct variant variant = *check->build.variant;
+    const struct hash bound = oracle_bind(variant.hash, &library);
+    variant.hash = &bound;
+    return job->workload->expect(job, &variant, digest, error);
+}

@@ -1,0 +1,219 @@
+#include "workloads/job_file.h"
+
+#include "workloads/traces/trace.h"
+
+/* Key words, and for text keys the lengths and bytes of the texts that the words then number. */
+#define WORDS "(atatay)"
+#define PATTERN "(ayuuat)"
+#define KEYS "(aybtb" WORDS ")"
+#define TRACE "(aybttayay" WORDS ")"
+#define JOB_FILE "(sttttaum" PATTERN "m" KEYS "m" TRACE ")"
+
+struct job_file {
+    const struct workload *workload;
+    struct inputs inputs; /* which point to these three */
+    struct pattern *pattern;
+    struct keys *keys;
+    struct trace *trace;
+};
+
+static struct keys *share_keys(const struct keys *keys)
+{
+    struct keys *share = g_memdup2(keys, sizeof *keys);
+    share->description = g_strdup(keys->description);
+    g_array_ref(keys->words);
+    if (keys->texts)
+        text_store_ref(keys->texts);
+    return share;
+}
+
+struct job_file *job_file_new(const struct workload *workload, const struct inputs *inputs)
+{
+    struct job_file *job_file = g_new(struct job_file, 1);
+    const uint32_t needs = workload->needs;
+    *job_file = (struct job_file){
+        .workload = workload,
+        .inputs = *inputs,
+        .pattern = needs & NEEDS_PATTERN ? pattern_share(inputs->pattern) : NULL,
+        .keys = needs & NEEDS_KEYS ? share_keys(inputs->keys) : NULL,
+        .trace = needs & NEEDS_TRACE ? trace_prefix(inputs->trace, inputs->trace->timed) : NULL,
+    };
+    return job_file;
+}
+
+void job_file_free(struct job_file *job_file)
+{
+    g_clear_pointer(&job_file->pattern, pattern_free);
+    g_clear_pointer(&job_file->keys, keys_free);
+    g_clear_pointer(&job_file->trace, trace_free);
+    g_free(job_file);
+}
+
+static GVariant *pack_array(const GArray *words)
+{
+    return g_variant_new_fixed_array(G_VARIANT_TYPE_UINT64, words->data, words->len,
+                                     sizeof(uint64_t));
+}
+
+static GVariant *pack_bytes(const void *bytes, size_t count)
+{
+    return g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE, bytes, count, 1);
+}
+
+static int compare_words(const void *a, const void *b)
+{
+    const uint64_t *left = a, *right = b;
+    return (*left > *right) - (*left < *right);
+}
+
+/* Texts go in the order of their addresses, so that neighbours in memory stay neighbours. */
+static GVariant *pack_words(const GArray *words, bool are_texts)
+{
+    g_autoptr(GArray) numbers = g_array_copy((GArray *)words), lengths = cells_new();
+    g_autoptr(GString) bytes = g_string_new(NULL);
+    if (are_texts) {
+        g_autoptr(GArray) addresses = g_array_copy(numbers);
+        cells_normalise(addresses);
+        for (guint i = 0; i < addresses->len; i++) {
+            const struct text_key *text = text_of_word(cells_data(addresses)[i]);
+            cells_add(lengths, text->length);
+            g_string_append_len(bytes, (const char *)text->data, (gssize)text->length);
+        }
+        for (guint i = 0, number = 0; i < words->len; i++) {
+            g_array_binary_search(addresses, &cells_data(words)[i], compare_words, &number);
+            g_array_index(numbers, uint64_t, i) = number;
+        }
+    }
+    return g_variant_new("(@at@at@ay)", pack_array(numbers), pack_array(lengths),
+                         pack_bytes(bytes->str, bytes->len));
+}
+
+static const void *elements_of(GVariant *tuple, size_t child, size_t element_size, size_t *count)
+{
+    g_autoptr(GVariant) array = g_variant_get_child_value(tuple, child);
+    return g_variant_get_fixed_array(array, count, element_size); /* the file's bytes outlive it */
+}
+
+/* `texts` is NULL for integer keys. */
+static void unpack_words(GVariant *packed, GArray *words, struct text_store *texts)
+{
+    size_t count, text_count, byte_count;
+    const uint64_t *numbers = elements_of(packed, 0, sizeof *numbers, &count);
+    const uint64_t *lengths = elements_of(packed, 1, sizeof *lengths, &text_count);
+    const uint8_t *bytes = elements_of(packed, 2, 1, &byte_count);
+    g_autofree uint64_t *addresses = g_new(uint64_t, text_count);
+    for (size_t i = 0, at = 0; i < text_count; at += lengths[i++])
+        addresses[i] = text_store_add(
+            texts, (struct text_key){bytes ? bytes + at : (const uint8_t *)"", lengths[i]});
+    for (size_t i = 0; i < count; i++)
+        cells_add(words, texts ? addresses[numbers[i]] : numbers[i]);
+}
+
+static GVariant *pack_pattern(const struct pattern *pattern)
+{
+    return g_variant_new("(^ayuu@at)", pattern->name, pattern->rule.birth, pattern->rule.survival,
+                         pack_array(pattern->cells));
+}
+
+static struct pattern *unpack_pattern(GVariant *packed)
+{
+    const char *name;
+    struct rule rule;
+    size_t count;
+    g_variant_get(packed, "(^&ayuu*)", &name, &rule.birth, &rule.survival, NULL);
+    const uint64_t *cells = elements_of(packed, 3, sizeof *cells, &count);
+    struct pattern *pattern = pattern_new(name);
+    pattern->rule = rule;
+    g_array_append_vals(pattern->cells, cells, (guint)count);
+    return pattern;
+}
+
+static GVariant *pack_keys(const struct keys *keys)
+{
+    return g_variant_new("(^aybtb*)", keys->description, keys->is_random, keys->seed,
+                         keys->texts != NULL, pack_words(keys->words, keys->texts != NULL));
+}
+
+static struct keys *unpack_keys(GVariant *packed)
+{
+    char *description;
+    gboolean is_random, are_texts;
+    uint64_t seed;
+    g_autoptr(GVariant) words = NULL;
+    g_variant_get(packed, "(^aybtb*)", &description, &is_random, &seed, &are_texts, &words);
+    struct keys *keys = keys_empty(are_texts ? KEY_TEXT : KEY_INTEGER, seed);
+    keys->description = description;
+    keys->is_random = is_random;
+    unpack_words(words, keys->words, keys->texts);
+    return keys;
+}
+
+static GVariant *pack_trace(const struct trace *trace)
+{
+    const bool are_texts = trace->key_type == KEY_TEXT;
+    const GByteArray *kinds = trace->operations.kinds;
+    return g_variant_new("(^aybtt***)", trace->name, are_texts, trace->untimed, trace->timed,
+                         pack_bytes(trace->map_numbers, trace->maps),
+                         pack_bytes(kinds->data, kinds->len),
+                         pack_words(trace->operations.keys, are_texts));
+}
+
+static struct trace *unpack_trace(GVariant *packed)
+{
+    struct trace *trace = g_new(struct trace, 1);
+    *trace = (struct trace){
+        .operations = sequence_new(), .held = text_store_new(), .passing = text_store_new()};
+    gboolean are_texts;
+    g_autoptr(GVariant) words = NULL;
+    g_variant_get(packed, "(^aybtt***)", &trace->name, &are_texts, &trace->untimed, &trace->timed,
+                  NULL, NULL, &words);
+    trace->key_type = are_texts ? KEY_TEXT : KEY_INTEGER;
+    size_t count;
+    const uint8_t *map_numbers = elements_of(packed, 4, 1, &count);
+    memcpy(trace->map_numbers, map_numbers, count);
+    trace->maps = (uint32_t)count;
+    const uint8_t *kinds = elements_of(packed, 5, 1, &count);
+    g_byte_array_append(trace->operations.kinds, kinds, (guint)count);
+    unpack_words(words, trace->operations.keys, are_texts ? trace->held : NULL);
+    return trace;
+}
+
+bool job_file_save(const struct job_file *job_file, const char *path, GError **error)
+{
+    const struct inputs *inputs = &job_file->inputs;
+    g_autoptr(GVariant) packed = g_variant_ref_sink(g_variant_new(
+        "(stttt@aum@" PATTERN "m@" KEYS "m@" TRACE ")", job_file->workload->name, inputs->seed,
+        inputs->generations, inputs->operations, inputs->size,
+        g_variant_new_fixed_array(G_VARIANT_TYPE_UINT32, inputs->mix, MIX_SHARES, sizeof(uint32_t)),
+        job_file->pattern ? pack_pattern(job_file->pattern) : NULL,
+        job_file->keys ? pack_keys(job_file->keys) : NULL,
+        job_file->trace ? pack_trace(job_file->trace) : NULL));
+    return g_file_set_contents_full(path, g_variant_get_data(packed),
+                                    (gssize)g_variant_get_size(packed), G_FILE_SET_CONTENTS_NONE,
+                                    0600, error);
+}
+
+struct job *job_file_load_job(const char *path, GError **error)
+{
+    g_autoptr(GMappedFile) file = g_mapped_file_new(path, false, error);
+    if (!file)
+        return NULL;
+    g_autoptr(GBytes) bytes = g_mapped_file_get_bytes(file);
+    g_autoptr(GVariant) packed =
+        g_variant_ref_sink(g_variant_new_from_bytes(G_VARIANT_TYPE(JOB_FILE), bytes, true));
+    g_autoptr(GVariant) packed_pattern = NULL, packed_keys = NULL, packed_trace = NULL;
+    const char *workload;
+    struct inputs inputs = {0};
+    g_variant_get(packed, "(&stttt*m*m*m*)", &workload, &inputs.seed, &inputs.generations,
+                  &inputs.operations, &inputs.size, NULL, &packed_pattern, &packed_keys,
+                  &packed_trace);
+    size_t shares;
+    memcpy(inputs.mix, elements_of(packed, 5, sizeof(uint32_t), &shares), sizeof inputs.mix);
+    g_autoptr(Pattern) pattern = packed_pattern ? unpack_pattern(packed_pattern) : NULL;
+    g_autoptr(Keys) keys = packed_keys ? unpack_keys(packed_keys) : NULL;
+    g_autoptr(Trace) trace = packed_trace ? unpack_trace(packed_trace) : NULL;
+    inputs.pattern = pattern;
+    inputs.keys = keys;
+    inputs.trace = trace;
+    return job_new(workload_named(workload), &inputs, error);
+}

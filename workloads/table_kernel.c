@@ -1,0 +1,191 @@
+/*
+ * The table kernel: a random mix of hits, misses, insertions and erasures on a filled table.
+ * The sequence is drawn beforehand by playing it on an array, which also gives the right digest.
+ */
+#include "workloads/table_kernel.h"
+
+#include <inttypes.h>
+
+#include "jit/support/random.h"
+
+enum {
+    /* The default follows the size, or a large table would be timed on a part that fits a cache. */
+    LEAST_OPERATIONS = 1 << 18,
+    MOST_OPERATIONS = 1 << 21,
+    /* From here on, filling the table takes longer than the run does. */
+    LARGE_TABLE = 1 << 18,
+    MIN_ABSENT_KEYS = 1024,
+};
+
+static const uint32_t DEFAULT_MIX[MIX_SHARES] = {50, 30, 10, 10};
+
+/* The first `present` keys are in the table, and the rest are not. */
+struct pool {
+    uint64_t *keys;
+    uint64_t present, count;
+    GRand *random;
+};
+
+static uint64_t *pick_present(const struct pool *pool)
+{
+    return &pool->keys[random_below(pool->random, pool->present)];
+}
+
+static uint64_t *pick_absent(const struct pool *pool)
+{
+    return &pool->keys[pool->present + random_below(pool->random, pool->count - pool->present)];
+}
+
+static uint64_t swap_into(uint64_t *place, uint64_t *picked)
+{
+    const uint64_t key = *picked;
+    *picked = *place;
+    return *place = key;
+}
+
+static enum mix_share draw_share(const uint32_t *mix, GRand *random)
+{
+    uint32_t ticket =
+        random_below(random, mix[MIX_HIT] + mix[MIX_MISS] + mix[MIX_INSERT] + mix[MIX_ERASE]);
+    enum mix_share share = MIX_HIT;
+    while (ticket >= mix[share])
+        ticket -= mix[share++];
+    return share;
+}
+
+/* Equal shares of insertion and erasure take turns, or the size would wander off. */
+static enum mix_share keep_balance(enum mix_share share, const uint32_t *mix, bool insert_next)
+{
+    if (share < MIX_INSERT || mix[MIX_INSERT] != mix[MIX_ERASE])
+        return share;
+    return insert_next ? MIX_INSERT : MIX_ERASE;
+}
+
+static void draw_operation(struct table_job *table, struct pool *pool, enum mix_share share)
+{
+    const uint64_t term = sequence_digest_term(table->timed.keys->len, 1);
+    if (share == MIX_HIT || share == MIX_MISS) {
+        sequence_add(&table->timed, OPERATION_FIND,
+                     *(share == MIX_HIT ? pick_present(pool) : pick_absent(pool)));
+    } else if (share == MIX_INSERT) {
+        sequence_add(&table->timed, OPERATION_INSERT,
+                     swap_into(&pool->keys[pool->present], pick_absent(pool)));
+        pool->present++;
+    } else {
+        sequence_add(&table->timed, OPERATION_ERASE,
+                     swap_into(&pool->keys[pool->present - 1], pick_present(pool)));
+        pool->present--;
+    }
+    table->digest += share == MIX_HIT || share == MIX_ERASE ? term : 0;
+}
+
+/* An uneven mix ends early, once the table has emptied or has taken every absent key. */
+static void draw_sequence(struct table_job *table, struct pool *pool, const uint32_t *mix,
+                          uint64_t operations)
+{
+    const uint64_t size = pool->present;
+    while (table->timed.keys->len < operations && pool->present > 0 &&
+           pool->present < pool->count) {
+        /* Erasing first keeps the table from growing, except where that would empty it. */
+        const bool insert_next = pool->present < MAX(size, 2);
+        draw_operation(table, pool, keep_balance(draw_share(mix, pool->random), mix, insert_next));
+    }
+}
+
+static void derive_undo(struct table_job *table)
+{
+    for (guint i = table->timed.keys->len; i-- > 0;) {
+        const enum operation kind = table->timed.kinds->data[i];
+        if (kind != OPERATION_FIND)
+            sequence_add(&table->undo,
+                         kind == OPERATION_INSERT ? OPERATION_ERASE : OPERATION_INSERT,
+                         cells_data(table->timed.keys)[i]);
+    }
+}
+
+static struct job *prepare(const struct inputs *inputs, GError **error G_GNUC_UNUSED)
+{
+    static const uint32_t no_mix[MIX_SHARES];
+    const uint32_t *mix =
+        memcmp(inputs->mix, no_mix, sizeof no_mix) == 0 ? DEFAULT_MIX : inputs->mix;
+    const uint64_t size = inputs->size ? inputs->size : inputs->keys->words->len;
+    const uint64_t operations =
+        inputs->operations ? inputs->operations : CLAMP(size, LEAST_OPERATIONS, MOST_OPERATIONS);
+    const uint64_t absent = MAX(MIN(size, 4 * operations), MIN_ABSENT_KEYS);
+    g_autoptr(GArray) keys = keys_extended(inputs->keys, size + absent);
+    g_autoptr(GRand) random = seeded_random(inputs->seed, "table");
+    struct pool pool = {(uint64_t *)keys->data, size, keys->len, random};
+
+    struct table_job *table = g_new(struct table_job, 1);
+    *table =
+        (struct table_job){.fill = sequence_new(), .timed = sequence_new(), .undo = sequence_new()};
+    for (uint64_t left = size; left > 0; left--)
+        sequence_add(&table->fill, OPERATION_INSERT,
+                     swap_into(&pool.keys[left - 1], &pool.keys[random_below(random, left)]));
+    draw_sequence(table, &pool, mix, operations);
+    derive_undo(table);
+    keys_copy_for_lookup(inputs->keys, (uint64_t *)table->timed.keys->data, table->timed.keys->len);
+
+    table->job.work = table->timed.keys->len;
+    table->job.entries = size;
+    table->job.worth_rewinding = size >= LARGE_TABLE && mix[MIX_INSERT] <= mix[MIX_ERASE];
+    table->job.title =
+        g_strdup_printf("%" PRIu64 " operations (hit:miss:insert:erase = %u:%u:%u:%u) on %" PRIu64
+                        " entries from %s",
+                        table->job.work, mix[MIX_HIT], mix[MIX_MISS], mix[MIX_INSERT],
+                        mix[MIX_ERASE], size, inputs->keys->description);
+    return &table->job;
+}
+
+static void clear(struct job *job)
+{
+    struct table_job *table = (struct table_job *)job;
+    sequence_clear(&table->fill);
+    sequence_clear(&table->timed);
+    sequence_clear(&table->undo);
+}
+
+static bool expect(struct job *job, const struct variant *variant G_GNUC_UNUSED, uint64_t *digest,
+                   GError **error G_GNUC_UNUSED)
+{
+    *digest = ((const struct table_job *)job)->digest;
+    return true;
+}
+
+static const struct table_job *table_of(const struct attempt *attempt)
+{
+    return (const struct table_job *)attempt->job;
+}
+
+static bool start(struct attempt *attempt, GError **error)
+{
+    return sequence_start(attempt, error) &&
+           sequence_play(attempt, &table_of(attempt)->fill, error);
+}
+
+static bool run(struct attempt *attempt, GError **error)
+{
+    return sequence_play(attempt, &table_of(attempt)->timed, error);
+}
+
+static bool rewind_table(struct attempt *attempt, GError **error)
+{
+    return sequence_play(attempt, &table_of(attempt)->undo, error);
+}
+
+const struct workload table_workload = {
+    .name = "table",
+    .summary = "a random mix of hits, misses, insertions and erasures on one table",
+    .unit = "operation",
+    .where = "in the table kernel",
+    .is_kernel = true,
+    .needs = NEEDS_KEYS | NEEDS_SIZE,
+    .prepare = prepare,
+    .clear = clear,
+    .emit = sequence_emit,
+    .expect = expect,
+    .start = start,
+    .run = run,
+    .rewind = rewind_table,
+    .stop = sequence_stop,
+};
