@@ -29,7 +29,7 @@ if(LAB_SANITIZE)
 endif()
 
 set(LAB_WARNINGS -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
-                 -Wwrite-strings $<$<BOOL:${LAB_STRICT}>:-Werror>)
+                 -Wwrite-strings -Wno-missing-field-initializers $<$<BOOL:${LAB_STRICT}>:-Werror>)
 
 # One static library per folder, so that the direction of use is visible here.
 function(add_folder folder)

@@ -31,6 +31,7 @@ extern const struct choice call_choices[], rem_choices[], index_choices[], isa_c
 enum { DEFAULT_MODULUS = 946840871 };
 
 struct variant {
+    const char *name; /* what sets it apart from those it is compared with; interned */
     const struct hash *hash;
     uint64_t modulus;
     const struct table *table;

@@ -1,7 +1,27 @@
 /* Commands. A new one is lab/commands/NAME.c, which defines NAME_command; the build lists them. */
 #pragma once
 
-#include "lab/session.h"
+#include "lab/options/options.h"
+
+/* What a command has to work with. */
+struct session {
+    char **argv;
+    const struct arguments *arguments; /* for the command's own flags */
+    struct options options;
+    struct workspace workspace; /* with a scratch folder only if the command generates code */
+    enum exit_code exit_code;   /* for a command that returns true */
+};
+
+/* An empty run that knows this command and this machine. */
+struct run *session_new_run(const struct session *session);
+bool session_present(struct session *session, const struct run *run, GError **error);
+/* The session's variants on the workloads, which end with NULL: plan, measure, conclude, present.
+ */
+bool session_compare(struct session *session, const struct workload *const *chosen, GError **error);
+/* The workloads that a flag lists, ending with NULL, or `usual` without the flag. Free the array.
+ */
+const struct workload **session_workloads(const struct session *session, const char *flag,
+                                          const char *usual, catalogue *choices, GError **error);
 
 /* The sections of `lab --help`. */
 enum topic { TOPIC_MEASURE, TOPIC_EXPLAIN, TOPIC_OWN, TOPIC_SAVED, TOPIC_OTHER, TOPIC_COUNT };

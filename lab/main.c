@@ -26,10 +26,13 @@ static int run(const struct command *command, const struct arguments *arguments,
                const char *scratch)
 {
     g_autoptr(GError) error = NULL;
-    struct session session = {
-        .argv = argv, .arguments = arguments, .scratch = scratch, .progress = progress_open()};
-    const bool succeeded = session_read_flags(&session, &error) && command->run(&session, &error);
-    progress_close(&session.progress);
+    struct session session = {.argv = argv, .arguments = arguments};
+    const bool is_read = options_read(&session.options, arguments, command->groups, &error);
+    session.workspace = (struct workspace){scratch, session.options.output.folder,
+                                           session.options.seed, progress_open()};
+    const bool succeeded = is_read && command->run(&session, &error);
+    progress_close(&session.workspace.progress);
+    options_clear(&session.options);
     return succeeded ? (int)session.exit_code : report(error);
 }
 

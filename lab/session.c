@@ -1,19 +1,7 @@
-#include "lab/session.h"
-
+/* The steps that commands share. */
+#include "lab/command.h"
 #include "lab/measure/machine.h"
-
-enum { DEFAULT_SEED = 1 };
-
-const struct flag_group seed_flags = {
-    "Randomness",
-    (const struct flag[]){{"seed", "N", "decides every random choice (default 1)", NULL}, {0}},
-};
-
-bool session_read_flags(struct session *session, GError **error)
-{
-    session->seed = DEFAULT_SEED;
-    return arguments_number(session->arguments, "seed", 0, UINT64_MAX, &session->seed, error);
-}
+#include "reports/findings/findings.h"
 
 struct run *session_new_run(const struct session *session)
 {
@@ -21,10 +9,48 @@ struct run *session_new_run(const struct session *session)
     struct run *run = run_new();
     run->version = g_strdup(LAB_VERSION);
     run->date = g_date_time_format(now, "%FT%TZ");
-    run->seed = session->seed;
+    run->seed = session->options.seed;
+    run->shard = session->options.request.shard.index;
+    run->shards = session->options.request.shard.count;
     sentences_add(run->command, "lab");
     for (char **word = session->argv + 1; *word; word++)
         sentences_add(run->command, "%s", *word);
     machine_describe(run);
     return run;
+}
+
+bool session_present(struct session *session, const struct run *run, GError **error)
+{
+    progress_clear(&session->workspace.progress);
+    return output_write(&session->options.output, run, &session->exit_code, error);
+}
+
+bool session_compare(struct session *session, const struct workload *const *chosen, GError **error)
+{
+    g_autoptr(Run) run = session_new_run(session);
+    g_autoptr(Plan) plan =
+        plan_from_request(&session->options.request, SPEC_BOTH, chosen, &session->workspace, error);
+    struct experiment *experiment = plan ? plan_measure(plan, run, error) : NULL;
+    if (experiment)
+        findings_add(experiment);
+    return experiment && session_present(session, run, error);
+}
+
+const struct workload **session_workloads(const struct session *session, const char *flag,
+                                          const char *usual, catalogue *choices, GError **error)
+{
+    g_auto(GStrv) names = arguments_names(session->arguments, flag, usual, choices, error);
+    if (!names)
+        return NULL;
+    g_autofree const struct workload **chosen =
+        g_new0(const struct workload *, g_strv_length(names) + 1);
+    for (size_t i = 0; names[i]; i++) {
+        chosen[i] = workload_named(names[i]);
+        if (g_strv_contains((const char *const *)names + i + 1, names[i])) {
+            g_set_error(error, LAB_ERROR, EXIT_USAGE,
+                        "the workload '%s' is given twice; give each once", names[i]);
+            return NULL;
+        }
+    }
+    return g_steal_pointer(&chosen);
 }

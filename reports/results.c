@@ -185,6 +185,20 @@ bool trial_only_hashes(const struct trial *trial)
     return g_strcmp0(trial->unit, "hash") == 0;
 }
 
+void result_stop(struct result *result, enum status status, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    result->texts[TEXT_PROBLEM] = text_from(format, arguments);
+    va_end(arguments);
+    result->status = status;
+    result->verdict = VERDICT_NONE;
+    for (enum figure figure = FIGURE_ROUNDS; figure <= FIGURE_RATIO_HIGH; figure++)
+        result->figures[figure] = NAN;
+    for (enum series series = SERIES_CPU_NS; series <= SERIES_RATIOS; series++)
+        g_array_set_size(result->series[series], 0);
+}
+
 bool result_has(const struct result *result, enum figure figure)
 {
     return isfinite(result->figures[figure]);

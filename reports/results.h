@@ -165,6 +165,10 @@ struct result *trial_result(const struct trial *trial, const char *variant);
 /* Whether the trial is one of the kernels that do nothing but hash. */
 bool trial_only_hashes(const struct trial *trial);
 
+/* Takes a result out of the running, and forgets its times. */
+void result_stop(struct result *result, enum status status, const char *format, ...)
+    G_GNUC_PRINTF(3, 4);
+
 bool result_has(const struct result *result, enum figure figure);
 void series_add(struct result *result, enum series series, double value);
 const double *series_data(const struct result *result, enum series series);

@@ -29,20 +29,18 @@ START_TEST(a_faulty_variant_fails_alone)
     g_autoptr(Job) faulty_job = job_new(&faulty, &inputs, NULL);
     faulty_job->entries = (uint64_t)_i;
 
-    struct contender contenders[] = {
-        {.name = "baseline", .variant = test_variant(), .job = sound_job},
-        {.name = "faulty", .variant = test_variant(), .job = faulty_job},
-        {.name = "sound", .variant = test_variant(), .job = sound_job},
-    };
-    struct session session = {.scratch = test_folder(), .progress.terminal = -1};
-    struct contest contest = {.session = &session,
-                              .method = {.rounds = 3, .comparisons = 2},
-                              .contenders = contenders,
-                              .count = G_N_ELEMENTS(contenders)};
+    struct workspace workspace = {.scratch = test_folder(), .progress.terminal = -1};
+    g_autoptr(Comparison) comparison =
+        comparison_new("hash", (struct method){.rounds = 3, .comparisons = 2}, &workspace);
+    const struct variant variant = test_variant();
+    comparison_add(comparison, &variant, sound_job)->variant.name = "baseline";
+    comparison_add(comparison, &variant, faulty_job)->variant.name = "faulty";
+    comparison_add(comparison, &variant, sound_job)->variant.name = "sound";
     g_autoptr(Run) run = run_new();
-    ck_assert(contest_run(&contest, run_add_experiment(run), "hash", NULL));
+    ck_assert(comparison_run(comparison, run_add_experiment(run), NULL));
 
-    const struct result *failed = contenders[1].result, *sound = contenders[2].result;
+    const struct result *failed = comparison->trial->results->pdata[1],
+                        *sound = comparison->trial->results->pdata[2];
     ck_assert_int_eq(failed->status, STATUS_FAILED);
     assert_contains(failed->texts[TEXT_PROBLEM], _i % 2 ? "signal 9" : "wrong result");
     ck_assert_int_eq(strstr(failed->texts[TEXT_PROBLEM], "timed") != NULL, _i >= WRONG_WHEN_TIMED);

@@ -1,9 +1,8 @@
 /* Conclusions follow the results that they are given, whatever was expected. */
-#include "lab/command.h"
 #include "lab/studies/noise.h"
-#include "lab/studies/reading.h"
-#include "lab/studies/syllabus.h"
+#include "lab/studies/results.h"
 #include "reports/statistics.h"
+#include "tests/support/studies.h"
 #include "tests/support/support.h"
 
 enum { ROUNDS = 30 };
@@ -33,7 +32,7 @@ static struct result *add_result(struct trial *trial, const char *variant, doubl
     return result;
 }
 
-struct screening_result {
+struct timed_variant {
     const char *trial, *variant;
     double time, spread;
     double operations, instructions, bytes;
@@ -41,7 +40,7 @@ struct screening_result {
 
 static const struct {
     const char *study;
-    struct screening_result timings[9];
+    struct timed_variant timings[9];
     const char *says[3];
 } CASES[] = {
     {"division",
@@ -128,7 +127,7 @@ static const struct {
      {"The careless one looks no different", "1.50x slower at offset 16 than at offset 0"}},
 };
 
-static void add_timing(struct experiment *experiment, const struct screening_result *timing)
+static void add_timing(struct experiment *experiment, const struct timed_variant *timing)
 {
     struct trial *trial = (struct trial *)trial_named(experiment, timing->trial);
     struct result *result = add_result(trial ? trial : add_trial(experiment, timing->trial),
@@ -154,7 +153,7 @@ START_TEST(a_conclusion_says_what_the_results_say)
     g_autoptr(Run) run = run_new();
     struct experiment *experiment = run_add_experiment(run);
     experiment->study = g_strdup(CASES[_i].study);
-    for (const struct screening_result *timing = CASES[_i].timings; timing->trial; timing++)
+    for (const struct timed_variant *timing = CASES[_i].timings; timing->trial; timing++)
         add_timing(experiment, timing);
     sentences_add(experiment->findings, "stale");
     study_conclude(experiment);
@@ -179,40 +178,36 @@ START_TEST(too_few_rounds_are_not_taken_for_a_close_call)
 }
 
 /* Each candidate, and each trial, is missing or stopped with the chance `damage`. */
-static void invent(struct experiment *experiment, const struct lineup *lineup, GRand *random,
-                   double damage)
+static void invent(struct experiment *experiment, const struct comparison *comparison,
+                   GRand *random, double damage)
 {
     if (g_rand_double(random) < damage)
         return;
-    struct trial *trial = add_trial(experiment, lineup->part->name);
-    for (guint i = 0; i < lineup->variants->len; i++) {
+    struct trial *trial = add_trial(experiment, comparison->name);
+    for (guint i = 0; i < comparison->subjects->len; i++) {
         if (i > 0 && g_rand_double(random) < damage)
             continue;
-        const struct contender contender = lineup_contender(lineup, i);
+        const struct variant *variant = &subject_at(comparison, i)->variant;
         struct result *result =
-            add_result(trial, contender.name, g_rand_double_range(random, 1, 2), i > 0 ? 0.05 : 0);
-        axes_describe(&contender.variant, "life", result->axes);
+            add_result(trial, variant->name, g_rand_double_range(random, 1, 2), i > 0 ? 0.05 : 0);
+        axes_describe(variant, &life_workload, result->axes);
         for (enum figure figure = FIGURE_OPERATIONS; figure < FIGURE_COUNT; figure++)
             result->figures[figure] = g_rand_int_range(random, 1, 4);
         if (g_rand_double(random) < damage / 2)
-            contender_stop(&(struct contender){.result = result}, STATUS_PATHOLOGICAL, "stopped");
+            result_stop(result, STATUS_PATHOLOGICAL, "stopped");
     }
 }
 
 START_TEST(a_conclusion_copes_with_whatever_is_missing)
 {
-    g_autoptr(Arguments) arguments = command_parse(
-        command_named("study", NULL), (char *[]){(char *)studies[_i]->name, NULL}, NULL);
-    struct session session = {.arguments = arguments};
-    g_autoptr(GArray) syllabus = syllabus_new(&session, arguments->operands, NULL);
-    const GPtrArray *lineups = g_array_index(syllabus, struct planned_study, 0).lineups;
+    g_autoptr(Plan) plan = test_study_plan(studies[_i], (struct request){0});
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     for (int percent = 0; percent <= 100; percent += 2) {
         g_autoptr(Run) run = run_new();
         struct experiment *experiment = run_add_experiment(run);
         experiment->study = g_strdup(studies[_i]->name);
-        for (guint i = 0; i < lineups->len; i++)
-            invent(experiment, lineups->pdata[i], random, percent / 100.0);
+        for (guint i = 0; i < plan->comparisons->len; i++)
+            invent(experiment, plan->comparisons->pdata[i], random, percent / 100.0);
         study_conclude(experiment);
         g_autofree char *findings = findings_of(experiment);
         ck_assert_msg(!g_regex_match_simple("nan|\\binf\\b|\\(null\\)|  | [.,;]", findings, 0, 0),

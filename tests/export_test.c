@@ -1,7 +1,7 @@
 /* Exported headers, under the compilers that users have. */
 #include "jit/hashes/hash.h"
 #include "jit/tables/table.h"
-#include "lab/export/check.h"
+#include "lab/export/export.h"
 #include "tests/support/builds.h"
 #include "tests/support/compilers.h"
 #include "tests/support/process.h"

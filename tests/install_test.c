@@ -21,7 +21,8 @@ START_TEST(the_manual_page_is_clean_and_has_every_command_and_flag)
     for (const struct command *const *command = commands; *command; command++) {
         assert_contains(page.out, (*command)->examples[0]);
         for (const struct flag_group *const *group = (*command)->groups; *group; group++) {
-            for (const struct flag *flag = (*group)->flags; flag->name; flag++) {
+            for (size_t i = 0; flag_at(*group, i); i++) {
+                const struct flag *flag = flag_at(*group, i);
                 g_autofree char *form = g_strconcat("--", flag->name, NULL);
                 assert_contains(page.out, form);
             }

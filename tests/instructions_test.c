@@ -103,7 +103,7 @@ static struct trace *trace_over(const struct keys *keys)
     return trace;
 }
 
-START_TEST(a_recipe_gives_the_same_job)
+START_TEST(a_job_file_gives_the_same_job)
 {
     const struct workload *workload = workloads[_i / 2];
     struct variant variant = test_variant();
@@ -154,18 +154,18 @@ START_TEST(an_event_is_counted_during_one_run_alone)
     ck_assert_ptr_nonnull(hardware_obstacle(&events[1]));
     struct job job = {.workload = &(struct workload){.run = touch_pages}, .work = 1000};
     g_autoptr(Run) run = run_new();
-    struct contender contender = {
+    struct variant_subject subject = {
         .variant = test_variant(),
         .job = &job,
-        .result = trial_add_result(experiment_add_trial(run_add_experiment(run)), "")};
-    hardware_measure(&(struct contest){0}, &contender, events);
-    ck_assert(!result_has(contender.result, FIGURE_HARDWARE_CACHE_MISSES));
+        .subject.result = trial_add_result(experiment_add_trial(run_add_experiment(run)), "")};
+    hardware_measure(&subject, events);
+    ck_assert(!result_has(subject.subject.result, FIGURE_HARDWARE_CACHE_MISSES));
     if (hardware_obstacle(events)) {
-        ck_assert(!result_has(contender.result, FIGURE_HARDWARE_CYCLES));
+        ck_assert(!result_has(subject.subject.result, FIGURE_HARDWARE_CYCLES));
         return;
     }
-    ck_assert_double_ge(contender.result->figures[FIGURE_HARDWARE_CYCLES], 1000);
-    ck_assert_double_lt(contender.result->figures[FIGURE_HARDWARE_CYCLES], 1500);
+    ck_assert_double_ge(subject.subject.result->figures[FIGURE_HARDWARE_CYCLES], 1000);
+    ck_assert_double_lt(subject.subject.result->figures[FIGURE_HARDWARE_CYCLES], 1500);
 }
 
 void add_tests(TCase *tests)
@@ -178,6 +178,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_missing_valgrind_costs_one_line);
 #endif
     tcase_add_test(tests, totals_are_summed_by_the_names_of_their_events);
-    tcase_add_loop_test(tests, a_recipe_gives_the_same_job, 0, 2 * count_of(workloads));
+    tcase_add_loop_test(tests, a_job_file_gives_the_same_job, 0, 2 * count_of(workloads));
     tcase_add_test(tests, an_event_is_counted_during_one_run_alone);
 }

@@ -1,5 +1,5 @@
 /* Each limit ends in its own message, and in little memory. */
-#include "lab/options/memory.h"
+#include "lab/options/options.h"
 #include "tests/support/shell.h"
 
 #ifdef LAB_SANITIZE

@@ -1,23 +1,21 @@
 /* The search space, the ranking, and `lab pick` from end to end. */
 #include "jit/tables/table.h"
-#include "lab/command.h"
 #include "lab/pick/pick.h"
 #include "reports/findings/ranking.h"
 #include "reports/statistics.h"
 #include "tests/support/process.h"
 #include "tests/support/traces.h"
 
-#define pick_arguments(...) \
-    command_parse(command_named("pick", NULL), (char *[]){__VA_ARGS__, NULL}, NULL)
-
 START_TEST(the_space_is_the_product_of_what_is_possible)
 {
-    g_autoptr(Arguments) arguments =
-        pick_arguments("--key-type=text", "--load=0.6,0.6", "--reserve=9");
+    g_auto(Matrix) given = {0};
+    ck_assert(matrix_parse(&given, AXIS(key_type), "text", NULL) &&
+              matrix_parse(&given, AXIS(load), "0.6,0.6", NULL) &&
+              matrix_parse(&given, AXIS(reserve), "9", NULL));
     struct space space;
-    ck_assert(space_make(&space, arguments, NULL));
+    ck_assert(space_make(&space, &given, NULL));
     ck_assert_uint_eq(space.candidates->len, 2 * 5 * count_of(tables)); /* hashes, indexes */
-    g_autofree char *command = candidate_export_command(space.candidates->pdata[0], arguments);
+    g_autofree char *command = candidate_export_command(space.candidates->pdata[0], &given);
     ck_assert_str_eq(command, "lab export --key-type=text --hash=xxh3 --table=linear --index=fib "
                               "--load=0.6 --reserve=9");
     space_clear(&space);

@@ -1,35 +1,18 @@
 /* Studies are planned and sharded without measuring; one is then run as a user would run it. */
-#include "lab/command.h"
-#include "lab/studies/syllabus.h"
 #include "tests/support/process.h"
-
-static GArray *plan_of(const char *study, const char *flag)
-{
-    g_autoptr(GError) error = NULL;
-    g_autoptr(Arguments) arguments = command_parse(
-        command_named("study", NULL), (char *[]){(char *)study, (char *)flag, NULL}, &error);
-    assert_no_error(error);
-    struct session session = {.arguments = arguments, .seed = 1};
-    GArray *syllabus = syllabus_new(&session, arguments->operands, &error);
-    assert_no_error(error);
-    return syllabus;
-}
-
-static const GPtrArray *lineups_of(const GArray *syllabus, guint study)
-{
-    return g_array_index(syllabus, struct planned_study, study).lineups;
-}
+#include "tests/support/studies.h"
 
 /* Adds "part/variant" for all that is measured, but for baselines that every shard repeats. */
-static void add_shares(GHashTable *shares, const GPtrArray *lineups)
+static void add_shares(GHashTable *shares, const struct plan *plan)
 {
-    for (guint i = 0; i < lineups->len; i++) {
-        const struct lineup *lineup = lineups->pdata[i];
-        for (guint j = 0; j < lineup->variants->len; j++) {
+    for (guint i = 0; i < plan->comparisons->len; i++) {
+        const struct comparison *comparison = plan->comparisons->pdata[i];
+        for (guint j = 0; j < comparison->subjects->len; j++) {
             char *share =
-                g_strjoin("/", lineup->part->name, lineup_contender(lineup, j).name, NULL);
+                g_strjoin("/", comparison->name, subject_at(comparison, j)->variant.name, NULL);
             const bool is_new = g_hash_table_add(shares, share);
-            ck_assert_msg(is_new || (j == 0 && !lineup->part->measure), "%s comes twice", share);
+            ck_assert_msg(is_new || (j == 0 && comparison->measure == comparison_run),
+                          "%s comes twice", share);
         }
     }
 }
@@ -38,16 +21,16 @@ START_TEST(shards_measure_every_candidate_once)
 {
     g_autoptr(GHashTable) whole = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     g_autoptr(GHashTable) shared = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    g_autoptr(GArray) unsharded = plan_of(studies[_i]->name, NULL);
-    add_shares(whole, lineups_of(unsharded, 0));
-    const struct lineup *first = lineups_of(unsharded, 0)->pdata[0];
-    for (int k = 1; k <= 2; k++) {
-        g_autoptr(GArray) shard =
-            plan_of(studies[_i]->name, k == 1 ? "--shard=1/2" : "--shard=2/2");
-        add_shares(shared, lineups_of(shard, 0));
-        const struct lineup *lineup = lineups_of(shard, 0)->pdata[0];
-        ck_assert_str_eq(lineup_contender(lineup, 0).name, lineup_contender(first, 0).name);
-        ck_assert_uint_eq(lineup->method.comparisons, first->method.comparisons);
+    g_autoptr(Plan) unsharded = test_study_plan(studies[_i], (struct request){0});
+    add_shares(whole, unsharded);
+    const struct comparison *first = unsharded->comparisons->pdata[0];
+    for (uint32_t k = 1; k <= 2; k++) {
+        g_autoptr(Plan) shard = test_study_plan(studies[_i], (struct request){.shard = {k, 2}});
+        add_shares(shared, shard);
+        const struct comparison *comparison = shard->comparisons->pdata[0];
+        ck_assert_str_eq(subject_at(comparison, 0)->variant.name,
+                         subject_at(first, 0)->variant.name);
+        ck_assert_uint_eq(comparison->method.comparisons, first->method.comparisons);
     }
     ck_assert_uint_gt(g_hash_table_size(whole), 1);
     ck_assert_uint_eq(g_hash_table_size(shared), g_hash_table_size(whole));
@@ -55,14 +38,13 @@ START_TEST(shards_measure_every_candidate_once)
 
 START_TEST(max_time_is_shared_by_all_the_studies)
 {
-    g_autoptr(GArray) syllabus = plan_of("all", "--max-time=50");
-    ck_assert_int_eq(syllabus->len, count_of(studies));
     double seconds = 0;
-    for (guint i = 0; i < syllabus->len; i++) {
-        for (guint j = 0; j < lineups_of(syllabus, i)->len; j++) {
-            const struct lineup *lineup = lineups_of(syllabus, i)->pdata[j];
-            ck_assert(lineup->method.max_time > 0 || !lineup->job);
-            seconds += lineup->method.max_time;
+    for (const struct study *const *study = studies; *study; study++) {
+        g_autoptr(Plan) plan = test_study_plan(*study, (struct request){.method.max_time = 50});
+        for (guint i = 0; i < plan->comparisons->len; i++) {
+            const struct comparison *comparison = plan->comparisons->pdata[i];
+            ck_assert(comparison->method.max_time > 0 || comparison->measure == quality_measure);
+            seconds += comparison->method.max_time;
         }
     }
     ck_assert_double_eq_tol(seconds, 50, 1e-6);
@@ -70,15 +52,16 @@ START_TEST(max_time_is_shared_by_all_the_studies)
 
 START_TEST(the_replay_keeps_the_division_only_in_isolation)
 {
-    g_autoptr(GArray) syllabus = plan_of("division", NULL);
+    g_autoptr(Plan) plan = test_study_plan(&division_study, (struct request){0});
     int operators = 0;
-    for (guint i = 0; i < lineups_of(syllabus, 0)->len; i++) {
-        const struct contender baseline = lineup_contender(lineups_of(syllabus, 0)->pdata[i], 0);
-        if (!g_str_equal(baseline.name, "%"))
+    for (guint i = 0; i < plan->comparisons->len; i++) {
+        const struct comparison *comparison = plan->comparisons->pdata[i];
+        const struct variant_subject *baseline = subject_at(comparison, 0);
+        if (!g_str_equal(baseline->variant.name, "%"))
             continue;
         operators++;
-        ck_assert_int_eq(baseline.variant.rem,
-                         baseline.job->workload->is_kernel ? REM_DIV : REM_CONST);
+        ck_assert_int_eq(baseline->variant.rem,
+                         baseline->job->workload->is_kernel ? REM_DIV : REM_CONST);
     }
     ck_assert_int_eq(operators, 2);
 }

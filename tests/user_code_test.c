@@ -1,8 +1,8 @@
 /* A user's hash and table: inlined on equal terms, checked first, and unable to harm the rest. */
 #include "jit/machine_code/disassembly.h"
 #include "jit/user/user.h"
+#include "lab/experiment/axes.h"
 #include "lab/measure/check_user_code.h"
-#include "lab/options/axes.h"
 #include "tests/support/builds.h"
 #include "tests/support/process.h"
 
@@ -15,8 +15,11 @@ static struct variant variant_with(enum key_type type, const char *hash, const c
     g_autoptr(GError) error = NULL;
     struct variant variant = test_variant();
     variant.key_type = type;
-    ck_assert(axis_set(AXIS_HASH, &variant, hash, &error) &&
-              axis_set(AXIS_TABLE, &variant, table, &error));
+    struct axis_value of_hash, of_table;
+    ck_assert(axis_parse(AXIS(hash), hash, &of_hash, &error) &&
+              axis_parse(AXIS(table), table, &of_table, &error));
+    axis_set(AXIS(hash), &variant, of_hash);
+    axis_set(AXIS(table), &variant, of_table);
     return variant;
 }
 

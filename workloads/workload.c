@@ -27,13 +27,22 @@ struct job *job_new(const struct workload *workload, const struct inputs *inputs
     if (!job)
         return NULL;
     job->workload = workload;
+    g_ref_count_init(&job->shares);
     job->file = job_file_new(workload, inputs);
     job->texts = inputs->keys && inputs->keys->texts ? text_store_ref(inputs->keys->texts) : NULL;
     return job;
 }
 
+struct job *job_share(struct job *job)
+{
+    g_ref_count_inc(&job->shares);
+    return job;
+}
+
 void job_free(struct job *job)
 {
+    if (!g_ref_count_dec(&job->shares))
+        return;
     if (job->workload->clear)
         job->workload->clear(job);
     g_clear_pointer(&job->texts, text_store_unref);

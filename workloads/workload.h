@@ -26,6 +26,7 @@ struct inputs {
 /* A workload's own job begins with this. */
 struct job {
     const struct workload *workload;
+    grefcount shares;
     char *title;      /* the inputs, in words */
     uint64_t work;    /* in the workload's unit */
     uint64_t entries; /* that its table starts with, if that is the job's choice */
@@ -79,6 +80,8 @@ extern const struct workload hash_workload, latency_workload, table_workload, pi
 const struct workload *workload_named(const char *name);
 
 struct job *job_new(const struct workload *workload, const struct inputs *inputs, GError **error);
+struct job *job_share(struct job *job);
+/* The job lives until each share of it has been freed. */
 void job_free(struct job *job);
 typedef struct job Job;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Job, job_free)

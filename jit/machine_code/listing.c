@@ -55,7 +55,7 @@ static struct annotator annotator_for(const struct variant *variant, const struc
         return annotator;
     annotator.by_halves = variant->rem >= REM_LIMBS;
     annotator.reciprocal =
-        remainder_reciprocal(variant->modulus, variant->hash == hash_named("mod-signed"));
+        remainder_reciprocal(variant->modulus, variant->hash == &mod_signed_hash);
     if (!annotator.by_halves)
         annotator.reciprocal = find_reciprocal(code, variant->modulus, annotator.reciprocal.shift);
     return annotator;

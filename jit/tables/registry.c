@@ -3,9 +3,6 @@
 
 #include <glib.h>
 
-extern const struct table linear_table, quadratic_table, robin_hood_table, swiss_table,
-    bucket_table;
-
 const struct table *const tables[] = {&linear_table, &quadratic_table, &robin_hood_table,
                                       &swiss_table,  &bucket_table,    NULL};
 

@@ -16,4 +16,6 @@ struct table {
 
 extern const struct table *const tables[]; /* ends with NULL */
 
+extern const struct table linear_table, quadratic_table, robin_hood_table, swiss_table,
+    bucket_table;
 const struct table *table_named(const char *name);

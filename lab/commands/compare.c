@@ -1,47 +1,42 @@
 #include "lab/command.h"
-#include "lab/experiment.h"
-#include "lab/options/memory.h"
-#include "lab/options/output.h"
-#include "lab/options/shard.h"
-#include "lab/options/trace.h"
 
 static const struct flag_group flags = {
     "Workloads",
-    (const struct flag[]){{"on", "LIST",
-                           "what to time (default hash,table,life; with --trace, hash,replay)",
-                           workload_at},
-                          {0}},
+    .flags =
+        (const struct flag[]){{"on", "LIST",
+                               "what to time (default hash,table,life; with --trace, hash,replay)",
+                               workload_at},
+                              {0}},
 };
 
-/* Whether `all` includes the workload: a replay needs a trace, and Life cannot have text keys. */
-static bool can_run(const struct workload *workload, const struct arguments *arguments)
+/* A replay needs a trace, and Life needs keys that can be cells. */
+static bool can_run(const struct workload *workload, const struct request *request)
 {
     if (workload->needs & NEEDS_TRACE)
-        return trace_path(arguments) != NULL;
-    return !(workload->needs & NEEDS_PATTERN) ||
-           !g_str_equal(arguments_text(arguments, "key-type", ""), "text");
-}
-
-static char **workload_names(const struct arguments *arguments, GError **error)
-{
-    const char *usual = trace_path(arguments)                ? "hash,replay"
-                        : can_run(&life_workload, arguments) ? "hash,table,life"
-                                                             : "hash,table";
-    if (!g_str_equal(arguments_text(arguments, "on", usual), "all"))
-        return arguments_names(arguments, "on", usual, workload_at, error);
-    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
-    for (const struct workload *const *workload = workloads; *workload; workload++)
-        if (can_run(*workload, arguments))
-            g_strv_builder_add(names, (*workload)->name);
-    return g_strv_builder_end(names);
+        return request->sources.trace_file != NULL;
+    const struct matrix *matrix = &request->matrix;
+    return !(workload->needs & NEEDS_PATTERN) || matrix_count(matrix, AXIS(key_type)) == 0 ||
+           matrix_value(matrix, AXIS(key_type), 0).as.number != KEY_TEXT;
 }
 
 static bool run(struct session *session, GError **error)
 {
-    if (!trace_settle_flags(session->arguments, error))
+    const struct request *request = &session->options.request;
+    const char *usual = can_run(&replay_workload, request) ? "hash,replay"
+                        : can_run(&life_workload, request) ? "hash,table,life"
+                                                           : "hash,table";
+    g_autofree const struct workload **chosen =
+        session_workloads(session, "on", usual, workload_at, error);
+    if (!chosen)
         return false;
-    g_auto(GStrv) names = workload_names(session->arguments, error);
-    return names && experiment_command(session, (const char *const *)names, error);
+    if (g_str_equal(arguments_text(session->arguments, "on", usual), "all")) {
+        const struct workload **kept = chosen;
+        for (const struct workload *const *workload = workloads; *workload; workload++)
+            if (can_run(*workload, request))
+                *kept++ = *workload;
+        *kept = NULL;
+    }
+    return session_compare(session, chosen, error);
 }
 
 const struct command compare_command = {

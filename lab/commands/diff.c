@@ -4,25 +4,27 @@
 #include "reports/diff/formats.h"
 #include "reports/tally.h"
 
-enum gate { GATE_SLOWER, GATE_CHANGED, GATE_NONE };
+enum change_gate { FAIL_ON_SLOWER, FAIL_ON_CHANGED, FAIL_ON_NONE };
 enum { DEFAULT_THRESHOLD = 5, LARGEST_THRESHOLD = 10000 };
 
 static const struct choice gates[] = {
-    [GATE_SLOWER] = {"slower", "a ratio or a count of work rose by more than the threshold"},
-    [GATE_CHANGED] = {"changed", "anything at all is reported"},
-    [GATE_NONE] = {NULL, NULL},
+    [FAIL_ON_SLOWER] = {"slower", "a ratio or a count of work rose by more than the threshold"},
+    [FAIL_ON_CHANGED] = {"changed", "anything at all is reported"},
+    [FAIL_ON_NONE] = {NULL, NULL},
 };
 static CATALOGUE_OF_ROWS(gate_at, gates)
 static CATALOGUE_OF_ROWS(diff_format_at, diff_formats)
 
 static const struct flag_group flags = {
     "Comparing",
-    (const struct flag[]){
-        {"threshold", "PERCENT", "the rise in a ratio or a count that is slower (default 5)", NULL},
-        {"fail-on", "CHANGE", "exit 3 on such a change", gate_at},
-        {"format", "NAME", "on standard output", diff_format_at},
-        {0},
-    },
+    .flags =
+        (const struct flag[]){
+            {"threshold", "PERCENT", "the rise in a ratio or a count that is slower (default 5)",
+             NULL},
+            {"fail-on", "CHANGE", "exit 3 on such a change", gate_at},
+            {"format", "NAME", "on standard output", diff_format_at},
+            {0},
+        },
 };
 
 static bool read_threshold(const struct arguments *arguments, double *percent, GError **error)
@@ -36,14 +38,14 @@ static bool judge(struct session *session, const struct diff *diff, const struct
 {
     for (guint i = 0; i < diff->warnings->len; i++)
         console_say("warning: %s", (const char *)diff->warnings->pdata[i]);
-    if (gate == GATE_NONE)
+    if (gate == FAIL_ON_NONE)
         return true;
-    if (gate != GATE_CHANGED && diff->compared > 0 && !diff->could_be_slower)
+    if (gate != FAIL_ON_CHANGED && diff->compared > 0 && !diff->could_be_slower)
         console_say("warning: these runs share no ratios or counts of work, so only a variant that "
                     "stopped can be slower; measure without --once, or with --instructions");
     if (tally_of(new).counts[STANDING_FAILED] > 0)
         return lab_fail(error, "a variant failed in the new run; 'lab report' says how");
-    if (gate == GATE_CHANGED ? diff->changes->len > 0 : diff->counts[CHANGE_SLOWER] > 0)
+    if (gate == FAIL_ON_CHANGED ? diff->changes->len > 0 : diff->counts[CHANGE_SLOWER] > 0)
         session->exit_code = EXIT_REGRESSION;
     else if (diff->compared == 0)
         return lab_fail(error,
@@ -56,7 +58,7 @@ static bool run(struct session *session, GError **error)
     const struct arguments *arguments = session->arguments;
     if (g_strv_length(arguments->operands) != 2)
         return usage_fail(error, "give two saved runs, the old one first; see 'lab diff --help'");
-    size_t format = 0, gate = GATE_NONE;
+    size_t format = 0, gate = FAIL_ON_NONE;
     double percent = DEFAULT_THRESHOLD;
     if (!arguments_choice(arguments, "format", diff_format_at, &format, error) ||
         !arguments_choice(arguments, "fail-on", gate_at, &gate, error) ||

@@ -5,9 +5,6 @@
 #include "jit/machine_code/listing.h"
 #include "lab/command.h"
 #include "lab/console.h"
-#include "lab/options/inputs.h"
-#include "lab/options/matrix.h"
-#include "lab/options/trace.h"
 #include "reports/writing/side_by_side.h"
 
 enum view { VIEW_C, VIEW_ASM };
@@ -20,82 +17,68 @@ static CATALOGUE_OF_ROWS(view_at, views)
 
 static const struct flag_group flags = {
     "Listing",
-    (const struct flag[]){
-        {"show", "VIEW", "what to show", view_at},
-        {"on", "NAME", "the workload (default: the smallest that the other flags bear on)",
-         workload_at},
-        {"width", "N", "of two listings side by side (default: the terminal's, or any)", NULL},
-        {0},
-    },
+    .flags =
+        (const struct flag[]){
+            {"show", "VIEW", "what to show", view_at},
+            {"on", "NAME", "the workload (default: the smallest that the other flags bear on)",
+             workload_at},
+            {"width", "N", "of two listings side by side (default: the terminal's, or any)", NULL},
+            {0},
+        },
 };
 
 struct inspection {
-    struct session *session;
     size_t view;
     uint64_t width;
-    struct job *job;
-    GArray *variants; /* struct named_variant */
+    const struct comparison *comparison;
 };
 
-static size_t default_workload(const struct arguments *arguments)
+/* The smallest workload that every given flag reaches. The registry has them in that order. */
+static size_t default_workload(const struct request *request)
 {
-    static const char *const rows[][2] = {
-        {"trace", "replay"},    {"engine", "life"},   {"pattern", "life"},  {"rule", "life"},
-        {"stages", "pipeline"}, {"table", "table"},   {"index", "table"},   {"load", "table"},
-        {"reserve", "table"},   {"eq-call", "table"}, {"ops-call", "table"}};
-    const char *name = "hash";
-    for (size_t i = G_N_ELEMENTS(rows); i-- > 0;)
-        if (arguments_has(arguments, rows[i][0]))
-            name = rows[i][1];
-    size_t index = 0;
-    catalogue_find(workload_at, "on", name, &index, NULL);
-    return index;
-}
-
-static struct job *job_from_flags(const struct session *session, GError **error)
-{
-    size_t index = default_workload(session->arguments);
-    g_auto(LoadedInputs) loaded = {0};
-    if (!arguments_choice(session->arguments, "on", workload_at, &index, error) ||
-        !inputs_load(&loaded, session->arguments, session->seed, workloads[index]->needs, error))
-        return NULL;
-    return job_new(workloads[index], &loaded.inputs, error);
-}
-
-static const struct named_variant *variant_at(const struct inspection *inspection, guint index)
-{
-    return &g_array_index(inspection->variants, struct named_variant, index);
+    const struct sources *sources = &request->sources;
+    const bool has_pattern = sources->pattern_file || sources->builtin_pattern ||
+                             sources->soup_side || sources->reading->rule;
+    size_t chosen = 0;
+    for (size_t i = 0; workloads[i]; i++) {
+        for (const struct axis *axis = axes; axis < axes + axis_count; axis++)
+            if (axis->smallest == workloads[i] && matrix_count(&request->matrix, axis) > 0)
+                chosen = i;
+        if ((workloads[i]->needs & NEEDS_PATTERN && has_pattern) ||
+            (workloads[i]->needs & NEEDS_TRACE && sources->trace_file))
+            chosen = i;
+    }
+    return chosen;
 }
 
 static char *assembly_of(const struct inspection *inspection, struct build *build, GError **error)
 {
-    compile_builds(&build, 1, inspection->session->scratch, NULL, NULL);
+    compile_builds(&build, 1, inspection->comparison->workspace->scratch, NULL, NULL);
     g_autoptr(Disassembly) code = NULL;
     if (build->problem)
         g_set_error(error, LAB_ERROR, EXIT_ERROR, "it did not compile: %s", build->problem);
     else
         code = disassemble(build, error);
-    build_clear(build);
+
     return code ? listing_assembly(build, code) : NULL;
 }
 
 static char *listing_of(const struct inspection *inspection, guint index, enum extent extent,
                         GError **error)
 {
-    const struct named_variant *named = variant_at(inspection, index);
-    struct build build = {.variant = &named->variant, .program = job_program(inspection->job)};
+    struct variant_subject *subject = subject_at(inspection->comparison, index);
     if (inspection->view == VIEW_C)
-        return listing_c(&build, extent);
-    char *listing = assembly_of(inspection, &build, error);
+        return listing_c(&subject->timed[0], extent);
+    char *listing = assembly_of(inspection, &subject->timed[0], error);
     if (!listing)
-        g_prefix_error(error, "%s: ", named->name);
+        g_prefix_error(error, "%s: ", subject->variant.name);
     return listing;
 }
 
 static char *heading_of(const struct inspection *inspection, guint index)
 {
-    return g_strconcat(variant_at(inspection, index)->name, ", ", inspection->job->workload->where,
-                       NULL);
+    const struct variant_subject *subject = subject_at(inspection->comparison, index);
+    return g_strconcat(subject->variant.name, ", ", subject->job->workload->where, NULL);
 }
 
 static bool show_one(const struct inspection *inspection, guint index, GString *out, GError **error)
@@ -133,7 +116,7 @@ static bool show_two(const struct inspection *inspection, GString *out, GError *
 
 static bool show(const struct inspection *inspection, GError **error)
 {
-    const guint count = inspection->variants->len;
+    const guint count = inspection->comparison->subjects->len;
     for (guint i = 0; i < (count == 2 ? 1 : count); i++) {
         g_autoptr(GString) out = g_string_new(NULL);
         if (!(count == 2 ? show_two(inspection, out, error)
@@ -154,17 +137,21 @@ static uint64_t terminal_columns(void)
 static bool run(struct session *session, GError **error)
 {
     const struct arguments *arguments = session->arguments;
-    struct inspection inspection = {.session = session, .width = terminal_columns()};
+    struct inspection inspection = {.width = terminal_columns()};
+    size_t workload = default_workload(&session->options.request);
     if (!arguments_choice(arguments, "show", view_at, &inspection.view, error) ||
+        !arguments_choice(arguments, "on", workload_at, &workload, error) ||
         !arguments_number(arguments, "width", 60, 1000, &inspection.width, error))
         return false;
-    g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GArray) variants = inspection.variants = matrix_new(arguments, "jit", notes, error);
-    g_autoptr(Job) job = inspection.job = variants ? job_from_flags(session, error) : NULL;
-    if (!job || (inspection.view == VIEW_ASM && !compile_check_tools(session->scratch, error)))
+    g_autoptr(Plan) plan = plan_from_request(&session->options.request, SPEC_JIT_ALONE,
+                                             (const struct workload *[]){workloads[workload], NULL},
+                                             &session->workspace, error);
+    if (!plan ||
+        (inspection.view == VIEW_ASM && !compile_check_tools(session->workspace.scratch, error)))
         return false;
-    for (guint i = 0; i < notes->len; i++)
-        console_say("%s", (const char *)notes->pdata[i]);
+    for (guint i = 0; i < plan->notes->len; i++)
+        console_say("%s", (const char *)plan->notes->pdata[i]);
+    inspection.comparison = plan->comparisons->pdata[0];
     return show(&inspection, error);
 }
 

@@ -1,32 +1,42 @@
+#include "lab/life/life.h"
 #include "lab/command.h"
-#include "lab/experiment.h"
-#include "lab/life_progress.h"
-#include "lab/options/memory.h"
-#include "lab/options/output.h"
-#include "lab/options/record.h"
-#include "lab/options/save.h"
-#include "lab/options/shard.h"
 #include "reports/findings/findings.h"
+
+static const struct flag_group flags = {
+    "Keeping",
+    .flags =
+        (const struct flag[]){
+            {"save", "FILE", "write the last generation as RLE, or as plaintext to FILE.cells",
+             NULL},
+            {"record", "FILE", "also write the counts engine's table operations as a trace", NULL},
+            {0},
+        },
+};
 
 static bool run(struct session *session, GError **error)
 {
-    const struct arguments *arguments = session->arguments;
+    const struct request *request = &session->options.request;
+    const char *saved = arguments_text(session->arguments, "save", NULL),
+               *recorded = arguments_text(session->arguments, "record", NULL);
     g_autoptr(Run) results = session_new_run(session);
-    struct experiment *experiment = run_add_experiment(results);
-    g_auto(Plan) plan = {0};
-    if (!save_check(arguments, error) || !output_check(session, error) ||
-        !plan_make(&plan, session, arguments, (const char *[]){"life", NULL}, experiment, error) ||
-        !record_from_flags(session, plan.jobs->pdata[0], error) ||
-        !plan_measure(&plan, session, experiment, error))
+    if (saved && !life_check_save(saved, error))
         return false;
-    findings_add(experiment);
+    g_autoptr(Plan) plan =
+        plan_from_request(request, SPEC_BOTH, (const struct workload *[]){&life_workload, NULL},
+                          &session->workspace, error);
+    if (!plan)
+        return false;
+    const struct comparison *life = plan->comparisons->pdata[0];
+    if ((recorded && !life_record(recorded, life, error)) || !plan_measure(plan, results, error))
+        return false;
+    findings_add(results->experiments->pdata[0]);
 
     /* Neither the report nor the pattern is lost because the other could not be written. */
-    const struct trial *trial = experiment->trials->pdata[0];
-    const bool presented = output_present(session, results, error);
-    life_suggest_engine(arguments, trial);
-    return save_result(arguments, plan.jobs->pdata[0], trial, presented ? error : NULL) &&
-           presented;
+    const bool presented = session_present(session, results, error);
+    if (request->sources.suggests_engine)
+        life_suggest_engine(life->trial);
+    const uint64_t most_bytes = request->sources.reading->text_limits.file_bytes;
+    return (!saved || life_save(saved, life, most_bytes, presented ? error : NULL)) && presented;
 }
 
 const struct command life_command = {
@@ -39,9 +49,9 @@ const struct command life_command = {
             "lab life --gens=1000", "lab life --spec=jit --hash=mod,xxh3 --index=fib,low",
             "lab life --pattern=soup:256 --gens=30 --rule=B36/S23 --once",
             "lab life --pattern=gosper-gun --gens=300 --spec=jit --once --save=gun.rle", NULL},
-    .groups = (const struct flag_group *const[]){&pattern_flags, &save_flags, &record_flags,
-                                                 &axis_flags, &method_flags, &memory_flags,
-                                                 &seed_flags, &output_flags, &shard_flags, NULL},
+    .groups = (const struct flag_group *const[]){&pattern_flags, &flags, &axis_flags, &method_flags,
+                                                 &memory_flags, &seed_flags, &output_flags,
+                                                 &shard_flags, NULL},
     .generates_code = true,
     .run = run,
 };

@@ -1,8 +1,4 @@
 #include "lab/command.h"
-#include "lab/experiment.h"
-#include "lab/options/memory.h"
-#include "lab/options/output.h"
-#include "lab/options/shard.h"
 
 static struct choice kernel_at(size_t index)
 {
@@ -14,13 +10,14 @@ static struct choice kernel_at(size_t index)
 
 static const struct flag_group flags = {
     "Workload",
-    (const struct flag[]){{"kernel", "LIST", "what to time", kernel_at}, {0}},
+    .flags = (const struct flag[]){{"kernel", "LIST", "what to time", kernel_at}, {0}},
 };
 
 static bool run(struct session *session, GError **error)
 {
-    g_auto(GStrv) names = arguments_names(session->arguments, "kernel", "hash", kernel_at, error);
-    return names && experiment_command(session, (const char *const *)names, error);
+    g_autofree const struct workload **chosen =
+        session_workloads(session, "kernel", "hash", kernel_at, error);
+    return chosen && session_compare(session, chosen, error);
 }
 
 const struct command micro_command = {

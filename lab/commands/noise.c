@@ -4,14 +4,9 @@
 #include <math.h>
 
 #include "lab/command.h"
-#include "lab/measure/comparison.h"
-#include "lab/options/inputs.h"
-#include "lab/options/matrix.h"
-#include "lab/options/memory.h"
-#include "lab/options/output.h"
 #include "reports/words.h"
 
-enum { MAX_PLANTED = 16, CONTENDERS = NOISE_FIRST_PLANTED + MAX_PLANTED };
+enum { MAX_PLANTED = 16 };
 static const double LEAST_PERCENT = 0.1, MOST_PERCENT = 1000;
 
 static struct choice kernel_at(size_t index)
@@ -24,11 +19,12 @@ static struct choice kernel_at(size_t index)
 
 static const struct flag_group flags = {
     "Noise",
-    (const struct flag[]){
-        {"plant", "LIST", "the slowdowns, in percent more work (default 2,3,5,10,20)", NULL},
-        {"kernel", "NAME", "what to time", kernel_at},
-        {0},
-    },
+    .flags =
+        (const struct flag[]){
+            {"plant", "LIST", "the slowdowns, in percent more work (default 2,3,5,10,20)", NULL},
+            {"kernel", "NAME", "what to time", kernel_at},
+            {0},
+        },
 };
 
 struct planted {
@@ -38,7 +34,7 @@ struct planted {
 
 static bool read_planted(const struct arguments *arguments, struct planted *planted, GError **error)
 {
-    g_auto(GStrv) items = arguments_list(arguments, "plant", "2,3,5,10,20");
+    g_auto(GStrv) items = parse_list(arguments_text(arguments, "plant", "2,3,5,10,20"));
     planted->count = g_strv_length(items);
     if (planted->count > MAX_PLANTED)
         return usage_fail(error, "--plant: give at most %d slowdowns", MAX_PLANTED);
@@ -55,8 +51,9 @@ static bool read_planted(const struct arguments *arguments, struct planted *plan
 }
 
 /* The twin has a job of its own too, so that it differs from the baseline as the others do. */
-static bool add_jobs(GPtrArray *jobs, const struct workload *kernel, struct inputs inputs,
-                     const struct planted *planted, GError **error)
+static bool add_subjects(struct comparison *comparison, struct variant variant,
+                         const struct workload *kernel, struct inputs inputs,
+                         const struct planted *planted, GError **error)
 {
     double work = 0;
     for (size_t i = 0; i < NOISE_FIRST_PLANTED + planted->count; i++) {
@@ -65,10 +62,13 @@ static bool add_jobs(GPtrArray *jobs, const struct workload *kernel, struct inpu
         const double extra = work * percent / 100;
         if (i != NOISE_BASELINE)
             inputs.operations = (uint64_t)round(work + extra);
-        struct job *job = job_new(kernel, &inputs, error);
+        g_autoptr(Job) job = job_new(kernel, &inputs, error);
         if (!job)
             return false;
-        g_ptr_array_add(jobs, job);
+        variant.name = i < NOISE_FIRST_PLANTED
+                           ? (i == NOISE_TWIN ? "itself" : "baseline")
+                           : g_intern_string(words_printf("%g%% more work", percent).text);
+        comparison_add(comparison, &variant, job);
         if (i == NOISE_BASELINE)
             work = (double)job->work;
         if (fabs((double)job->work - work - extra) > extra / 100)
@@ -80,51 +80,37 @@ static bool add_jobs(GPtrArray *jobs, const struct workload *kernel, struct inpu
     return true;
 }
 
-static bool measure(struct session *session, const struct variant *variant, const GPtrArray *jobs,
-                    const struct planted *planted, struct experiment *experiment, GError **error)
-{
-    struct words names[CONTENDERS] = {[NOISE_BASELINE] = {"baseline"}, [NOISE_TWIN] = {"itself"}};
-    for (size_t i = 0; i < planted->count; i++)
-        names[NOISE_FIRST_PLANTED + i] = words_printf("%g%% more work", planted->percents[i]);
-    struct contender contenders[CONTENDERS];
-    for (guint i = 0; i < jobs->len; i++)
-        contenders[i] =
-            (struct contender){.name = names[i].text, .variant = *variant, .job = jobs->pdata[i]};
-    struct contest contest = {.session = session, .contenders = contenders, .count = jobs->len};
-    if (!method_from_flags(session->arguments, &contest.method, error))
-        return false;
-    if (contest.method.once)
-        return usage_fail(error, "noise shows only over many rounds; leave out --once");
-    contest.method.comparisons = jobs->len - 1;
-    return contest_run(&contest, experiment, contenders[0].job->workload->name, error);
-}
-
 static bool run(struct session *session, GError **error)
 {
-    const struct arguments *arguments = session->arguments;
+    const struct request *request = &session->options.request;
+    struct planted planted;
+    struct variant variant;
+    size_t chosen = 0;
+    if (!read_planted(session->arguments, &planted, error) ||
+        !arguments_choice(session->arguments, "kernel", kernel_at, &chosen, error) ||
+        !matrix_only_variant(&request->matrix,
+                             "noise times one variant against itself; give each flag one value",
+                             &variant, error))
+        return false;
+    if (request->sizes->len > 1)
+        return usage_fail(error, "--size: noise times one size; give one value");
+    if (request->method.once)
+        return usage_fail(error, "noise shows only over many rounds; leave out --once");
+
+    const struct workload *kernel = workload_named(kernel_at(chosen).name);
     g_autoptr(Run) results = session_new_run(session);
     struct experiment *experiment = run_add_experiment(results);
-    struct planted planted;
-    size_t chosen = 0;
-    if (!output_check(session, error) || !read_planted(arguments, &planted, error) ||
-        !arguments_choice(arguments, "kernel", kernel_at, &chosen, error))
-        return false;
-    const struct workload *kernel = workload_named(kernel_at(chosen).name);
-    g_autoptr(GArray) variants = matrix_new(arguments, "jit", experiment->notes, error);
-    g_auto(LoadedInputs) loaded = {0};
-    if (!variants || !inputs_load(&loaded, arguments, session->seed, kernel->needs, error))
-        return false;
-    if (variants->len > 1 || loaded.sizes->len > 1)
-        return usage_fail(error,
-                          "noise times one variant against itself; give each flag one value");
-
-    g_autoptr(GPtrArray) jobs = g_ptr_array_new_with_free_func((GDestroyNotify)job_free);
-    if (!add_jobs(jobs, kernel, loaded.inputs, &planted, error) ||
-        !measure(session, &g_array_index(variants, struct named_variant, 0).variant, jobs, &planted,
-                 experiment, error))
+    g_autoptr(Comparison) comparison =
+        comparison_new(kernel->name, request->method, &session->workspace);
+    comparison->method.comparisons = NOISE_FIRST_PLANTED + (uint32_t)planted.count - 1;
+    g_auto(Inputs) inputs = {0};
+    if (!inputs_load(&inputs, &request->sources, variant.key_type, session->workspace.seed,
+                     kernel->needs, error) ||
+        !add_subjects(comparison, variant, kernel, inputs, &planted, error) ||
+        !comparison_run(comparison, experiment, error))
         return false;
     noise_conclude(experiment, planted.percents);
-    return output_present(session, results, error);
+    return session_present(session, results, error);
 }
 
 const struct command noise_command = {

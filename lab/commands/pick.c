@@ -1,22 +1,18 @@
 #include "lab/pick/pick.h"
 
 #include "lab/command.h"
-#include "lab/options/axes.h"
-#include "lab/options/inputs.h"
-#include "lab/options/memory.h"
-#include "lab/options/output.h"
-#include "lab/options/trace.h"
 
 static const double DEFAULT_SECONDS = 60;
 
 static const struct flag_group flags = {
     "Searching",
-    (const struct flag[]){
-        {"max-time", "SECONDS", "for everything, reading and compiling included (default 60)",
-         NULL},
-        {"rounds", "N", "the most rounds in the final (default 60)", NULL},
-        {0},
-    },
+    .flags =
+        (const struct flag[]){
+            {"max-time", "SECONDS", "for everything, reading and compiling included (default 60)",
+             NULL},
+            {"rounds", "N", "the most rounds in the final (default 60)", NULL},
+            {0},
+        },
 };
 
 static void pick_clear(struct pick *pick)
@@ -28,16 +24,17 @@ static void pick_clear(struct pick *pick)
 typedef struct pick Pick;
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Pick, pick_clear)
 
-static bool check_flags(const struct arguments *arguments, GError **error)
+static bool check_flags(const struct session *session, GError **error)
 {
     static const char *const of_keys[] = {"keys", "mix", "size", "ops"};
+    const struct request *request = &session->options.request;
     for (size_t i = 0; i < G_N_ELEMENTS(of_keys); i++)
-        if (trace_path(arguments) && arguments_has(arguments, of_keys[i]))
+        if (request->sources.trace_file && arguments_has(session->arguments, of_keys[i]))
             return usage_fail(error, "a trace has its own keys and operations; give it or --%s",
                               of_keys[i]);
-    if (strchr(arguments_text(arguments, "size", ""), ','))
+    if (request->sizes->len > 1)
         return usage_fail(error, "--size: pick takes one size; run it once for each");
-    return !arguments_has(arguments, "fail-on") ||
+    return session->options.output.gate == GATE_NONE ||
            usage_fail(error, "pick has no baseline to guard; use --fail-on with `lab replay` or "
                              "`lab micro`");
 }
@@ -45,26 +42,24 @@ static bool check_flags(const struct arguments *arguments, GError **error)
 /* The inputs are freed before the search, since every process that it starts would copy them. */
 static bool make_jobs(struct pick *pick, GError **error)
 {
-    struct session *session = pick->session;
-    const struct workload *workload =
-        trace_path(session->arguments) ? &replay_workload : &table_workload;
-    g_auto(LoadedInputs) loaded = {0};
-    progress_show(&session->progress, "pick: reading");
-    if (!inputs_load(&loaded, session->arguments, session->seed, workload->needs, error))
-        return false;
-    return pick_size_jobs(pick, workload, &loaded.inputs, error);
+    const struct sources *sources = &pick->request->sources;
+    const struct workload *workload = sources->trace_file ? &replay_workload : &table_workload;
+    const struct candidate *any = pick->space.candidates->pdata[0];
+    g_auto(Inputs) inputs = {0};
+    progress_show(&pick->workspace->progress, "pick: reading");
+    return inputs_load(&inputs, sources, any->variant.key_type, pick->workspace->seed,
+                       workload->needs, error) &&
+           pick_size_jobs(pick, workload, &inputs, error);
 }
 
 static bool run(struct session *session, GError **error)
 {
     const double started = pick_clock();
-    const struct arguments *arguments = session->arguments;
+    const struct request *request = &session->options.request;
     g_autoptr(Run) run = session_new_run(session);
-    g_auto(Pick) pick = {.session = session, .experiment = run_add_experiment(run)};
-    if (!check_flags(arguments, error) || !output_check(session, error) ||
-        !method_from_flags(arguments, &pick.method, error) ||
-        !trace_settle_flags(arguments, error) || !space_make(&pick.space, arguments, error) ||
-        !compile_check_tools(session->scratch, error))
+    g_auto(Pick) pick = {request, &session->workspace, run_add_experiment(run), request->method};
+    if (!check_flags(session, error) || !space_make(&pick.space, &request->matrix, error) ||
+        !compile_check_tools(session->workspace.scratch, error))
         return false;
     pick.deadline = started + (pick.method.max_time > 0 ? pick.method.max_time : DEFAULT_SECONDS);
 
@@ -75,7 +70,7 @@ static bool run(struct session *session, GError **error)
     if (!pick_search(&pick, error) || !pick_run_final(&pick, finalists, error))
         return false;
     pick_advise(&pick, finalists);
-    return output_present(session, run, error);
+    return session_present(session, run, error);
 }
 
 const struct command pick_command = {

@@ -1,23 +1,22 @@
-#include "lab/measure/quality.h"
 
 #include <inttypes.h>
 
 #include "lab/command.h"
-#include "lab/options/inputs.h"
-#include "lab/options/memory.h"
-#include "lab/options/output.h"
 #include "reports/findings/findings.h"
+#include "workloads/quality.h"
 
 enum { MAX_SLOTS = 1 << 28 };
 
 static const struct flag_group flags = {
     "Quality",
-    (const struct flag[]){
-        {"slots", "N", "a power of two (default: the first that is twice the keys or more)", NULL},
-        {"max-probes", "N", "stop filling a table after so many (default: about 200 million)",
-         NULL},
-        {0},
-    },
+    .flags =
+        (const struct flag[]){
+            {"slots", "N", "a power of two (default: the first that is twice the keys or more)",
+             NULL},
+            {"max-probes", "N", "stop filling a table after so many (default: about 200 million)",
+             NULL},
+            {0},
+        },
 };
 
 static bool read_slots(const struct arguments *arguments, uint64_t *slots, GError **error)
@@ -34,22 +33,20 @@ static bool read_slots(const struct arguments *arguments, uint64_t *slots, GErro
 
 static bool run(struct session *session, GError **error)
 {
-    const struct arguments *arguments = session->arguments;
-    if (!arguments_has(arguments, "hash"))
-        g_hash_table_insert(arguments->values, g_strdup("hash"), g_strdup("all"));
+    struct request *request = &session->options.request;
+    if (matrix_count(&request->matrix, AXIS(hash)) == 0)
+        matrix_add_all(&request->matrix, AXIS(hash));
+    if (!read_slots(session->arguments, &g_array_index(request->sizes, uint64_t, 0), error))
+        return false;
     g_autoptr(Run) measured = session_new_run(session);
     g_ptr_array_set_size(measured->warnings, 0); /* they are about times, and there are none */
-    struct experiment *experiment = run_add_experiment(measured);
-    uint64_t slots = 0;
-    if (!output_check(session, error) || !read_slots(arguments, &slots, error))
-        return false;
-    g_autoptr(GArray) variants = matrix_new(arguments, "jit", experiment->notes, error);
-    g_auto(LoadedInputs) loaded = {0};
-    if (!variants || !inputs_load(&loaded, arguments, session->seed, NEEDS_KEYS, error) ||
-        !quality_measure(session, variants, loaded.keys, slots, experiment, "quality", error))
-        return false;
-    findings_add(experiment);
-    return output_present(session, measured, error);
+    g_autoptr(Plan) plan = plan_from_request(request, SPEC_JIT_ALONE,
+                                             (const struct workload *[]){&quality_workload, NULL},
+                                             &session->workspace, error);
+    struct experiment *experiment = plan ? plan_measure(plan, measured, error) : NULL;
+    if (experiment)
+        findings_add(experiment);
+    return experiment && session_present(session, measured, error);
 }
 
 const struct command quality_command = {

@@ -1,14 +1,8 @@
 #include "lab/command.h"
-#include "lab/experiment.h"
-#include "lab/options/memory.h"
-#include "lab/options/output.h"
-#include "lab/options/shard.h"
-#include "lab/options/trace.h"
 
 static bool run(struct session *session, GError **error)
 {
-    return trace_settle_flags(session->arguments, error) &&
-           experiment_command(session, (const char *const[]){"replay", NULL}, error);
+    return session_compare(session, (const struct workload *[]){&replay_workload, NULL}, error);
 }
 
 const struct command replay_command = {

@@ -1,15 +1,15 @@
 #include "lab/command.h"
 #include "lab/files/files.h"
-#include "lab/options/output.h"
 #include "lab/studies/study.h"
 #include "reports/findings/findings.h"
 #include "reports/saved/saved.h"
 
 static const struct flag_group flags = {
     "Merging",
-    (const struct flag[]){
-        {"partial", NULL, "report the shards that are given, even if others are missing", NULL},
-        {0}},
+    .flags =
+        (const struct flag[]){
+            {"partial", NULL, "report the shards that are given, even if others are missing", NULL},
+            {0}},
 };
 
 static void conclude_again(struct run *run)
@@ -39,11 +39,11 @@ static bool run(struct session *session, GError **error)
     }
     g_autoptr(Run) whole =
         merge_shards(runs, paths, arguments_has(session->arguments, "partial"), error);
-    if (!whole || !output_check(session, error))
+    if (!whole)
         return false;
     if (paths[1])
         conclude_again(whole);
-    return output_present(session, whole, error);
+    return session_present(session, whole, error);
 }
 
 const struct command report_command = {

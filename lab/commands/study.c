@@ -1,47 +1,67 @@
+#include "lab/studies/study.h"
 #include "lab/command.h"
-#include "lab/options/memory.h"
-#include "lab/options/output.h"
-#include "lab/options/shard.h"
-#include "lab/studies/syllabus.h"
+#include "reports/findings/explanations.h"
 
 /* The studies' own estimates count for as much as this many seconds of what was seen here. */
 static const double TRUST_IN_ESTIMATES = 10;
 
 /* What is left should take its estimate, stretched as much as the studies so far were. */
-static void announce(struct progress *progress, const GArray *syllabus, guint next, int64_t started)
+static void announce(struct progress *progress, const GPtrArray *chosen, guint next,
+                     int64_t started)
 {
-    const struct planned_study *planned = (const struct planned_study *)syllabus->data;
+    const struct study *const *planned = (const struct study *const *)chosen->pdata;
     double done = 0, later = 0;
-    for (guint i = 0; i < syllabus->len; i++) {
-        done += i < next ? planned[i].study->seconds : 0;
-        later += i > next ? planned[i].study->seconds : 0;
+    for (guint i = 0; i < chosen->len; i++) {
+        done += i < next ? planned[i]->seconds : 0;
+        later += i > next ? planned[i]->seconds : 0;
     }
     const int64_t now = g_get_monotonic_time();
     const double pace = ((double)(now - started) + TRUST_IN_ESTIMATES * G_USEC_PER_SEC) /
                         (done + TRUST_IN_ESTIMATES);
-    progress->step_ends_at = now + (int64_t)(planned[next].study->seconds * pace);
+    progress->step_ends_at = now + (int64_t)(planned[next]->seconds * pace);
     progress->later_steps = (int64_t)(later * pace);
-    g_snprintf(progress->heading, sizeof progress->heading, "%s (%u of %u)",
-               planned[next].study->name, next + 1, syllabus->len);
+    g_snprintf(progress->heading, sizeof progress->heading, "%s (%u of %u)", planned[next]->name,
+               next + 1, chosen->len);
+}
+
+static bool choose(GPtrArray *chosen, char **names, GError **error)
+{
+    g_auto(GStrv) all = catalogue_all(study_at);
+    if (!names[0] || (g_str_equal(names[0], "all") && !names[1]))
+        names = all;
+    g_autofree char *choices = catalogue_names(study_at);
+    for (char **name = names; *name; name++) {
+        const struct study *study = study_named(*name);
+        if (!study)
+            return usage_fail(error, "'%s' is not a study; choose from %s", *name, choices);
+        if (g_ptr_array_find(chosen, study, NULL))
+            return usage_fail(error, "the study '%s' is given twice; give each once", *name);
+        g_ptr_array_add(chosen, (void *)study);
+    }
+    return true;
 }
 
 static bool run(struct session *session, GError **error)
 {
     g_autoptr(Run) results = session_new_run(session);
-    if (!output_check(session, error))
-        return false;
-    g_autoptr(GArray) syllabus = syllabus_new(session, session->arguments->operands, error);
-    if (!syllabus)
+    g_autoptr(GPtrArray) chosen = g_ptr_array_new();
+    if (!choose(chosen, session->arguments->operands, error))
         return false;
     const int64_t started = g_get_monotonic_time();
-    size_t shown = 0;
-    for (guint i = 0; i < syllabus->len; i++) {
-        announce(&session->progress, syllabus, i, started);
-        if (!syllabus_measure(&g_array_index(syllabus, struct planned_study, i), results, error) ||
-            (i + 1 < syllabus->len && !output_preview(session, results, &shown, error)))
+    for (guint i = 0; i < chosen->len; i++) {
+        announce(&session->workspace.progress, chosen, i, started);
+        g_autoptr(Plan) plan = study_plan(chosen->pdata[i], chosen, &session->options.request,
+                                          &session->workspace, error);
+        struct experiment *experiment = plan ? plan_measure(plan, results, error) : NULL;
+        if (!experiment)
+            return false;
+        explanations_add(experiment);
+        study_conclude(experiment);
+        progress_clear(&session->workspace.progress);
+        if (i + 1 < chosen->len && !output_preview(&session->options.output, results, error))
             return false;
     }
-    return output_finish(session, results, shown, error);
+    return session_present(session, results, error);
 }
 
 const struct command study_command = {

@@ -1,4 +1,4 @@
-#include "lab/export/driver.h"
+#include "lab/export/export.h"
 
 #include "jit/ir/c/c.h"
 #include "jit/tables/map.h"

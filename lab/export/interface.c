@@ -3,14 +3,14 @@
  * address of a struct text and owns nothing, so making and freeing the copies is the work of this
  * layer, unless the keys are borrowed.
  */
-#include "lab/export/interface.h"
+#include "lab/export/export.h"
 
 #include <inttypes.h>
 
 #include "jit/ir/c/c.h"
 #include "jit/tables/slots/slots.h"
 
-enum keys {
+enum key_form {
     INTEGERS = 1,
     COPIED_TEXTS = 2,
     BORROWED_TEXTS = 4,
@@ -19,7 +19,7 @@ enum keys {
 };
 
 struct function {
-    enum keys keys;
+    enum key_form keys;
     bool is_operation; /* always inlined, as it was when it was timed */
     const char *purpose, *signature, *body;
 };
@@ -172,7 +172,7 @@ static void print_signature(GString *out, const struct export *export,
     c_line(out, 0, "%s %s%s", forced ? "LAB_INLINE" : "static inline", signature, end);
 }
 
-static enum keys keys_of(const struct export *export)
+static enum key_form keys_of(const struct export *export)
 {
     if (export->variant.key_type != KEY_TEXT)
         return INTEGERS;

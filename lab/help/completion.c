@@ -37,7 +37,8 @@ static void write_command(GString *script, const struct command *command)
 {
     g_autoptr(GString) flags = g_string_new("--help");
     for (const struct flag_group *const *group = command->groups; *group; group++) {
-        for (const struct flag *flag = (*group)->flags; flag->name; flag++) {
+        for (size_t i = 0; flag_at(*group, i); i++) {
+            const struct flag *flag = flag_at(*group, i);
             g_string_append_printf(flags, " --%s%s", flag->name, flag->argument ? "=" : "");
             g_autofree char *context = g_strdup_printf("%s --%s", command->name, flag->name);
             if (flag->choices)

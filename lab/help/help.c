@@ -51,8 +51,8 @@ GString *help_for(const struct command *command)
         g_string_append_printf(terminal.out, "  %s\n", *example);
     for (const struct flag_group *const *group = command->groups; *group; group++) {
         terminal_paragraph(terminal, INK_PLAIN, 0, 0, "\n%s:", (*group)->title);
-        for (const struct flag *flag = (*group)->flags; flag->name; flag++)
-            write_flag(terminal, flag);
+        for (size_t i = 0; flag_at(*group, i); i++)
+            write_flag(terminal, flag_at(*group, i));
     }
     return terminal.out;
 }

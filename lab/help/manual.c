@@ -75,8 +75,8 @@ static void write_group(GString *page, const struct flag_group *group)
         }
     }
     g_string_append(page, ".\n");
-    for (const struct flag *flag = group->flags; flag->name; flag++)
-        write_flag(page, flag);
+    for (size_t i = 0; flag_at(group, i); i++)
+        write_flag(page, flag_at(group, i));
 }
 
 GString *manual_page(void)

@@ -1,5 +1,5 @@
 /*
- * Each contender is counted by a new process of lab. Its addresses decide its cache misses, so
+ * Each subject is counted by a new process of lab. Its addresses decide its cache misses, so
  * every one starts alike: the same words, the same names of files and next to no environment.
  */
 #include "lab/measure/callgrind.h"
@@ -8,8 +8,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "lab/error.h"
 #include "lab/measure/callgrind_child.h"
-#include "lab/measure/verify.h"
+#include "lab/measure/comparison.h"
 #include "workloads/job_file.h"
 
 #define PROFILE "profile"
@@ -17,7 +18,7 @@
 enum { LONGEST_NAME = 100 };
 
 struct count {
-    struct contender *contender;
+    struct variant_subject *subject;
     char *folder;
 };
 
@@ -55,7 +56,7 @@ static bool become_callgrind(void *context, GError **error)
     if (!lab)
         return false;
     if (mkdir(count->folder, 0700) == 0 && chdir(count->folder) == 0 &&
-        link(count->contender->timed[0].path, CALLGRIND_LIBRARY) == 0)
+        link(count->subject->timed[0].path, CALLGRIND_LIBRARY) == 0)
         execve(valgrind, (char **)words, environment);
     return lab_fail(error, "cannot start valgrind: %s", g_strerror(errno));
 }
@@ -111,10 +112,10 @@ static char *collect(const struct count *count, const struct child *child, GErro
         return NULL;
     }
     g_autofree uint64_t *digest = (uint64_t *)read_from(count, CALLGRIND_DIGEST, error);
-    if (!digest || !verify_digest(count->contender, *digest, error))
+    if (!digest || !subject_check_digest(&count->subject->subject, *digest, error))
         return NULL;
     g_autofree char *profile = read_from(count, PROFILE, error);
-    if (!profile || callgrind_read_totals(profile, count->contender->result))
+    if (!profile || callgrind_read_totals(profile, count->subject->subject.result))
         return g_steal_pointer(&profile);
     g_set_error_literal(error, LAB_ERROR, EXIT_ERROR,
                         "its profile is cut short; is the disk full?");
@@ -122,15 +123,16 @@ static char *collect(const struct count *count, const struct child *child, GErro
 }
 
 /* KCachegrind looks for this prefix. The number keeps apart names that differ only in signs. */
-static bool keep_profile(const struct contest *contest, const char *study,
-                         const struct contender *contender, const char *profile, GError **error)
+static bool keep_profile(const struct comparison *comparison, const char *study,
+                         const struct variant_subject *subject, const char *profile, GError **error)
 {
-    const char *out = arguments_text(contest->session->arguments, "out", NULL);
-    if (!out)
+    const char *out = comparison->workspace->out;
+    guint index;
+    if (!out || !g_ptr_array_find(comparison->subjects, subject, &index))
         return true;
-    g_autofree char *name = g_strdup_printf(
-        "callgrind.out.%s%s%s.%td.%.*s", study ? study : "", study ? "." : "", contest->trial->name,
-        contender - contest->contenders + 1, LONGEST_NAME, contender->name);
+    g_autofree char *name =
+        g_strdup_printf("callgrind.out.%s%s%s.%u.%.*s", study ? study : "", study ? "." : "",
+                        comparison->name, index + 1, LONGEST_NAME, subject->variant.name);
     g_strcanon(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS ".=-", '_');
     g_autofree char *folder = g_build_filename(out, "callgrind", NULL);
     g_autofree char *path = g_build_filename(folder, name, NULL);
@@ -142,27 +144,27 @@ static bool keep_profile(const struct contest *contest, const char *study,
 
 static void show_counting(void *context, size_t done, size_t total)
 {
-    const struct contest *contest = context;
-    progress_show(&contest->session->progress, "%s: counting instructions, %zu of %zu",
-                  contest->trial->name, done + 1, total);
+    const struct comparison *comparison = context;
+    progress_show(&comparison->workspace->progress, "%s: counting instructions, %zu of %zu",
+                  comparison->name, done + 1, total);
 }
 
-/* Each job's file is saved once, in a folder that holds one more for each of its contenders. */
-static bool plan_count(const struct contest *contest, struct contender *contender, GArray *counts,
-                       GError **error)
+/* Each job is saved once, in a folder that holds one more for each of its subjects. */
+static bool plan_count(const struct comparison *comparison, struct variant_subject *subject,
+                       GArray *counts, GError **error)
 {
     const struct count *last =
         counts->len ? &g_array_index(counts, struct count, counts->len - 1) : NULL;
-    const bool is_saved = last && last->contender->job == contender->job;
-    g_autofree char *parent = is_saved
-                                  ? g_path_get_dirname(last->folder)
-                                  : g_build_filename(contest->session->scratch, "job-XXXXXX", NULL);
+    const bool is_saved = last && last->subject->job == subject->job;
+    g_autofree char *parent =
+        is_saved ? g_path_get_dirname(last->folder)
+                 : g_build_filename(comparison->workspace->scratch, "job-XXXXXX", NULL);
     if (!is_saved && !g_mkdtemp(parent))
         return lab_fail(error, "cannot make the folder %s: %s", parent, g_strerror(errno));
-    const struct count count = {contender, g_strdup_printf("%s/%04u", parent, counts->len)};
+    const struct count count = {subject, g_strdup_printf("%s/%04u", parent, counts->len)};
     g_array_append_vals(counts, &count, 1);
     g_autofree char *job_file = g_canonicalize_filename(CALLGRIND_JOB_FILE, count.folder);
-    return is_saved || job_file_save(contender->job->file, job_file, error);
+    return is_saved || job_file_save(subject->job->file, job_file, error);
 }
 
 static void clear_count(void *count)
@@ -170,31 +172,32 @@ static void clear_count(void *count)
     g_free(((struct count *)count)->folder);
 }
 
-bool callgrind_measure(const struct contest *contest, const char *study, GError **error)
+bool callgrind_measure(const struct comparison *comparison, const char *study, GError **error)
 {
     g_autoptr(GArray) planned = g_array_new(false, false, sizeof(struct count));
     g_array_set_clear_func(planned, clear_count);
-    for (size_t i = 0; i < contest->count; i++) {
-        struct contender *contender = &contest->contenders[i];
-        const struct workload *workload = contender->job->workload;
-        if (contender->result->status == STATUS_OK && workload_named(workload->name) == workload &&
-            !plan_count(contest, contender, planned, error))
+    for (guint i = 0; i < comparison->subjects->len; i++) {
+        struct variant_subject *subject = subject_at(comparison, i);
+        const struct workload *workload = subject->job->workload;
+        if (subject->subject.result->status == STATUS_OK &&
+            workload_named(workload->name) == workload &&
+            !plan_count(comparison, subject, planned, error))
             return false;
     }
     struct count *counts = (struct count *)planned->data;
     g_autofree struct child *children = g_new(struct child, planned->len);
     for (guint i = 0; i < planned->len; i++)
         children[i] = (struct child){.work = become_callgrind, .context = &counts[i]};
-    children_run(children, planned->len, g_get_num_processors(), show_counting, (void *)contest);
+    children_run(children, planned->len, g_get_num_processors(), show_counting, (void *)comparison);
 
     bool kept = true;
     for (guint i = 0; i < planned->len; i++) {
         g_autoptr(GError) problem = NULL;
         g_autofree char *profile = collect(&counts[i], &children[i], &problem);
         if (profile)
-            kept = kept && keep_profile(contest, study, counts[i].contender, profile, error);
+            kept = kept && keep_profile(comparison, study, counts[i].subject, profile, error);
         else
-            sentences_add(counts[i].contender->result->notes,
+            sentences_add(counts[i].subject->subject.result->notes,
                           "Callgrind could not count it: %.300s", problem->message);
         g_free(children[i].message);
     }

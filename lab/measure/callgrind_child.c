@@ -3,7 +3,7 @@
 #include <valgrind/callgrind.h>
 
 #include "lab/error.h"
-#include "lab/measure/stopwatch.h"
+#include "lab/measure/timer/stopwatch.h"
 #include "workloads/job_file.h"
 
 /* The simulation covers the set-up too, so that the run meets the caches as a timed run does. */

@@ -1,44 +1,89 @@
 /*
- * One trial being measured: compile every contender, verify it, then time all in paired rounds.
+ * Variants on their way to one trial: compile each, verify it, then time all in paired rounds.
  * Generated code only ever runs in child processes.
  */
 #pragma once
 
-#include "lab/options/method.h"
-#include "lab/session.h"
+#include "jit/compile.h"
+#include "lab/measure/timer/timer.h"
 #include "workloads/workload.h"
 
-struct contender {
-    const char *name;
+/* A variant's generated code for a job. Its copies are its alignments. */
+struct variant_subject {
+    struct subject subject;
     struct variant variant;
     struct job *job; /* usually the same for all */
+    uint64_t max_memory;
+    struct build timed[ALIGNMENTS], counting; /* one that has a path already is not compiled */
 
-    struct result *result;
-    struct build timed[ALIGNMENTS], counting;
-    uint64_t digest;    /* that every run must give */
-    double verified_ns; /* the wall time of one attempt, set-up included */
-    double run_ns;      /* the CPU time of its timed part */
+    /* In a child: */
+    struct library libraries[ALIGNMENTS];
+    struct attempt attempt;
 };
 
-struct contest {
-    struct session *session;
+struct variant_subject *variant_subject_new(const struct variant *variant, struct job *job,
+                                            uint64_t max_memory);
+void variant_subject_free(struct variant_subject *subject);
+/* In a child, before a run: ends the child if a user's code takes far longer than it first did. */
+void variant_subject_watch(const struct variant_subject *subject);
+/* Runs a started attempt and concludes it. Only the run is timed. */
+bool attempt_time(struct attempt *attempt, struct timing *timing, GError **error);
+
+struct comparison;
+typedef bool comparison_measure(struct comparison *comparison, struct experiment *experiment,
+                                GError **error);
+
+struct comparison {
+    char *name;
+    const char *where; /* completes "3x faster ..."; NULL for the workload's own words */
     struct method method;
-    struct contender *contenders; /* the baseline first; only name, variant and job are set */
-    size_t count;
-    struct trial *trial;
+    struct workspace *workspace;
+    GPtrArray *subjects;         /* struct variant_subject, the baseline first */
+    comparison_measure *measure; /* comparison_run, unless it is to be measured another way */
+    struct trial *trial;         /* once it has been opened */
 };
 
-/* Adds the trial `name` to the experiment. A contender that fails is a result and not an error. */
-bool contest_run(struct contest *contest, struct experiment *experiment, const char *name,
-                 GError **error);
+struct comparison *comparison_new(const char *name, struct method method,
+                                  struct workspace *workspace);
+struct variant_subject *comparison_add(struct comparison *comparison, const struct variant *variant,
+                                       struct job *job);
+void comparison_free(struct comparison *comparison);
+typedef struct comparison Comparison;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Comparison, comparison_free)
 
-/* The same without timing: it only verifies and counts, and calls `counted` after each one. */
-bool contest_count(struct contest *contest, struct experiment *experiment, const char *name,
-                   void (*counted)(struct contender *contender), GError **error);
+#define subject_at(comparison, index) \
+    ((struct variant_subject *)(comparison)->subjects->pdata[index])
 
-/* Adds a trial that describes the job and has no results yet. */
-struct trial *trial_of_job(struct experiment *experiment, const char *name, const struct job *job);
+/* All the steps. A variant that fails is a result and not an error. */
+comparison_measure comparison_run;
 
-/* Takes a contender out of the running. */
-void contender_stop(struct contender *contender, enum status status, const char *format, ...)
-    G_GNUC_PRINTF(3, 4);
+/* The first steps, for other ways to measure. Opening adds the trial, with an empty result for
+ * each. */
+void comparison_open(struct comparison *comparison, struct experiment *experiment);
+bool comparison_compile(struct comparison *comparison, uint32_t alignments, GError **error);
+/* Opens, compiles and verifies. */
+comparison_measure comparison_prepare;
+
+/* Adds a trial that describes the job and has no results yet. `where` may be NULL. */
+struct trial *trial_of_job(struct experiment *experiment, const char *name, const char *where,
+                           const struct job *job);
+
+/* ---- The other steps, a file each ---- */
+
+/*
+ * The first run, which decides whether a subject is timed at all: the counting build under the
+ * probe budget, then the timed build, both held against the oracle. Under --once it is the timed
+ * build alone, and that run is the result.
+ */
+bool verify(const struct comparison *comparison, struct variant_subject *subject, GError **error);
+
+/* Sets the figures of the subject's machine code and, for the first few of a trial, its listings.
+ */
+bool code_describe(const struct comparison *comparison, const struct variant_subject *subject,
+                   GError **error);
+
+/* Times each Life generation, in passes that no verdict depends on, if --max-time allows. */
+void tails_measure(struct comparison *comparison);
+
+/* For a quality job: counts home slots, and probes in a real table. Nothing is timed. */
+comparison_measure quality_measure;

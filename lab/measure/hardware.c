@@ -7,8 +7,8 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "lab/measure/stopwatch.h"
-#include "lab/measure/verify.h"
+#include "lab/measure/comparison.h"
+#include "lab/measure/timer/stopwatch.h"
 
 const struct event hardware_events[] = {
     {PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES, FIGURE_HARDWARE_CYCLES},
@@ -20,9 +20,9 @@ const struct event hardware_events[] = {
 
 /* Shared with the child. */
 struct reading {
-    const struct contender *contender;
+    const struct variant_subject *subject;
     const struct event *events;
-    uint64_t max_memory;
+
     double counts[FIGURE_COUNT];
 };
 
@@ -68,11 +68,12 @@ static bool count_second_run(void *context, GError **error)
 {
     struct reading *reading = context;
     struct library library;
-    struct attempt attempt = {.job = reading->contender->job, .library = &library};
+    struct attempt attempt = {.job = reading->subject->job, .library = &library};
     const struct workload *workload = attempt.job->workload;
     stopwatch_prepare();
-    verify_watch(reading->contender);
-    if (!library_open(&library, reading->contender->timed[0].path, reading->max_memory, error) ||
+    variant_subject_watch(reading->subject);
+    if (!library_open(&library, reading->subject->timed[0].path, reading->subject->max_memory,
+                      error) ||
         !attempt_start(&attempt, error) || !workload->run(&attempt, error))
         return false;
     attempt_stop(&attempt);
@@ -90,17 +91,16 @@ static bool count_second_run(void *context, GError **error)
     return ran;
 }
 
-void hardware_measure(const struct contest *contest, struct contender *contender,
-                      const struct event *events)
+void hardware_measure(struct variant_subject *subject, const struct event *events)
 {
     struct reading *reading = child_shared_new(sizeof *reading);
-    *reading = (struct reading){contender, events, contest->method.max_memory, {0}};
+    *reading = (struct reading){subject, events, {0}};
     g_autoptr(GError) problem = NULL;
     if (child_run(&(struct child){.work = count_second_run, .context = reading}, &problem))
         for (const struct event *event = events; event->figure < FIGURE_COUNT; event++)
-            contender->result->figures[event->figure] = reading->counts[event->figure];
+            subject->subject.result->figures[event->figure] = reading->counts[event->figure];
     else
-        sentences_add(contender->result->notes, "The hardware counters could not be read: %s",
+        sentences_add(subject->subject.result->notes, "The hardware counters could not be read: %s",
                       problem->message);
     child_shared_free(reading, sizeof *reading);
 }

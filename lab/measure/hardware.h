@@ -14,5 +14,4 @@ extern const struct event hardware_events[];
 /* Why the first event cannot be counted here, or NULL. */
 const char *hardware_obstacle(const struct event *events);
 /* Sets the figures of those events that are offered. */
-void hardware_measure(const struct contest *contest, struct contender *contender,
-                      const struct event *events);
+void hardware_measure(struct variant_subject *subject, const struct event *events);

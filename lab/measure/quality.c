@@ -1,9 +1,9 @@
-#include "lab/measure/quality.h"
+/* How well variants spread a set of keys. */
+#include "lab/measure/comparison.h"
 
 #include <math.h>
 
 #include "jit/user/user.h"
-#include "lab/measure/comparison.h"
 #include "reports/spread.h"
 #include "workloads/quality.h"
 
@@ -21,35 +21,35 @@ static void forget_probes(struct result *result)
     g_array_set_size(result->series[SERIES_PROBE_OPERATIONS], 0);
 }
 
-static void record_spread(struct contender *contender)
+static void record_spread(struct variant_subject *subject)
 {
-    if (contender->result->status != STATUS_OK)
-        forget_probes(contender->result);
-    const uint64_t occupied = quality_take_occupied(contender->job);
-    const bool follows_index = !user_table_file(contender->variant.table);
+    if (subject->subject.result->status != STATUS_OK)
+        forget_probes(subject->subject.result);
+    const uint64_t occupied = quality_take_occupied(subject->job);
+    const bool follows_index = !user_table_file(subject->variant.table);
     if (occupied > 0 && follows_index)
-        spread_record(contender->result, contender->job->work, quality_slots(contender->job),
+        spread_record(subject->subject.result, subject->job->work, quality_slots(subject->job),
                       occupied);
 }
 
-bool quality_measure(struct session *session, const GArray *variants, const struct keys *keys,
-                     uint64_t slots, struct experiment *experiment, const char *name,
-                     GError **error)
+bool quality_measure(struct comparison *comparison, struct experiment *experiment, GError **error)
 {
-    struct method method = {0};
-    if (!limits_from_flags(session->arguments, &method, error))
-        return false;
-    g_autoptr(Job) job =
-        job_new(&quality_workload, &(struct inputs){.keys = keys, .size = slots}, error);
-    g_autofree struct contender *contenders = g_new0(struct contender, variants->len);
-    for (guint i = 0; i < variants->len; i++) {
-        const struct named_variant *named = &g_array_index(variants, struct named_variant, i);
-        contenders[i] =
-            (struct contender){.name = named->name, .variant = named->variant, .job = job};
-        if (named->variant.reserve == 0)
-            contenders[i].variant.reserve = reserve_for(&named->variant, quality_slots(job));
+    const struct method given = comparison->method;
+    comparison->method =
+        (struct method){.max_probes = given.max_probes, .max_memory = given.max_memory};
+    for (guint i = 0; i < comparison->subjects->len; i++) {
+        struct variant_subject *subject = subject_at(comparison, i);
+        if (subject->variant.reserve == 0)
+            subject->variant.reserve = reserve_for(&subject->variant, quality_slots(subject->job));
     }
-    struct contest contest = {
-        .session = session, .method = method, .contenders = contenders, .count = variants->len};
-    return contest_count(&contest, experiment, name, record_spread, error);
+    comparison_open(comparison, experiment);
+    if (!comparison_compile(comparison, 1, error))
+        return false;
+    for (guint i = 0; i < comparison->subjects->len; i++) {
+        struct variant_subject *subject = subject_at(comparison, i);
+        if (subject->subject.result->status == STATUS_OK && !verify(comparison, subject, error))
+            return false;
+        record_spread(subject);
+    }
+    return true;
 }

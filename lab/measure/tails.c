@@ -1,9 +1,8 @@
-#include "lab/measure/tails.h"
+/* The time of each Life generation. */
+#include "lab/measure/comparison.h"
 
 #include "jit/counters.h"
 #include "jit/memory_account.h"
-#include "lab/measure/stopwatch.h"
-#include "lab/measure/verify.h"
 #include "life/world.h"
 #include "reports/generations.h"
 #include "reports/words.h"
@@ -13,8 +12,8 @@ enum { PASSES = 3, MAX_GENERATIONS = 1000 * 1000 };
 static const double SHARE_OF_MAX_TIME = 0.25;
 
 struct tail {
-    const struct contender *contender;
-    uint64_t max_memory;
+    const struct variant_subject *subject;
+
     struct generation *generations; /* shared with the child */
     size_t count;
 };
@@ -43,10 +42,10 @@ static bool confirm_growth(const struct tail *tail, GError **error)
     size_t count = tail->count;
     while (count > 0 && !tail->generations[count - 1].grew)
         count--;
-    verify_watch(tail->contender);
+    variant_subject_watch(tail->subject);
     struct library library;
-    struct attempt attempt = {.job = tail->contender->job, .library = &library};
-    if (!library_open(&library, tail->contender->counting.path, tail->max_memory, error) ||
+    struct attempt attempt = {.job = tail->subject->job, .library = &library};
+    if (!library_open(&library, tail->subject->counting.path, tail->subject->max_memory, error) ||
         !attempt_start(&attempt, error))
         return false;
     for (size_t i = 0; i < count; i++) {
@@ -61,62 +60,64 @@ static bool confirm_growth(const struct tail *tail, GError **error)
 static bool run_passes(void *context, GError **error)
 {
     const struct tail *tail = context;
-    const struct contender *contender = tail->contender;
+    const struct variant_subject *subject = tail->subject;
     stopwatch_prepare();
     for (size_t pass = 0; pass < PASSES; pass++) {
-        verify_watch(contender);
-        const struct build *build = &contender->timed[contender->timed[pass].path ? pass : 0];
+        variant_subject_watch(subject);
+        const struct build *build = &subject->timed[subject->timed[pass].path ? pass : 0];
         struct library library;
-        struct attempt attempt = {.job = contender->job, .library = &library};
-        if (!library_open(&library, build->path, tail->max_memory, error) ||
+        struct attempt attempt = {.job = subject->job, .library = &library};
+        if (!library_open(&library, build->path, tail->subject->max_memory, error) ||
             !attempt_start(&attempt, error) || !time_generations(tail, &attempt, error))
             return false;
         attempt_conclude(&attempt);
         attempt_stop(&attempt);
-        if (tail->count == contender->job->work && !verify_digest(contender, attempt.digest, error))
+        if (tail->count == subject->job->work &&
+            !subject_check_digest(&subject->subject, attempt.digest, error))
             return false;
     }
-    const bool table_is_counted = contender->result->figures[FIGURE_PROBES] > 0;
+    const bool table_is_counted = subject->subject.result->figures[FIGURE_PROBES] > 0;
     return !table_is_counted || confirm_growth(tail, error);
 }
 
-static void measure(const struct contest *contest, struct contender *contender)
+static void measure(const struct comparison *comparison, struct variant_subject *subject)
 {
-    progress_show(&contest->session->progress, "%s: timing each generation of %s",
-                  contest->trial->name, contender->name);
-    const size_t count = MIN(contender->job->work, MAX_GENERATIONS);
+    progress_show(&comparison->workspace->progress, "%s: timing each generation of %s",
+                  comparison->name, subject->variant.name);
+    const size_t count = MIN(subject->job->work, MAX_GENERATIONS);
     const size_t bytes = count * sizeof(struct generation);
-    struct tail tail = {contender, contest->method.max_memory, child_shared_new(bytes), count};
+    struct tail tail = {subject, child_shared_new(bytes), count};
     g_autoptr(GError) problem = NULL;
     if (child_run(&(struct child){.work = run_passes, .context = &tail}, &problem))
-        generations_record(contender->result, tail.generations, count);
+        generations_record(subject->subject.result, tail.generations, count);
     else
-        contender_stop(contender, STATUS_FAILED, "while each generation was timed: %s",
-                       problem->message);
-    if (!problem && count < contender->job->work)
-        sentences_add(contender->result->notes, "The times of generations cover the first %s.",
+        result_stop(subject->subject.result, STATUS_FAILED, "while each generation was timed: %s",
+                    problem->message);
+    if (!problem && count < subject->job->work)
+        sentences_add(subject->subject.result->notes,
+                      "The times of generations cover the first %s.",
                       words_about(MAX_GENERATIONS).text);
     child_shared_free(tail.generations, bytes);
 }
 
-static bool has_tail(const struct contender *contender)
+static bool has_tail(const struct variant_subject *subject)
 {
-    return contender->result->status == STATUS_OK && contender->job->workload == &life_workload &&
-           contender->job->work > 0;
+    return subject->subject.result->status == STATUS_OK &&
+           subject->job->workload == &life_workload && subject->job->work > 0;
 }
 
-void tails_measure(struct contest *contest)
+void tails_measure(struct comparison *comparison)
 {
     double seconds = 0;
-    for (size_t i = 0; i < contest->count; i++)
-        if (has_tail(&contest->contenders[i]))
-            seconds += PASSES * contest->contenders[i].verified_ns / 1e9;
-    if (contest->method.max_time > 0) {
-        if (seconds > SHARE_OF_MAX_TIME * contest->method.max_time)
+    for (guint i = 0; i < comparison->subjects->len; i++)
+        if (has_tail(subject_at(comparison, i)))
+            seconds += PASSES * subject_at(comparison, i)->subject.attempt_ns / 1e9;
+    if (comparison->method.max_time > 0) {
+        if (seconds > SHARE_OF_MAX_TIME * comparison->method.max_time)
             return;
-        contest->method.max_time -= seconds;
+        comparison->method.max_time -= seconds;
     }
-    for (size_t i = 0; i < contest->count; i++)
-        if (has_tail(&contest->contenders[i]))
-            measure(contest, &contest->contenders[i]);
+    for (guint i = 0; i < comparison->subjects->len; i++)
+        if (has_tail(subject_at(comparison, i)))
+            measure(comparison, subject_at(comparison, i));
 }

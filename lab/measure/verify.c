@@ -1,28 +1,26 @@
-#include "lab/measure/verify.h"
+/* A subject's first run, which counts its work and checks its answer. */
+#include "lab/measure/comparison.h"
 
 #include <inttypes.h>
 #include <setjmp.h>
-#include <signal.h>
-#include <unistd.h>
 
 #include "jit/counters.h"
 #include "jit/memory_account.h"
 #include "jit/user/user.h"
 #include "lab/measure/check_user_code.h"
-#include "lab/measure/stopwatch.h"
 #include "reports/statistics.h"
 #include "reports/words.h"
 
 enum { DEFAULT_BUDGET = 200 * 1000 * 1000, DEFAULT_BUDGET_PER_OPERATION = 50 };
 /* A --max-time meant to cut the rounds short should not condemn a sound variant. */
 static const double LEAST_TIME_LIMIT = 2;
-/* No probe budget can stop a user's code, so time does: in seconds, and in first runs. */
-enum { USER_CODE_TIME_LIMIT = 60, LEAST_WATCH = 10, WATCHED_RUNS = 50 };
+/* No probe budget can stop a user's code, so time does: in seconds. */
+enum { USER_CODE_TIME_LIMIT = 60 };
 
 /* Shared with the child. */
 struct first_run {
-    const struct contest *contest;
-    const struct contender *contender;
+    const struct comparison *comparison;
+    const struct variant_subject *subject;
     const struct user_check *check;
     bool over_budget, finished;
     uint64_t counters[COUNTER_COUNT];
@@ -33,41 +31,16 @@ struct first_run {
     double attempt_ns;
 };
 
-bool verify_digest(const struct contender *contender, uint64_t digest, GError **error)
+static bool follows_user_hash(const struct variant_subject *subject)
 {
-    const struct hash *hash = contender->variant.hash;
-    return digest == contender->digest ||
-           lab_fail(
-               error, "wrong result: the digest is %016" PRIx64 " and should be %016" PRIx64 "%s",
-               digest, contender->digest,
-               hash && hash->file ? "; check that the hash never gives different hashes for one key"
-                                  : "");
-}
-
-static void report_hang(int signal_number G_GNUC_UNUSED)
-{
-    static const char message[] = "it hangs, in a run that it finished before";
-    G_GNUC_UNUSED const ssize_t written = write(STDERR_FILENO, message, sizeof message - 1);
-    _exit(EXIT_FAILURE);
-}
-
-void verify_watch(const struct contender *contender)
-{
-    const double seconds = LEAST_WATCH + WATCHED_RUNS * contender->verified_ns / 1e9;
-    signal(SIGALRM, report_hang);
-    alarm(variant_has_user_code(&contender->variant) ? (unsigned)seconds : 0);
-}
-
-static bool follows_user_hash(const struct contender *contender)
-{
-    return contender->variant.hash->file && contender->job->workload->digest_follows_hash;
+    return subject->variant.hash->file && subject->job->workload->digest_follows_hash;
 }
 
 static bool count(struct first_run *first, GError **error)
 {
-    const struct method *method = &first->contest->method;
+    const struct method *method = &first->comparison->method;
     struct library library;
-    if (!library_open(&library, first->contender->counting.path, method->max_memory, error))
+    if (!library_open(&library, first->subject->counting.path, method->max_memory, error))
         return false;
     uint64_t *counters = library.counters;
     jmp_buf escape;
@@ -78,12 +51,12 @@ static bool count(struct first_run *first, GError **error)
     if (setjmp(escape)) { /* NOLINT(cert-err52-cpp) */
         first->over_budget = true;
     } else {
-        struct attempt attempt = {.job = first->contender->job, .library = &library};
+        struct attempt attempt = {.job = first->subject->job, .library = &library};
         struct timing unused;
         if (!attempt_start(&attempt, error))
             return false;
         memset(counters, 0, COUNTER_BUDGET * sizeof *counters); /* seeding is not the workload's */
-        if (!stopwatch_run(&attempt, &unused, error))
+        if (!attempt_time(&attempt, &unused, error))
             return false;
         first->counted_digest = attempt.digest;
         attempt_stop(&attempt);
@@ -95,14 +68,14 @@ static bool count(struct first_run *first, GError **error)
 static bool run_timed_build(struct first_run *first, GError **error)
 {
     struct library library;
-    if (!library_open(&library, first->contender->timed[0].path, first->contest->method.max_memory,
+    if (!library_open(&library, first->subject->timed[0].path, first->comparison->method.max_memory,
                       error))
         return false;
-    struct attempt attempt = {.job = first->contender->job, .library = &library, .keep = true};
+    struct attempt attempt = {.job = first->subject->job, .library = &library, .keep = true};
     const int64_t start = g_get_monotonic_time();
-    if (!attempt_start(&attempt, error) || !stopwatch_run(&attempt, &first->timing, error))
+    if (!attempt_start(&attempt, error) || !attempt_time(&attempt, &first->timing, error))
         return false;
-    first->attempt_ns = 1e3 * (double)(g_get_monotonic_time() - start);
+    first->attempt_ns = 1e3 * (double)MAX(g_get_monotonic_time() - start, 1);
     first->digest = attempt.digest;
     first->population = attempt.population;
     first->peak_bytes = library.account ? library.account[ACCOUNT_PEAK] : 0;
@@ -114,20 +87,20 @@ static bool run_in_child(void *context, GError **error)
 {
     struct first_run *first = context;
     stopwatch_prepare();
-    if (!first->contest->method.once && !count(first, error))
+    if (!first->comparison->method.once && !count(first, error))
         return false;
     if (!first->over_budget && !run_timed_build(first, error))
         return false;
     first->finished = true;
-    return first->contest->method.once || !follows_user_hash(first->contender) ||
-           user_check_expect(first->check, first->contender->job, &first->user_hash_digest, error);
+    return first->comparison->method.once || !follows_user_hash(first->subject) ||
+           user_check_expect(first->check, first->subject->job, &first->user_hash_digest, error);
 }
 
-static void record_counters(const struct contender *contender, const uint64_t *counters)
+static void record_counters(const struct variant_subject *subject, const uint64_t *counters)
 {
-    struct result *result = contender->result;
+    struct result *result = subject->subject.result;
     double *figures = result->figures;
-    if (counters[COUNTER_OPERATIONS] > 0 && user_table_file(contender->variant.table)) {
+    if (counters[COUNTER_OPERATIONS] > 0 && user_table_file(subject->variant.table)) {
         figures[FIGURE_OPERATIONS] = (double)counters[COUNTER_OPERATIONS];
         return; /* nothing is counted inside it */
     }
@@ -164,62 +137,63 @@ static void record_memory(struct result *result, const struct job *job,
         result->figures[FIGURE_BYTES_PER_ENTRY] = (double)first->final_bytes / (double)job->entries;
 }
 
-static void record_outcome(struct contender *contender, const struct first_run *first)
+static void record_outcome(struct variant_subject *subject, const struct first_run *first)
 {
-    const struct job *job = contender->job;
-    struct result *result = contender->result;
-    contender->verified_ns = first->attempt_ns;
-    contender->run_ns = first->timing.cpu_ns;
+    const struct job *job = subject->job;
+    struct result *result = subject->subject.result;
+    subject->subject.attempt_ns = first->attempt_ns;
+    subject->subject.run_ns = first->timing.cpu_ns;
     result->texts[TEXT_DIGEST] = text_new("%016" PRIx64, first->digest);
     if (job->workload->needs & NEEDS_PATTERN)
         result->figures[FIGURE_POPULATION] = (double)first->population;
     record_memory(result, job, first);
-    if (first->contest->method.once) {
-        series_add(result, SERIES_CPU_NS, first->timing.cpu_ns);
-        series_add(result, SERIES_WALL_NS, first->timing.wall_ns);
+    if (first->comparison->method.once) {
+        timing_record(first->timing, result);
         result_summarise(result, job->work);
     }
 }
 
-/* With no oracle to ask, contenders that must agree are held against the first of them. */
-static uint64_t digest_of_peers(const struct contest *contest, const struct contender *contender,
-                                uint64_t own)
+/* With no oracle to ask, subjects that must agree are held against the first of them. */
+static uint64_t first_digest(const struct comparison *comparison,
+                             const struct variant_subject *subject, uint64_t own)
 {
-    if (contender->job->workload->digest_follows_hash)
+    if (subject->job->workload->digest_follows_hash)
         return own;
-    for (const struct contender *peer = contest->contenders; peer < contender; peer++)
-        if (peer->job == contender->job && peer->result->status == STATUS_OK)
-            return peer->digest;
+    for (guint i = 0; subject_at(comparison, i) != subject; i++) {
+        const struct variant_subject *earlier = subject_at(comparison, i);
+        if (earlier->job == subject->job && earlier->subject.result->status == STATUS_OK)
+            return earlier->subject.digest;
+    }
     return own;
 }
 
-static bool judge_digests(struct contender *contender, const struct first_run *first,
+static bool judge_digests(struct variant_subject *subject, const struct first_run *first,
                           GError **error)
 {
-    const struct contest *contest = first->contest;
-    const bool once = contest->method.once;
-    contender->digest = digest_of_peers(contest, contender, first->digest);
-    if (!once && follows_user_hash(contender))
-        contender->digest = first->user_hash_digest;
-    else if (!once && !contender->job->workload->expect(contender->job, &contender->variant,
-                                                        &contender->digest, error))
+    const struct comparison *comparison = first->comparison;
+    const bool once = comparison->method.once;
+    subject->subject.digest = first_digest(comparison, subject, first->digest);
+    if (!once && follows_user_hash(subject))
+        subject->subject.digest = first->user_hash_digest;
+    else if (!once && !subject->job->workload->expect(subject->job, &subject->variant,
+                                                      &subject->subject.digest, error))
         return false;
     g_autoptr(GError) wrong = NULL;
-    if (verify_digest(contender, first->digest, &wrong) &&
-        (once || verify_digest(contender, first->counted_digest, &wrong)))
-        record_outcome(contender, first);
+    if (subject_check_digest(&subject->subject, first->digest, &wrong) &&
+        (once || subject_check_digest(&subject->subject, first->counted_digest, &wrong)))
+        record_outcome(subject, first);
     else
-        contender_stop(contender, STATUS_FAILED, "%s", wrong->message);
+        result_stop(subject->subject.result, STATUS_FAILED, "%s", wrong->message);
     return true;
 }
 
-static void stop_over_budget(struct contender *contender, const uint64_t *counters)
+static void stop_over_budget(struct variant_subject *subject, const uint64_t *counters)
 {
     const double probes = (double)(counters[COUNTER_PROBES] + counters[COUNTER_REBUILD_PROBES]);
-    contender_stop(contender, STATUS_PATHOLOGICAL,
-                   "stopped after %s probes, %s for each operation; raise --max-probes to time it",
-                   words_about(probes).text,
-                   words_number(probes / (double)MAX(counters[COUNTER_OPERATIONS], 1)).text);
+    result_stop(subject->subject.result, STATUS_PATHOLOGICAL,
+                "stopped after %s probes, %s for each operation; raise --max-probes to time it",
+                words_about(probes).text,
+                words_number(probes / (double)MAX(counters[COUNTER_OPERATIONS], 1)).text);
 }
 
 static double time_limit_of(const struct method *method, const struct variant *variant)
@@ -231,39 +205,39 @@ static double time_limit_of(const struct method *method, const struct variant *v
     return MAX(method->max_time, LEAST_TIME_LIMIT);
 }
 
-bool verify(const struct contest *contest, struct contender *contender, GError **error)
+bool verify(const struct comparison *comparison, struct variant_subject *subject, GError **error)
 {
-    const struct method *method = &contest->method;
-    progress_show(&contest->session->progress, "%s: %s %s", contest->trial->name,
-                  method->once ? "running" : "verifying", contender->name);
-    const struct variant *variant = &contender->variant;
+    const struct method *method = &comparison->method;
+    progress_show(&comparison->workspace->progress, "%s: %s %s", comparison->name,
+                  method->once ? "running" : "verifying", subject->variant.name);
+    const struct variant *variant = &subject->variant;
     g_auto(UserCheck) check = {0};
     g_autoptr(GError) fault = NULL;
-    if (!check_user_code(&check, variant, contender->job, contest->session->scratch, &fault)) {
-        contender_stop(contender, STATUS_FAILED, "%s", fault->message);
+    if (!check_user_code(&check, variant, subject->job, comparison->workspace->scratch, &fault)) {
+        result_stop(subject->subject.result, STATUS_FAILED, "%s", fault->message);
         return true;
     }
     struct first_run *first = child_shared_new(sizeof *first);
-    *first = (struct first_run){.contest = contest, .contender = contender, .check = &check};
+    *first = (struct first_run){.comparison = comparison, .subject = subject, .check = &check};
     struct child child = {
         .work = run_in_child, .context = first, .time_limit = time_limit_of(method, variant)};
     children_run(&child, 1, 1, NULL, NULL);
 
     bool judged = true;
     if (child.end == CHILD_TIMED_OUT)
-        contender_stop(contender,
-                       variant_has_user_code(variant) ? STATUS_FAILED : STATUS_PATHOLOGICAL,
-                       "%s; raise --max-time to let it finish", child.message);
+        result_stop(subject->subject.result,
+                    variant_has_user_code(variant) ? STATUS_FAILED : STATUS_PATHOLOGICAL,
+                    "%s; raise --max-time to let it finish", child.message);
     else if (child.end != CHILD_SUCCEEDED)
-        contender_stop(contender, STATUS_FAILED, "%s", child.message);
+        result_stop(subject->subject.result, STATUS_FAILED, "%s", child.message);
     else if (!first->finished)
-        contender_stop(contender, STATUS_FAILED, "it called exit");
+        result_stop(subject->subject.result, STATUS_FAILED, "it called exit");
     else if (first->over_budget)
-        stop_over_budget(contender, first->counters);
+        stop_over_budget(subject, first->counters);
     else
-        judged = judge_digests(contender, first, error);
+        judged = judge_digests(subject, first, error);
     if (first->finished && !method->once)
-        record_counters(contender, first->counters);
+        record_counters(subject, first->counters);
     g_free(child.message);
     child_shared_free(first, sizeof *first);
     return judged;

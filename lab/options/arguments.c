@@ -28,6 +28,13 @@ static void add_flag(GOptionGroup *group, const char *name, char letter, bool ha
     g_option_group_add_entries(group, entries);
 }
 
+const struct flag *flag_at(const struct flag_group *group, size_t index)
+{
+    if (group->flag_at)
+        return group->flag_at(index);
+    return group->flags[index].name ? &group->flags[index] : NULL;
+}
+
 struct arguments *arguments_parse(const struct flag_group *const *groups, char **words,
                                   GError **error)
 {
@@ -37,8 +44,8 @@ struct arguments *arguments_parse(const struct flag_group *const *groups, char *
     GOptionGroup *all = g_option_group_new("lab", "", "", arguments->values, NULL);
     add_flag(all, "help", 'h', false);
     for (; *groups; groups++)
-        for (const struct flag *flag = (*groups)->flags; flag->name; flag++)
-            add_flag(all, flag->name, 0, flag->argument != NULL);
+        for (size_t i = 0; flag_at(*groups, i); i++)
+            add_flag(all, flag_at(*groups, i)->name, 0, flag_at(*groups, i)->argument != NULL);
     const GOptionEntry operands[] = {
         {G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &arguments->operands, NULL, NULL},
         G_OPTION_ENTRY_NULL,
@@ -78,9 +85,8 @@ const char *arguments_text(const struct arguments *arguments, const char *flag,
     return text ? text : fallback;
 }
 
-char **arguments_list(const struct arguments *arguments, const char *flag, const char *fallback)
+char **parse_list(const char *text)
 {
-    const char *text = arguments_text(arguments, flag, fallback);
     char **items = *text ? g_strsplit(text, ",", -1) : g_strdupv((char *[]){(char *)text, NULL});
     for (char **item = items; *item; item++)
         g_strstrip(*item);
@@ -92,7 +98,7 @@ char **arguments_names(const struct arguments *arguments, const char *flag, cons
 {
     if (g_str_equal(arguments_text(arguments, flag, fallback), "all"))
         return catalogue_all(choices);
-    g_auto(GStrv) names = arguments_list(arguments, flag, fallback);
+    g_auto(GStrv) names = parse_list(arguments_text(arguments, flag, fallback));
     size_t index;
     for (char **name = names; *name; name++)
         if (!catalogue_find(choices, flag, *name, &index, error))

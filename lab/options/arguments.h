@@ -12,8 +12,12 @@ struct flag {
 
 struct flag_group {
     const char *title;
-    const struct flag *flags; /* ends with a NULL name */
+    const struct flag *flags;                    /* ends with a NULL name */
+    const struct flag *(*flag_at)(size_t index); /* instead, for flags that lie in another table */
 };
+
+/* NULL past the last one. */
+const struct flag *flag_at(const struct flag_group *group, size_t index);
 
 struct arguments {
     GHashTable *values; /* by the flag's name */
@@ -30,9 +34,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Arguments, arguments_free)
 bool arguments_has(const struct arguments *arguments, const char *flag);
 const char *arguments_text(const struct arguments *arguments, const char *flag,
                            const char *fallback);
-/* The comma-separated items, of which there is at least one. */
-char **arguments_list(const struct arguments *arguments, const char *flag, const char *fallback);
-/* The same for names from a catalogue, or `all` of them. NULL if one is unknown. */
+
+/* A list of names from a catalogue, or `all` of them. NULL if one is unknown. */
 char **arguments_names(const struct arguments *arguments, const char *flag, const char *fallback,
                        catalogue *choices, GError **error);
 
@@ -47,6 +50,8 @@ bool arguments_size(const struct arguments *arguments, const char *flag, uint64_
 bool arguments_choice(const struct arguments *arguments, const char *flag, catalogue *choices,
                       size_t *index, GError **error);
 
+/* The comma-separated items, of which there is at least one. */
+char **parse_list(const char *text);
 bool parse_number(const char *flag, const char *text, uint64_t least, uint64_t most,
                   uint64_t *value, GError **error);
 bool parse_real(const char *flag, const char *text, double least, double most, double *value,

@@ -1,17 +1,20 @@
-#include "lab/options/memory.h"
+/* The limit on the memory that a workload may hold. */
+#include "lab/options/options.h"
 
 #include <sys/resource.h>
 #include <unistd.h>
 
 const struct flag_group memory_flags = {
     "Limits",
-    (const struct flag[]){
-        {"max-memory", "SIZE",
-         "for one variant's tables or a pattern's cells, such as 512M or 2G (default: half of what "
-         "the machine, the control group and ulimit allow)",
-         NULL},
-        {0},
-    },
+    .flags =
+        (const struct flag[]){
+            {"max-memory", "SIZE",
+             "for one variant's tables or a pattern's cells, such as 512M or 2G (default: half of "
+             "what "
+             "the machine, the control group and ulimit allow)",
+             NULL},
+            {0},
+        },
 };
 
 /* A group's limit also binds the groups below it. A file that says "max" sets none. */
@@ -58,7 +61,7 @@ static uint64_t usable_memory(void)
     return MIN(MIN(machine, group), MIN(addresses.rlim_cur, data.rlim_cur));
 }
 
-bool memory_limit_from_flags(const struct arguments *arguments, uint64_t *bytes, GError **error)
+bool memory_limit_read(uint64_t *bytes, const struct arguments *arguments, GError **error)
 {
     *bytes = usable_memory() / 2;
     return arguments_size(arguments, "max-memory", bytes, error);

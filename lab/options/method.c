@@ -1,27 +1,30 @@
-#include "lab/options/method.h"
+/* The flags that say how to measure. */
+#include "lab/options/options.h"
 
 #include "lab/error.h"
-#include "lab/options/memory.h"
 
 enum { MAX_ROUNDS = 10000, MAX_SECONDS = 7 * 24 * 3600 };
 
 const struct flag_group method_flags = {
     "Measuring",
-    (const struct flag[]){
-        {"rounds", "N", "run exactly N rounds (default: up to 120, stopping at a verdict)", NULL},
-        {"max-time", "SECONDS", "bound the measuring; too few rounds give 'inconclusive'", NULL},
-        {"once", NULL, "run each variant once: no reference run, counting or statistics", NULL},
-        {"instructions", NULL,
-         "also count instructions and cache and branch misses; --out keeps the profiles", NULL},
-        {"max-probes", "N",
-         "the verifying run's probe budget (default: 200 million, plus 50 for "
-         "each operation)",
-         NULL},
-        {0},
-    },
+    .flags =
+        (const struct flag[]){
+            {"rounds", "N", "run exactly N rounds (default: up to 120, stopping at a verdict)",
+             NULL},
+            {"max-time", "SECONDS", "bound the measuring; too few rounds give 'inconclusive'",
+             NULL},
+            {"once", NULL, "run each variant once: no reference run, counting or statistics", NULL},
+            {"instructions", NULL,
+             "also count instructions and cache and branch misses; --out keeps the profiles", NULL},
+            {"max-probes", "N",
+             "the verifying run's probe budget (default: 200 million, plus 50 for "
+             "each operation)",
+             NULL},
+            {0},
+        },
 };
 
-bool method_from_flags(const struct arguments *arguments, struct method *method, GError **error)
+bool method_options_read(struct method *method, const struct arguments *arguments, GError **error)
 {
     *method = (struct method){.once = arguments_has(arguments, "once"), .comparisons = 1};
     method->tails = !method->once;
@@ -30,11 +33,6 @@ bool method_from_flags(const struct arguments *arguments, struct method *method,
         return usage_fail(error, "--once runs no rounds; give --once or --rounds");
     return arguments_number(arguments, "rounds", 1, MAX_ROUNDS, &method->rounds, error) &&
            arguments_real(arguments, "max-time", 0.001, MAX_SECONDS, &method->max_time, error) &&
-           limits_from_flags(arguments, method, error);
-}
-
-bool limits_from_flags(const struct arguments *arguments, struct method *method, GError **error)
-{
-    return arguments_number(arguments, "max-probes", 1, INT64_MAX, &method->max_probes, error) &&
-           memory_limit_from_flags(arguments, &method->max_memory, error);
+           arguments_number(arguments, "max-probes", 1, INT64_MAX, &method->max_probes, error) &&
+           memory_limit_read(&method->max_memory, arguments, error);
 }

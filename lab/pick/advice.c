@@ -1,6 +1,6 @@
 /* What the search has to say: the ranking, how much of the space it covered, and what to run next.
  */
-#include "lab/options/axes.h"
+#include "lab/experiment/axes.h"
 #include "lab/pick/pick.h"
 #include "reports/findings/ranking.h"
 #include "reports/statistics.h"
@@ -11,12 +11,12 @@ static void add_coverage(const struct pick *pick)
     const GPtrArray *candidates = pick->space.candidates;
     uint32_t tried = 0, on_sample = 0, too_large = 0;
     for (guint i = 0; i < candidates->len; i++) {
-        const struct screening_result *timings =
-            ((const struct candidate *)candidates->pdata[i])->timings;
-        const bool on_whole = timings[SCALE_FULL].outcome != OUTCOME_UNTRIED;
-        tried += on_whole || timings[SCALE_SAMPLE].outcome != OUTCOME_UNTRIED;
-        on_sample += !on_whole && timings[SCALE_SAMPLE].outcome != OUTCOME_UNTRIED;
-        too_large += timings[SCALE_FULL].outcome == OUTCOME_TOO_LARGE;
+        const struct screening *screenings =
+            ((const struct candidate *)candidates->pdata[i])->screenings;
+        const bool on_whole = screenings[SCALE_FULL].outcome != OUTCOME_UNTRIED;
+        tried += on_whole || screenings[SCALE_SAMPLE].outcome != OUTCOME_UNTRIED;
+        on_sample += !on_whole && screenings[SCALE_SAMPLE].outcome != OUTCOME_UNTRIED;
+        too_large += screenings[SCALE_FULL].outcome == OUTCOME_TOO_LARGE;
     }
     const uint32_t missed = candidates->len - tried - pick->ruled_out;
     g_autoptr(GString) text = g_string_new(NULL);
@@ -36,24 +36,25 @@ static void add_coverage(const struct pick *pick)
 
 /* Values of an axis that no tried candidate has: the plainest gap in a search that was cut short.
  */
-static void add_untried(const struct pick *pick, enum axis axis)
+static void add_untried(const struct pick *pick, const struct axis *axis)
 {
     const GPtrArray *candidates = pick->space.candidates;
-    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     for (guint i = 0; i < candidates->len; i++) {
         const struct candidate *candidate = candidates->pdata[i];
-        if (candidate->timings[SCALE_SAMPLE].outcome != OUTCOME_UNTRIED ||
-            candidate->timings[SCALE_FULL].outcome != OUTCOME_UNTRIED)
-            g_hash_table_add(seen, axis_get(axis, &candidate->variant));
+        if (candidate->screenings[SCALE_SAMPLE].outcome != OUTCOME_UNTRIED ||
+            candidate->screenings[SCALE_FULL].outcome != OUTCOME_UNTRIED)
+            g_hash_table_add(seen, (void *)axis_text(axis, &candidate->variant));
     }
     g_autoptr(GString) untried = g_string_new(NULL);
     for (guint i = 0; i < candidates->len; i++) {
-        char *value = axis_get(axis, &((const struct candidate *)candidates->pdata[i])->variant);
-        if (g_hash_table_add(seen, value)) /* which takes the value in either case */
+        const char *value =
+            axis_text(axis, &((const struct candidate *)candidates->pdata[i])->variant);
+        if (g_hash_table_add(seen, (void *)value))
             g_string_append_printf(untried, "%s%s", untried->len ? "," : "", value);
     }
     if (untried->len > 0)
-        sentences_add(pick->experiment->findings, "Never tried: --%s=%s.", axis_name(axis),
+        sentences_add(pick->experiment->findings, "Never tried: --%s=%s.", axis->flag.name,
                       untried->str);
 }
 
@@ -66,7 +67,7 @@ static void add_stopped_user_code(const struct pick *pick)
         const struct candidate *candidate = candidates->pdata[i];
         for (enum scale scale = 0; scale < SCALES; scale++) {
             const enum outcome outcome = variant_has_user_code(&candidate->variant)
-                                             ? candidate->timings[scale].outcome
+                                             ? candidate->screenings[scale].outcome
                                              : OUTCOME_UNTRIED;
             if (outcome == OUTCOME_TIMED && scale == SCALE_FULL)
                 return;
@@ -78,7 +79,7 @@ static void add_stopped_user_code(const struct pick *pick)
         sentences_add(pick->experiment->findings,
                       "Your own code, as in %s, fell too far behind to reach the final; time it "
                       "with `lab replay` or `lab micro --kernel=table`.",
-                      stopped->name);
+                      stopped->variant.name);
 }
 
 /* Unlike its time, a screened candidate's memory is exact. */
@@ -86,10 +87,10 @@ static void add_missed_saving(const struct pick *pick, const struct trial *trial
 {
     g_autoptr(GPtrArray) ranking = pick_ranking(pick);
     const struct candidate *lean = pick_leanest(ranking);
-    if (lean && !trial_result(trial, lean->name))
+    if (lean && !trial_result(trial, lean->variant.name))
         sentences_add(pick->experiment->findings,
-                      "%s needs only %s, but the final had no time for it.", lean->name,
-                      words_bytes(lean->timings[SCALE_FULL].bytes).text);
+                      "%s needs only %s, but the final had no time for it.", lean->variant.name,
+                      words_bytes(lean->screenings[SCALE_FULL].bytes).text);
 }
 
 static void add_export(const struct trial *trial, const struct result *winner, GPtrArray *findings)
@@ -110,19 +111,19 @@ static void add_export(const struct trial *trial, const struct result *winner, G
 
 void pick_advise(const struct pick *pick, const GPtrArray *finalists)
 {
-    static const enum axis searched[] = {AXIS_HASH, AXIS_INDEX, AXIS_TABLE, AXIS_LOAD};
+
     GPtrArray *findings = pick->experiment->findings;
     struct trial *trial = pick->experiment->trials->pdata[0];
     for (guint i = 0; i < finalists->len; i++)
         ((struct result *)trial->results->pdata[i])->texts[TEXT_PICK_EXPORT] =
-            candidate_export_command(finalists->pdata[i], pick->session->arguments);
+            candidate_export_command(finalists->pdata[i], &pick->request->matrix);
     const struct result *winner =
         ranking_judge(trial, FALSE_CALL_RATE / MAX(finalists->len - 1, 1), findings);
     add_missed_saving(pick, trial);
     add_stopped_user_code(pick);
     add_coverage(pick);
-    for (size_t i = 0; i < G_N_ELEMENTS(searched); i++)
-        add_untried(pick, searched[i]);
+    for (size_t i = 0; i < SEARCHED_AXES; i++)
+        add_untried(pick, searched_axis(i));
     if (winner)
         add_export(trial, winner, findings);
     else

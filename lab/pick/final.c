@@ -1,7 +1,7 @@
 /* The final: the few best, measured afresh by the real method, so that no luck carries over. */
 #include <math.h>
 
-#include "lab/options/axes.h"
+#include "lab/experiment/axes.h"
 #include "lab/pick/pick.h"
 
 enum { MOST_ROUNDS = 60, BUILDS_EACH = ALIGNMENTS + 1 }; /* as many compiles with a user's code */
@@ -11,40 +11,40 @@ static const double VERIFYING_ATTEMPTS = 3, SHORTEST_SAMPLE_SECONDS = 1e-3;
 static const double WORTHWHILE_SAVING = 0.15, EQUALLY_LEAN = 0.1;
 static const double SAFETY = 1.25, SECONDS_TO_REPORT = 0.25;
 
-static double preparing_seconds(const struct pick *pick, const struct screening_result *timing)
+static double preparing_seconds(const struct pick *pick, const struct screening *screening)
 {
-    return BUILDS_EACH * pick->compile_seconds + VERIFYING_ATTEMPTS * timing->first_seconds;
+    return BUILDS_EACH * pick->compile_seconds + VERIFYING_ATTEMPTS * screening->first_seconds;
 }
 
 /* Setting up and warming up, which a batch finishes even if its deadline has passed. */
-static double batch_seconds(const struct screening_result *timing)
+static double batch_seconds(const struct screening *screening)
 {
-    return timing->first_seconds + ALIGNMENTS * timing->again_seconds;
+    return screening->first_seconds + ALIGNMENTS * screening->again_seconds;
 }
 
-double pick_final_seconds(const struct pick *pick, const struct screening_result *timing,
+double pick_final_seconds(const struct pick *pick, const struct screening *screening,
                           uint64_t rounds)
 {
-    const double round = ALIGNMENTS * (timing->again_seconds + SHORTEST_SAMPLE_SECONDS);
+    const double round = ALIGNMENTS * (screening->again_seconds + SHORTEST_SAMPLE_SECONDS);
     const double batches = rounds > LEAST_FINAL_ROUNDS ? 4 : 2; /* with one to spare */
-    return SAFETY * (preparing_seconds(pick, timing) + batches * batch_seconds(timing) +
+    return SAFETY * (preparing_seconds(pick, screening) + batches * batch_seconds(screening) +
                      (double)rounds * round);
 }
 
-static const struct screening_result *timing_of(const struct candidate *candidate)
+static const struct screening *screening_of(const struct candidate *candidate)
 {
-    return &candidate->timings[SCALE_FULL];
+    return &candidate->screenings[SCALE_FULL];
 }
 
 struct candidate *pick_leanest(const GPtrArray *ranking)
 {
     double least = INFINITY;
     for (guint i = 0; i < ranking->len; i++)
-        least = MIN(least, timing_of(ranking->pdata[i])->bytes);
+        least = MIN(least, screening_of(ranking->pdata[i])->bytes);
     const double most = MIN(least * (1 + EQUALLY_LEAN),
-                            timing_of(ranking->pdata[0])->bytes * (1 - WORTHWHILE_SAVING));
+                            screening_of(ranking->pdata[0])->bytes * (1 - WORTHWHILE_SAVING));
     for (guint i = 0; i < ranking->len; i++)
-        if (timing_of(ranking->pdata[i])->bytes <= most)
+        if (screening_of(ranking->pdata[i])->bytes <= most)
             return ranking->pdata[i];
     return NULL;
 }
@@ -78,7 +78,7 @@ static bool has_time_for(const struct pick *pick, const GPtrArray *candidates, g
 {
     double needed = 0;
     for (guint i = 0; i < count; i++)
-        needed += pick_final_seconds(pick, timing_of(candidates->pdata[i]), rounds);
+        needed += pick_final_seconds(pick, screening_of(candidates->pdata[i]), rounds);
     return needed <= seconds_left(pick);
 }
 
@@ -113,18 +113,18 @@ static struct method final_method(const struct pick *pick, const GPtrArray *fina
     method.rounds = goes_on ? most : MIN(most, LEAST_FINAL_ROUNDS);
     method.max_time = seconds_left(pick);
     for (guint i = 0; i < finalists->len; i++) {
-        const struct screening_result *timing = timing_of(finalists->pdata[i]);
-        method.max_time -= SAFETY * preparing_seconds(pick, timing);
+        const struct screening *screening = screening_of(finalists->pdata[i]);
+        method.max_time -= SAFETY * preparing_seconds(pick, screening);
         if (goes_on) /* a later batch may start just before the deadline */
-            method.max_time -= batch_seconds(timing);
+            method.max_time -= batch_seconds(screening);
     }
     return method;
 }
 
 static bool has_failed(const struct candidate *candidate)
 {
-    return candidate->timings[SCALE_SAMPLE].outcome == OUTCOME_FAILED ||
-           candidate->timings[SCALE_FULL].outcome == OUTCOME_FAILED;
+    return candidate->screenings[SCALE_SAMPLE].outcome == OUTCOME_FAILED ||
+           candidate->screenings[SCALE_FULL].outcome == OUTCOME_FAILED;
 }
 
 /* One result for each cause, since a broken hash fails in every table. */
@@ -133,12 +133,13 @@ static void add_failures(const struct pick *pick, struct trial *trial)
     g_autoptr(GHashTable) causes = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < pick->space.candidates->len; i++) {
         const struct candidate *candidate = pick->space.candidates->pdata[i];
-        if (!has_failed(candidate) || !candidate->problem || trial_result(trial, candidate->name) ||
+        if (!has_failed(candidate) || !candidate->problem ||
+            trial_result(trial, candidate->variant.name) ||
             !g_hash_table_add(causes, candidate->problem))
             continue;
-        struct contender stopped = {.result = trial_add_result(trial, candidate->name)};
-        axes_describe(&candidate->variant, trial->workload, stopped.result->axes);
-        contender_stop(&stopped, STATUS_FAILED, "%s", candidate->problem);
+        struct result *stopped = trial_add_result(trial, candidate->variant.name);
+        axes_describe(&candidate->variant, pick->tracks[SCALE_FULL].job->workload, stopped->axes);
+        result_stop(stopped, STATUS_FAILED, "%s", candidate->problem);
     }
 }
 
@@ -146,9 +147,9 @@ static bool fail_without_finalist(const struct pick *pick, GError **error)
 {
     for (guint i = 0; i < pick->space.candidates->len; i++) {
         const struct candidate *candidate = pick->space.candidates->pdata[i];
-        if (has_failed(candidate) || timing_of(candidate)->outcome == OUTCOME_TOO_LARGE)
-            return lab_fail(error, "no variant could be timed; %s failed: %s", candidate->name,
-                            candidate->problem);
+        if (has_failed(candidate) || screening_of(candidate)->outcome == OUTCOME_TOO_LARGE)
+            return lab_fail(error, "no variant could be timed; %s failed: %s",
+                            candidate->variant.name, candidate->problem);
     }
     return lab_fail(error, "no variant finished a run in time; raise --max-time, or allow other "
                            "values of --hash and --index");
@@ -160,18 +161,12 @@ bool pick_run_final(struct pick *pick, GPtrArray *finalists, GError **error)
     if (finalists->len == 0)
         return fail_without_finalist(pick, error);
     struct job *job = pick->tracks[SCALE_FULL].job;
-    struct contender contenders[MAX_FINALISTS] = {0};
-    for (guint i = 0; i < finalists->len; i++) {
-        const struct candidate *candidate = finalists->pdata[i];
-        contenders[i] =
-            (struct contender){.name = candidate->name, .variant = candidate->variant, .job = job};
-    }
-    struct contest contest = {.session = pick->session,
-                              .method = final_method(pick, finalists),
-                              .contenders = contenders,
-                              .count = finalists->len};
-    if (!contest_run(&contest, pick->experiment, job->workload->name, error))
+    g_autoptr(Comparison) final =
+        comparison_new(job->workload->name, final_method(pick, finalists), pick->workspace);
+    for (guint i = 0; i < finalists->len; i++)
+        comparison_add(final, &((const struct candidate *)finalists->pdata[i])->variant, job);
+    if (!comparison_run(final, pick->experiment, error))
         return false;
-    add_failures(pick, contest.trial);
+    add_failures(pick, final->trial);
     return true;
 }

@@ -4,6 +4,8 @@
  */
 #pragma once
 
+#include "lab/error.h"
+#include "lab/experiment/plan.h"
 #include "lab/measure/comparison.h"
 #include "lab/pick/space.h"
 
@@ -12,20 +14,21 @@ enum { MAX_FINALISTS = 5, LEAST_FINAL_ROUNDS = 10 };
 /* A job, and how candidates are screened on it. */
 struct track {
     struct job *job;
-    uint32_t runs;                /* of each candidate */
-    struct screening_result best; /* untried until a candidate has been timed */
+    uint32_t runs;         /* of each candidate */
+    struct screening best; /* untried until a candidate has been timed */
 };
 
 struct pick {
-    struct session *session;
+    const struct request *request;
+    struct workspace *workspace;
     struct experiment *experiment;
     struct method method;
     double deadline; /* on pick_clock */
     struct space space;
-    struct track tracks[SCALES];       /* the sample has no job when the full one is cheap */
-    struct screening_result reference; /* of an ordinary variant, on the full job */
-    double compile_seconds;            /* on the wall, for each build of a batch */
-    uint32_t ruled_out;                /* untried, since their parts had clearly lost */
+    struct track tracks[SCALES]; /* the sample has no job when the full one is cheap */
+    struct screening reference;  /* of an ordinary variant, on the full job */
+    double compile_seconds;      /* on the wall, for each build of a batch */
+    uint32_t ruled_out;          /* untried, since their parts had clearly lost */
 };
 
 static inline double pick_clock(void)
@@ -56,6 +59,6 @@ bool screen_run(struct pick *pick, struct candidate *candidate, enum scale scale
 GPtrArray *pick_ranking(const struct pick *pick);
 /* The fastest of those that need least memory; NULL unless that is clearly less than the first. */
 struct candidate *pick_leanest(const GPtrArray *ranking);
-/* The wall time that one finalist with this timing is expected to take. */
-double pick_final_seconds(const struct pick *pick, const struct screening_result *timing,
+/* The wall time that one finalist with this screening is expected to take. */
+double pick_final_seconds(const struct pick *pick, const struct screening *screening,
                           uint64_t rounds);

@@ -3,19 +3,18 @@
 #include <time.h>
 
 #include "jit/memory_account.h"
-#include "lab/measure/stopwatch.h"
-#include "lab/measure/verify.h"
+#include "lab/measure/comparison.h"
+#include "lab/measure/timer/stopwatch.h"
 #include "lab/pick/pick.h"
 
 /* A candidate is stopped once it has taken this much more CPU time than the best one. */
 static const double HOPELESS_FACTOR = 4, HOPELESS_SECONDS = 0.05;
 
 /* Shared with the child. */
-struct screening {
+struct screening_task {
     const struct track *track;
-    const char *library;
-    uint64_t max_memory, digest;
-    struct screening_result timing;
+    struct variant_subject *subject;
+    struct screening screening;
 };
 
 void screen_compile(struct pick *pick, struct candidate *const *candidates, size_t count,
@@ -33,7 +32,8 @@ void screen_compile(struct pick *pick, struct candidate *const *candidates, size
     if (builds->len == 0)
         return;
     const double started = pick_clock();
-    compile_builds((struct build **)builds->pdata, builds->len, pick->session->scratch, NULL, NULL);
+    compile_builds((struct build **)builds->pdata, builds->len, pick->workspace->scratch, NULL,
+                   NULL);
     const guint cores = g_get_num_processors(), waves = (builds->len + cores - 1) / cores;
     const double each = (pick_clock() - started) / (waves * cores);
     pick->compile_seconds =
@@ -41,7 +41,7 @@ void screen_compile(struct pick *pick, struct candidate *const *candidates, size
 }
 
 /* The limit is on CPU time, so that a busy machine does not condemn a sound candidate. */
-static void stop_when_hopeless(const struct screening_result *best)
+static void stop_when_hopeless(const struct screening *best)
 {
     const double seconds = HOPELESS_FACTOR * best->cpu_seconds + HOPELESS_SECONDS;
     const struct itimerspec limit = {.it_value = {(time_t)seconds, (long)(fmod(seconds, 1) * 1e9)}};
@@ -50,55 +50,50 @@ static void stop_when_hopeless(const struct screening_result *best)
         timer_settime(timer, 0, &limit, NULL);
 }
 
-static bool run_repeatedly(struct screening *screening, const struct library *library,
-                           GError **error)
+static bool run_repeatedly(struct screening_task *task, GError **error)
 {
-    const struct job *job = screening->track->job;
-    struct screening_result *timing = &screening->timing;
-    struct attempt attempt = {.job = job, .library = library};
-    for (uint32_t run = 0; run < screening->track->runs; run++) {
+    struct screening *screening = &task->screening;
+    for (uint32_t run = 0; run < task->track->runs; run++) {
         const double started = pick_clock();
         struct timing taken;
-        if (!attempt_start_or_rewind(&attempt, error) || !stopwatch_run(&attempt, &taken, error) ||
-            !verify_digest(&(struct contender){.digest = screening->digest}, attempt.digest, error))
+        if (!subject_run(&task->subject->subject, 0, &taken, error))
             return false;
-        if (!job->worth_rewinding)
-            attempt_stop(&attempt);
-        timing->again_seconds = pick_clock() - started;
+        screening->again_seconds = pick_clock() - started;
         if (run == 0)
-            timing->first_seconds = timing->again_seconds;
-        timing->ns = run == 0 ? taken.cpu_ns : MIN(timing->ns, taken.cpu_ns);
+            screening->first_seconds = screening->again_seconds;
+        screening->ns = run == 0 ? taken.cpu_ns : MIN(screening->ns, taken.cpu_ns);
     }
     return true;
 }
 
 static bool run_in_child(void *context, GError **error)
 {
-    struct screening *screening = context;
-    struct library library;
+    struct screening_task *task = context;
+    struct variant_subject *subject = task->subject;
     stopwatch_prepare();
-    stop_when_hopeless(&screening->track->best);
-    if (!library_open(&library, screening->library, screening->max_memory, error))
+    stop_when_hopeless(&task->track->best);
+    if (!subject->subject.load(&subject->subject, 0, error))
         return false;
-    const bool ran = run_repeatedly(screening, &library, error);
-    screening->timing.bytes = (double)library.account[ACCOUNT_PEAK];
+    const bool ran = run_repeatedly(task, error);
+    const uint64_t *account = subject->libraries[0].account;
+    task->screening.bytes = (double)account[ACCOUNT_PEAK];
     if (ran)
-        screening->timing.outcome = OUTCOME_TIMED;
-    else if (library.account[ACCOUNT_REFUSED] > 0)
-        screening->timing.outcome = OUTCOME_TOO_LARGE;
+        task->screening.outcome = OUTCOME_TIMED;
+    else if (account[ACCOUNT_REFUSED] > 0)
+        task->screening.outcome = OUTCOME_TOO_LARGE;
     return ran;
 }
 
-static enum outcome outcome_of(const struct child *child, const struct screening_result *timing,
+static enum outcome outcome_of(const struct child *child, const struct screening *screening,
                                bool is_late)
 {
     if (child->end == CHILD_TIMED_OUT)
         return is_late ? OUTCOME_UNTRIED : OUTCOME_TOO_SLOW;
-    return timing->outcome == OUTCOME_UNTRIED ? OUTCOME_FAILED : timing->outcome;
+    return screening->outcome == OUTCOME_UNTRIED ? OUTCOME_FAILED : screening->outcome;
 }
 
 /* Noise only ever adds time, so of two screenings the faster stands. A failure always does. */
-static void keep_timing(struct screening_result *kept, struct screening_result fresh)
+static void keep_screening(struct screening *kept, struct screening fresh)
 {
     if (kept->outcome != OUTCOME_TIMED || fresh.outcome == OUTCOME_FAILED ||
         (fresh.outcome == OUTCOME_TIMED && fresh.ns < kept->ns))
@@ -111,33 +106,38 @@ bool screen_run(struct pick *pick, struct candidate *candidate, enum scale scale
     struct track *track = &pick->tracks[scale];
     g_clear_pointer(&candidate->problem, g_free);
     if (candidate->build.problem) {
-        candidate->timings[scale].outcome = OUTCOME_FAILED;
+        candidate->screenings[scale].outcome = OUTCOME_FAILED;
         candidate->problem = g_strconcat("did not compile: ", candidate->build.problem, NULL);
         return true;
     }
     uint64_t digest;
     if (!track->job->workload->expect(track->job, &candidate->variant, &digest, error))
         return false;
-    struct screening *screening = child_shared_new(sizeof *screening);
-    *screening = (struct screening){.track = track,
-                                    .library = candidate->build.path,
-                                    .max_memory = pick->method.max_memory,
-                                    .digest = digest};
-    struct child child = {.work = run_in_child, .context = screening, .time_limit = seconds};
+    struct screening_task *task = child_shared_new(sizeof *task);
+    struct variant_subject *subject =
+        variant_subject_new(&candidate->variant, track->job, pick->method.max_memory);
+    subject->timed[0].path = candidate->build.path;
+    subject->subject.digest = digest;
+    subject->subject.keeps_state = track->job->worth_rewinding;
+
+    *task = (struct screening_task){track, subject};
+    struct child child = {.work = run_in_child, .context = task, .time_limit = seconds};
     const double started = pick_clock();
     children_run(&child, 1, 1, NULL, NULL);
-    struct screening_result timing = screening->timing;
-    child_shared_free(screening, sizeof *screening);
+    struct screening screening = task->screening;
+    child_shared_free(task, sizeof *task);
+    subject->timed[0].path = NULL; /* the build stays the candidate's */
+    variant_subject_free(subject);
 
-    timing.outcome = outcome_of(&child, &timing, pick_clock() - started >= seconds);
-    timing.cpu_seconds = child.cpu_ns / 1e9;
+    screening.outcome = outcome_of(&child, &screening, pick_clock() - started >= seconds);
+    screening.cpu_seconds = child.cpu_ns / 1e9;
     if (candidate->hides_memory)
-        timing.bytes = INFINITY;
+        screening.bytes = INFINITY;
     candidate->problem = child.message;
-    if (timing.outcome == OUTCOME_FAILED && !child.message)
+    if (screening.outcome == OUTCOME_FAILED && !child.message)
         candidate->problem = g_strdup("it called exit");
-    keep_timing(&candidate->timings[scale], timing);
-    if (timing.outcome == OUTCOME_TIMED)
-        keep_timing(&track->best, timing);
+    keep_screening(&candidate->screenings[scale], screening);
+    if (screening.outcome == OUTCOME_TIMED)
+        keep_screening(&track->best, screening);
     return true;
 }

@@ -33,15 +33,15 @@ static struct candidate *candidate_at(const struct pick *pick, guint index)
 
 static bool is_untried(const struct candidate *candidate, enum scale scale)
 {
-    return candidate->timings[scale].outcome == OUTCOME_UNTRIED;
+    return candidate->screenings[scale].outcome == OUTCOME_UNTRIED;
 }
 
 static double ns_of(const struct candidate *candidate, enum scale scale)
 {
-    const struct screening_result *timing = &candidate->timings[scale];
+    const struct screening *screening = &candidate->screenings[scale];
     if (is_untried(candidate, scale))
         return 0;
-    return timing->outcome == OUTCOME_TIMED ? timing->ns : INFINITY;
+    return screening->outcome == OUTCOME_TIMED ? screening->ns : INFINITY;
 }
 
 static GArray *queue_new(void)
@@ -64,14 +64,14 @@ static int compare_ranks(const void *left, const void *right)
 static bool are_twins(const struct candidate *a, const struct candidate *b)
 {
     return a->pair == b->pair && a->variant.table == b->variant.table &&
-           a->timings[SCALE_FULL].bytes == b->timings[SCALE_FULL].bytes;
+           a->screenings[SCALE_FULL].bytes == b->screenings[SCALE_FULL].bytes;
 }
 
 GPtrArray *pick_ranking(const struct pick *pick)
 {
     g_autoptr(GArray) timed = queue_new();
     for (guint i = 0; i < pick->space.candidates->len; i++)
-        if (candidate_at(pick, i)->timings[SCALE_FULL].outcome == OUTCOME_TIMED)
+        if (candidate_at(pick, i)->screenings[SCALE_FULL].outcome == OUTCOME_TIMED)
             queue_add(timed, candidate_at(pick, i), ns_of(candidate_at(pick, i), SCALE_FULL));
     g_array_sort(timed, compare_ranks);
     GPtrArray *ranking = g_ptr_array_new();
@@ -110,7 +110,7 @@ static bool run_stage(struct search *search, const char *name, GArray *queue, en
         if (has_leader ? seconds_until(search, end) < pick->tracks[scale].best.first_seconds
                        : i > 0 && pick_clock() > pick->deadline)
             break;
-        progress_show(&pick->session->progress, "pick: %s, %u of %u; %.0f s left", name, i + 1,
+        progress_show(&pick->workspace->progress, "pick: %s, %u of %u; %.0f s left", name, i + 1,
                       queue->len, MAX(pick->deadline - pick_clock(), 0));
         if (i % cores == 0) {
             const guint count = MIN(cores, queue->len - i);

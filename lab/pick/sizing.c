@@ -25,7 +25,7 @@ struct sizing {
 struct variant ordinary_variant(enum key_type key_type)
 {
     struct variant variant = variant_default();
-    variant.hash = hash_named("xxh3");
+    variant.hash = &xxh3_hash;
     variant.key_type = key_type;
     return variant;
 }
@@ -69,23 +69,23 @@ static bool try_share(const struct sizing *sizing, enum scale scale, double shar
 {
     struct pick *pick = sizing->pick;
     struct track *track = &pick->tracks[scale];
-    struct screening_result *timing = &sizing->ordinary->timings[scale];
+    struct screening *screening = &sizing->ordinary->screenings[scale];
     g_clear_pointer(&track->job, job_free);
     *track = (struct track){.job = scaled_job(sizing, share, error), .runs = LEAST_RUNS};
-    *timing = (struct screening_result){0};
+    *screening = (struct screening){0};
     if (!track->job)
         return false;
     screen_compile(pick, &sizing->ordinary, 1, track->job);
     const double seconds = MAX((pick->deadline - pick_clock()) / 6, LEAST_TIME_LIMIT);
     if (!screen_run(pick, sizing->ordinary, scale, seconds, error))
         return false;
-    if (timing->outcome == OUTCOME_FAILED || timing->outcome == OUTCOME_TOO_LARGE)
+    if (screening->outcome == OUTCOME_FAILED || screening->outcome == OUTCOME_TOO_LARGE)
         return lab_fail(error, "cannot run %s: %s", track->job->title, sizing->ordinary->problem);
-    track->best = (struct screening_result){0};
-    if (timing->outcome == OUTCOME_TIMED)
+    track->best = (struct screening){0};
+    if (screening->outcome == OUTCOME_TIMED)
         track->runs =
-            (uint32_t)CLAMP(SCREENING_SECONDS / timing->again_seconds, LEAST_RUNS, MOST_RUNS);
-    pick->reference = *timing;
+            (uint32_t)CLAMP(SCREENING_SECONDS / screening->again_seconds, LEAST_RUNS, MOST_RUNS);
+    pick->reference = *screening;
     return true;
 }
 
@@ -95,8 +95,7 @@ static double headroom(const struct pick *pick)
     if (pick->reference.outcome != OUTCOME_TIMED)
         return 0.125;
     const double allowed = FINAL_SHARE * (pick->deadline - pick_clock()) / FINALISTS;
-    const double fixed =
-        pick_final_seconds(pick, &(struct screening_result){0}, LEAST_FINAL_ROUNDS);
+    const double fixed = pick_final_seconds(pick, &(struct screening){0}, LEAST_FINAL_ROUNDS);
     const double needed = pick_final_seconds(pick, &pick->reference, LEAST_FINAL_ROUNDS);
     return (allowed - fixed) / MAX(needed - fixed, 1e-6);
 }
@@ -115,7 +114,7 @@ static bool fit(const struct sizing *sizing, double *share, GError **error)
     struct pick *pick = sizing->pick;
     if (!try_share(sizing, SCALE_SAMPLE, sizing->least, error))
         return false;
-    const struct screening_result of_sample = pick->reference;
+    const struct screening of_sample = pick->reference;
     *share = first_guess(sizing);
     while (*share > sizing->least) {
         if (!try_share(sizing, SCALE_FULL, *share, error))
@@ -166,7 +165,7 @@ bool pick_size_jobs(struct pick *pick, const struct workload *workload, const st
     /* --max-memory is a condition on the winner, which the ordinary variant need not meet. */
     const uint64_t max_memory = pick->method.max_memory;
     pick->method.max_memory = 0;
-    progress_show(&pick->session->progress, "pick: sizing the job");
+    progress_show(&pick->workspace->progress, "pick: sizing the job");
     double share;
     const bool fitted = fit(&sizing, &share, error);
     pick->method.max_memory = max_memory;

@@ -1,146 +1,107 @@
 #include "lab/pick/space.h"
 
+#include "jit/hashes/hash.h"
 #include "lab/error.h"
-#include "lab/options/matrix.h"
-#include "reports/results.h"
 
-enum { HASH, INDEX, TABLE, LOAD, SEARCHED, MAX_CANDIDATES = 20000 };
-static const enum axis AXES[SEARCHED] = {AXIS_HASH, AXIS_INDEX, AXIS_TABLE, AXIS_LOAD};
+enum { HASH, INDEX, TABLE, LOAD, MAX_CANDIDATES = 20000 };
 
-/* These come first, so that a search that is cut short has tried them. */
-static const char *const LIKELY[SEARCHED][5] = {
-    [HASH] = {"xxh3", "fib", "crc32c", "murmur3"},
-    [LOAD] = {"0.5", "0.75", "0.875"},
-};
+/* Their hashes and loads come first, so that a search that is cut short has tried them. */
+static const struct variant LIKELY[] = {{.hash = &xxh3_hash, .load = 0.5},
+                                        {.hash = &fib_hash, .load = 0.75},
+                                        {.hash = &crc32c_hash, .load = 0.875},
+                                        {.hash = &murmur3_hash, .load = 0.875}};
 
-struct values {
-    GPtrArray *lists[SEARCHED];
-    GHashTable *refusals; /* by a value that the user named: why no variant with it is possible */
-};
-
-static void values_clear(struct values *values)
+const struct axis *searched_axis(size_t index)
 {
-    for (size_t i = 0; i < SEARCHED; i++)
-        g_clear_pointer(&values->lists[i], g_ptr_array_unref);
-    g_clear_pointer(&values->refusals, g_hash_table_unref);
-}
-typedef struct values Values;
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Values, values_clear)
-
-static bool add_once(GPtrArray *list, const char *value)
-{
-    if (g_ptr_array_find_with_equal_func(list, value, g_str_equal, NULL))
-        return false;
-    g_ptr_array_add(list, g_strdup(value));
-    return true;
+    return (const struct axis *[SEARCHED_AXES]){AXIS(hash), AXIS(index), AXIS(table),
+                                                AXIS(load)}[index];
 }
 
-static void read_values(struct values *values, const struct arguments *arguments, size_t which)
+/* The count of values, if it is not among them. */
+static guint position_of(const struct matrix *matrix, const struct axis *axis,
+                         struct axis_value value)
 {
-    const char *flag = axis_name(AXES[which]);
-    const bool is_all = g_str_equal(arguments_text(arguments, flag, "all"), "all");
-    g_auto(GStrv) given = is_all ? axis_all(AXES[which]) : arguments_list(arguments, flag, NULL);
-    GPtrArray *list = values->lists[which] = g_ptr_array_new_with_free_func(g_free);
-    for (const char *const *likely = LIKELY[which]; *likely; likely++)
-        if (g_strv_contains((const char *const *)given, *likely))
-            add_once(list, *likely);
-    for (char **value = given; *value; value++)
-        if (!is_all || !g_str_equal(*value, "null"))
-            add_once(list, *value);
-    for (guint i = 0; !is_all && i < list->len; i++)
-        g_hash_table_insert(values->refusals, list->pdata[i], NULL);
+    guint position = 0;
+    while (position < matrix_count(matrix, axis) &&
+           matrix_value(matrix, axis, position).as.number != value.as.number)
+        position++;
+    return position;
 }
 
-/* The variant that the axes which are not searched describe. */
-static bool read_base(const struct arguments *arguments, struct variant *base, GError **error)
+static void add_once(struct matrix *matrix, const struct axis *axis, struct axis_value value)
 {
-    g_autoptr(GHashTable) fixed = g_hash_table_new(g_str_hash, g_str_equal);
-    for (enum axis axis = 0; axis < AXIS_COUNT; axis++) {
-        const char *value = arguments_text(arguments, axis_name(axis), NULL);
-        if (value)
-            g_hash_table_insert(fixed, (char *)axis_name(axis), (char *)value);
+    if (position_of(matrix, axis, value) == matrix_count(matrix, axis))
+        matrix_add(matrix, axis, value);
+}
+
+static void list_values(struct matrix *searched, const struct matrix *given, size_t which)
+{
+    const struct axis *axis = searched_axis(which);
+    g_auto(Matrix) all = {0};
+    matrix_add_all(&all, axis);
+    const struct matrix *from = matrix_count(given, axis) > 0 ? given : &all;
+    const bool is_all = searched->lists[axis - axes].is_all = from->lists[axis - axes].is_all;
+    for (size_t i = 0; (which == HASH || which == LOAD) && i < G_N_ELEMENTS(LIKELY); i++) {
+        const guint position = position_of(from, axis, axis_get(axis, &LIKELY[i]));
+        if (position < matrix_count(from, axis))
+            add_once(searched, axis, matrix_value(from, axis, position));
     }
-    for (size_t i = 0; i < SEARCHED; i++)
-        g_hash_table_remove(fixed, axis_name(AXES[i]));
-    g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
-    g_autoptr(GArray) variants =
-        matrix_new(&(struct arguments){.values = fixed}, "jit", notes, error);
-    if (!variants)
-        return false;
-    *base = g_array_index(variants, struct named_variant, 0).variant;
-    return variants->len == 1 ||
-           usage_fail(error, "pick searches --hash, --index, --table and --load; give each other "
-                             "axis one value, or compare them with `lab compare`");
+    for (guint i = 0; i < matrix_count(from, axis); i++)
+        if (!is_all || matrix_value(from, axis, i).as.row != &null_hash)
+            add_once(searched, axis, matrix_value(from, axis, i));
 }
 
-static char *name_of(const struct variant *variant, char *const *chosen)
+static struct candidate *candidate_new(const struct matrix *searched, const struct variant *variant)
 {
-    if (!axis_reaches(AXIS_INDEX, variant))
-        return text_new("%s %s", chosen[HASH], chosen[TABLE]);
-    return text_new("%s %s index=%s load=%s", chosen[HASH], chosen[TABLE], chosen[INDEX],
-                    chosen[LOAD]);
-}
-
-static bool add_candidate(struct space *space, struct values *values, struct variant variant,
-                          uint32_t position, GError **error)
-{
-    char *chosen[SEARCHED];
-    const uint32_t pair = position / space->shapes, shape = position % space->shapes;
-    const guint hashes = values->lists[HASH]->len, tables = values->lists[TABLE]->len;
-    const uint32_t places[SEARCHED] = {pair % hashes, pair / hashes, shape % tables,
-                                       shape / tables};
-    for (size_t i = 0; i < SEARCHED; i++) {
-        chosen[i] = values->lists[i]->pdata[places[i]];
-        if (!axis_set(AXES[i], &variant, chosen[i], error))
-            return false;
+    static const size_t NAMED[] = {HASH, TABLE, INDEX, LOAD};
+    g_autoptr(GString) name = g_string_new(NULL);
+    guint at[SEARCHED_AXES];
+    for (size_t i = 0; i < SEARCHED_AXES; i++) {
+        const struct axis *axis = searched_axis(NAMED[i]);
+        at[NAMED[i]] = position_of(searched, axis, axis_get(axis, variant));
+        if (axis_reaches(axis, variant))
+            axis_append_name(axis, matrix_value(searched, axis, at[NAMED[i]]).text, name);
     }
-    for (size_t i = 0; i < SEARCHED; i++)
-        if (places[i] > 0 && !axis_reaches(AXES[i], &variant))
-            return true; /* the same as an earlier one */
-    g_autoptr(GError) reason = NULL;
-    const bool is_possible = variant_check(&variant, &reason);
-    for (size_t i = 0; i < SEARCHED; i++) {
-        if (is_possible)
-            g_hash_table_remove(values->refusals, chosen[i]);
-        else if (g_hash_table_contains(values->refusals, chosen[i]))
-            g_hash_table_insert(values->refusals, chosen[i], g_strdup(reason->message));
-    }
-    if (!is_possible)
-        return true;
     struct candidate *candidate = g_new(struct candidate, 1);
     *candidate = (struct candidate){
-        .name = name_of(&variant, chosen), .variant = variant, .pair = pair, .shape = shape};
-    g_ptr_array_add(space->candidates, candidate);
-    return true;
+        .variant = *variant,
+        .pair = at[INDEX] * matrix_count(searched, AXIS(hash)) + at[HASH],
+        .shape = at[LOAD] * matrix_count(searched, AXIS(table)) + at[TABLE],
+    };
+    candidate->variant.name = g_intern_string(name->str);
+    return candidate;
 }
 
-bool space_make(struct space *space, const struct arguments *arguments, GError **error)
+static int by_pair_and_shape(const void *left, const void *right)
+{
+    const struct candidate *a = *(struct candidate *const *)left,
+                           *b = *(struct candidate *const *)right;
+    return a->pair != b->pair ? (int)a->pair - (int)b->pair : (int)a->shape - (int)b->shape;
+}
+
+bool space_make(struct space *space, const struct matrix *given, GError **error)
 {
     *space = (struct space){g_ptr_array_new_with_free_func((GDestroyNotify)candidate_free), 0, 0};
-    struct variant base;
-    if (!read_base(arguments, &base, error))
-        return false;
-    g_auto(Values) values = {.refusals = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
-    double size = 1;
-    for (size_t i = 0; i < SEARCHED; i++) {
-        read_values(&values, arguments, i);
-        size *= values.lists[i]->len;
+    g_auto(Matrix) searched = {0};
+    for (size_t i = 0; i < SEARCHED_AXES; i++)
+        list_values(&searched, given, i);
+    space->pairs = matrix_count(&searched, AXIS(hash)) * matrix_count(&searched, AXIS(index));
+    space->shapes = matrix_count(&searched, AXIS(table)) * matrix_count(&searched, AXIS(load));
+    for (const struct axis *axis = axes; axis < axes + axis_count; axis++) {
+        if (matrix_count(&searched, axis) > 0 || matrix_count(given, axis) == 0)
+            continue;
+        if (matrix_count(given, axis) > 1)
+            return usage_fail(error,
+                              "pick searches --hash, --index, --table and --load; give each other "
+                              "axis one value, or compare them with `lab compare`");
+        matrix_add(&searched, axis, matrix_value(given, axis, 0));
     }
-    if (size > MAX_CANDIDATES)
-        return usage_fail(error,
-                          "these flags make more than %d variants, the limit for one search; give "
-                          "fewer values",
-                          MAX_CANDIDATES);
-    space->pairs = values.lists[HASH]->len * values.lists[INDEX]->len;
-    space->shapes = values.lists[TABLE]->len * values.lists[LOAD]->len;
-    for (uint32_t position = 0; position < space->pairs * space->shapes; position++)
-        if (!add_candidate(space, &values, base, position, error))
-            return false;
-    g_autoptr(GList) reasons = g_hash_table_get_values(values.refusals);
-    for (const GList *reason = reasons; reason; reason = reason->next)
-        if (reason->data)
-            return usage_fail(error, "%s", (const char *)reason->data);
-    return true;
+    g_autoptr(GArray) variants =
+        matrix_variants(&searched, SPEC_JIT_ALONE, MAX_CANDIDATES, NULL, error);
+    for (guint i = 0; variants && i < variants->len; i++)
+        g_ptr_array_add(space->candidates, candidate_new(&searched, variant_at(variants, i)));
+    g_ptr_array_sort(space->candidates, by_pair_and_shape);
+    return variants != NULL;
 }
 
 void space_clear(struct space *space)
@@ -151,28 +112,27 @@ void space_clear(struct space *space)
 void candidate_free(struct candidate *candidate)
 {
     build_clear(&candidate->build);
-    g_free(candidate->name);
     g_free(candidate->problem);
     g_free(candidate);
 }
 
-static bool belongs_in_export(enum axis axis, const struct arguments *arguments)
+static bool belongs_in_export(const struct axis *axis, const struct matrix *given)
 {
-    for (size_t i = 0; i < SEARCHED; i++)
-        if (axis == AXES[i])
+    for (size_t i = 0; i < SEARCHED_AXES; i++)
+        if (axis == searched_axis(i))
             return true;
-    return axis != AXIS_ENGINE && axis != AXIS_STAGES && arguments_has(arguments, axis_name(axis));
+    return axis_belongs_in(axis, &table_workload) && matrix_count(given, axis) > 0;
 }
 
-char *candidate_export_command(const struct candidate *candidate, const struct arguments *arguments)
+char *candidate_export_command(const struct candidate *candidate, const struct matrix *given)
 {
     if (variant_has_user_code(&candidate->variant))
         return NULL;
     GString *command = g_string_new("lab export");
-    for (enum axis axis = 0; axis < AXIS_COUNT; axis++) {
-        g_autofree char *value = axis_get(axis, &candidate->variant);
-        if (value && belongs_in_export(axis, arguments))
-            g_string_append_printf(command, " --%s=%s", axis_name(axis), value);
+    for (const struct axis *axis = axes; axis < axes + axis_count; axis++) {
+        const char *value = axis_text(axis, &candidate->variant);
+        if (value && belongs_in_export(axis, given))
+            g_string_append_printf(command, " --%s=%s", axis->flag.name, value);
     }
     return g_string_free(command, false);
 }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "jit/compile.h"
-#include "lab/options/arguments.h"
+#include "lab/experiment/matrix.h"
 
 enum outcome {
     OUTCOME_UNTRIED,
@@ -14,7 +14,7 @@ enum outcome {
 };
 
 /* What a few runs of one build showed. It is good for ranking, and is never reported. */
-struct screening_result {
+struct screening {
     enum outcome outcome;
     double ns;                           /* the CPU time of the fastest run */
     double bytes;                        /* at the peak */
@@ -26,12 +26,11 @@ struct screening_result {
 enum scale { SCALE_SAMPLE, SCALE_FULL, SCALES };
 
 struct candidate {
-    char *name;
     struct variant variant;
     uint32_t pair, shape;
     struct build build;
     bool hides_memory; /* its table is a user's, and allocates out of the account's sight */
-    struct screening_result timings[SCALES];
+    struct screening screenings[SCALES];
     char *problem; /* why it failed or was too large */
 };
 
@@ -41,11 +40,14 @@ struct space {
     uint32_t pairs, shapes;
 };
 
+enum { SEARCHED_AXES = 4 };
+/* The hash and the index, then the table and the load. */
+const struct axis *searched_axis(size_t index);
+
 /* Axes that the user gives restrict it. Clear it even after a failure. */
-bool space_make(struct space *space, const struct arguments *arguments, GError **error);
+bool space_make(struct space *space, const struct matrix *given, GError **error);
 void space_clear(struct space *space);
 void candidate_free(struct candidate *candidate);
 
 /* NULL if it has a user's code. Built-in names and numbers need no quoting in a shell. */
-char *candidate_export_command(const struct candidate *candidate,
-                               const struct arguments *arguments);
+char *candidate_export_command(const struct candidate *candidate, const struct matrix *given);

@@ -17,7 +17,7 @@ static void check_half(struct pick *pick, const struct variant *half, bool is_ha
 {
     g_auto(UserCheck) check = {0};
     g_autoptr(GError) fault = NULL;
-    check_user_code(&check, half, pick->tracks[SCALE_FULL].job, pick->session->scratch, &fault);
+    check_user_code(&check, half, pick->tracks[SCALE_FULL].job, pick->workspace->scratch, &fault);
     for (guint i = 0; i < pick->space.candidates->len; i++) {
         struct candidate *candidate = pick->space.candidates->pdata[i];
         if (is_hash ? candidate->variant.hash != half->hash
@@ -27,7 +27,7 @@ static void check_half(struct pick *pick, const struct variant *half, bool is_ha
         if (fault && !candidate->problem) {
             candidate->problem = g_strdup(fault->message);
             for (enum scale scale = 0; scale < SCALES; scale++)
-                candidate->timings[scale].outcome = OUTCOME_FAILED;
+                candidate->screenings[scale].outcome = OUTCOME_FAILED;
         }
     }
 }

@@ -2,31 +2,54 @@
  * Every way to take a remainder, and the surprise of Pavel Zemtsov's "Don't trust a
  * micro-benchmark": Java 8 compiled one `%` to a division alone and to a reciprocal once inlined.
  */
-#include "lab/studies/reading.h"
+#include "jit/hashes/hash.h"
+#include "lab/studies/results.h"
 #include "lab/studies/study.h"
 #include "reports/statistics.h"
 
-#define EVERY_REM \
-    "--hash=mod-signed --rem=div,reciprocal,libdivide,const,limbs,limbs-short,karatsuba"
-#define REM(name)                 \
-    {                             \
-        name, "--rem=" name, NULL \
+#define REM(name, method)                       \
+    {                                           \
+        name, &mod_signed_hash, .rem = (method) \
     }
-#define BY_HAND REM("reciprocal"), REM("limbs"), REM("limbs-short"), REM("karatsuba")
+#define LIMBS \
+    REM("limbs", REM_LIMBS), REM("limbs-short", REM_LIMBS_SHORT), REM("karatsuba", REM_KARATSUBA)
 
-static const struct entrant java_alone[] = {{"%", "--rem=div", NULL}, BY_HAND, {0}};
-static const struct entrant java_inlined[] = {{"%", "--rem=const", NULL}, BY_HAND, {0}};
+static const struct variant every_rem[] = {REM("div", REM_DIV),
+                                           REM("reciprocal", REM_RECIPROCAL),
+                                           REM("libdivide", REM_LIBDIVIDE),
+                                           REM("const", REM_CONST),
+                                           LIMBS,
+                                           {0}};
+static const struct variant java_alone[] = {
+    REM("%", REM_DIV), REM("reciprocal", REM_RECIPROCAL), LIMBS, {0}};
+static const struct variant java_inlined[] = {
+    REM("%", REM_CONST), REM("reciprocal", REM_RECIPROCAL), LIMBS, {0}};
+
+#define ONE_KEY                                       \
+    {                                                 \
+        &hash_workload,                               \
+        {                                             \
+            .keys = KEYS_SINGLE, .operations = 500000 \
+        }                                             \
+    }
+#define LIFE                   \
+    {                          \
+        &life_workload,        \
+        {                      \
+            .generations = 180 \
+        }                      \
+    }
 
 static const struct part parts[] = {
-    {"hash/one-key", "on one key", &hash_workload, EVERY_REM " --keys=single --ops=500000",
+    {"hash/one-key", "on one key", ONE_KEY, every_rem, .max_time = 2},
+    {"hash/life-keys",
+     "on Life's keys",
+     {&hash_workload, {.generations = 180, .operations = 500000}},
+     every_rem,
      .max_time = 2},
-    {"hash/life-keys", "on Life's keys", &hash_workload, EVERY_REM " --gens=180 --ops=500000",
-     .max_time = 2},
-    {"hash/java8", "in the isolated replay", &hash_workload,
-     "--hash=mod-signed --keys=single --ops=500000", java_alone, .max_time = 2},
-    {"life/java8", "in the replay in Life", &life_workload, "--hash=mod-signed --gens=180",
-     java_inlined, .max_time = 8},
-    {"life", NULL, &life_workload, EVERY_REM " --gens=180", .max_time = 7},
+    {"hash/java8", "in the isolated replay", ONE_KEY, java_alone, .max_time = 2},
+    {"life/java8", "in the replay in Life", LIFE, java_inlined, .max_time = 8},
+    {"life", NULL, LIFE, every_rem, .max_time = 7},
     {0},
 };
 

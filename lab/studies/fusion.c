@@ -1,13 +1,25 @@
 /* Two kinds of fusion: stages into one pass, and a lookup and a store into one operation. */
-#include "lab/studies/reading.h"
+#include "lab/studies/results.h"
 #include "lab/studies/study.h"
+#include "life/engines/engine.h"
+
+static const struct variant stages[] = {
+    {"staged", .stages = STAGES_STAGED}, {"fused", .stages = STAGES_FUSED}, {0}};
+static const struct variant lookups[] = {
+    {"counts", .engine = &counts_engine}, {"upsert", .engine = &upsert_engine}, {0}};
+
+#define PIPELINE(entries)                          \
+    {                                              \
+        &pipeline_workload,                        \
+        {                                          \
+            .keys = KEYS_RANDOM, .size = (entries) \
+        }                                          \
+    }
 
 static const struct part parts[] = {
-    {"pipeline/1000", "over 1,000 entries", &pipeline_workload, "--stages=staged,fused --size=1000",
-     .max_time = 2},
-    {"pipeline/100000", "over 100,000 entries", &pipeline_workload,
-     "--stages=staged,fused --size=100000", .max_time = 3},
-    {"life", NULL, &life_workload, "--engine=counts,upsert --gens=300", .max_time = 4},
+    {"pipeline/1000", "over 1,000 entries", PIPELINE(1000), stages, .max_time = 2},
+    {"pipeline/100000", "over 100,000 entries", PIPELINE(100000), stages, .max_time = 3},
+    {"life", NULL, {&life_workload, {.generations = 300}}, lookups, .max_time = 4},
     {0},
 };
 

@@ -1,27 +1,41 @@
 /* Every hash alone and in Life, under an index that trusts its low bits and one that mixes them. */
 #include <math.h>
 
-#include "lab/measure/quality.h"
-#include "lab/studies/lineup.h"
-#include "lab/studies/reading.h"
+#include "lab/measure/comparison.h"
+#include "lab/studies/results.h"
+#include "lab/studies/study.h"
 #include "reports/transfer.h"
+#include "workloads/quality.h"
 
 /* Few enough generations that even `null`, which probes the whole table, can be timed. */
-#define EVERY_HASH "--hash=all --gens=100"
+#define ON(workload)                                  \
+    {                                                 \
+        &(workload),                                  \
+        {                                             \
+            .generations = 100, .operations = 1000000 \
+        }                                             \
+    }
 
-static bool measure_quality(struct lineup *lineup, struct experiment *experiment, GError **error)
+static void every_hash(struct matrix *matrix)
 {
-    return quality_measure(lineup->session, lineup->variants, lineup->loaded.keys, 0, experiment,
-                           lineup->part->name, error);
+    matrix_add_all(matrix, AXIS(hash));
+}
+
+static void low_bits(struct matrix *matrix)
+{
+    every_hash(matrix);
+    matrix_add_like(matrix, AXIS(index), (struct variant){.index = INDEX_LOW});
 }
 
 static const struct part parts[] = {
-    {"hash", NULL, &hash_workload, EVERY_HASH " --ops=1000000", .max_time = 7},
-    {"quality/low", NULL, NULL, EVERY_HASH " --index=low", .measure = measure_quality},
-    {"quality/fib", NULL, NULL, EVERY_HASH " --index=fib", .measure = measure_quality},
-    {"life/low", "in Life under --index=low", &life_workload, EVERY_HASH " --index=low",
+    {"hash", NULL, ON(hash_workload), .fill_matrix = every_hash, .max_time = 7},
+    {"quality/low", NULL, ON(quality_workload), .fill_matrix = low_bits,
+     .measure = quality_measure},
+    {"quality/fib", NULL, ON(quality_workload), .fill_matrix = every_hash,
+     .measure = quality_measure},
+    {"life/low", "in Life under --index=low", ON(life_workload), .fill_matrix = low_bits,
      .max_time = 9},
-    {"life/fib", "in Life under --index=fib", &life_workload, EVERY_HASH " --index=fib",
+    {"life/fib", "in Life under --index=fib", ON(life_workload), .fill_matrix = every_hash,
      .max_time = 8},
     {0},
 };

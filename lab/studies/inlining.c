@@ -1,28 +1,34 @@
 /* Each of the three calls made direct and then inline, alone and together. */
 #include <math.h>
 
-#include "lab/studies/reading.h"
+#include "lab/studies/results.h"
 #include "lab/studies/study.h"
 
-#define ALL(call) "--hash-call=" call " --eq-call=" call " --ops-call=" call
+#define CALLS(name, hash, equality, operations)                                                   \
+    {                                                                                             \
+        name, .hash_call = CALL_##hash, .eq_call = CALL_##equality, .ops_call = CALL_##operations \
+    }
 
-static const struct entrant entrants[] = {
-    {"all pointer", "", NULL},
-    {"hash direct", "--hash-call=direct", NULL},
-    {"hash inline", "--hash-call=inline", NULL},
-    {"equality direct", "--eq-call=direct", NULL},
-    {"equality inline", "--eq-call=inline", NULL},
-    {"operations direct", "--ops-call=direct", NULL},
-    {"operations inline", "--ops-call=inline", NULL},
-    {"all direct", ALL("direct"), NULL},
-    {"all inline", ALL("inline"), NULL},
+static const struct variant variants[] = {
+    CALLS("all pointer", POINTER, POINTER, POINTER),
+    CALLS("hash direct", DIRECT, POINTER, POINTER),
+    CALLS("hash inline", INLINE, POINTER, POINTER),
+    CALLS("equality direct", POINTER, DIRECT, POINTER),
+    CALLS("equality inline", POINTER, INLINE, POINTER),
+    CALLS("operations direct", POINTER, POINTER, DIRECT),
+    CALLS("operations inline", POINTER, POINTER, INLINE),
+    CALLS("all direct", DIRECT, DIRECT, DIRECT),
+    CALLS("all inline", INLINE, INLINE, INLINE),
     {0},
 };
 
 static const struct part parts[] = {
-    {"table", NULL, &table_workload, ALL("pointer") " --gens=300 --ops=100000", entrants,
+    {"table",
+     NULL,
+     {&table_workload, {.generations = 300, .operations = 100000}},
+     variants,
      .max_time = 4},
-    {"life", NULL, &life_workload, ALL("pointer") " --gens=200", entrants, .max_time = 9},
+    {"life", NULL, {&life_workload, {.generations = 200}}, variants, .max_time = 9},
     {0},
 };
 

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "lab/studies/reading.h"
+#include "lab/studies/results.h"
 #include "reports/statistics.h"
 
 static void conclude_twin(struct experiment *experiment, const struct result *twin)

@@ -1,20 +1,41 @@
 /* Counts that are often reported in place of time, held against time. */
 #include <math.h>
 
-#include "lab/studies/reading.h"
+#include "jit/tables/table.h"
+#include "lab/studies/results.h"
 #include "lab/studies/study.h"
+#include "life/engines/engine.h"
 
-static const struct entrant entrants[] = {
-    {"div", "--rem=div", NULL},          {"reciprocal", "--rem=reciprocal", NULL},
-    {"limbs", "--rem=limbs", NULL},      {"generic", "--spec=generic", NULL},
-    {"low bits", "--index=low", NULL},   {"swiss", "--table=swiss", NULL},
-    {"upsert", "--engine=upsert", NULL}, {0},
+static const struct variant remainders[] = {{"div", .rem = REM_DIV},
+                                            {"reciprocal", .rem = REM_RECIPROCAL},
+                                            {"limbs", .rem = REM_LIMBS},
+                                            {0}};
+
+static const struct variant assorted[] = {
+    {"div", .rem = REM_DIV},
+    {"reciprocal", .rem = REM_RECIPROCAL},
+    {"limbs", .rem = REM_LIMBS},
+    {"generic", .hash_call = CALL_POINTER, .eq_call = CALL_POINTER, .ops_call = CALL_POINTER,
+     .rem = REM_DIV},
+    {"low bits", .index = INDEX_LOW},
+    {"swiss", .table = &swiss_table},
+    {"upsert", .engine = &upsert_engine},
+    {0},
 };
 
 static const struct part parts[] = {
-    {"hash", NULL, &hash_workload, "--rem=div,reciprocal,limbs --gens=300 --ops=1000000",
-     .max_time = 1, .instructions = true},
-    {"life", NULL, &life_workload, "--gens=200", entrants, .max_time = 6, .instructions = true},
+    {"hash",
+     NULL,
+     {&hash_workload, {.generations = 300, .operations = 1000000}},
+     remainders,
+     .max_time = 1,
+     .instructions = true},
+    {"life",
+     NULL,
+     {&life_workload, {.generations = 200}},
+     assorted,
+     .max_time = 6,
+     .instructions = true},
     {0},
 };
 

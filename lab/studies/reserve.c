@@ -1,16 +1,16 @@
 /* Tables that grow, against tables that start large enough and tables that start far too large. */
-#include "lab/studies/reading.h"
+#include "lab/studies/results.h"
 #include "lab/studies/study.h"
 
-static const struct entrant entrants[] = {
-    {"growing", "--reserve=0", NULL},
-    {"right size", "--reserve=1024", NULL}, /* the least room in which neither table grows */
-    {"too much", "--reserve=16384", NULL},
+static const struct variant variants[] = {
+    {"growing", .reserve = 0},
+    {"right size", .reserve = 1024}, /* the least room in which neither table grows */
+    {"too much", .reserve = 16384},
     {0},
 };
 
 static const struct part parts[] = {
-    {"life", NULL, &life_workload, "--gens=300", entrants, .max_time = 5, .tails = true},
+    {"life", NULL, {&life_workload, {.generations = 300}}, variants, .max_time = 5, .tails = true},
     {0},
 };
 

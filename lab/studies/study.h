@@ -4,36 +4,35 @@
  */
 #pragma once
 
-#include "lab/catalogue.h"
-#include "reports/results.h"
-#include "workloads/workload.h"
+#include "lab/experiment/plan.h"
 
-/* One variant of a part, for where the variants are not a product of axes. */
-struct entrant {
-    const char *name;
-    const char *flags; /* added to the part's */
-    /* If given, the entrant has a job of its own, made from this workload and all its flags. */
+struct job_source {
     const struct workload *workload;
+    struct sources sources;
 };
-
-struct lineup;
-typedef bool part_measure(struct lineup *lineup, struct experiment *experiment, GError **error);
 
 /* What becomes one trial. */
 struct part {
     const char *name;
     const char *where; /* completes "3x faster ..."; NULL for the workload's own words */
-    const struct workload *workload;
-    const char *flags;              /* as a user would type them; --spec is jit unless given */
-    const struct entrant *entrants; /* the baseline first; NULL for the product of the flags */
-    double max_time;                /* of its rounds, in seconds */
+    struct job_source job;
+
+    /*
+     * The baseline first, and ending with a NULL name. A hash, modulus, table or engine that is
+     * left out is the default, and the instruction set is the processor's.
+     */
+    const struct variant *variants;
+    void (*fill_matrix)(struct matrix *matrix); /* instead, for a product of axes */
+    const struct job_source *own_jobs;          /* optional: one for each candidate */
+
+    double max_time; /* of its rounds, in seconds */
     bool instructions, tails;
-    part_measure *measure; /* NULL for paired rounds. Such a part goes to one shard, whole. */
+    comparison_measure *measure; /* NULL for paired rounds */
 };
 
 struct study {
     const char *name, *question;
-    const struct part *parts; /* ends with a NULL name, as entrants do */
+    const struct part *parts; /* ends with a NULL name */
     double seconds;           /* that it takes on two cores, roughly; only for the time left */
     /* Adds findings. Any trial, result or figure may be missing, as in a shard. */
     void (*conclude)(struct experiment *experiment);
@@ -46,5 +45,9 @@ catalogue study_at;
 
 /* NULL if there is none. */
 const struct study *study_named(const char *name);
+/* The request's --max-time is shared among the `company` of studies, of which this is one. */
+struct plan *study_plan(const struct study *study, const GPtrArray *company,
+                        const struct request *request, struct workspace *workspace, GError **error);
+
 /* Replaces a study's findings with what its results show. Other experiments are left alone. */
 void study_conclude(struct experiment *experiment);

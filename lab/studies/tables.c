@@ -1,13 +1,26 @@
 /* Every table at two load factors under every engine, all in the same rounds. */
 #include <math.h>
 
-#include "lab/studies/reading.h"
+#include "jit/hashes/hash.h"
+#include "lab/studies/results.h"
 #include "lab/studies/study.h"
 #include "reports/statistics.h"
 
+static void fill_matrix(struct matrix *matrix)
+{
+    matrix_add_like(matrix, AXIS(hash), (struct variant){.hash = &fib_hash});
+    matrix_add_like(matrix, AXIS(index), (struct variant){.index = INDEX_HIGH});
+    matrix_add_like(matrix, AXIS(load), (struct variant){.load = 0.5});
+    matrix_add_like(matrix, AXIS(load), (struct variant){.load = 0.875});
+    matrix_add_all(matrix, AXIS(table));
+    matrix_add_all(matrix, AXIS(engine));
+}
+
 static const struct part parts[] = {
-    {"life", NULL, &life_workload,
-     "--hash=fib --index=high --table=all --load=0.5,0.875 --engine=all --gens=200",
+    {"life",
+     NULL,
+     {&life_workload, {.generations = 200}},
+     .fill_matrix = fill_matrix,
      .max_time = 14},
     {0},
 };

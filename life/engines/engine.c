@@ -1,8 +1,6 @@
 /* The registry of engines, and what all of them use. */
 #include "life/engines/engine.h"
 
-extern const struct engine counts_engine, upsert_engine, bulk_engine, tiles_engine;
-
 const struct engine *const engines[] = {&counts_engine, &upsert_engine, &bulk_engine, &tiles_engine,
                                         NULL};
 

@@ -25,6 +25,7 @@ struct engine {
 
 extern const struct engine *const engines[]; /* ends with NULL */
 
+extern const struct engine counts_engine, upsert_engine, bulk_engine, tiles_engine;
 const struct engine *engine_named(const char *name);
 /* Adds the world as a parameter of the open function. */
 ir_val *world_param(const struct world_type *world);

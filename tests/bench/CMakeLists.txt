@@ -2,7 +2,7 @@
 option(LAB_BENCH "Build the benchmark against Boost, Abseil, khash and Golly" OFF)
 
 # Compiled always, so that the linter knows their flags; linked only on request.
-add_library(bench_driver OBJECT main.c race.c entrants.c golly.c)
+add_library(bench_driver OBJECT main.c peer_subjects.c golly.c)
 target_link_libraries(bench_driver PUBLIC lab_lab)
 
 if(LAB_BENCH)

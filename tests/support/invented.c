@@ -7,7 +7,7 @@ struct trial *invented_trial(struct experiment *experiment, const char *workload
 {
     char title[] = "invented";
     const struct job job = {.workload = workload_named(workload), .title = title, .work = 1000};
-    return trial_of_job(experiment, workload, &job);
+    return trial_of_job(experiment, workload, NULL, &job);
 }
 
 struct result *invented_result(struct trial *trial, const char *variant, double ns)

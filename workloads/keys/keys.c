@@ -23,7 +23,7 @@ static void add_random(GArray *words, uint64_t count, uint64_t seed)
 {
     g_autoptr(GRand) random = seeded_random(seed, "keys");
     const uint64_t start = random_word(random), step = random_word(random) | 1;
-    const struct hash *mixer = hash_named("xxh3");
+    const struct hash *mixer = &xxh3_hash;
     while (words->len < count)
         cells_add(words, mixer->oracle(start + words->len * step, 0));
 }

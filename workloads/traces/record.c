@@ -112,7 +112,7 @@ bool trace_record(const struct job *job, const struct engine *engine, const char
      * Nobody would choose this pair, since the index only mixes again what the hash has mixed.
      */
     struct variant variant = variant_default();
-    variant.hash = hash_named("xxh3");
+    variant.hash = &xxh3_hash;
     variant.index = INDEX_JAVA7;
     variant.table = &table.table;
     variant.engine = engine;

@@ -1,4 +1,4 @@
-#include "lab/studies/pitfalls/careless_kernels.h"
+#include "lab/studies/pitfalls/careless.h"
 
 #include "jit/hashes/hash.h"
 #include "life/cells.h"

@@ -1,82 +1,70 @@
-#include "lab/studies/pitfalls/careless_timing.h"
+/* Ways of timing that the paired rounds rule out. */
+#include "lab/studies/pitfalls/careless.h"
 
 #include <errno.h>
 #include <sched.h>
 
 #include "jit/support/random.h"
-#include "lab/measure/stopwatch.h"
-#include "lab/measure/verify.h"
-#include "lab/studies/lineup.h"
+#include "lab/error.h"
 #include "reports/statistics.h"
 
 enum { DEFAULT_ROUNDS = 40, WARM_UP_RUNS = 10 };
 
 /* Shared with the children. */
-struct drill {
-    const struct lineup *lineup;
-    struct contender subject;
-    bool varies_offset, has_neighbour;
+struct careless_run {
+    const struct comparison *comparison;
+    struct subject *subject; /* that every series times */
+    bool has_neighbour;
     int64_t deadline;
     uint64_t rounds;
-    uint64_t step;                        /* which of the drill's processes this is */
-    struct library libraries[ALIGNMENTS]; /* of that process */
+    uint64_t step; /* which of the routine's processes this is */
+
     gint spinning;
     struct timing timings[][ALIGNMENTS]; /* by round, then by series; zero where time ran out */
 };
 
-static guint builds_of(const struct drill *drill)
+static bool has_round(const struct careless_run *run, uint64_t round)
 {
-    return drill->varies_offset ? ALIGNMENTS : 1;
+    return round < run->rounds && g_get_monotonic_time() < run->deadline;
 }
 
-static bool has_round(const struct drill *drill, uint64_t round)
+static bool run_once(struct careless_run *run, guint series, struct timing *timing, GError **error)
 {
-    return round < drill->rounds && g_get_monotonic_time() < drill->deadline;
+    return subject_run(run->subject, series % run->subject->copies, timing, error);
 }
 
-static bool run_once(struct drill *drill, guint series, struct timing *timing, GError **error)
-{
-    struct attempt attempt = {.job = drill->subject.job,
-                              .library = &drill->libraries[series % builds_of(drill)]};
-    const bool right = attempt_start(&attempt, error) && stopwatch_run(&attempt, timing, error) &&
-                       verify_digest(&drill->subject, attempt.digest, error);
-    attempt_stop(&attempt);
-    return right;
-}
-
-static bool load(struct drill *drill, GError **error)
+static bool load(struct careless_run *run, GError **error)
 {
     stopwatch_prepare();
-    for (guint i = 0; i < builds_of(drill); i++)
-        if (!library_open(&drill->libraries[i], drill->subject.timed[i].path,
-                          drill->lineup->method.max_memory, error))
+    for (uint32_t i = 0; i < run->subject->copies; i++)
+        if (!run->subject->load(run->subject, i, error))
             return false;
     return true;
 }
 
-static bool warm_up(struct drill *drill, GError **error)
+static bool warm_up(struct careless_run *run, GError **error)
 {
     struct timing unused;
     for (guint i = 0; i < WARM_UP_RUNS; i++)
-        if (!run_once(drill, i, &unused, error))
+        if (!run_once(run, i, &unused, error))
             return false;
     return true;
 }
 
 static bool time_first_run(void *context, GError **error)
 {
-    struct drill *drill = context;
-    struct timing *timings = drill->timings[drill->step];
-    return load(drill, error) && run_once(drill, 1, &timings[1], error) && warm_up(drill, error) &&
-           run_once(drill, 0, &timings[0], error);
+    struct careless_run *run = context;
+    struct timing *timings = run->timings[run->step];
+    return load(run, error) && run_once(run, 1, &timings[1], error) && warm_up(run, error) &&
+           run_once(run, 0, &timings[0], error);
 }
 
 static bool time_one_series(void *context, GError **error)
 {
-    struct drill *drill = context;
-    bool ran = load(drill, error) && warm_up(drill, error);
-    for (uint64_t round = 0; ran && has_round(drill, round); round++)
-        ran = run_once(drill, 0, &drill->timings[round][drill->step], error);
+    struct careless_run *run = context;
+    bool ran = load(run, error) && warm_up(run, error);
+    for (uint64_t round = 0; ran && has_round(run, round); round++)
+        ran = run_once(run, 0, &run->timings[round][run->step], error);
     return ran;
 }
 
@@ -87,14 +75,14 @@ static void *spin(void *spinning)
     return NULL;
 }
 
-static bool run_beside_neighbour(struct drill *drill, struct timing *timing, GError **error)
+static bool run_beside_neighbour(struct careless_run *run, struct timing *timing, GError **error)
 {
-    g_atomic_int_set(&drill->spinning, true);
-    GThread *neighbour = g_thread_try_new("neighbour", spin, &drill->spinning, error);
+    g_atomic_int_set(&run->spinning, true);
+    GThread *neighbour = g_thread_try_new("neighbour", spin, &run->spinning, error);
     if (!neighbour)
         return false;
-    const bool ran = run_once(drill, 0, timing, error);
-    g_atomic_int_set(&drill->spinning, false);
+    const bool ran = run_once(run, 0, timing, error);
+    g_atomic_int_set(&run->spinning, false);
     g_thread_join(neighbour);
     return ran;
 }
@@ -111,124 +99,117 @@ static bool keep_to_one_core(GError **error)
 
 static bool time_in_turns(void *context, GError **error)
 {
-    struct drill *drill = context;
-    const guint count = drill->lineup->variants->len;
-    g_autoptr(GRand) random = seeded_random(drill->lineup->session->seed, "drill");
-    bool ran = (!drill->has_neighbour || keep_to_one_core(error)) && load(drill, error) &&
-               warm_up(drill, error);
-    for (uint64_t round = 0; ran && has_round(drill, round); round++) {
+    struct careless_run *run = context;
+    const guint count = run->comparison->subjects->len;
+    g_autoptr(GRand) random = seeded_random(run->comparison->workspace->seed, "careless");
+    bool ran =
+        (!run->has_neighbour || keep_to_one_core(error)) && load(run, error) && warm_up(run, error);
+    for (uint64_t round = 0; ran && has_round(run, round); round++) {
         const guint first = random_below(random, count);
         for (guint i = 0; ran && i < count; i++) {
             const guint series = (first + i) % count;
-            struct timing *timing = &drill->timings[round][series];
-            ran = drill->has_neighbour && series == 1 ? run_beside_neighbour(drill, timing, error)
-                                                      : run_once(drill, series, timing, error);
+            struct timing *timing = &run->timings[round][series];
+            ran = run->has_neighbour && series == 1 ? run_beside_neighbour(run, timing, error)
+                                                    : run_once(run, series, timing, error);
         }
     }
     return ran;
 }
 
-static bool compile(struct drill *drill, GError **error)
+static void record(const struct careless_run *run)
 {
-    struct contender *subject = &drill->subject;
-    const char *scratch = drill->lineup->session->scratch;
-    struct build *builds[ALIGNMENTS];
-    for (guint i = 0; i < builds_of(drill); i++) {
-        subject->timed[i] = (struct build){
-            .variant = &subject->variant, .program = job_program(subject->job), .alignment = i};
-        builds[i] = &subject->timed[i];
-    }
-    if (!compile_check_tools(scratch, error))
-        return false;
-    compile_builds(builds, builds_of(drill), scratch, NULL, NULL);
-    for (guint i = 0; i < builds_of(drill); i++)
-        if (builds[i]->problem)
-            return lab_fail(error, "did not compile: %s", builds[i]->problem);
-    return subject->job->workload->expect(subject->job, &subject->variant, &subject->digest, error);
-}
-
-static void record(const struct drill *drill, struct experiment *experiment)
-{
-    const struct lineup *lineup = drill->lineup;
-    struct trial *trial = trial_of_job(experiment, lineup->part->name, lineup->job);
-    for (guint series = 0; series < lineup->variants->len; series++) {
-        struct result *result = trial_add_result(trial, lineup_contender(lineup, series).name);
-        axes_describe(&drill->subject.variant, trial->workload, result->axes);
-        for (uint64_t i = 0; i < drill->rounds && drill->timings[i][series].cpu_ns > 0; i++) {
-            series_add(result, SERIES_CPU_NS, drill->timings[i][series].cpu_ns);
-            series_add(result, SERIES_WALL_NS, drill->timings[i][series].wall_ns);
-        }
+    const struct trial *trial = run->comparison->trial;
+    for (guint series = 0; series < trial->results->len; series++) {
+        struct result *result = trial->results->pdata[series];
+        for (uint64_t i = 0; i < run->rounds && run->timings[i][series].cpu_ns > 0; i++)
+            timing_record(run->timings[i][series], result);
         result_summarise(result, trial->work);
         if (series > 0)
             result_judge(result, trial_baseline(trial),
-                         FALSE_CALL_RATE / lineup->method.comparisons);
+                         FALSE_CALL_RATE / run->comparison->method.comparisons);
         else
             result_make_baseline(result);
     }
 }
 
 struct routine {
-    bool (*work)(void *drill, GError **error);
+    bool (*work)(void *run, GError **error);
     uint64_t processes;
     bool varies_offset, has_neighbour;
 };
 
-static uint64_t rounds_of(const struct lineup *lineup)
+static uint64_t rounds_of(const struct method *method)
 {
-    const struct method *method = &lineup->method;
     return method->once ? 1 : (method->rounds ? method->rounds : DEFAULT_ROUNDS);
 }
 
-static bool run_drill(const struct lineup *lineup, struct routine routine,
-                      struct experiment *experiment, GError **error)
+static bool compile(const struct comparison *comparison, uint32_t copies, GError **error)
 {
-    const size_t bytes =
-        sizeof(struct drill) + rounds_of(lineup) * sizeof(struct timing[ALIGNMENTS]);
-    struct drill *drill = child_shared_new(bytes);
-    drill->lineup = lineup;
-    drill->subject = lineup_contender(lineup, 0);
-    drill->varies_offset = routine.varies_offset;
-    drill->has_neighbour = routine.has_neighbour;
-    drill->rounds = rounds_of(lineup);
+    struct variant_subject *subject = subject_at(comparison, 0);
+    struct build *builds[ALIGNMENTS];
+    for (uint32_t i = 0; i < copies; i++)
+        builds[i] = &subject->timed[i];
+    subject->subject.copies = copies;
+    if (!compile_check_tools(comparison->workspace->scratch, error))
+        return false;
+    compile_builds(builds, copies, comparison->workspace->scratch, NULL, NULL);
+    for (uint32_t i = 0; i < copies; i++)
+        if (builds[i]->problem)
+            return lab_fail(error, "did not compile: %s", builds[i]->problem);
+    return subject->job->workload->expect(subject->job, &subject->variant, &subject->subject.digest,
+                                          error);
+}
 
-    progress_show(&lineup->session->progress, "%s: timing", lineup->part->name);
-    bool ran = compile(drill, error);
-    const int64_t allowed = (int64_t)(lineup->method.max_time * G_USEC_PER_SEC);
-    drill->deadline = allowed > 0 ? g_get_monotonic_time() + allowed : INT64_MAX;
-    for (; ran && drill->step < routine.processes && has_round(drill, 0); drill->step++)
-        ran = child_run(&(struct child){.work = routine.work, .context = drill}, error);
+static bool measure(struct comparison *comparison, struct routine routine,
+                    struct experiment *experiment, GError **error)
+{
+    const uint64_t rounds = rounds_of(&comparison->method);
+    const size_t bytes = sizeof(struct careless_run) + rounds * sizeof(struct timing[ALIGNMENTS]);
+    struct careless_run *run = child_shared_new(bytes);
+    *run = (struct careless_run){comparison, comparison->subjects->pdata[0], routine.has_neighbour,
+                                 .rounds = rounds};
+    comparison_open(comparison, experiment);
+    progress_show(&comparison->workspace->progress, "%s: timing", comparison->name);
+    bool ran = compile(comparison, routine.varies_offset ? ALIGNMENTS : 1, error);
+    const int64_t allowed = (int64_t)(comparison->method.max_time * G_USEC_PER_SEC);
+    run->deadline = allowed > 0 ? g_get_monotonic_time() + allowed : INT64_MAX;
+    for (; ran && run->step < routine.processes && has_round(run, 0); run->step++)
+        ran = child_run(&(struct child){.work = routine.work, .context = run}, error);
     if (ran)
-        record(drill, experiment);
-    for (guint i = 0; i < ALIGNMENTS; i++)
-        build_clear(&drill->subject.timed[i]);
-    child_shared_free(drill, bytes);
+        record(run);
+    child_shared_free(run, bytes);
     return ran;
 }
 
-bool drill_first_run(struct lineup *lineup, struct experiment *experiment, GError **error)
+bool careless_first_run(struct comparison *comparison, struct experiment *experiment,
+                        GError **error)
 {
-    const struct routine routine = {time_first_run, .processes = rounds_of(lineup)};
-    return run_drill(lineup, routine, experiment, error);
+    const struct routine routine = {time_first_run, .processes = rounds_of(&comparison->method)};
+    return measure(comparison, routine, experiment, error);
 }
 
-bool drill_interleaved(struct lineup *lineup, struct experiment *experiment, GError **error)
+bool careless_interleaved(struct comparison *comparison, struct experiment *experiment,
+                          GError **error)
 {
-    return run_drill(lineup, (struct routine){time_in_turns, .processes = 1}, experiment, error);
+    return measure(comparison, (struct routine){time_in_turns, .processes = 1}, experiment, error);
 }
 
-bool drill_sequential(struct lineup *lineup, struct experiment *experiment, GError **error)
+bool careless_sequential(struct comparison *comparison, struct experiment *experiment,
+                         GError **error)
 {
-    return run_drill(lineup, (struct routine){time_one_series, .processes = 2}, experiment, error);
+    return measure(comparison, (struct routine){time_one_series, .processes = 2}, experiment,
+                   error);
 }
 
-bool drill_offsets(struct lineup *lineup, struct experiment *experiment, GError **error)
+bool careless_offsets(struct comparison *comparison, struct experiment *experiment, GError **error)
 {
     const struct routine routine = {time_in_turns, .processes = 1, .varies_offset = true};
-    return run_drill(lineup, routine, experiment, error);
+    return measure(comparison, routine, experiment, error);
 }
 
-bool drill_neighbour(struct lineup *lineup, struct experiment *experiment, GError **error)
+bool careless_neighbour(struct comparison *comparison, struct experiment *experiment,
+                        GError **error)
 {
     const struct routine routine = {time_in_turns, .processes = 1, .has_neighbour = true};
-    return run_drill(lineup, routine, experiment, error);
+    return measure(comparison, routine, experiment, error);
 }

@@ -1,44 +1,58 @@
 /* The classic mistakes of benchmarking, each really made, beside the careful measurement. */
 #include <math.h>
 
-#include "lab/studies/pitfalls/careless_kernels.h"
-#include "lab/studies/pitfalls/careless_timing.h"
-#include "lab/studies/reading.h"
+#include "jit/hashes/hash.h"
+#include "lab/studies/pitfalls/careless.h"
+#include "lab/studies/results.h"
 #include "reports/statistics.h"
 
-/* The trials that time the same code twice all use this. */
-#define SAME_CODE "--hash=murmur3 --hash-call=direct --gens=300 --ops=500000"
-#define NAMED(name)      \
-    {                    \
-        name, NULL, NULL \
+/* The trials that time the same code twice all use these. */
+#define SAME(name)                                    \
+    {                                                 \
+        name, &murmur3_hash, .hash_call = CALL_DIRECT \
+    }
+#define HASHES(count)                                 \
+    {                                                 \
+        &hash_workload,                               \
+        {                                             \
+            .generations = 300, .operations = (count) \
+        }                                             \
     }
 
-static const struct entrant loops[] = {
-    NAMED("careful"),
-    {"result unused", NULL, &unused_result_workload},
-    {"constant key", NULL, &constant_key_workload},
-    {0},
-};
-static const struct entrant key_sets[] = {
-    NAMED("Life's keys"), {"one key", "--keys=single", &table_workload}, {0}};
-static const struct entrant twice[] = {NAMED("first"), NAMED("second"), {0}};
-static const struct entrant warmth[] = {NAMED("warmed up"), NAMED("first run"), {0}};
-static const struct entrant offsets[ALIGNMENTS + 1] = {NAMED("offset 0"), NAMED("offset 16"),
-                                                       NAMED("offset 32"), NAMED("offset 48")};
-static const struct entrant company[] = {NAMED("alone"), NAMED("busy neighbour"), {0}};
+static const struct variant loops[] = {{"careful"}, {"result unused"}, {"constant key"}, {0}};
+static const struct job_source careless_loops[] = {
+    {&unused_result_workload, {.operations = 100000}},
+    {&constant_key_workload, {.operations = 100000}}};
+static const struct variant key_sets[] = {{"Life's keys"}, {"one key"}, {0}};
+static const struct job_source one_key = {&table_workload, {.keys = KEYS_SINGLE, .mix = {1}}};
+static const struct variant warmth[] = {{"warmed up"}, {"first run"}, {0}};
+static const struct variant twice[] = {SAME("first"), SAME("second"), {0}};
+static const struct variant offsets[ALIGNMENTS + 1] = {SAME("offset 0"), SAME("offset 16"),
+                                                       SAME("offset 32"), SAME("offset 48")};
+static const struct variant company[] = {{"alone"}, {"busy neighbour"}, {0}};
+static const struct variant usual[] = {{"jit"}, {0}};
 
 static const struct part parts[] = {
-    {"optimiser", NULL, &hash_workload, "--gens=300 --ops=100000", loops, .max_time = 2},
-    {"warm-up", NULL, &life_workload, "--gens=20", warmth, 2, .measure = drill_first_run},
-    {"same-code", NULL, &hash_workload, SAME_CODE, twice, .max_time = 2},
-    {"single-runs", NULL, &hash_workload, SAME_CODE, twice, 2, .measure = drill_interleaved},
-    {"sequential", NULL, &hash_workload, SAME_CODE, twice, 2, .measure = drill_sequential},
-    {"alignment", NULL, &hash_workload, SAME_CODE, offsets, 2, .measure = drill_offsets},
-    {"one-key", NULL, &table_workload, "--gens=1000 --mix=1:0:0:0", key_sets, .max_time = 2},
+    {"optimiser", NULL, HASHES(100000), loops, .own_jobs = careless_loops, .max_time = 2},
+    {"warm-up",
+     NULL,
+     {&life_workload, {.generations = 20}},
+     warmth,
+     .max_time = 2,
+     .measure = careless_first_run},
+    {"same-code", NULL, HASHES(500000), twice, .max_time = 2},
+    {"single-runs", NULL, HASHES(500000), twice, .max_time = 2, .measure = careless_interleaved},
+    {"sequential", NULL, HASHES(500000), twice, .max_time = 2, .measure = careless_sequential},
+    {"alignment", NULL, HASHES(500000), offsets, .max_time = 2, .measure = careless_offsets},
+    {"one-key",
+     NULL,
+     {&table_workload, {.generations = 1000, .mix = {1}}},
+     key_sets,
+     .own_jobs = &one_key,
+     .max_time = 2},
     /* A run must outlast the scheduler's time slice. */
-    {"neighbour", NULL, &hash_workload, "--gens=300 --ops=30000000", company, 2,
-     .measure = drill_neighbour},
-    {"tail", NULL, &life_workload, "--gens=300", .max_time = 1, .tails = true},
+    {"neighbour", NULL, HASHES(30000000), company, .max_time = 2, .measure = careless_neighbour},
+    {"tail", NULL, {&life_workload, {.generations = 300}}, usual, .max_time = 1, .tails = true},
     {0},
 };
 

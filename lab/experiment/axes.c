@@ -1,0 +1,290 @@
+#include "lab/experiment/axes.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "jit/hashes/hash.h"
+#include "jit/tables/table.h"
+#include "jit/user/user.h"
+#include "lab/error.h"
+#include "life/engines/engine.h"
+#include "reports/results.h"
+
+static const uint64_t MAX_RESERVE = UINT64_C(1) << 32;
+static const double MIN_LOAD = 0.05, MAX_LOAD = 0.98;
+
+enum spec { SPEC_GENERIC, SPEC_JIT };
+
+static const struct choice spec_choices[] = {
+    [SPEC_GENERIC] = {"generic", "function pointers and a division, as in a generic C table"},
+    [SPEC_JIT] = {"jit", "everything inlined, and a constant reciprocal"},
+    {NULL, NULL},
+};
+static CATALOGUE_OF_ROWS(spec_at, spec_choices)
+
+static bool parse_choice(const struct axis *axis, struct axis_value *value, GError **error)
+{
+    return catalogue_find(axis->flag.choices, axis->flag.name, value->text, &value->as.number,
+                          error);
+}
+
+static bool parse_row(const struct axis *axis, const void *const *registry,
+                      struct axis_value *value, GError **error)
+{
+    if (!parse_choice(axis, value, error))
+        return false;
+    value->as.row = registry[value->as.number];
+    return true;
+}
+
+static bool parse_hash(const struct axis *axis, struct axis_value *value, GError **error)
+{
+    if (user_is_meant(value->text))
+        return (value->as.row = user_hash_named(value->text, error)) != NULL;
+    return parse_row(axis, (const void *const *)hashes, value, error);
+}
+
+static bool parse_table(const struct axis *axis, struct axis_value *value, GError **error)
+{
+    if (user_is_meant(value->text))
+        return (value->as.row = user_table_named(value->text, error)) != NULL;
+    return parse_row(axis, (const void *const *)tables, value, error);
+}
+
+static bool parse_engine(const struct axis *axis, struct axis_value *value, GError **error)
+{
+    return parse_row(axis, (const void *const *)engines, value, error);
+}
+
+static bool parse_modulus(const struct axis *axis, struct axis_value *value, GError **error)
+{
+    return parse_number(axis->flag.name, value->text, 1, UINT64_MAX, &value->as.number, error);
+}
+
+static bool parse_reserve(const struct axis *axis, struct axis_value *value, GError **error)
+{
+    return parse_number(axis->flag.name, value->text, 0, MAX_RESERVE, &value->as.number, error);
+}
+
+static bool parse_load(const struct axis *axis, struct axis_value *value, GError **error)
+{
+    return parse_real(axis->flag.name, value->text, MIN_LOAD, MAX_LOAD, &value->as.real, error);
+}
+
+static char *print_hash(const struct variant *variant)
+{
+    return g_strdup(variant->hash->name);
+}
+
+static char *print_table(const struct variant *variant)
+{
+    return g_strdup(variant->table->name);
+}
+
+static char *print_engine(const struct variant *variant)
+{
+    return g_strdup(variant->engine->name);
+}
+
+static char *print_load(const struct variant *variant)
+{
+    return g_strdup_printf("%g", variant_load(variant));
+}
+
+static void preset_hash(struct variant *variant, struct axis_value key_type G_GNUC_UNUSED)
+{
+    if (!hash_takes(variant->hash, variant->key_type))
+        variant->hash = &xxh3_hash;
+}
+
+static void preset_spec(struct variant *variant, struct axis_value spec)
+{
+    variant_specialise(variant, spec.as.number == SPEC_JIT);
+}
+
+static char *print_spec(const struct variant *variant)
+{
+    for (enum spec spec = SPEC_GENERIC; spec <= SPEC_JIT; spec++) {
+        struct variant preset = *variant;
+        variant_specialise(&preset, spec == SPEC_JIT);
+        bool matches = true;
+        for (const struct axis *axis = axes; axis < axes + axis_count; axis++)
+            matches &= !axis->follows_spec || axis_text(axis, &preset) == axis_text(axis, variant);
+        if (matches)
+            return g_strdup(spec_choices[spec].name);
+    }
+    return NULL;
+}
+
+/* A user's table chooses its own slots and load. */
+static bool has_built_in_table(const struct variant *variant)
+{
+    return !user_table_file(variant->table);
+}
+
+#define FIELD(field) \
+    .offset = offsetof(struct variant, field), .size = sizeof(((struct variant *)0)->field)
+
+/* A preset stands before the axes that it sets. */
+const struct axis axes[] = {
+    {{"key-type", "NAME", "what the keys are, in every variant", key_type_at},
+     FIELD(key_type),
+     .preset = preset_hash,
+     .never_in = &life_workload},
+    {{"hash", "LIST",
+      "the hash function (for text keys, xxh3 by default), or your own as FILE.c:FUNCTION",
+      hash_at},
+     FIELD(hash),
+     parse_hash,
+     print_hash,
+     .names_itself = true},
+    {{"modulus", "LIST", "of mod and mod-signed (default 946840871)", NULL},
+     FIELD(modulus),
+     parse_modulus},
+    {{"table", "LIST", "the table, or your own as FILE.c", table_at},
+     FIELD(table),
+     parse_table,
+     print_table,
+     .names_itself = true,
+     .smallest = &table_workload},
+    {{"index", "LIST", "how a hash becomes a slot", index_at},
+     FIELD(index),
+     .smallest = &table_workload,
+     .reaches = has_built_in_table},
+    {{"load", "LIST", "the highest load factor, 0.05 to 0.98 (default: the table's own)", NULL},
+     FIELD(load),
+     parse_load,
+     print_load,
+     .all = "0.25,0.5,0.75,0.875",
+     .smallest = &table_workload,
+     .reaches = has_built_in_table},
+    {{"reserve", "LIST", "entries to make room for up front (default 0)", NULL},
+     FIELD(reserve),
+     parse_reserve,
+     .smallest = &table_workload},
+    {{"engine", "LIST", "the Life engine", engine_at},
+     FIELD(engine),
+     parse_engine,
+     print_engine,
+     .names_itself = true,
+     .smallest = &life_workload,
+     .only_in = &life_workload},
+    {{"stages", "LIST", "of the pipeline kernel", stages_at},
+     FIELD(stages),
+     .names_itself = true,
+     .smallest = &pipeline_workload,
+     .only_in = &pipeline_workload},
+    {{"isa", "LIST", "the instruction set (default: the best that this processor has)", isa_at},
+     FIELD(isa)},
+    {{"spec", "LIST", "presets of the flags below (default: both; jit if one of them is given)",
+      spec_at},
+     .print = print_spec,
+     .preset = preset_spec,
+     .names_itself = true},
+    {{"hash-call", "LIST", "how the table reaches the hash", call_at},
+     FIELD(hash_call),
+     .follows_spec = true},
+    {{"eq-call", "LIST", "how the table reaches equality", call_at},
+     FIELD(eq_call),
+     .follows_spec = true,
+     .smallest = &table_workload},
+    {{"ops-call", "LIST", "how the workload reaches the table", call_at},
+     FIELD(ops_call),
+     .follows_spec = true,
+     .smallest = &table_workload},
+    {{"rem", "LIST", "how mod and mod-signed take a remainder", rem_at},
+     FIELD(rem),
+     .follows_spec = true,
+     .names_itself = true},
+};
+const size_t axis_count = G_N_ELEMENTS(axes);
+_Static_assert(G_N_ELEMENTS(axes) <= MAX_AXES, "a matrix has room for every axis");
+_Static_assert(G_BYTE_ORDER == G_LITTLE_ENDIAN, "a narrow field is the first bytes of its value");
+
+static const struct flag *axis_flag_at(size_t index)
+{
+    return index < axis_count ? &axes[index].flag : NULL;
+}
+
+const struct flag_group axis_flags = {
+    "Variants (each flag takes a comma list or 'all', and defaults to its first value; the "
+    "variants are the product of the lists, and the first is the baseline)",
+    .flag_at = axis_flag_at,
+};
+
+const struct axis *axis_of_field(size_t offset)
+{
+    for (const struct axis *axis = axes; axis < axes + axis_count; axis++)
+        if (axis->size > 0 && axis->offset == offset)
+            return axis;
+    g_assert_not_reached();
+}
+
+const struct axis *axis_spec(void)
+{
+    const struct axis *axis = axes;
+    while (axis->preset != preset_spec)
+        axis++;
+    return axis;
+}
+
+bool axis_parse(const struct axis *axis, const char *text, struct axis_value *value, GError **error)
+{
+    *value = (struct axis_value){.text = g_intern_string(text)};
+    return (axis->parse ? axis->parse : parse_choice)(axis, value, error);
+}
+
+void axis_set(const struct axis *axis, struct variant *variant, struct axis_value value)
+{
+    memcpy((char *)variant + axis->offset, &value.as, axis->size);
+    if (axis->preset)
+        axis->preset(variant, value);
+}
+
+struct axis_value axis_get(const struct axis *axis, const struct variant *variant)
+{
+    struct axis_value value = {0};
+    memcpy(&value.as, (const char *)variant + axis->offset, axis->size);
+    g_autofree char *text = NULL;
+    if (axis->print)
+        text = axis->print(variant);
+    else if (axis->flag.choices)
+        text = g_strdup(axis->flag.choices(value.as.number).name);
+    else
+        text = g_strdup_printf("%" PRIu64, value.as.number);
+    value.text = g_intern_string(text);
+    return value;
+}
+
+const char *axis_text(const struct axis *axis, const struct variant *variant)
+{
+    return axis_get(axis, variant).text;
+}
+
+bool axis_reaches(const struct axis *axis, const struct variant *variant)
+{
+    return !axis->reaches || axis->reaches(variant);
+}
+
+bool axis_belongs_in(const struct axis *axis, const struct workload *workload)
+{
+    return axis->only_in ? axis->only_in == workload : axis->never_in != workload;
+}
+
+void axis_append_name(const struct axis *axis, const char *text, GString *name)
+{
+    if (name->len > 0)
+        g_string_append_c(name, ' ');
+    if (!axis->names_itself)
+        g_string_append_printf(name, "%s=", axis->flag.name);
+    g_string_append(name, text);
+}
+
+void axes_describe(const struct variant *variant, const struct workload *workload, GPtrArray *pairs)
+{
+    for (const struct axis *axis = axes; axis < axes + axis_count; axis++) {
+        const char *text = axis_text(axis, variant);
+        if (text && axis_belongs_in(axis, workload) && axis_reaches(axis, variant))
+            pairs_add(pairs, axis->flag.name, text);
+    }
+}

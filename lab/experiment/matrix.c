@@ -1,0 +1,201 @@
+#include "lab/experiment/matrix.h"
+
+#include "jit/hashes/hash.h"
+#include "jit/tables/table.h"
+#include "lab/error.h"
+#include "life/engines/engine.h"
+#include "reports/results.h"
+
+void matrix_add(struct matrix *matrix, const struct axis *axis, struct axis_value value)
+{
+    GArray **values = &matrix->lists[axis - axes].values;
+    if (!*values)
+        *values = g_array_new(false, false, sizeof value);
+    g_array_append_vals(*values, &value, 1);
+}
+
+bool matrix_parse(struct matrix *matrix, const struct axis *axis, const char *text, GError **error)
+{
+    const bool is_all = g_str_equal(text, "all") && (axis->all || axis->flag.choices);
+    g_auto(GStrv) items = is_all && !axis->all ? catalogue_all(axis->flag.choices)
+                                               : parse_list(is_all ? axis->all : text);
+    matrix->lists[axis - axes].is_all = is_all;
+    for (char **item = items; *item; item++) {
+        struct axis_value value;
+        if (!axis_parse(axis, *item, &value, error))
+            return false;
+        matrix_add(matrix, axis, value);
+    }
+    return true;
+}
+
+void matrix_add_like(struct matrix *matrix, const struct axis *axis, struct variant like)
+{
+    matrix_add(matrix, axis, axis_get(axis, &like));
+}
+
+void matrix_add_all(struct matrix *matrix, const struct axis *axis)
+{
+    matrix_parse(matrix, axis, "all", NULL);
+}
+
+void matrix_clear(struct matrix *matrix)
+{
+    for (size_t i = 0; i < axis_count; i++)
+        g_clear_pointer(&matrix->lists[i].values, g_array_unref);
+}
+
+guint matrix_count(const struct matrix *matrix, const struct axis *axis)
+{
+    const GArray *values = matrix->lists[axis - axes].values;
+    return values ? values->len : 0;
+}
+
+struct axis_value matrix_value(const struct matrix *matrix, const struct axis *axis, guint index)
+{
+    return g_array_index(matrix->lists[axis - axes].values, struct axis_value, index);
+}
+
+struct product {
+    const struct matrix *matrix;
+    double size;
+    bool has_all;
+    GHashTable *uses; /* how often each name has been given */
+    GHashTable
+        *reasons; /* by a value that was named: why no variant has it, or NULL once one has */
+};
+
+/* One combination of values. */
+struct combination {
+    struct variant variant;
+    const struct axis_value *named[MAX_AXES]; /* NULL for a default and under `all` */
+    bool is_repeat; /* it differs from an earlier one only where no axis reaches it */
+};
+
+static struct combination combination_at(const struct product *product, uint64_t position)
+{
+    struct combination combination = {.variant = variant_default()};
+    combination.variant.engine = engines[0];
+    g_autoptr(GString) name = g_string_new(NULL);
+    uint64_t stride = (uint64_t)product->size;
+    for (const struct axis *axis = axes; axis < axes + axis_count; axis++) {
+        const struct axis_list *list = &product->matrix->lists[axis - axes];
+        if (!list->values)
+            continue;
+        stride /= list->values->len;
+        const uint64_t index = position / stride % list->values->len;
+        const struct axis_value *value = &g_array_index(list->values, struct axis_value, index);
+        combination.named[axis - axes] = list->is_all ? NULL : value;
+        axis_set(axis, &combination.variant, *value);
+        if (!axis_reaches(axis, &combination.variant))
+            combination.is_repeat |= index > 0;
+        else if (list->values->len > 1 || product->size == 1)
+            axis_append_name(axis, value->text, name);
+    }
+    combination.variant.name =
+        name->len ? g_intern_string(name->str) : combination.variant.table->name;
+    return combination;
+}
+
+static bool is_wanted(const struct matrix *matrix, const struct variant *variant, GError **error)
+{
+    if (matrix->lists[AXIS(rem) - axes].is_all && variant->rem != REM_RECIPROCAL &&
+        !hash_takes_remainder(variant->hash))
+        return usage_fail(error, "%s takes no remainder, so one --rem stands for all",
+                          variant->hash->name);
+    if (matrix->lists[AXIS(hash) - axes].is_all && !hash_takes(variant->hash, variant->key_type))
+        return usage_fail(error, "the hashes that take only integers, since the keys are text");
+    return variant_check(variant, error);
+}
+
+static const char *unique_name(GHashTable *uses, const char *name)
+{
+    const guint use = GPOINTER_TO_UINT(g_hash_table_lookup(uses, name)) + 1;
+    g_hash_table_insert(uses, (void *)name, GUINT_TO_POINTER(use));
+    g_autofree char *numbered = g_strdup_printf("%s (%u)", name, use);
+    return use == 1 ? name : g_intern_string(numbered);
+}
+
+static void note_fate(const struct product *product, const struct combination *combination,
+                      const GError *reason)
+{
+    for (size_t i = 0; i < axis_count; i++) {
+        void *value = (void *)combination->named[i];
+        if (value && !(reason && g_hash_table_contains(product->reasons, value)))
+            g_hash_table_insert(product->reasons, value, reason ? g_strdup(reason->message) : NULL);
+    }
+}
+
+static int has_reason(void *value G_GNUC_UNUSED, void *reason, void *unused G_GNUC_UNUSED)
+{
+    return reason != NULL;
+}
+
+static bool expand(const struct product *product, GArray *variants, GPtrArray *notes,
+                   GError **error)
+{
+    for (uint64_t position = 0; position < (uint64_t)product->size; position++) {
+        struct combination combination = combination_at(product, position);
+        g_autoptr(GError) reason = NULL;
+        if (combination.is_repeat) {
+            sentences_add_once(
+                notes,
+                "Left out: repeats of your own table, which --index and --load do not reach.");
+        } else if (is_wanted(product->matrix, &combination.variant, &reason)) {
+            combination.variant.name = unique_name(product->uses, combination.variant.name);
+            g_array_append_vals(variants, &combination.variant, 1);
+        } else if (product->has_all &&
+                   (variants->len > 0 || position + 1 < (uint64_t)product->size)) {
+            sentences_add_once(notes, "Left out: %s.", reason->message);
+        } else {
+            return usage_fail(error, "%s", reason->message);
+        }
+        note_fate(product, &combination, reason);
+    }
+    const char *unserved = g_hash_table_find(product->reasons, has_reason, NULL);
+    return !unserved || usage_fail(error, "%s", unserved);
+}
+
+GArray *matrix_variants(const struct matrix *matrix, enum default_spec spec, guint most,
+                        GPtrArray *notes, GError **error)
+{
+    struct matrix whole = *matrix;
+    struct product product = {.matrix = &whole, .size = 1};
+    for (const struct axis *axis = axes; axis < axes + axis_count; axis++)
+        if (axis->follows_spec && matrix_count(matrix, axis) > 0)
+            spec = SPEC_JIT_ALONE;
+    g_auto(Matrix) presets = {0};
+    const ptrdiff_t at = axis_spec() - axes;
+    matrix_parse(&presets, axis_spec(), spec == SPEC_BOTH ? "generic,jit" : "jit", NULL);
+    if (!whole.lists[at].values)
+        whole.lists[at] = presets.lists[at];
+    for (const struct axis *axis = axes; axis < axes + axis_count; axis++) {
+        product.size *= MAX(matrix_count(&whole, axis), 1);
+        product.has_all |= whole.lists[axis - axes].is_all;
+    }
+    if (product.size > most) {
+        g_set_error(error, LAB_ERROR, EXIT_USAGE,
+                    "these flags make more than %u variants, the limit for one run; give fewer "
+                    "values, or split them over several runs",
+                    most);
+        return NULL;
+    }
+    g_autoptr(GHashTable) uses = product.uses = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) reasons = product.reasons =
+        g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    g_autoptr(GPtrArray) unread = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GArray) variants = g_array_new(false, false, sizeof(struct variant));
+    return expand(&product, variants, notes ? notes : unread, error) ? g_steal_pointer(&variants)
+                                                                     : NULL;
+}
+
+bool matrix_only_variant(const struct matrix *matrix, const char *excess, struct variant *variant,
+                         GError **error)
+{
+    g_autoptr(GArray) variants = matrix_variants(matrix, SPEC_JIT_ALONE, MAX_VARIANTS, NULL, error);
+    if (!variants)
+        return false;
+    *variant = *variant_at(variants, 0);
+    return variants->len == 1 ||
+           usage_fail(error, "these flags make %u variants, and %s", variants->len, excess);
+}

@@ -1,0 +1,124 @@
+#include "lab/experiment/plan.h"
+
+#include <inttypes.h>
+
+#include "workloads/quality.h"
+
+struct plan *plan_new(void)
+{
+    struct plan *plan = g_new0(struct plan, 1);
+    plan->comparisons = g_ptr_array_new_with_free_func((GDestroyNotify)comparison_free);
+    plan->notes = g_ptr_array_new_with_free_func(g_free);
+    return plan;
+}
+
+void plan_free(struct plan *plan)
+{
+    g_ptr_array_unref(plan->comparisons);
+    g_ptr_array_unref(plan->notes);
+    g_free(plan);
+}
+
+struct planner {
+    const struct request *request;
+    struct workspace *workspace;
+    const GArray *variants;
+    struct inputs inputs;
+};
+
+static bool add_comparisons(struct plan *plan, struct planner *planner,
+                            const struct workload *workload, GError **error)
+{
+    const GArray *sizes = planner->request->sizes;
+    const guint count = workload->needs & NEEDS_SIZE ? sizes->len : 1;
+    for (guint i = 0; i < count; i++) {
+        planner->inputs.size = g_array_index(sizes, uint64_t, i);
+        g_autoptr(Job) job = job_new(workload, &planner->inputs, error);
+        if (!job)
+            return false;
+        g_autofree char *name = count > 1
+                                    ? g_strdup_printf("%s/%" PRIu64, workload->name, job->entries)
+                                    : g_strdup(workload->name);
+        struct comparison *comparison =
+            comparison_new(name, planner->request->method, planner->workspace);
+        if (workload == &quality_workload)
+            comparison->measure = quality_measure;
+        for (guint j = 0; j < planner->variants->len; j++)
+            comparison_add(comparison, variant_at(planner->variants, j), job);
+        g_ptr_array_add(plan->comparisons, comparison);
+    }
+    return true;
+}
+
+struct plan *plan_from_request(const struct request *request, enum default_spec spec,
+                               const struct workload *const *chosen, struct workspace *workspace,
+                               GError **error)
+{
+    g_autoptr(Plan) plan = plan_new();
+    g_autoptr(GArray) variants =
+        matrix_variants(&request->matrix, spec, MAX_VARIANTS, plan->notes, error);
+    uint32_t needs = 0;
+    for (const struct workload *const *workload = chosen; *workload; workload++)
+        needs |= (*workload)->needs;
+    g_auto(Inputs) inputs = {0};
+    if (!variants || !inputs_load(&inputs, &request->sources, variant_at(variants, 0)->key_type,
+                                  workspace->seed, needs, error))
+        return NULL;
+    struct planner planner = {request, workspace, variants, inputs};
+    for (const struct workload *const *workload = chosen; *workload; workload++)
+        if (!add_comparisons(plan, &planner, *workload, error))
+            return NULL;
+    plan->max_time = request->method.once ? 0 : request->method.max_time;
+    plan_divide(plan, request->shard);
+    return g_steal_pointer(&plan);
+}
+
+/* Items, counted from 0, are dealt in turn. */
+static bool shard_takes(struct shard shard, size_t index)
+{
+    return shard.count == 0 || index % shard.count == shard.index - 1;
+}
+
+void plan_divide(struct plan *plan, struct shard shard)
+{
+    uint32_t candidates = 0;
+    for (guint i = 0; i < plan->comparisons->len; i++) {
+        const struct comparison *comparison = plan->comparisons->pdata[i];
+        if (comparison->measure != quality_measure)
+            candidates += comparison->subjects->len - 1;
+    }
+    for (guint i = plan->comparisons->len; i-- > 0;) {
+        struct comparison *comparison = plan->comparisons->pdata[i];
+        GPtrArray *subjects = comparison->subjects;
+        comparison->method.comparisons = MAX(candidates, 1);
+        const bool stays_whole =
+            plan->study && (comparison->measure != comparison_run || subjects->len == 1);
+        for (guint j = subjects->len - 1; j > 0 && !stays_whole; j--)
+            if (!shard_takes(shard, j - 1))
+                g_ptr_array_remove_index(subjects, j);
+        if (stays_whole && !shard_takes(shard, i))
+            g_ptr_array_remove_index(plan->comparisons, i);
+    }
+}
+
+struct experiment *plan_measure(const struct plan *plan, struct run *run, GError **error)
+{
+    struct experiment *experiment = run_add_experiment(run);
+    experiment->study = g_strdup(plan->study);
+    experiment->question = g_strdup(plan->question);
+    for (guint i = 0; i < plan->notes->len; i++)
+        sentences_add(experiment->notes, "%s", (const char *)plan->notes->pdata[i]);
+    const int64_t started = g_get_monotonic_time();
+    const guint count = plan->comparisons->len;
+    for (guint i = 0; i < count; i++) {
+        struct comparison *comparison = plan->comparisons->pdata[i];
+        /* An equal share of what is left, so that an early verdict leaves time for later trials. */
+        const double left =
+            plan->max_time - (double)(g_get_monotonic_time() - started) / G_USEC_PER_SEC;
+        if (plan->max_time > 0)
+            comparison->method.max_time = MAX(left / (count - i), plan->max_time / count);
+        if (!comparison->measure(comparison, experiment, error))
+            return NULL;
+    }
+    return experiment;
+}

@@ -1,0 +1,57 @@
+/* The one timer: paired rounds of any subjects. docs/method.md gives the reasons. */
+#pragma once
+
+#include "lab/measure/timer/stopwatch.h"
+#include "lab/progress.h"
+#include "reports/results.h"
+
+struct method {
+    bool once;
+    bool tails;          /* also time Life generation by generation, in a pass of its own */
+    bool instructions;   /* also count instructions, with Callgrind and with the processor */
+    uint64_t rounds;     /* 0: until there is a verdict */
+    double max_time;     /* in seconds; 0 if none was given */
+    double patience;     /* seconds after which a trial that has had a real look ends; 0: usual */
+    uint64_t max_probes; /* 0: in proportion to the operations */
+    uint64_t max_memory;
+    uint32_t comparisons; /* in the whole run; they share its rate of false calls */
+};
+
+/* What measuring needs from the process around it. */
+struct workspace {
+    const char *scratch; /* a folder that is removed afterwards */
+    const char *out;     /* a folder for profiles to keep, or NULL */
+    uint64_t seed;
+    struct progress progress;
+};
+
+/* Something to time: generated code, a peer, a program. Its own struct begins with this. */
+struct subject {
+    struct result *result;
+    uint32_t copies;           /* of its code, all of which run in every round */
+    uint64_t work;             /* units in one run */
+    uint64_t digest;           /* that every run must give */
+    const char *digest_advice; /* optional: follows the message for a wrong one */
+
+    /* From a first run, or 0. */
+    double run_ns;     /* the CPU time of its timed part */
+    double attempt_ns; /* the wall time of all of it */
+    bool keeps_state;  /* so only its first run in a process sets up */
+
+    /* Both are called only in a child process. `load` is optional. */
+    bool (*load)(struct subject *subject, uint32_t copy, GError **error);
+    /* Sets up, reads its own clock around the timed part, and gives the digest. */
+    bool (*run)(struct subject *subject, uint32_t copy, struct timing *timing, uint64_t *digest,
+                GError **error);
+};
+
+/*
+ * Times the subjects whose status is ok, and gives each its verdict against the first. One that
+ * fails is a result and not an error. `label` is for the line of progress.
+ */
+bool timer_run(const GPtrArray *subjects, const struct method *method, struct workspace *workspace,
+               const char *label, GError **error);
+
+/* One run, which must give the subject's digest. */
+bool subject_run(struct subject *subject, uint32_t copy, struct timing *timing, GError **error);
+bool subject_check_digest(const struct subject *subject, uint64_t digest, GError **error);

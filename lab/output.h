@@ -1,0 +1,20 @@
+/* Where a run's results go, and the exit code that they earn. */
+#pragma once
+
+#include "lab/error.h"
+#include "reports/formats/format.h"
+
+enum gate { GATE_SLOWER, GATE_INCONCLUSIVE, GATE_NONE };
+
+struct output {
+    const struct format *format;
+    const char *folder; /* or NULL */
+    enum gate gate;
+    size_t shown; /* bytes of the text that previews have written */
+};
+
+/* For a run that grows: in the text format, writes what is new. */
+bool output_preview(struct output *output, const struct run *run, GError **error);
+/* Writes the run, says what went wrong in it, and sets the exit code. */
+bool output_write(struct output *output, const struct run *run, enum exit_code *code,
+                  GError **error);

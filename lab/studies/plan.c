@@ -1,0 +1,102 @@
+/* Turns a study's parts into comparisons. */
+#include "jit/hashes/hash.h"
+#include "lab/studies/study.h"
+#include "life/engines/engine.h"
+
+/* On a slow or busy machine, a part may take this many times its own limit to reach a verdict. */
+static const double OVERTIME = 2.5;
+
+/* The seconds that the rounds of the studies may take when they are left to themselves. */
+static double own_time(const GPtrArray *company)
+{
+    double seconds = 0;
+    for (guint i = 0; i < company->len; i++)
+        for (const struct part *part = ((const struct study *)company->pdata[i])->parts; part->name;
+             part++)
+            seconds += part->max_time;
+    return seconds;
+}
+
+/* The user's --max-time is shared out in proportion, and --rounds or --once lift the part's own. */
+static struct method method_for(const struct part *part, struct method given, double all_parts)
+{
+    struct method method = given;
+    if (given.max_time > 0 && !given.once) {
+        method.max_time = given.max_time * part->max_time / all_parts;
+    } else if (!given.rounds && !given.once) {
+        method.patience = part->max_time;
+        method.max_time = OVERTIME * part->max_time;
+    }
+    method.tails = part->tails && !given.once;
+    method.instructions |= part->instructions && !given.once;
+    return method;
+}
+
+static struct variant with_defaults(struct variant variant)
+{
+    const struct variant usual = variant_default();
+    variant.hash = variant.hash ? variant.hash : usual.hash;
+    variant.modulus = variant.modulus ? variant.modulus : usual.modulus;
+    variant.table = variant.table ? variant.table : usual.table;
+    variant.engine = variant.engine ? variant.engine : engines[0];
+    variant.isa = usual.isa;
+    return variant;
+}
+
+static GArray *variants_of(const struct part *part, GPtrArray *notes, GError **error)
+{
+    if (part->fill_matrix) {
+        g_auto(Matrix) matrix = {0};
+        part->fill_matrix(&matrix);
+        return matrix_variants(&matrix, SPEC_JIT_ALONE, MAX_VARIANTS, notes, error);
+    }
+    GArray *variants = g_array_new(false, false, sizeof(struct variant));
+    for (const struct variant *given = part->variants; given->name; given++) {
+        const struct variant variant = with_defaults(*given);
+        g_array_append_vals(variants, &variant, 1);
+    }
+    return variants;
+}
+
+static bool add_subjects(struct comparison *comparison, const struct part *part,
+                         const GArray *variants, GError **error)
+{
+    g_autoptr(Job) job = NULL;
+    for (guint i = 0; i < variants->len; i++) {
+        const struct variant *variant = variant_at(variants, i);
+        if (i == 0 || part->own_jobs) {
+            const struct job_source *source = i == 0 ? &part->job : &part->own_jobs[i - 1];
+            g_clear_pointer(&job, job_free);
+            job = job_from_sources(source->workload, &source->sources, variant->key_type,
+                                   comparison->workspace->seed, error);
+        }
+        if (!job)
+            return false;
+        comparison_add(comparison, variant, job);
+        /* Callgrind's process makes the job again, and knows only the registered workloads. */
+        comparison->method.instructions &= workload_named(job->workload->name) == job->workload;
+    }
+    return true;
+}
+
+/* Each study has its own rate of false calls, so its verdicts do not depend on its company. */
+struct plan *study_plan(const struct study *study, const GPtrArray *company,
+                        const struct request *request, struct workspace *workspace, GError **error)
+{
+    g_autoptr(Plan) plan = plan_new();
+    plan->study = study->name;
+    plan->question = study->question;
+    for (const struct part *part = study->parts; part->name; part++) {
+        struct comparison *comparison = comparison_new(
+            part->name, method_for(part, request->method, own_time(company)), workspace);
+        g_ptr_array_add(plan->comparisons, comparison);
+        comparison->where = part->where;
+        if (part->measure)
+            comparison->measure = part->measure;
+        g_autoptr(GArray) variants = variants_of(part, plan->notes, error);
+        if (!variants || !add_subjects(comparison, part, variants, error))
+            return NULL;
+    }
+    plan_divide(plan, request->shard);
+    return g_steal_pointer(&plan);
+}

@@ -1,0 +1,98 @@
+#include "lab/studies/results.h"
+
+#include <math.h>
+
+#include "reports/statistics.h"
+#include "reports/transfer.h"
+
+const struct result *sound_result(const struct trial *trial, const char *variant)
+{
+    const struct result *result = trial ? trial_result(trial, variant) : NULL;
+    return result && result->status == STATUS_OK ? result : NULL;
+}
+
+const struct result *timed_result(const struct trial *trial, const char *variant)
+{
+    const struct result *result = sound_result(trial, variant);
+    const bool timed =
+        result && result_has(result, FIGURE_RATIO) && result_has(result, FIGURE_CPU_MEDIAN);
+    return timed ? result : NULL;
+}
+
+static int by_time(const void *a, const void *b)
+{
+    const double ratio = time_ratio(*(struct result *const *)a, *(struct result *const *)b);
+    return (ratio > 1) - (ratio < 1);
+}
+
+GPtrArray *timed_results(const struct trial *trial)
+{
+    GPtrArray *timed = g_ptr_array_new();
+    for (guint i = 0; trial && i < trial->results->len; i++) {
+        struct result *result = trial->results->pdata[i];
+        if (timed_result(trial, result->variant))
+            g_ptr_array_add(timed, result);
+    }
+    g_ptr_array_sort(timed, by_time);
+    return timed;
+}
+
+double figure_of(const struct result *result, enum figure figure)
+{
+    return result ? result->figures[figure] : NAN;
+}
+
+double time_ratio(const struct result *result, const struct result *other)
+{
+    return figure_of(result, FIGURE_RATIO) / figure_of(other, FIGURE_RATIO);
+}
+
+bool clearly_faster(const struct result *result, const struct result *other)
+{
+    return figure_of(result, FIGURE_RATIO_HIGH) < figure_of(other, FIGURE_RATIO_LOW) &&
+           time_ratio(other, result) > NEGLIGIBLE_RATIO;
+}
+
+guint count_rivals(const GPtrArray *fastest_first)
+{
+    guint rivals = 0;
+    for (guint i = 1; i < fastest_first->len; i++)
+        rivals += !clearly_faster(fastest_first->pdata[0], fastest_first->pdata[i]);
+    return rivals;
+}
+
+struct words words_outcome(const struct result *result)
+{
+    if (!result || (result->status == STATUS_OK && !result_has(result, FIGURE_RATIO)))
+        return words_printf("not measured");
+    if (result->verdict == VERDICT_SAME)
+        return words_printf("no different");
+    if (result->verdict == VERDICT_INCONCLUSIVE)
+        return words_printf(result_has(result, FIGURE_RATIO_LOW) ? "not clearly different"
+                                                                 : "undecided");
+    return words_verdict(result);
+}
+
+struct words words_change(double ratio)
+{
+    return words_printf("%s %s", words_factor(ratio).text, ratio < 1 ? "faster" : "slower");
+}
+
+struct words words_rivals(guint rivals)
+{
+    if (rivals == 0)
+        return (struct words){""};
+    return words_printf(", though %u %s not clearly slower", rivals,
+                        rivals == 1 ? "other is" : "others are");
+}
+
+struct words words_fate(const struct result *from, const struct result *to)
+{
+    const enum transfer transfer = from && to ? transfer_between(from, to) : TRANSFER_INCONCLUSIVE;
+    if (transfer == TRANSFER_INCONCLUSIVE)
+        return words_printf("whether it carries over is inconclusive");
+    if (from->verdict == VERDICT_SAME)
+        return words_printf(transfer == TRANSFER_HOLDS ? "the tie holds" : "a difference appears");
+    return words_printf("the %s %s", from->verdict == VERDICT_FASTER ? "gain" : "loss",
+                        transfer_names[transfer]);
+}
