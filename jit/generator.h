@@ -17,6 +17,7 @@ struct generator {
     ir_module *ir;
     const struct variant *variant;
     enum build_kind kind;
+    const ir_type *key;    /* laid out as the variant's key type is on the host */
     const ir_type *text;   /* struct text, which a key word points to; NULL for integer keys */
     ir_function *hash;     /* uint64_t (uint64_t key) */
     ir_function *equal;    /* bool (uint64_t stored, uint64_t key) */

@@ -42,9 +42,9 @@ const struct choice stages_choices[] = {
     {NULL, NULL},
 };
 
-const struct choice key_type_choices[] = {
-    [KEY_INTEGER] = {"integer", "64-bit integers"},
-    [KEY_TEXT] = {"text", "strings"},
+const struct choice equality_choices[] = {
+    [EQ_FIELDS] = {"fields", "generated from the key's type, and blind to padding"},
+    [EQ_BYTES] = {"bytes", "memcmp with a length that is known only at run time"},
     {NULL, NULL},
 };
 
@@ -61,6 +61,8 @@ struct variant variant_default(void)
         .modulus = DEFAULT_MODULUS,
         .table = tables[0],
         .isa = processor_has_avx2() ? ISA_AVX2 : ISA_BASELINE,
+        .key_type = KEY_INTEGER,
+        .value_size = DEFAULT_VALUE_SIZE,
     };
     variant_specialise(&variant, true);
     return variant;
@@ -71,6 +73,7 @@ void variant_specialise(struct variant *variant, bool specialised)
     variant->hash_call = variant->eq_call = variant->ops_call =
         specialised ? CALL_INLINE : CALL_POINTER;
     variant->rem = specialised ? REM_RECIPROCAL : REM_DIV;
+    variant->eq = !specialised && key_type_is_compound(variant->key_type) ? EQ_BYTES : EQ_FIELDS;
 }
 
 double variant_load(const struct variant *variant)

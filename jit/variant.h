@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "jit/keys/type.h"
+
 /* One value of an axis. A list of them is indexed by the axis's enum and ends with a NULL name. */
 struct choice {
     const char *name, *summary;
@@ -23,12 +25,12 @@ enum rem {
 enum index { INDEX_FIB, INDEX_LOW, INDEX_HIGH, INDEX_JAVA7, INDEX_JAVA8 };
 enum isa { ISA_AVX2, ISA_BASELINE };
 enum stages { STAGES_FUSED, STAGES_STAGED };
-enum key_type { KEY_INTEGER, KEY_TEXT };
+enum equality { EQ_FIELDS, EQ_BYTES };
 
 extern const struct choice call_choices[], rem_choices[], index_choices[], isa_choices[],
-    stages_choices[], key_type_choices[];
+    stages_choices[], equality_choices[];
 
-enum { DEFAULT_MODULUS = 946840871 };
+enum { DEFAULT_MODULUS = 946840871, DEFAULT_VALUE_SIZE = 8 };
 
 struct variant {
     const char *name; /* what sets it apart from those it is compared with; interned */
@@ -43,12 +45,14 @@ struct variant {
     enum call hash_call, eq_call, ops_call;
     enum rem rem;
     enum isa isa;
-    enum key_type key_type;
+    enum equality eq;
+    const struct key_type *key_type;
+    uint64_t value_size; /* in bytes; 0 for a set */
 };
 
 /* Fully specialised, with the first hash and table, for this processor. It has no engine. */
 struct variant variant_default(void);
-/* Sets the four axes that --spec presets. */
+/* Sets the axes that --spec presets. */
 void variant_specialise(struct variant *variant, bool specialised);
 double variant_load(const struct variant *variant);
 /* Whether keys may be compared as words, and so several at once. */

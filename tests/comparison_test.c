@@ -21,7 +21,7 @@ static bool run_faultily(struct attempt *attempt, GError **error)
 
 START_TEST(a_faulty_variant_fails_alone)
 {
-    g_autoptr(Keys) keys = keys_new(KEYS_RANDOM, NULL, 0, 1, NULL);
+    g_autoptr(Keys) keys = keys_new(KEYS_RANDOM, KEY_INTEGER, NULL, 0, 1, NULL);
     const struct inputs inputs = {.keys = keys, .operations = 1000};
     struct workload faulty = hash_workload;
     faulty.run = run_faultily;

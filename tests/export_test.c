@@ -14,7 +14,7 @@ static void expect_success(const char *program)
     ck_assert_msg(process.exit_code == 0, "%d: %.2000s", process.exit_code, process.err);
 }
 
-static struct export export_of(const char *prefix, int table, enum key_type key_type)
+static struct export export_of(const char *prefix, int table, const struct key_type *key_type)
 {
     static const char *const integer_hashes[] = {"mod", "crc32", "murmur3", "mod-signed", "crc32c"};
     struct export export = {.variant = test_variant(), .prefix = prefix};

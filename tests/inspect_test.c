@@ -12,7 +12,7 @@
 static struct job *small_job(const struct workload *workload)
 {
     g_autoptr(Pattern) pattern = pattern_builtin("acorn");
-    g_autoptr(Keys) keys = keys_new(KEYS_COUNTS, pattern, 100, 1, NULL);
+    g_autoptr(Keys) keys = keys_new(KEYS_COUNTS, KEY_INTEGER, pattern, 100, 1, NULL);
     const struct inputs inputs = {
         .seed = 1, .pattern = pattern, .generations = 300, .keys = keys, .operations = 5000};
     return job_new(workload, &inputs, NULL);

@@ -111,7 +111,7 @@ START_TEST(a_job_file_gives_the_same_job)
     variant.key_type = _i % 2 ? KEY_TEXT : KEY_INTEGER;
     g_autoptr(Pattern) pattern = pattern_soup(16, 5);
     ck_assert(rule_parse("B36/S23", &pattern->rule, NULL));
-    g_autoptr(Keys) keys = keys_new(KEYS_COUNTS, pattern, 3, 5, NULL);
+    g_autoptr(Keys) keys = keys_new(KEYS_COUNTS, KEY_INTEGER, pattern, 3, 5, NULL);
     if (variant.key_type == KEY_TEXT)
         keys_spell_out(keys);
     g_autoptr(Trace) trace = trace_over(keys);

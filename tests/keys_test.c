@@ -7,10 +7,11 @@
 #include "workloads/keys/file.h"
 #include "workloads/table_kernel.h"
 
-static struct keys *parsed(const char *contents, enum key_type type)
+static struct keys *parsed(const char *contents, const struct key_type *type)
 {
     g_autoptr(GError) error = NULL;
-    struct keys *keys = key_file_parse("ids", contents, strlen(contents), type, 1, &error);
+    struct keys *keys =
+        key_file_parse("ids", contents, strlen(contents), (struct key_format){type}, 1, &error);
     assert_no_error(error);
     return keys;
 }
@@ -45,12 +46,12 @@ START_TEST(a_file_may_be_gzipped_utf16)
     gzFile file = gzopen(path, "wb");
     gzwrite(file, wide, (unsigned)length);
     gzclose(file);
-    g_autoptr(Keys) keys = key_file_read(path, KEY_INTEGER, 1, NULL);
+    g_autoptr(Keys) keys = key_file_read(path, (struct key_format){KEY_INTEGER}, 1, NULL);
     assert_clean_integers(keys);
 
     g_autoptr(GError) error = NULL;
     ck_assert_int_eq(truncate(path, 30), 0);
-    ck_assert_ptr_null(key_file_read(path, KEY_INTEGER, 1, &error));
+    ck_assert_ptr_null(key_file_read(path, (struct key_format){KEY_INTEGER}, 1, &error));
     assert_contains(error->message, "cut short");
 }
 
@@ -75,7 +76,8 @@ START_TEST(an_ambiguous_line_is_named_with_its_cause)
 {
     g_autoptr(GError) error = NULL;
     const char *contents = BAD_FILES[_i][0];
-    ck_assert_ptr_null(key_file_parse("ids", contents, strlen(contents), KEY_INTEGER, 1, &error));
+    ck_assert_ptr_null(key_file_parse("ids", contents, strlen(contents),
+                                      (struct key_format){KEY_INTEGER}, 1, &error));
     assert_contains(error->message, BAD_FILES[_i][1]);
 }
 
@@ -85,7 +87,8 @@ START_TEST(a_line_has_a_limit)
     g_autofree char *line = g_strnfill(MAX_KEY_LINE_BYTES + 1, 'x');
     g_autoptr(Keys) longest = parsed(line + 1, KEY_TEXT);
     ck_assert_uint_eq(text_of_word(cells_data(longest->words)[0])->length, MAX_KEY_LINE_BYTES);
-    ck_assert_ptr_null(key_file_parse("ids", line, strlen(line), KEY_TEXT, 1, &error));
+    ck_assert_ptr_null(
+        key_file_parse("ids", line, strlen(line), (struct key_format){KEY_TEXT}, 1, &error));
     assert_contains(error->message, "ids:1: the line is longer");
 }
 

@@ -38,7 +38,7 @@ static void check_listing(const struct test_map *map, void *table, const struct 
 
 /* Plain comparisons, because a passing Check assertion costs a system call. */
 static bool step_agrees(const struct test_map *map, void *table, struct model *model,
-                        enum map_values values, uint32_t insert_percent, GRand *random)
+                        uint64_t value_size, uint32_t insert_percent, GRand *random)
 {
     const uint32_t i = random_below(random, random_below(random, 10) ? KEYS : 8);
     const bool was_present = model->present[i];
@@ -51,21 +51,21 @@ static bool step_agrees(const struct test_map *map, void *table, struct model *m
         model->values[i] = 0;
         return map->erase(table, model->keys[i]) == was_present;
     }
-    const uint64_t before = values == MAP_SET ? 1 : model->values[i];
-    value = values == MAP_SET ? 1 : random_word(random) >> (64 - 8 * values);
+    const uint64_t before = value_size == MAP_SET ? 1 : model->values[i];
+    value = value_size == MAP_SET ? 1 : random_word(random) >> (64 - 8 * value_size);
     model->values[i] = value;
     return map->exchange(table, model->keys[i], &value) && value == before;
 }
 
 START_TEST(agrees_with_the_model)
 {
-    static const enum map_values kinds[] = {MAP_WORDS, MAP_BYTES, MAP_SET,  MAP_BYTES,
-                                            MAP_WORDS, MAP_SET,   MAP_WORDS};
+    static const uint64_t kinds[] = {MAP_WORDS, MAP_BYTES, MAP_SET,  MAP_BYTES,
+                                     MAP_WORDS, MAP_SET,   MAP_WORDS};
     const int number = _i % covering_variants();
-    const enum map_values values = kinds[number % G_N_ELEMENTS(kinds)];
+    const uint64_t value_size = kinds[number % G_N_ELEMENTS(kinds)];
     struct variant variant = covering_variant(number);
     variant.table = tables[_i / covering_variants()];
-    const struct test_map map = test_map_new(&variant, values, BUILD_TIMED);
+    const struct test_map map = test_map_new(&variant, value_size, BUILD_TIMED);
 
     g_autoptr(GRand) random = seeded_random((uint64_t)_i, "model");
     struct model model = {0};
@@ -74,7 +74,7 @@ START_TEST(agrees_with_the_model)
     static const uint32_t insert_percents[] = {90, 50, 5, 99, 0};
     for (size_t phase = 0; phase < G_N_ELEMENTS(insert_percents); phase++) {
         for (size_t step = 0; step < STEPS; step++)
-            if (!step_agrees(&map, table, &model, values, insert_percents[phase], random) ||
+            if (!step_agrees(&map, table, &model, value_size, insert_percents[phase], random) ||
                 map.size(table) != model.size)
                 ck_abort_msg("%s with %s: phase %zu, step %zu", variant.table->name,
                              variant.hash->name, phase, step);

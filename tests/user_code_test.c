@@ -10,7 +10,7 @@
 #define HEADERS "#include <stdint.h>\n#include <stdlib.h>\n"
 #define QUICK "--spec=jit", "--once", "--ops=1000", "--gens=20"
 
-static struct variant variant_with(enum key_type type, const char *hash, const char *table)
+static struct variant variant_with(const struct key_type *type, const char *hash, const char *table)
 {
     g_autoptr(GError) error = NULL;
     struct variant variant = test_variant();
@@ -77,7 +77,7 @@ static char *fault_of(struct variant variant, bool *hides_memory)
 }
 
 static const struct {
-    enum key_type type;
+    const struct key_type *type;
     const char *source, *cause;
 } BAD_HASHES[] = {
     {KEY_INTEGER, "uint64_t f(uint64_t k) { return k +; }", "bad.c:3:36: error: expected"},
@@ -114,7 +114,7 @@ static char *altered_table(const char *from, const char *to)
 }
 
 static const struct {
-    enum key_type type;
+    const struct key_type *type;
     const char *from, *to, *cause;
 } BAD_TABLES[] = {
     {KEY_INTEGER, "return slot->is_used ?", "return slot->key && slot->is_used ?",

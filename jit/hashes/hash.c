@@ -22,7 +22,7 @@ bool hash_takes_remainder(const struct hash *hash)
     return hash->width_for != NULL;
 }
 
-bool hash_takes(const struct hash *hash, enum key_type type)
+bool hash_takes(const struct hash *hash, const struct key_type *type)
 {
     return type == KEY_INTEGER || hash->emit_text;
 }

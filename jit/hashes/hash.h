@@ -29,7 +29,7 @@ extern const struct hash mod_hash, mod_signed_hash, xor_hash, lin_3_5_hash, lin_
     null_hash;
 const struct hash *hash_named(const char *name);
 bool hash_takes_remainder(const struct hash *hash);
-bool hash_takes(const struct hash *hash, enum key_type type);
+bool hash_takes(const struct hash *hash, const struct key_type *type);
 uint32_t hash_width(const struct variant *variant);
 bool hash_check(const struct variant *variant, GError **error);
 /* The hash of a key word, computed on the host. */

@@ -49,6 +49,7 @@ void key_define(struct generator *generator)
 {
     ir_module *ir = generator->ir;
     const struct variant *variant = generator->variant;
+    generator->key = IR_U64;
     if (variant->key_type == KEY_TEXT)
         generator->text = define_text(ir);
 
@@ -70,7 +71,7 @@ void key_define(struct generator *generator)
     }
 }
 
-char *key_in_words(enum key_type type, uint64_t word)
+char *key_in_words(const struct key_type *type, uint64_t word)
 {
     if (type == KEY_INTEGER)
         return g_strdup_printf("the key %" PRIu64, word);

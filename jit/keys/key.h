@@ -6,4 +6,4 @@
 /* Defines the generator's `hash` and `equal`. */
 void key_define(struct generator *generator);
 /* For a message: "the key 7", or the start of a text in quotes. */
-char *key_in_words(enum key_type type, uint64_t word);
+char *key_in_words(const struct key_type *type, uint64_t word);

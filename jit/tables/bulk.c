@@ -66,7 +66,7 @@ void map_return_peeked(const struct map_type *type, ir_val *found)
     ir_module *ir = type->generator->ir;
     IR_IF (ir_eq(found, 0))
         ir_return(ir, 0);
-    ir_return(ir, type->values == MAP_SET ? ir_u64(ir, 1) : ir_cast(IR_U64, ir_deref(found)));
+    ir_return(ir, type->value_size == MAP_SET ? ir_u64(ir, 1) : ir_cast(IR_U64, ir_deref(found)));
 }
 
 void map_return_incremented(ir_val *stored)
@@ -133,6 +133,6 @@ void map_complete(struct map_type *type)
         derive_counting(type);
     if (!type->scan_keys)
         type->scan_keys = derive_scan(type, false);
-    if (!type->scan_values && type->values != MAP_SET)
+    if (!type->scan_values && type->value_size != MAP_SET)
         type->scan_values = derive_scan(type, true);
 }

@@ -5,10 +5,10 @@
 #include "jit/tables/table.h"
 
 const struct map_type *map_define(const struct generator *generator, const char *name,
-                                  enum map_values values)
+                                  uint64_t value_size)
 {
     struct map_type *type = ir_allocate(generator->ir, sizeof *type);
-    *type = (struct map_type){.generator = generator, .name = name, .values = values};
+    *type = (struct map_type){.generator = generator, .name = name, .value_size = value_size};
     generator->variant->table->define(type);
     map_complete(type);
     return type;

@@ -6,13 +6,13 @@
 
 #include "jit/generator.h"
 
-/* The bytes of a value. In a set, a value pointer only says that the key is there. */
-enum map_values { MAP_SET = 0, MAP_BYTES = 1, MAP_WORDS = 8 };
+/* Common sizes of a value. In a set, a value pointer only says that the key is there. */
+enum { MAP_SET = 0, MAP_BYTES = 1, MAP_WORDS = 8 };
 
 struct map_type {
     const struct generator *generator;
     const char *name;
-    enum map_values values;
+    uint64_t value_size;
 
     /* Filled in by the table. Each function takes a pointer to `layout` first. */
     const ir_type *layout;
@@ -36,7 +36,7 @@ struct map {
 
 /* The type lives as long as the generator. */
 const struct map_type *map_define(const struct generator *generator, const char *name,
-                                  enum map_values values);
+                                  uint64_t value_size);
 /* For tables: a function named after the type, and an operation, which follows --ops-call. */
 ir_function *map_function(const struct map_type *type, enum ir_linkage linkage,
                           const ir_type *result, const char *name, const char *purpose);

@@ -1,5 +1,6 @@
 /* A user's hash as a struct hash. glue/hash.inc defines the function that it imports. */
 #include "jit/error.h"
+#include "jit/support/intern.h"
 #include "jit/user/user.h"
 
 static ir_val *emit_integer(const struct variant *variant G_GNUC_UNUSED, ir_val *key)
@@ -38,5 +39,5 @@ const struct hash *user_hash_named(const char *name, GError **error)
         .function = g_intern_string(colon + 1),
     };
     g_autofree char *identity = g_strconcat("hash ", name, NULL);
-    return hash.file ? user_intern(identity, &hash, sizeof hash) : NULL;
+    return hash.file ? intern_object(identity, &hash, sizeof hash) : NULL;
 }

@@ -119,7 +119,7 @@ bool user_sources_advise(const struct variant *variant, GError **error)
         g_string_append_printf(advice, "uint64_t %s(%s) for %s keys", variant->hash->function,
                                variant->key_type == KEY_TEXT ? "const void *data, size_t length"
                                                              : "uint64_t key",
-                               key_type_choices[variant->key_type].name);
+                               variant->key_type->name);
     if (user_table_file(variant->table))
         g_string_append_printf(advice, "%sa table that defines all that lab_table.h declares",
                                variant->hash->file ? ", and " : "");

@@ -1,4 +1,5 @@
 /* A user's table as a struct table. glue/table.inc defines the functions that it imports. */
+#include "jit/support/intern.h"
 #include "jit/tables/map.h"
 #include "jit/user/user.h"
 
@@ -109,7 +110,7 @@ const struct table *user_table_named(const char *name, GError **error)
         .file = user_locate(name, error),
     };
     g_autofree char *identity = g_strconcat("table ", name, NULL);
-    return user.file ? user_intern(identity, &user, sizeof user) : NULL;
+    return user.file ? intern_object(identity, &user, sizeof user) : NULL;
 }
 
 const char *user_table_file(const struct table *table)

@@ -30,12 +30,3 @@ const char *user_locate(const char *path, GError **error)
         g_path_is_absolute(path) ? g_strdup(path) : g_build_filename(here, path, NULL);
     return check_file(path, absolute, error) ? g_intern_string(absolute) : NULL;
 }
-
-/* Variants are plain values that own nothing, so what they point to is kept beside its name. */
-const void *user_intern(const char *name, const void *object, size_t bytes)
-{
-    const char *place = g_intern_string(name);
-    if (!g_dataset_get_data(place, "user"))
-        g_dataset_set_data(place, "user", g_memdup2(object, bytes));
-    return g_dataset_get_data(place, "user");
-}

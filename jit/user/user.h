@@ -17,5 +17,3 @@ const char *user_table_file(const struct table *table);
 
 /* The absolute path, interned, if it is a file that an #include can name and read. */
 const char *user_locate(const char *path, GError **error);
-/* A copy of the object that is never freed. The same name always gives the first copy. */
-const void *user_intern(const char *name, const void *object, size_t bytes);

@@ -1,4 +1,5 @@
 #include "lab/command.h"
+#include "life/engines/engine.h"
 
 static const struct flag_group flags = {
     "Workloads",
@@ -16,7 +17,7 @@ static bool can_run(const struct workload *workload, const struct request *reque
         return request->sources.trace_file != NULL;
     const struct matrix *matrix = &request->matrix;
     return !(workload->needs & NEEDS_PATTERN) || matrix_count(matrix, AXIS(key_type)) == 0 ||
-           matrix_value(matrix, AXIS(key_type), 0).as.number != KEY_TEXT;
+           engine_takes(engines[0], matrix_value(matrix, AXIS(key_type), 0).as.row);
 }
 
 static bool run(struct session *session, GError **error)

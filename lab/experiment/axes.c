@@ -56,6 +56,18 @@ static bool parse_engine(const struct axis *axis, struct axis_value *value, GErr
     return parse_row(axis, (const void *const *)engines, value, error);
 }
 
+static bool parse_key_type(const struct axis *axis, struct axis_value *value, GError **error)
+{
+    g_autoptr(GError) problem = NULL;
+    value->as.row = key_type_named(value->text, &problem);
+    return value->as.row || usage_fail(error, "--%s: %s", axis->flag.name, problem->message);
+}
+
+static bool parse_value_size(const struct axis *axis, struct axis_value *value, GError **error)
+{
+    return parse_number(axis->flag.name, value->text, 0, MAX_VALUE_BYTES, &value->as.number, error);
+}
+
 static bool parse_modulus(const struct axis *axis, struct axis_value *value, GError **error)
 {
     return parse_number(axis->flag.name, value->text, 1, UINT64_MAX, &value->as.number, error);
@@ -69,6 +81,11 @@ static bool parse_reserve(const struct axis *axis, struct axis_value *value, GEr
 static bool parse_load(const struct axis *axis, struct axis_value *value, GError **error)
 {
     return parse_real(axis->flag.name, value->text, MIN_LOAD, MAX_LOAD, &value->as.real, error);
+}
+
+static char *print_key_type(const struct variant *variant)
+{
+    return g_strdup(variant->key_type->name);
 }
 
 static char *print_hash(const struct variant *variant)
@@ -127,9 +144,16 @@ static bool has_built_in_table(const struct variant *variant)
 
 /* A preset stands before the axes that it sets. */
 const struct axis axes[] = {
-    {{"key-type", "NAME", "what the keys are, in every variant", key_type_at},
+    {{"key-type", "LIST", "what the keys are: bytesN, fields such as u64+u8+u16, or one of",
+      key_type_at},
      FIELD(key_type),
-     .preset = preset_hash,
+     parse_key_type,
+     print_key_type,
+     .preset = preset_hash},
+    {{"value-size", "LIST", "bytes of a value, from 0 for a set to 256 (default 8)", NULL},
+     FIELD(value_size),
+     parse_value_size,
+     .smallest = &table_workload,
      .never_in = &life_workload},
     {{"hash", "LIST",
       "the hash function (for text keys, xxh3 by default), or your own as FILE.c:FUNCTION",
@@ -190,6 +214,10 @@ const struct axis axes[] = {
      .smallest = &table_workload},
     {{"ops-call", "LIST", "how the workload reaches the table", call_at},
      FIELD(ops_call),
+     .follows_spec = true,
+     .smallest = &table_workload},
+    {{"eq", "LIST", "how two keys are compared", equality_at},
+     FIELD(eq),
      .follows_spec = true,
      .smallest = &table_workload},
     {{"rem", "LIST", "how mod and mod-signed take a remainder", rem_at},

@@ -105,7 +105,8 @@ static bool is_wanted(const struct matrix *matrix, const struct variant *variant
                           variant->hash->name);
     if (matrix->lists[AXIS(hash) - axes].is_all && !hash_takes(variant->hash, variant->key_type))
         return usage_fail(error, "the hashes that take only integers, since the keys are text");
-    return variant_check(variant, error);
+    return (variant->engine == engines[0] || engine_check(variant, error)) &&
+           variant_check(variant, error);
 }
 
 static const char *unique_name(GHashTable *uses, const char *name)

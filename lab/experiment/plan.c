@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "lab/error.h"
+#include "life/engines/engine.h"
 #include "workloads/quality.h"
 
 struct plan *plan_new(void)
@@ -21,31 +23,70 @@ void plan_free(struct plan *plan)
 
 struct planner {
     const struct request *request;
-    struct workspace *workspace;
     const GArray *variants;
     struct inputs inputs;
+    const struct key_type *key_type; /* of the inputs' keys */
 };
 
+/* Variants of one key type are neighbours, and share a job. */
+static bool add_subjects(struct comparison *comparison, struct planner *planner,
+                         const struct workload *workload, GError **error)
+{
+    g_autoptr(Job) job = NULL;
+    for (guint i = 0; i < planner->variants->len; i++) {
+        const struct variant *variant = variant_at(planner->variants, i);
+        if (workload->needs & NEEDS_KEYS && variant->key_type != planner->key_type) {
+            g_clear_pointer(&job, job_free);
+            planner->key_type = variant->key_type;
+            if (!inputs_load_keys(&planner->inputs, &planner->request->sources, variant->key_type,
+                                  error))
+                return false;
+        }
+        job = job ? job : job_new(workload, &planner->inputs, error);
+        if (!job)
+            return false;
+        comparison_add(comparison, variant, job);
+    }
+    return true;
+}
+
 static bool add_comparisons(struct plan *plan, struct planner *planner,
-                            const struct workload *workload, GError **error)
+                            const struct workload *workload, struct workspace *workspace,
+                            GError **error)
 {
     const GArray *sizes = planner->request->sizes;
     const guint count = workload->needs & NEEDS_SIZE ? sizes->len : 1;
     for (guint i = 0; i < count; i++) {
         planner->inputs.size = g_array_index(sizes, uint64_t, i);
-        g_autoptr(Job) job = job_new(workload, &planner->inputs, error);
-        if (!job)
-            return false;
-        g_autofree char *name = count > 1
-                                    ? g_strdup_printf("%s/%" PRIu64, workload->name, job->entries)
-                                    : g_strdup(workload->name);
-        struct comparison *comparison =
-            comparison_new(name, planner->request->method, planner->workspace);
+        g_autofree char *name =
+            count > 1 ? g_strdup_printf("%s/%" PRIu64, workload->name, planner->inputs.size)
+                      : g_strdup(workload->name);
+        struct comparison *comparison = comparison_new(name, planner->request->method, workspace);
+        g_ptr_array_add(plan->comparisons, comparison);
         if (workload == &quality_workload)
             comparison->measure = quality_measure;
-        for (guint j = 0; j < planner->variants->len; j++)
-            comparison_add(comparison, variant_at(planner->variants, j), job);
-        g_ptr_array_add(plan->comparisons, comparison);
+        if (!add_subjects(comparison, planner, workload, error))
+            return false;
+    }
+    return true;
+}
+
+/* Only built-in keys are the same keys in every type, and their text is something else again. */
+static bool check_key_types(const GArray *variants, const struct sources *sources, uint32_t needs,
+                            GError **error)
+{
+    const struct key_type *first = variant_at(variants, 0)->key_type;
+    for (guint i = 0; i < variants->len; i++) {
+        const struct key_type *type = variant_at(variants, i)->key_type;
+        g_autoptr(GError) reason = NULL;
+        if (type != first &&
+            (type == KEY_TEXT || first == KEY_TEXT || sources->key_file || sources->trace_file))
+            return usage_fail(error,
+                              "--key-type: %s and %s are more than one type, and all variants run "
+                              "on the same keys; give one",
+                              first->name, type->name);
+        if (needs & NEEDS_PATTERN && !engine_check(variant_at(variants, i), &reason))
+            return usage_fail(error, "%s", reason->message);
     }
     return true;
 }
@@ -60,14 +101,16 @@ struct plan *plan_from_request(const struct request *request, enum default_spec 
     uint32_t needs = 0;
     for (const struct workload *const *workload = chosen; *workload; workload++)
         needs |= (*workload)->needs;
-    g_auto(Inputs) inputs = {0};
-    if (!variants || !inputs_load(&inputs, &request->sources, variant_at(variants, 0)->key_type,
-                                  workspace->seed, needs, error))
+    if (!variants || !check_key_types(variants, &request->sources, needs, error))
         return NULL;
-    struct planner planner = {request, workspace, variants, inputs};
-    for (const struct workload *const *workload = chosen; *workload; workload++)
-        if (!add_comparisons(plan, &planner, *workload, error))
-            return NULL;
+    struct planner planner = {request, variants, .key_type = variant_at(variants, 0)->key_type};
+    bool planned = inputs_load(&planner.inputs, &request->sources, planner.key_type,
+                               workspace->seed, needs, error);
+    for (const struct workload *const *workload = chosen; planned && *workload; workload++)
+        planned = add_comparisons(plan, &planner, *workload, workspace, error);
+    inputs_clear(&planner.inputs);
+    if (!planned)
+        return NULL;
     plan->max_time = request->method.once ? 0 : request->method.max_time;
     plan_divide(plan, request->shard);
     return g_steal_pointer(&plan);

@@ -34,22 +34,20 @@ static struct pattern *load_pattern(const struct sources *sources, uint64_t seed
     return pattern;
 }
 
-static struct keys *load_keys(const struct sources *sources, const struct inputs *inputs,
-                              enum key_type type, GError **error)
+static struct keys *find_keys(const struct sources *sources, const struct inputs *inputs,
+                              const struct key_type *type, GError **error)
 {
     if (sources->key_file)
-        return key_file_read(sources->key_file, type, inputs->seed, error);
+        return key_file_read(sources->key_file,
+                             (struct key_format){type, sources->columns, sources->separator},
+                             inputs->seed, error);
     if (sources->keys_of_trace)
         return trace_keys(inputs->trace, inputs->seed);
-    struct keys *keys =
-        keys_new(sources->keys, inputs->pattern, inputs->generations, inputs->seed, error);
-    if (keys && type == KEY_TEXT)
-        keys_spell_out(keys);
-    return keys;
+    return keys_new(sources->keys, type, inputs->pattern, inputs->generations, inputs->seed, error);
 }
 
-static bool load_trace(struct inputs *inputs, const struct sources *sources, enum key_type key_type,
-                       GError **error)
+static bool load_trace(struct inputs *inputs, const struct sources *sources,
+                       const struct key_type *key_type, GError **error)
 {
     if (!sources->trace_file)
         return usage_fail(error, "a replay needs a trace; give --trace=FILE, recorded with "
@@ -58,30 +56,34 @@ static bool load_trace(struct inputs *inputs, const struct sources *sources, enu
         trace_read(sources->trace_file, &sources->trace_part, error);
     if (!trace)
         return false;
-    const char *type = key_type_choices[trace->key_type].name;
+    const char *type = trace->key_type->name;
     return trace->key_type == key_type ||
            usage_fail(error, "%s has %s keys; give --key-type=%s", trace->name, type, type);
 }
 
-bool inputs_load(struct inputs *inputs, const struct sources *sources, enum key_type key_type,
-                 uint64_t seed, uint32_t needs, GError **error)
+bool inputs_load_keys(struct inputs *inputs, const struct sources *sources,
+                      const struct key_type *type, GError **error)
+{
+    g_clear_pointer((struct keys **)&inputs->keys, keys_free);
+    inputs->keys = find_keys(sources, inputs, type, error);
+    return inputs->keys != NULL;
+}
+
+bool inputs_load(struct inputs *inputs, const struct sources *sources,
+                 const struct key_type *key_type, uint64_t seed, uint32_t needs, GError **error)
 {
     *inputs = (struct inputs){.seed = seed,
                               .generations = sources->generations,
                               .operations = sources->operations,
                               .size = sources->size};
     memcpy(inputs->mix, sources->mix, sizeof inputs->mix);
-    if (key_type == KEY_TEXT && needs & NEEDS_PATTERN)
-        return usage_fail(error, "Life's keys are cells, so it cannot run with --key-type=text; "
-                                 "use the kernels, as in `lab compare --on=hash,table`");
+
     if ((needs & NEEDS_TRACE || sources->trace_file) &&
         !load_trace(inputs, sources, key_type, error))
         return false;
     inputs->pattern = load_pattern(sources, seed, error);
-    if (!inputs->pattern || !(needs & NEEDS_KEYS))
-        return inputs->pattern != NULL;
-    inputs->keys = load_keys(sources, inputs, key_type, error);
-    return inputs->keys != NULL;
+    return inputs->pattern &&
+           (!(needs & NEEDS_KEYS) || inputs_load_keys(inputs, sources, key_type, error));
 }
 
 void inputs_clear(struct inputs *inputs)
@@ -92,7 +94,7 @@ void inputs_clear(struct inputs *inputs)
 }
 
 struct job *job_from_sources(const struct workload *workload, const struct sources *sources,
-                             enum key_type key_type, uint64_t seed, GError **error)
+                             const struct key_type *key_type, uint64_t seed, GError **error)
 {
     g_auto(Inputs) inputs = {0};
     return inputs_load(&inputs, sources, key_type, seed, workload->needs, error)

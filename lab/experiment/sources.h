@@ -21,18 +21,22 @@ struct sources {
     const char *key_file;
     bool keys_of_trace;
     enum key_source keys;
+    const char *columns, *separator; /* of the key file; optional */
 
     uint64_t operations, size;
     uint32_t mix[MIX_SHARES];
 };
 
 /* `needs` is a set of enum workload_needs. Clear the inputs even after a failure. */
-bool inputs_load(struct inputs *inputs, const struct sources *sources, enum key_type key_type,
-                 uint64_t seed, uint32_t needs, GError **error);
+bool inputs_load(struct inputs *inputs, const struct sources *sources,
+                 const struct key_type *key_type, uint64_t seed, uint32_t needs, GError **error);
+/* Replaces the keys with those of another type. */
+bool inputs_load_keys(struct inputs *inputs, const struct sources *sources,
+                      const struct key_type *type, GError **error);
 void inputs_clear(struct inputs *inputs);
 typedef struct inputs Inputs;
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Inputs, inputs_clear)
 
 /* Loads the inputs for one job alone. */
 struct job *job_from_sources(const struct workload *workload, const struct sources *sources,
-                             enum key_type key_type, uint64_t seed, GError **error);
+                             const struct key_type *key_type, uint64_t seed, GError **error);

@@ -69,9 +69,9 @@ static void print_introduction(GString *out, const struct export *export, struct
     g_string_append_printf(text,
                            "struct %s: a hash map from %s to 64-bit values.\n\n"
                            "  table  %s, up to %g%% full\n  hash   %s\n  slot   %s\n\n",
-                           export->prefix, key_type_choices[variant->key_type].summary,
-                           variant->table->summary, 100 * variant_load(variant),
-                           variant->hash->summary, index_choices[variant->index].summary);
+                           export->prefix, variant->key_type->summary, variant->table->summary,
+                           100 * variant_load(variant), variant->hash->summary,
+                           index_choices[variant->index].summary);
     g_string_append(text, "A pointer to a value lasts until the next upsert, erase or reserve. "
                           "Threads may share a map as long as none changes it. The hash has no "
                           "secret, so whoever chooses the keys can make them collide.\n\n");

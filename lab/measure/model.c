@@ -28,7 +28,7 @@ struct operations {
 struct model {
     const struct operations *call;
     void *table;
-    enum key_type key_type;
+    const struct key_type *key_type;
     const uint64_t *keys, *lookups; /* equal keys, and for text different words */
     uint64_t *values;               /* 0 for an absent key; otherwise it tells the key's number */
     uint64_t count, size;

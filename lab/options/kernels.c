@@ -10,6 +10,9 @@ const struct flag_group key_flags = {
             {"keys", "NAME|FILE",
              "the keys, or a file with one on each line (default: counts, or random with --size)",
              key_source_at},
+            {"column", "LIST", "the file's columns that hold the key, by title or counted from 1",
+             NULL},
+            {"separator", "CHAR", "between the columns, where the file leaves it in doubt", NULL},
             {0},
         },
 };
@@ -94,6 +97,11 @@ static bool read_keys(struct sources *sources, const struct arguments *arguments
         sources->key_file = name;
     else
         sources->keys = (enum key_source)source;
+    sources->columns = arguments_text(arguments, "column", NULL);
+    sources->separator = arguments_text(arguments, "separator", NULL);
+    if ((sources->columns || sources->separator) && !sources->key_file)
+        return usage_fail(error,
+                          "--column and --separator describe a key file; give --keys=FILE too");
     g_autofree char *names = catalogue_names(key_source_at);
     return !sources->key_file || is_meant_as_file(name) ||
            usage_fail(error, "--keys: '%s' is unknown, and no file; choose from %s", name, names);

@@ -46,11 +46,7 @@ static bool read_matrix(struct matrix *matrix, const struct arguments *arguments
         if (text && !matrix_parse(matrix, axis, text, error))
             return false;
     }
-    return matrix_count(matrix, AXIS(key_type)) <= 1 ||
-           usage_fail(error,
-                      "--key-type: '%s' is more than one type, and all variants run on the same "
-                      "keys; give integer or text",
-                      arguments_text(arguments, "key-type", NULL));
+    return true;
 }
 
 static bool read_shard(struct shard *shard, const struct arguments *arguments, GError **error)
@@ -99,10 +95,10 @@ bool options_read(struct options *options, const struct arguments *arguments,
            read_matrix(&request->matrix, arguments, error) &&
            method_options_read(&request->method, arguments, error) &&
            read_shard(&request->shard, arguments, error) &&
+           (!takes(groups, &output_flags) || read_output(options, arguments, error)) &&
            pattern_options_read(options, arguments, error) &&
            (!takes(groups, &trace_flags) || trace_options_read(request, arguments, error)) &&
-           kernel_options_read(request, arguments, error) &&
-           (!takes(groups, &output_flags) || read_output(options, arguments, error));
+           kernel_options_read(request, arguments, error);
 }
 
 void options_clear(struct options *options)

@@ -46,7 +46,7 @@ bool pick_run_final(struct pick *pick, GPtrArray *finalists, GError **error);
 void pick_advise(const struct pick *pick, const GPtrArray *finalists);
 
 /* One that does well on any keys. */
-struct variant ordinary_variant(enum key_type key_type);
+struct variant ordinary_variant(const struct key_type *key_type);
 
 /* Compiles those that have no build yet. */
 void screen_compile(struct pick *pick, struct candidate *const *candidates, size_t count,

@@ -22,7 +22,7 @@ struct sizing {
     double least; /* the share of the whole that the sample is */
 };
 
-struct variant ordinary_variant(enum key_type key_type)
+struct variant ordinary_variant(const struct key_type *key_type)
 {
     struct variant variant = variant_default();
     variant.hash = &xxh3_hash;

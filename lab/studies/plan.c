@@ -39,6 +39,8 @@ static struct variant with_defaults(struct variant variant)
     variant.modulus = variant.modulus ? variant.modulus : usual.modulus;
     variant.table = variant.table ? variant.table : usual.table;
     variant.engine = variant.engine ? variant.engine : engines[0];
+    variant.key_type = variant.key_type ? variant.key_type : usual.key_type;
+    variant.value_size = usual.value_size;
     variant.isa = usual.isa;
     return variant;
 }

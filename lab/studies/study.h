@@ -18,8 +18,8 @@ struct part {
     struct job_source job;
 
     /*
-     * The baseline first, and ending with a NULL name. A hash, modulus, table or engine that is
-     * left out is the default, and the instruction set is the processor's.
+     * The baseline first, and ending with a NULL name. A hash, modulus, table, engine or key type
+     * that is left out is the default, as the value size and the instruction set always are.
      */
     const struct variant *variants;
     void (*fill_matrix)(struct matrix *matrix); /* instead, for a product of axes */

@@ -79,4 +79,5 @@ const struct engine counts_engine = {
     .name = "counts",
     .summary = "two tables; a get and then a put for each neighbour update",
     .define = define,
+    .takes_pairs = true,
 };

@@ -21,12 +21,16 @@ struct world_type {
 struct engine {
     const char *name, *summary;
     void (*define)(struct world_type *world);
+    bool takes_pairs; /* its cells may be a struct of x and y, as well as one word */
 };
 
 extern const struct engine *const engines[]; /* ends with NULL */
 
 extern const struct engine counts_engine, upsert_engine, bulk_engine, tiles_engine;
 const struct engine *engine_named(const char *name);
+bool engine_takes(const struct engine *engine, const struct key_type *type);
+/* False, with the reason, if the variant's keys cannot be its engine's cells. */
+bool engine_check(const struct variant *variant, GError **error);
 /* Adds the world as a parameter of the open function. */
 ir_val *world_param(const struct world_type *world);
 /* Returns false from the open function unless `succeeded` is true, or a pointer that is not NULL.

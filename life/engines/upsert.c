@@ -38,4 +38,5 @@ const struct engine upsert_engine = {
     .name = "upsert",
     .summary = "two tables; one lookup for each neighbour update",
     .define = define,
+    .takes_pairs = true,
 };

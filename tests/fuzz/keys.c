@@ -3,11 +3,11 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
-    static const enum key_type types[] = {KEY_INTEGER, KEY_TEXT};
+    static const struct key_type *const types[] = {KEY_INTEGER, KEY_TEXT};
     for (size_t i = 0; i < G_N_ELEMENTS(types); i++) {
         g_autoptr(GError) error = NULL;
-        g_autoptr(Keys) keys =
-            key_file_parse("fuzz", (const char *)bytes, size, types[i], 1, &error);
+        g_autoptr(Keys) keys = key_file_parse("fuzz", (const char *)bytes, size,
+                                              (struct key_format){types[i]}, 1, &error);
         g_assert(!keys != !error);
         g_assert(!keys || keys->words->len > 0);
     }

@@ -7,7 +7,7 @@ static ir_function *exported(const struct map_type *type, const ir_type *result,
 
 static ir_val *word_of(const struct map_type *type, ir_val *value)
 {
-    return type->values == MAP_SET ? ir_u64(type->generator->ir, 1) : ir_cast(IR_U64, value);
+    return type->value_size == MAP_SET ? ir_u64(type->generator->ir, 1) : ir_cast(IR_U64, value);
 }
 
 static void export_access(const struct map_type *type, const char *name, bool stores)
@@ -21,7 +21,7 @@ static void export_access(const struct map_type *type, const char *name, bool st
         IR_IF (ir_eq(value, 0))
             ir_return(ir, false);
         ir_val *before = ir_let("before", word_of(type, ir_deref(value)));
-        if (stores && type->values != MAP_SET)
+        if (stores && type->value_size != MAP_SET)
             ir_set(ir_deref(value), ir_cast(type->value, word));
         ir_set(word, before);
         ir_return(ir, true);
@@ -31,7 +31,7 @@ static void export_access(const struct map_type *type, const char *name, bool st
 static void emit(struct generator *generator, const void *values)
 {
     ir_module *ir = generator->ir;
-    const struct map_type *type = map_define(generator, "map", *(const enum map_values *)values);
+    const struct map_type *type = map_define(generator, "map", *(const uint64_t *)values);
     IR_BODY (exported(type, ir_pointer(ir, type->layout), "test_create"))
         ir_return(ir, map_new(type).self);
     IR_BODY (exported(type, IR_VOID, "test_destroy"))
@@ -59,10 +59,11 @@ static void emit(struct generator *generator, const void *values)
 #define BIND(map, name) \
     ((map).name = (__typeof__((map).name))library_function(&(map).library, "test_" #name))
 
-struct test_map test_map_new(const struct variant *variant, enum map_values values,
+struct test_map test_map_new(const struct variant *variant, uint64_t value_size,
                              enum build_kind kind)
 {
-    struct test_map map = {.library = test_library(variant, (struct program){emit, &values}, kind)};
+    struct test_map map = {.library =
+                               test_library(variant, (struct program){emit, &value_size}, kind)};
     BIND(map, create);
     BIND(map, destroy);
     BIND(map, size);

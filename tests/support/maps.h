@@ -17,5 +17,5 @@ struct test_map {
     uint64_t (*list)(void *map, uint64_t *keys); /* in the order of iteration */
 };
 
-struct test_map test_map_new(const struct variant *variant, enum map_values values,
+struct test_map test_map_new(const struct variant *variant, uint64_t value_size,
                              enum build_kind kind);

@@ -118,10 +118,10 @@ static char *describe(const struct reader *reader)
 }
 
 struct keys *key_file_parse(const char *name, const char *contents, size_t length,
-                            enum key_type type, uint64_t seed, GError **error)
+                            struct key_format format, uint64_t seed, GError **error)
 {
-    g_autoptr(Keys) keys = keys_empty(type, seed);
-    g_autoptr(GHashTable) seen = key_set_new(type);
+    g_autoptr(Keys) keys = keys_empty(format.type, seed);
+    g_autoptr(GHashTable) seen = key_set_new(format.type);
     struct reader reader = {.name = name, .keys = keys, .seen = seen};
     if (!take_lines(&reader, contents, contents + length, error))
         return NULL;
@@ -129,10 +129,11 @@ struct keys *key_file_parse(const char *name, const char *contents, size_t lengt
     return g_steal_pointer(&keys);
 }
 
-struct keys *key_file_read(const char *path, enum key_type type, uint64_t seed, GError **error)
+struct keys *key_file_read(const char *path, struct key_format format, uint64_t seed,
+                           GError **error)
 {
     const char *name = g_str_equal(path, "-") ? "standard input" : path;
     g_autoptr(GString) text = text_file_read(path, MAX_KEY_FILE_MEBIBYTES, error);
     g_prefix_error(error, "cannot read the keys in %s: ", name);
-    return text ? key_file_parse(name, text->str, text->len, type, seed, error) : NULL;
+    return text ? key_file_parse(name, text->str, text->len, format, seed, error) : NULL;
 }

@@ -9,8 +9,14 @@ enum {
     MAX_KEY_LINE_BYTES = 1 << 16,
 };
 
+struct key_format {
+    const struct key_type *type;
+    const char *columns, *separator; /* as --column and --separator give them, or NULL */
+};
+
 /* The file may be gzipped. "-" is standard input. */
-struct keys *key_file_read(const char *path, enum key_type type, uint64_t seed, GError **error);
+struct keys *key_file_read(const char *path, struct key_format format, uint64_t seed,
+                           GError **error);
 /* The same for a file's text, which may hold any bytes. `name` is for messages. */
 struct keys *key_file_parse(const char *name, const char *contents, size_t length,
-                            enum key_type type, uint64_t seed, GError **error);
+                            struct key_format format, uint64_t seed, GError **error);

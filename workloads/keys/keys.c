@@ -63,7 +63,7 @@ static void generate(struct keys *keys, enum key_source source)
                             : g_strconcat(key_source_choices[source].name, " keys", NULL);
 }
 
-struct keys *keys_empty(enum key_type type, uint64_t seed)
+struct keys *keys_empty(const struct key_type *type, uint64_t seed)
 {
     struct keys *keys = g_new(struct keys, 1);
     *keys = (struct keys){
@@ -71,14 +71,17 @@ struct keys *keys_empty(enum key_type type, uint64_t seed)
     return keys;
 }
 
-struct keys *keys_new(enum key_source source, const struct pattern *pattern, uint64_t generations,
-                      uint64_t seed, GError **error)
+struct keys *keys_new(enum key_source source, const struct key_type *type,
+                      const struct pattern *pattern, uint64_t generations, uint64_t seed,
+                      GError **error)
 {
     g_autoptr(Keys) keys = keys_empty(KEY_INTEGER, seed);
     if (source != KEYS_COUNTS && source != KEYS_FIELD)
         generate(keys, source);
     else if (!take_from_life(keys, source, pattern, generations, error))
         return NULL;
+    if (type == KEY_TEXT)
+        keys_spell_out(keys);
     return g_steal_pointer(&keys);
 }
 
@@ -103,7 +106,7 @@ void keys_free(struct keys *keys)
     g_free(keys);
 }
 
-static GHashTable *set_of(const GArray *words, enum key_type type)
+static GHashTable *set_of(const GArray *words, const struct key_type *type)
 {
     GHashTable *set = key_set_new(type);
     for (guint i = 0; i < words->len; i++)

@@ -16,10 +16,11 @@ struct keys {
 };
 
 /* With no words and no description yet. */
-struct keys *keys_empty(enum key_type type, uint64_t seed);
+struct keys *keys_empty(const struct key_type *type, uint64_t seed);
 /* The pattern and the generations matter to KEYS_COUNTS and KEYS_FIELD alone. */
-struct keys *keys_new(enum key_source source, const struct pattern *pattern, uint64_t generations,
-                      uint64_t seed, GError **error);
+struct keys *keys_new(enum key_source source, const struct key_type *type,
+                      const struct pattern *pattern, uint64_t generations, uint64_t seed,
+                      GError **error);
 /* Turns integer keys into text keys: their decimal digits. */
 void keys_spell_out(struct keys *keys);
 void keys_free(struct keys *keys);

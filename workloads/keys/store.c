@@ -81,7 +81,7 @@ static gboolean texts_equal(const void *one, const void *other)
     return a->length == b->length && memcmp(a->data, b->data, a->length) == 0;
 }
 
-GHashTable *key_set_new(enum key_type type)
+GHashTable *key_set_new(const struct key_type *type)
 {
     return type == KEY_TEXT ? g_hash_table_new(hash_text, texts_equal)
                             : g_hash_table_new(hash_integer, NULL);

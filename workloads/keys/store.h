@@ -17,7 +17,7 @@ void text_store_sample(const struct text_store *store, uint64_t count, struct te
                        GArray *words);
 
 /* A set of key words, in which text keys are equal if their bytes are. */
-GHashTable *key_set_new(enum key_type type);
+GHashTable *key_set_new(const struct key_type *type);
 /* False if an equal key was there. */
 bool key_set_add(GHashTable *set, uint64_t word);
 /* Stores the text and adds it to the set and to `words`, unless an equal one was there. */

@@ -28,7 +28,7 @@ struct reader {
 
 struct record {
     enum operation operation;
-    enum key_type key_type;
+    const struct key_type *key_type;
     uint8_t map;
     uint64_t number; /* an integer key, or the length of a text */
 };
@@ -131,9 +131,8 @@ static bool admit_map(struct reader *reader, const struct record *record, GError
         return workload_fail(error,
                              "%s has %s keys in map %u and, from byte %" PRIu64 ", %s keys in map "
                              "%u; a replay takes one type, so choose maps of one type with --map",
-                             trace->name, key_type_choices[trace->key_type].name,
-                             trace->map_numbers[0], reader->record_offset,
-                             key_type_choices[record->key_type].name, record->map);
+                             trace->name, trace->key_type->name, trace->map_numbers[0],
+                             reader->record_offset, record->key_type->name, record->map);
     if (reader->place[record->map])
         return true;
     if (trace->maps == TRACE_MAX_MAPS)

@@ -72,7 +72,7 @@ static void define_recording(struct map_type *type)
     const ir_type *value = ir_pointer(ir, type->value);
     type->find = recorded(table, type, type->find, value, LAB_TRACE_FIND);
     type->upsert = recorded(table, type, type->upsert, value,
-                            type->values == MAP_SET ? LAB_TRACE_INSERT : LAB_TRACE_UPDATE);
+                            type->value_size == MAP_SET ? LAB_TRACE_INSERT : LAB_TRACE_UPDATE);
     type->erase = recorded(table, type, type->erase, IR_BOOL, LAB_TRACE_ERASE);
     table->maps++;
 }

@@ -18,7 +18,7 @@ struct trace_part {
 struct trace {
     char *name;
     struct trace_part part;
-    enum key_type key_type;
+    const struct key_type *key_type;
     uint32_t maps;
     uint8_t map_numbers[TRACE_MAX_MAPS]; /* as recorded, in the order that they first appear */
     /* Above its enum operation, each kind holds an index of map_numbers. */

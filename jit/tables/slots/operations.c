@@ -68,7 +68,7 @@ static ir_function *define_find(const struct slots_type *type, const ir_type *po
 
 static ir_function *define_peek(const struct slots_type *type)
 {
-    const bool is_set = type->map->values == MAP_SET;
+    const bool is_set = type->map->value_size == MAP_SET;
     ir_function *peek = map_operation(type->map, IR_U64, "peek",
                                       is_set ? "1 if the key is there." : "The key's value, or 0.");
     IR_BODY (peek) {
@@ -93,7 +93,7 @@ static void emit_return_new_entry(const struct slots *s, ir_val *slot)
 {
     ir_add_to(slots_field(s, "size"), 1);
     ir_val *value = slots_value_pointer(s, slot);
-    if (s->type->map->values != MAP_SET)
+    if (s->type->map->value_size != MAP_SET)
         ir_set(ir_deref(value), 0);
     ir_return(s->ir, value);
 }
@@ -222,7 +222,7 @@ void slots_define_operations(struct slots_type *type)
     map->upsert = define_upsert(type, pointer, find_or_add);
     map->erase = define_erase(type);
     map->peek = define_peek(type);
-    if (map->values == MAP_SET)
+    if (map->value_size == MAP_SET)
         return;
     map->increment = define_increment(type, find_or_add);
     map->decrement = define_decrement(type);

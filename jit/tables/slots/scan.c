@@ -88,7 +88,7 @@ static ir_function *define_prefetch(const struct slots_type *type)
         ir_val *home = ir_let("home", slots_home(&s, slots_mix(&s, ir_param(s.ir, "key", IR_U64))));
         ir_val *slot = ir_mul(home, type->probing->group);
         ir_prefetch(ir_address(slots_key(&s, slot)));
-        if (type->map->values == MAP_BYTES)
+        if (type->map->value_size == MAP_BYTES)
             ir_prefetch(ir_address(slots_value(&s, slot)));
         if (type->probing->control != CONTROL_NONE)
             ir_prefetch(ir_address(
@@ -103,6 +103,6 @@ void slots_define_scans(struct slots_type *type)
     map->prefetch = define_prefetch(type);
     if (!slots_interleaved(type))
         map->scan_keys = define_scan(type, false);
-    if (map->values == MAP_BYTES)
+    if (map->value_size == MAP_BYTES)
         map->scan_values = define_scan(type, true);
 }

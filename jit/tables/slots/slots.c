@@ -5,7 +5,7 @@
 
 bool slots_interleaved(const struct slots_type *type)
 {
-    return type->map->values == MAP_WORDS;
+    return type->map->value_size == MAP_WORDS;
 }
 
 static const ir_type *define_layout(const struct slots_type *type)
@@ -15,7 +15,7 @@ static const ir_type *define_layout(const struct slots_type *type)
     ir_type *layout = ir_struct(ir, type->map->name);
     ir_add_field(layout, "keys", ir_pointer(ir, IR_U64),
                  slots_interleaved(type) ? "with their values between them" : NULL);
-    if (type->map->values == MAP_BYTES)
+    if (type->map->value_size == MAP_BYTES)
         ir_add_field(layout, "values", bytes, NULL);
     if (type->probing->control != CONTROL_NONE)
         ir_add_field(layout, "control", bytes, NULL);
@@ -75,7 +75,7 @@ void slots_define(struct map_type *map)
     *type = (struct slots_type){
         .map = map, .generator = generator, .probing = generator->variant->table->probing};
     map->layout = define_layout(type);
-    map->value = map->values == MAP_BYTES ? IR_U8 : IR_U64;
+    map->value = map->value_size == MAP_BYTES ? IR_U8 : IR_U64;
     type->search = define_search(type, "search", false);
     type->find_room = define_find_room(type);
     slots_define_storage(type);
@@ -123,7 +123,7 @@ ir_val *slots_control(const struct slots *s, ir_val *index)
 
 static bool has_values(const struct slots *s)
 {
-    return s->type->map->values != MAP_SET;
+    return s->type->map->value_size != MAP_SET;
 }
 
 ir_val *slots_value_pointer(const struct slots *s, ir_val *slot)

@@ -17,9 +17,9 @@ static ir_val *limit_of(const struct slots *s, ir_val *capacity)
 static void emit_carve_arrays(const struct slots *s, ir_val *capacity, ir_val *groups)
 {
     const struct probing *probing = s->type->probing;
-    const enum map_values values = s->type->map->values;
+    const uint64_t value_size = s->type->map->value_size;
     ir_val *slots = ir_let("slots", ir_add(capacity, SLOTS_ASIDE));
-    ir_val *entry_bytes = ir_let("entry_bytes", ir_mul(slots, sizeof(uint64_t) + values));
+    ir_val *entry_bytes = ir_let("entry_bytes", ir_mul(slots, sizeof(uint64_t) + value_size));
     ir_val *bytes = ir_let("bytes", ir_add(entry_bytes, CACHE_LINE));
     if (probing->control != CONTROL_NONE)
         ir_add_to(bytes,
@@ -35,7 +35,7 @@ static void emit_carve_arrays(const struct slots *s, ir_val *capacity, ir_val *g
     ir_val *start =
         ir_let("start", ir_address(ir_at(ir_cast(ir_pointer(s->ir, IR_U8), block), padding)));
     ir_set(slots_field(s, "keys"), start);
-    if (values == MAP_BYTES)
+    if (value_size == MAP_BYTES)
         ir_set(slots_field(s, "values"), ir_address(ir_at(start, ir_mul(slots, sizeof(uint64_t)))));
     if (probing->control != CONTROL_NONE)
         ir_set(slots_field(s, "control"),
@@ -71,7 +71,7 @@ static ir_function *define_allocate(const struct slots_type *type)
 static void emit_copy_value(const struct slots *s, ir_val *to, const struct slots *old,
                             ir_val *from)
 {
-    if (s->type->map->values != MAP_SET)
+    if (s->type->map->value_size != MAP_SET)
         ir_set(slots_value(s, to), slots_value(old, from));
 }
 
@@ -97,7 +97,7 @@ static ir_function *define_rebuild(const struct slots_type *type, ir_function *a
                 ir_val *mixed = index_mix(generator->variant, generator_rehash(generator, key));
                 ir_val *to = ir_let("to", ir_call(type->find_room, s.self, key, mixed));
                 emit_copy_value(&s, to, &old, from);
-                counters_end_move(generator, begun, sizeof(uint64_t) + type->map->values);
+                counters_end_move(generator, begun, sizeof(uint64_t) + type->map->value_size);
             }
         }
         for (uint64_t key = 0; key < type->probing->markers; key++) {

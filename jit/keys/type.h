@@ -1,0 +1,39 @@
+/* What a map's keys are. Types last as long as the process, and equal types have one address. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { MAX_KEY_BYTES = 256, MAX_KEY_FIELDS = 32, MAX_VALUE_BYTES = 256 };
+
+enum key_kind {
+    KIND_FIELDS, /* one or more unsigned integers */
+    KIND_U128,   /* two fields, the low one first, that are written as one number */
+    KIND_F64,    /* one field: the bits of a double */
+    KIND_BYTES,  /* one field: an array */
+    KIND_TEXT,   /* one field: the address of a struct text_key */
+};
+
+struct key_field {
+    uint32_t offset, size;
+};
+
+/* In memory a key is laid out as C would lay out a struct of its fields. */
+struct key_type {
+    const char *name, *summary;
+    enum key_kind kind;
+    uint32_t size, alignment; /* the size includes the padding */
+    uint32_t field_count;
+    struct key_field fields[MAX_KEY_FIELDS];
+};
+
+extern const struct key_type *const named_key_types[]; /* ends with NULL */
+extern const struct key_type integer_key_type, text_key_type;
+#define KEY_INTEGER (&integer_key_type)
+#define KEY_TEXT (&text_key_type)
+
+/* From "u32", "bytes21", "u64+u8+u16" and so on. NULL, with the cause, for anything else. */
+const struct key_type *key_type_named(const char *name, GError **error);
+/* Whether a C program would hold it in a struct or an array. */
+bool key_type_is_compound(const struct key_type *type);
