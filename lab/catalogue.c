@@ -4,8 +4,6 @@
 #include "jit/tables/table.h"
 #include "lab/command.h"
 #include "life/engines/engine.h"
-#include "reports/formats/format.h"
-#include "workloads/workload.h"
 
 CATALOGUE_OF_POINTERS(command_at, commands)
 CATALOGUE_OF_POINTERS(hash_at, hashes)

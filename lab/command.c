@@ -1,7 +1,5 @@
 #include "lab/command.h"
 
-#include "lab/catalogue.h"
-
 #define COMMAND(name) extern const struct command name##_command;
 #include "commands.inc"
 #undef COMMAND

@@ -17,7 +17,8 @@ struct run *session_new_run(const struct session *session);
 bool session_present(struct session *session, const struct run *run, GError **error);
 /* The session's variants on the workloads, which end with NULL: plan, measure, conclude, present.
  */
-bool session_compare(struct session *session, const struct workload *const *chosen, GError **error);
+bool session_compare(struct session *session, enum default_spec spec,
+                     const struct workload *const *chosen, GError **error);
 /* The workloads that a flag lists, ending with NULL, or `usual` without the flag. Free the array.
  */
 const struct workload **session_workloads(const struct session *session, const char *flag,

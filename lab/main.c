@@ -3,10 +3,9 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "lab/command.h"
 #include "lab/console.h"
 #include "lab/help/help.h"
-#include "lab/measure/callgrind_child.h"
+#include "lab/measure/instructions/instructions.h"
 #include "lab/supervisor.h"
 
 static int report(const GError *error)

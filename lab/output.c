@@ -2,7 +2,6 @@
 
 #include "lab/console.h"
 #include "lab/files/files.h"
-#include "reports/formats/format.h"
 #include "reports/tally.h"
 #include "reports/words.h"
 

@@ -2,6 +2,7 @@
 #include "lab/command.h"
 #include "lab/measure/machine.h"
 #include "reports/findings/findings.h"
+#include "workloads/quality.h"
 
 struct run *session_new_run(const struct session *session)
 {
@@ -25,11 +26,14 @@ bool session_present(struct session *session, const struct run *run, GError **er
     return output_write(&session->options.output, run, &session->exit_code, error);
 }
 
-bool session_compare(struct session *session, const struct workload *const *chosen, GError **error)
+bool session_compare(struct session *session, enum default_spec spec,
+                     const struct workload *const *chosen, GError **error)
 {
     g_autoptr(Run) run = session_new_run(session);
+    if (chosen[0] == &quality_workload) /* the warnings are about times, and it has none */
+        g_ptr_array_set_size(run->warnings, 0);
     g_autoptr(Plan) plan =
-        plan_from_request(&session->options.request, SPEC_BOTH, chosen, &session->workspace, error);
+        plan_from_request(&session->options.request, spec, chosen, &session->workspace, error);
     struct experiment *experiment = plan ? plan_measure(plan, run, error) : NULL;
     if (experiment)
         findings_add(experiment);

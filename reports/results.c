@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "reports/findings/findings.h"
+
 const char *const status_names[STATUS_COUNT] = {
     [STATUS_OK] = "ok", [STATUS_FAILED] = "failed", [STATUS_PATHOLOGICAL] = "pathological"};
 
@@ -74,8 +76,7 @@ const struct field text_fields[TEXT_COUNT] = {
     [TEXT_PICK_PLACE] = {"pick", "place", false}, [TEXT_PICK_EXPORT] = {"pick", "export", false},
 };
 
-static char *text_from(const char *format, va_list arguments) G_GNUC_PRINTF(1, 0);
-static char *text_from(const char *format, va_list arguments)
+char *text_from(const char *format, va_list arguments)
 {
     g_autofree char *raw = g_strdup_vprintf(format, arguments);
     return g_utf8_make_valid(raw, -1);
@@ -130,11 +131,9 @@ void pairs_add(GPtrArray *pairs, const char *name, const char *value)
 
 const char *pairs_value(const GPtrArray *pairs, const char *name)
 {
-    for (guint i = 0; i < pairs->len; i++) {
-        const struct pair *pair = pairs->pdata[i];
+    EACH (const struct pair, pair, pairs)
         if (g_str_equal(pair->name, name))
             return pair->value;
-    }
     return NULL;
 }
 
@@ -142,6 +141,7 @@ static void result_free(void *data)
 {
     struct result *result = data;
     g_free(result->variant);
+    g_free(result->explanation);
     g_ptr_array_unref(result->axes);
     g_ptr_array_unref(result->notes);
     for (size_t i = 0; i < SERIES_COUNT; i++)
@@ -172,11 +172,9 @@ const struct result *trial_baseline(const struct trial *trial)
 
 struct result *trial_result(const struct trial *trial, const char *variant)
 {
-    for (guint i = 0; i < trial->results->len; i++) {
-        struct result *result = trial->results->pdata[i];
+    EACH (struct result, result, trial->results)
         if (g_str_equal(result->variant, variant))
             return result;
-    }
     return NULL;
 }
 
@@ -197,6 +195,16 @@ void result_stop(struct result *result, enum status status, const char *format, 
         result->figures[figure] = NAN;
     for (enum series series = SERIES_CPU_NS; series <= SERIES_RATIOS; series++)
         g_array_set_size(result->series[series], 0);
+}
+
+GPtrArray *result_all_notes(const struct result *result)
+{
+    GPtrArray *notes = texts_new();
+    EACH (const char, note, result->notes)
+        g_ptr_array_add(notes, g_strdup(note));
+    if (result->explanation)
+        sentences_add(notes, EXPLANATION_PREFIX "%s", result->explanation);
+    return notes;
 }
 
 bool result_has(const struct result *result, enum figure figure)
@@ -250,7 +258,7 @@ static void experiment_free(void *data)
 struct experiment *run_add_experiment(struct run *run)
 {
     struct experiment *experiment = g_new0(struct experiment, 1);
-    experiment->findings = texts_new();
+    experiment->findings = g_ptr_array_new_with_free_func((GDestroyNotify)finding_free);
     experiment->notes = texts_new();
     experiment->trials = g_ptr_array_new_with_free_func(trial_free);
     g_ptr_array_add(run->experiments, experiment);

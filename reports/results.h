@@ -11,6 +11,13 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* A loop over a GPtrArray that does not change meanwhile, with each item as `type *name`. */
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
+#define EACH(type, name, array)                                         \
+    for (type *const *name##_at = (type *const *)(array)->pdata, *name; \
+         (void **)name##_at - (array)->pdata < (array)->len && (name = *name##_at); name##_at++)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
 enum status { STATUS_OK, STATUS_FAILED, STATUS_PATHOLOGICAL, STATUS_COUNT };
 enum verdict {
     VERDICT_NONE,
@@ -119,7 +126,8 @@ struct result {
     double figures[FIGURE_COUNT]; /* NAN where not measured */
     GArray *series[SERIES_COUNT]; /* of double; empty where not measured */
     char *texts[TEXT_COUNT];      /* NULL where there is none */
-    GPtrArray *notes;             /* sentences: explanations and caveats */
+    GPtrArray *notes;             /* caveats, as sentences */
+    char *explanation;            /* of its verdict, or NULL */
 };
 
 struct trial {
@@ -135,7 +143,7 @@ struct trial {
 
 struct experiment {
     char *study, *question; /* NULL outside a study */
-    GPtrArray *findings;    /* sentences computed from the results */
+    GPtrArray *findings;    /* struct finding */
     GPtrArray *notes;       /* sentences about how it was run, such as variants left out */
     GPtrArray *trials;
 };
@@ -169,11 +177,16 @@ bool trial_only_hashes(const struct trial *trial);
 void result_stop(struct result *result, enum status status, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 
+/* In saved runs and reports, an explanation is the last note, and begins with this. */
+#define EXPLANATION_PREFIX "Why: "
+GPtrArray *result_all_notes(const struct result *result);
+
 bool result_has(const struct result *result, enum figure figure);
 void series_add(struct result *result, enum series series, double value);
 const double *series_data(const struct result *result, enum series series);
 
 /* These copy their text, and mend it where it is not UTF-8. */
+char *text_from(const char *format, va_list arguments) G_GNUC_PRINTF(1, 0);
 char *text_new(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void sentences_add(GPtrArray *sentences, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void sentences_add_once(GPtrArray *sentences, const char *format, ...) G_GNUC_PRINTF(2, 3);

@@ -3,14 +3,11 @@
 GArray *run_rows(const struct run *run)
 {
     GArray *rows = g_array_new(false, false, sizeof(struct row));
-    for (guint i = 0; i < run->experiments->len; i++) {
-        const struct experiment *experiment = run->experiments->pdata[i];
-        for (guint j = 0; j < experiment->trials->len; j++) {
-            const struct trial *trial = experiment->trials->pdata[j];
+    EACH (const struct experiment, experiment, run->experiments) {
+        EACH (const struct trial, trial, experiment->trials)
             for (guint k = 0; k < trial->results->len; k++)
                 g_array_append_vals(rows,
                                     &(struct row){experiment, trial, trial->results->pdata[k]}, 1);
-        }
     }
     return rows;
 }
@@ -23,21 +20,17 @@ char *row_place(const struct row *row)
 
 struct experiment *experiment_named(const struct run *run, const char *study)
 {
-    for (guint i = 0; i < run->experiments->len; i++) {
-        struct experiment *experiment = run->experiments->pdata[i];
+    EACH (struct experiment, experiment, run->experiments)
         if (g_strcmp0(experiment->study, study) == 0)
             return experiment;
-    }
     return NULL;
 }
 
 struct trial *trial_named(const struct experiment *experiment, const char *name)
 {
-    for (guint i = 0; i < experiment->trials->len; i++) {
-        struct trial *trial = experiment->trials->pdata[i];
+    EACH (struct trial, trial, experiment->trials)
         if (g_str_equal(trial->name, name))
             return trial;
-    }
     return NULL;
 }
 

@@ -55,15 +55,11 @@ enum verdict verdict_of(struct ratio ratio)
     return VERDICT_INCONCLUSIVE;
 }
 
-void result_summarise(struct result *result, uint64_t work)
-{
-    result_summarise_first(result, work, result->series[SERIES_CPU_NS]->len);
-}
-
-void result_summarise_first(struct result *result, uint64_t work, size_t rounds)
+void result_summarise(struct result *result, uint64_t work, size_t rounds)
 {
     double *figures = result->figures;
     figures[FIGURE_ROUNDS] = result->series[SERIES_CPU_NS]->len;
+    rounds = MIN(rounds, result->series[SERIES_CPU_NS]->len);
     figures[FIGURE_CPU_MEDIAN] = quantile(series_data(result, SERIES_CPU_NS), rounds, 0.5);
     figures[FIGURE_WALL_MEDIAN] = quantile(series_data(result, SERIES_WALL_NS), rounds, 0.5);
     figures[FIGURE_NS_PER_UNIT] = work ? figures[FIGURE_CPU_MEDIAN] / (double)work : NAN;

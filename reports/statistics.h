@@ -21,10 +21,8 @@ bool interval_exists(size_t rounds, double alpha);
 struct ratio median_ratio(const double *ratios, size_t rounds, double alpha);
 enum verdict verdict_of(struct ratio ratio);
 
-/* Sets the figures that follow from a result's own samples. */
-void result_summarise(struct result *result, uint64_t work);
-/* The same, with the times taken from its first so many rounds. */
-void result_summarise_first(struct result *result, uint64_t work, size_t rounds);
+/* Sets the figures that follow from a result's own samples, of which the first `rounds` count. */
+void result_summarise(struct result *result, uint64_t work, size_t rounds);
 /* Sets the candidate's ratio and verdict from the rounds that it shared with the baseline. */
 void result_judge(struct result *candidate, const struct result *baseline, double alpha);
 /* Gives the result the verdict and the ratio of a baseline. */

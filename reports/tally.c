@@ -49,11 +49,9 @@ struct tally tally_of_trial(const struct trial *trial)
 
 bool trial_has_verdicts(const struct trial *trial)
 {
-    for (guint i = 0; i < trial->results->len; i++) {
-        const struct result *result = trial->results->pdata[i];
+    EACH (const struct result, result, trial->results)
         if (result->status != STATUS_OK || result->verdict != VERDICT_NONE)
             return true;
-    }
     return false;
 }
 

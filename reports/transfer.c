@@ -64,6 +64,17 @@ enum transfer transfer_of(const char *variant, const struct trial *from, const s
     return transfer_between(trial_result(from, variant), trial_result(to, variant));
 }
 
+struct words words_fate(enum transfer transfer, const struct result *from, const struct result *to)
+{
+    if (transfer == TRANSFER_INCONCLUSIVE)
+        return words_printf("whether it carries over is inconclusive");
+    const enum verdict telling = (transfer == TRANSFER_APPEARS ? to : from)->verdict;
+    if (telling == VERDICT_SAME)
+        return words_printf("the tie holds");
+    return words_printf("%s %s %s", transfer == TRANSFER_APPEARS ? "a" : "the",
+                        telling == VERDICT_FASTER ? "gain" : "loss", transfer_names[transfer]);
+}
+
 const struct trial *transfer_target(const struct experiment *experiment)
 {
     const GPtrArray *trials = experiment->trials;
@@ -79,13 +90,7 @@ static double sort_key_of(const struct result *result)
     return result->status == STATUS_PATHOLOGICAL ? DBL_MAX : result->figures[FIGURE_RATIO];
 }
 
-double rank_correlation(const struct trial *from, const struct trial *to)
-{
-    return rank_correlation_without(from, to, NULL);
-}
-
-double rank_correlation_without(const struct trial *from, const struct trial *to,
-                                const char *variant)
+double rank_correlation(const struct trial *from, const struct trial *to, const char *left_out)
 {
     const size_t most = from->results->len;
     g_autofree double *before = g_new(double, most), *after = g_new(double, most),
@@ -96,7 +101,7 @@ double rank_correlation_without(const struct trial *from, const struct trial *to
                             *second = trial_result(to, first->variant);
         before[count] = sort_key_of(first);
         after[count] =
-            second && g_strcmp0(first->variant, variant) != 0 ? sort_key_of(second) : NAN;
+            second && g_strcmp0(first->variant, left_out) != 0 ? sort_key_of(second) : NAN;
         count += !isnan(before[count]) && !isnan(after[count]);
     }
     return count < 2 ? NAN : gsl_stats_spearman(before, 1, after, 1, count, work);

@@ -86,8 +86,7 @@ struct words words_verdict(const struct result *result)
         return words_printf("%s", status_names[result->status]);
     if (!verdict_differs(result->verdict))
         return words_printf("%s", verdict_names[result->verdict]);
-    return words_printf("%s %s", words_factor(result->figures[FIGURE_RATIO]).text,
-                        verdict_names[result->verdict]);
+    return words_change(result->figures[FIGURE_RATIO]);
 }
 
 struct words words_plural(const char *unit)
@@ -118,4 +117,21 @@ char *words_list(const GPtrArray *texts, guint most)
     if (shown < texts->len)
         g_string_append_printf(list, " and %u more", texts->len - shown);
     return g_string_free(list, false);
+}
+
+struct words words_outcome(const struct result *result)
+{
+    if (!result || (result->status == STATUS_OK && !result_has(result, FIGURE_RATIO)))
+        return words_printf("not measured");
+    if (result->verdict == VERDICT_SAME)
+        return words_printf("no different");
+    if (result->verdict == VERDICT_INCONCLUSIVE)
+        return words_printf(result_has(result, FIGURE_RATIO_LOW) ? "not clearly different"
+                                                                 : "undecided");
+    return words_verdict(result);
+}
+
+struct words words_change(double ratio)
+{
+    return words_printf("%s %s", words_factor(ratio).text, ratio < 1 ? "faster" : "slower");
 }

@@ -21,6 +21,9 @@ struct words words_percent(double share);    /* 12%, 0.3%, <0.1% */
 struct words words_ratio(const struct result *result);
 /* "1.4x faster", "same", "pathological" */
 struct words words_verdict(const struct result *result);
+/* Against the baseline: "1.4x faster", "no different", "not clearly different". Takes NULL. */
+struct words words_outcome(const struct result *result);
+struct words words_change(double ratio); /* 1.4x faster, 2.0x slower */
 /* "hashes", "generations" */
 struct words words_plural(const char *unit);
 /* "a, b and c", or past `most` texts "a, b and 7 more". The caller frees it. */

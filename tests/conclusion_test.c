@@ -1,7 +1,8 @@
 /* Conclusions follow the results that they are given, whatever was expected. */
-#include "lab/studies/noise.h"
 #include "lab/studies/results.h"
+#include "lab/studies/study.h"
 #include "reports/statistics.h"
+#include "tests/support/invented.h"
 #include "tests/support/studies.h"
 #include "tests/support/support.h"
 
@@ -25,7 +26,7 @@ static struct result *add_result(struct trial *trial, const char *variant, doubl
         series_add(result, SERIES_CPU_NS, 1e6 * time * (1 + spread * (i % 3 - 1)));
         series_add(result, SERIES_WALL_NS, 1e6 * time);
     }
-    result_summarise(result, 1000);
+    result_summarise(result, 1000, SIZE_MAX);
     result_judge(result, trial->results->pdata[0], FALSE_CALL_RATE);
     if (trial->results->len == 1)
         result->verdict = VERDICT_BASELINE;
@@ -140,14 +141,6 @@ static void add_timing(struct experiment *experiment, const struct timed_variant
         pairs_add(result->axes, (const char *[]){"table", "load", "engine"}[i], words[i]);
 }
 
-static char *findings_of(const struct experiment *experiment)
-{
-    GString *text = g_string_new(NULL);
-    for (guint i = 0; i < experiment->findings->len; i++)
-        g_string_append_printf(text, "%s\n", (const char *)experiment->findings->pdata[i]);
-    return g_string_free(text, false);
-}
-
 START_TEST(a_conclusion_says_what_the_results_say)
 {
     g_autoptr(Run) run = run_new();
@@ -155,9 +148,9 @@ START_TEST(a_conclusion_says_what_the_results_say)
     experiment->study = g_strdup(CASES[_i].study);
     for (const struct timed_variant *timing = CASES[_i].timings; timing->trial; timing++)
         add_timing(experiment, timing);
-    sentences_add(experiment->findings, "stale");
+    finding_add_sentence(experiment, "stale");
     study_conclude(experiment);
-    g_autofree char *findings = findings_of(experiment);
+    g_autofree char *findings = findings_text(experiment);
     ck_assert(!strstr(findings, "stale"));
     for (size_t i = 0; i < G_N_ELEMENTS(CASES[_i].says) && CASES[_i].says[i]; i++)
         assert_contains(findings, CASES[_i].says[i]);
@@ -172,7 +165,7 @@ START_TEST(too_few_rounds_are_not_taken_for_a_close_call)
     add_result(trial, "counts", 9, 0);
     result_judge(add_result(trial, "upsert", 1, 0), trial->results->pdata[0], 1e-12);
     study_conclude(experiment);
-    g_autofree char *findings = findings_of(experiment);
+    g_autofree char *findings = findings_text(experiment);
     assert_contains(findings, "upsert is undecided");
     assert_contains(findings, "1 of 1 comparisons had too few rounds");
 }
@@ -209,7 +202,7 @@ START_TEST(a_conclusion_copes_with_whatever_is_missing)
         for (guint i = 0; i < plan->comparisons->len; i++)
             invent(experiment, plan->comparisons->pdata[i], random, percent / 100.0);
         study_conclude(experiment);
-        g_autofree char *findings = findings_of(experiment);
+        g_autofree char *findings = findings_text(experiment);
         ck_assert_msg(!g_regex_match_simple("nan|\\binf\\b|\\(null\\)|  | [.,;]", findings, 0, 0),
                       "%s", findings);
         /* With nothing missing, every name that the conclusion asks for is one that is measured. */
@@ -243,7 +236,7 @@ START_TEST(noise_resolves_only_what_it_found_without_a_miss_above)
     for (size_t i = 0; i < G_N_ELEMENTS(percents); i++)
         add_result(trial, "planted", 1 + percents[i] / 100, NOISES[_i].spreads[i]);
     noise_conclude(experiment, percents);
-    g_autofree char *findings = findings_of(experiment);
+    g_autofree char *findings = findings_text(experiment);
     assert_contains(findings, NOISES[_i].says);
 }
 

@@ -1,7 +1,6 @@
 /* What is said about a verdict follows from the measurements, and claims no more than they show. */
 #include <math.h>
 
-#include "reports/findings/explanations.h"
 #include "reports/findings/findings.h"
 #include "reports/transfer.h"
 #include "tests/support/invented.h"
@@ -90,11 +89,9 @@ START_TEST(the_explanation_follows_the_evidence)
 
     explanations_add(experiment);
     findings_add(experiment); /* as after a merge: it must not say everything twice */
-    ck_assert_uint_eq(candidate->notes->len, CASES[_i].expected ? 2 : 1);
+    ck_assert_uint_eq(candidate->notes->len, 1);
     ck_assert_str_eq(candidate->notes->pdata[0], "A caveat.");
-    if (CASES[_i].expected)
-        ck_assert_str_eq((char *)candidate->notes->pdata[1] + strlen(EXPLANATION_PREFIX),
-                         CASES[_i].expected);
+    ck_assert_pstr_eq(candidate->explanation, CASES[_i].expected);
 }
 
 START_TEST(multiplications_are_counted_for_one_hash_of_the_unrolled_loop)
@@ -110,8 +107,7 @@ START_TEST(multiplications_are_counted_for_one_hash_of_the_unrolled_loop)
     inlined->figures[FIGURE_MULTIPLICATIONS] = 20;
     called->figures[FIGURE_DIRECT_CALLS] = 4;
     explanations_add(experiment);
-    assert_contains((char *)inlined->notes->pdata[0],
-                    "slower with 5 multiplications a hash against 2.");
+    assert_contains(inlined->explanation, "slower with 5 multiplications a hash against 2.");
 }
 
 START_TEST(one_pointer_less_is_named_where_others_remain)
@@ -126,7 +122,7 @@ START_TEST(one_pointer_less_is_named_where_others_remain)
     old->figures[FIGURE_INDIRECT_CALLS] = 9;
     new->figures[FIGURE_INDIRECT_CALLS] = 5;
     explanations_add(experiment);
-    ck_assert_str_eq(new->notes->pdata[0], "Why: faster with no pointer to the hash.");
+    ck_assert_str_eq(new->explanation, "faster with no pointer to the hash.");
 }
 
 START_TEST(too_few_rounds_are_not_taken_for_a_tie)
@@ -140,8 +136,7 @@ START_TEST(too_few_rounds_are_not_taken_for_a_tie)
     candidate->figures[FIGURE_RATIO_LOW] = NAN;
     candidate->verdict = VERDICT_INCONCLUSIVE;
     explanations_add(experiment);
-    ck_assert_str_eq(candidate->notes->pdata[0],
-                     "Why: too few rounds for a verdict; it has a division.");
+    ck_assert_str_eq(candidate->explanation, "too few rounds for a verdict; it has a division.");
 }
 
 static struct trial *trial_with(struct experiment *experiment, const char *workload,
@@ -155,15 +150,6 @@ static struct trial *trial_with(struct experiment *experiment, const char *workl
     return trial;
 }
 
-static char *findings_of(struct experiment *experiment)
-{
-    findings_add(experiment);
-    GString *all = g_string_new(NULL);
-    for (guint i = 0; i < experiment->findings->len; i++)
-        g_string_append_printf(all, "%s\n", (const char *)experiment->findings->pdata[i]);
-    return g_string_free(all, false);
-}
-
 /* By hand: rho = 1 - 6 sum(d^2) / (n (n^2 - 1)). */
 START_TEST(kernels_are_held_against_the_order_in_life)
 {
@@ -174,11 +160,13 @@ START_TEST(kernels_are_held_against_the_order_in_life)
     trial_with(experiment, "table", (double[]){2, 1, 3, 4, 90}, 5);
     struct trial *life = trial_with(experiment, "life", (double[]){10, 20, 30, 40}, 4);
     trial_add_result(life, "v4")->status = STATUS_PATHOLOGICAL;
-    ck_assert_double_eq_tol(rank_correlation(hash, life), -1, 1e-12);
-    ck_assert(isnan(rank_correlation(tied, life)));
-    g_autofree char *findings = findings_of(experiment);
-    assert_contains(findings,
-                    "Rank correlation with the order in Life: hash -1.00 and table +0.90.");
+    ck_assert_double_eq_tol(rank_correlation(hash, life, NULL), -1, 1e-12);
+    ck_assert(isnan(rank_correlation(tied, life, NULL)));
+    findings_add(experiment);
+    const struct finding *last = experiment->findings->pdata[experiment->findings->len - 1];
+    ck_assert_double_eq_tol(finding_of(experiment, FINDING_CORRELATION)->correlation, -1, 1e-12);
+    ck_assert_str_eq(last->from->name, "table");
+    ck_assert_double_eq_tol(last->correlation, 0.9, 1e-12);
 }
 
 START_TEST(an_order_within_the_noise_is_marked)
@@ -187,7 +175,8 @@ START_TEST(an_order_within_the_noise_is_marked)
     struct experiment *experiment = run_add_experiment(run);
     trial_with(experiment, "hash", (double[]){1000, 1001, 1002}, 3);
     trial_with(experiment, "life", (double[]){1, 2, 3}, 3);
-    g_autofree char *findings = findings_of(experiment);
+    findings_add(experiment);
+    g_autofree char *findings = findings_text(experiment);
     assert_contains(findings, "hash +1.00 (within noise).");
 }
 
@@ -200,7 +189,8 @@ START_TEST(many_variants_share_a_sentence_for_each_fate)
         trial_with(experiment, "life", (double[]){9, 5, 5, 5, 5, 5, 4, 5, 9, 20}, 10);
     trial_result(life, "v6")->figures[FIGURE_COMPILE_NS] = 3e8;
     trial_result(life, "v6")->figures[FIGURE_PAYBACK] = 12345;
-    g_autofree char *findings = findings_of(experiment);
+    findings_add(experiment);
+    g_autofree char *findings = findings_text(experiment);
     assert_contains(findings, "v1, v2, v3, v4 and 3 more: the gain holds in Life.\n");
     assert_contains(findings, "v8: the gain vanishes in Life.\n");
     assert_contains(findings, "v9: the gain reverses in Life.\n");

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <unistd.h>
 
-#include "lab/measure/picture.h"
+#include "lab/measure/comparison.h"
 #include "life/cells.h"
 #include "reports/formats/format.h"
 #include "reports/saved/saved.h"
@@ -59,6 +59,7 @@ START_TEST(only_charts_with_data_are_drawn)
 {
     g_autoptr(Run) run = sample_run();
     struct experiment *experiment = run->experiments->pdata[0];
+    g_ptr_array_set_size(experiment->findings, 0);
     g_ptr_array_set_size(experiment->trials, 1);
     for (guint i = 0; i < 4; i++) {
         struct result *result = sample_result(run, 0, i);

@@ -3,7 +3,7 @@
 #include "jit/ir/c/c.h"
 #include "jit/tables/table.h"
 #include "life/engines/engine.h"
-#include "reports/writing/side_by_side.h"
+#include "reports/writing/terminal.h"
 #include "tests/support/builds.h"
 #include "tests/support/compilers.h"
 #include "tests/support/process.h"
@@ -121,8 +121,8 @@ START_TEST(columns_keep_shared_lines_level_and_fold_long_ones)
 {
     g_autoptr(GString) out = g_string_new(NULL);
     side_by_side(
-        (struct terminal){out, false}, (struct column){"é\033", "same\ngone\nkept\nmov a\n"},
-        (struct column){"b", "same\nkept\nnew\nmov 0123456789012345678901234567890123456\n"}, 43);
+        (struct terminal){out, false}, (struct listing){"é\033", "same\ngone\nkept\nmov a\n"},
+        (struct listing){"b", "same\nkept\nnew\nmov 0123456789012345678901234567890123456\n"}, 43);
     ck_assert_str_eq(out->str, "é?    | b\n"
                                "\n"
                                "same    same\n"

@@ -3,8 +3,7 @@
 #include <unistd.h>
 
 #include "jit/hashes/hash.h"
-#include "lab/measure/callgrind.h"
-#include "lab/measure/hardware.h"
+#include "lab/measure/instructions/instructions.h"
 #include "tests/support/builds.h"
 #include "tests/support/process.h"
 #include "workloads/job_file.h"

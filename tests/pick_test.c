@@ -1,8 +1,9 @@
 /* The search space, the ranking, and `lab pick` from end to end. */
 #include "jit/tables/table.h"
 #include "lab/pick/pick.h"
-#include "reports/findings/ranking.h"
+#include "reports/findings/findings.h"
 #include "reports/statistics.h"
+#include "tests/support/invented.h"
 #include "tests/support/process.h"
 #include "tests/support/traces.h"
 
@@ -45,7 +46,7 @@ static const struct {
     {3, {{100, 0, 8, "leader"}, {50, 0, 8, NULL}, {120, 0, 8, NULL}}, "Unconfirmed leader: a"},
 };
 
-START_TEST(the_podium_follows_the_paired_rounds)
+START_TEST(the_ranking_follows_the_paired_rounds)
 {
     g_autoptr(Run) run = run_new();
     struct experiment *experiment = run_add_experiment(run);
@@ -60,14 +61,13 @@ START_TEST(the_podium_follows_the_paired_rounds)
             series_add(result, SERIES_CPU_NS, ns * (1 + round)); /* a drift that pairing cancels */
             series_add(result, SERIES_WALL_NS, ns);
         }
-        result_summarise(result, 1);
+        result_summarise(result, 1, SIZE_MAX);
     }
-    ranking_judge(trial, FALSE_CALL_RATE / 2, experiment->findings);
+    ranking_judge(experiment, trial, FALSE_CALL_RATE / 2);
     for (size_t i = 0; i < 3; i++)
         ck_assert_pstr_eq(((struct result *)trial->results->pdata[i])->texts[TEXT_PICK_PLACE],
                           finalists[i].place);
-    g_ptr_array_add(experiment->findings, NULL);
-    g_autofree char *findings = g_strjoinv("\n", (char **)experiment->findings->pdata);
+    g_autofree char *findings = findings_text(experiment);
     assert_contains(findings, FINALS[_i].finding);
 }
 
@@ -163,7 +163,7 @@ START_TEST(the_walkthrough_runs_as_written)
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, the_space_is_the_product_of_what_is_possible);
-    tcase_add_loop_test(tests, the_podium_follows_the_paired_rounds, 0, G_N_ELEMENTS(FINALS));
+    tcase_add_loop_test(tests, the_ranking_follows_the_paired_rounds, 0, G_N_ELEMENTS(FINALS));
     tcase_add_test(tests, a_clear_loser_and_a_table_too_large_stay_out_of_the_final);
     tcase_add_test(tests, with_no_time_it_says_what_it_left_out);
     tcase_add_test(tests, a_broken_hash_fails_alone_and_a_sound_one_reaches_the_final);

@@ -91,7 +91,9 @@ static const struct {
 START_TEST(the_gate_decides_after_writing)
 {
     g_autoptr(Run) run = sample_run();
-    g_ptr_array_set_size(((struct experiment *)run->experiments->pdata[0])->trials, 1);
+    struct experiment *experiment = run->experiments->pdata[0];
+    g_ptr_array_set_size(experiment->findings, 0);
+    g_ptr_array_set_size(experiment->trials, 1);
     struct result *last = sample_result(run, 0, 3);
     last->status = GATES[_i].status;
     last->verdict = GATES[_i].verdict;

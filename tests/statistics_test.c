@@ -77,7 +77,7 @@ START_TEST(later_rounds_count_but_can_be_kept_out_of_the_times)
         series_add(result, SERIES_CPU_NS, round < 10 ? 100 : 200);
         series_add(result, SERIES_WALL_NS, 300);
     }
-    result_summarise_first(result, 50, 10);
+    result_summarise(result, 50, 10);
     ck_assert_double_eq(result->figures[FIGURE_ROUNDS], 30);
     ck_assert_double_eq(result->figures[FIGURE_CPU_P95], 100);
     ck_assert_double_eq(result->figures[FIGURE_NS_PER_UNIT], 2);

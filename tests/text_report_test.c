@@ -77,7 +77,8 @@ START_TEST(a_command_to_paste_is_not_wrapped)
     g_autoptr(Run) run = run_new();
     run->version = g_strdup("1");
     g_autofree char *command = g_strdup_printf("lab export %0120d --hash=mod", 0);
-    sentences_add(run_add_experiment(run)->findings, "%s", command);
+    finding_add(run_add_experiment(run),
+                (struct finding){FINDING_COMMAND, .text = g_strdup(command)});
     g_autoptr(GString) out = g_string_new(NULL);
     text_format.write(out, run, (struct style){.colour = true});
     assert_contains(out->str, command);

@@ -37,7 +37,7 @@ static bool run(struct session *session, GError **error)
                 *kept++ = *workload;
         *kept = NULL;
     }
-    return session_compare(session, chosen, error);
+    return session_compare(session, SPEC_BOTH, chosen, error);
 }
 
 const struct command compare_command = {

@@ -5,7 +5,7 @@
 #include "jit/machine_code/listing.h"
 #include "lab/command.h"
 #include "lab/console.h"
-#include "reports/writing/side_by_side.h"
+#include "reports/writing/terminal.h"
 
 enum view { VIEW_C, VIEW_ASM };
 static const struct choice views[] = {
@@ -30,7 +30,7 @@ static const struct flag_group flags = {
 struct inspection {
     size_t view;
     uint64_t width;
-    const struct comparison *comparison;
+    struct comparison *comparison;
 };
 
 /* The smallest workload that every given flag reaches. The registry has them in that order. */
@@ -51,28 +51,17 @@ static size_t default_workload(const struct request *request)
     return chosen;
 }
 
-static char *assembly_of(const struct inspection *inspection, struct build *build, GError **error)
-{
-    compile_builds(&build, 1, inspection->comparison->workspace->scratch, NULL, NULL);
-    g_autoptr(Disassembly) code = NULL;
-    if (build->problem)
-        g_set_error(error, LAB_ERROR, EXIT_ERROR, "it did not compile: %s", build->problem);
-    else
-        code = disassemble(build, error);
-
-    return code ? listing_assembly(build, code) : NULL;
-}
-
 static char *listing_of(const struct inspection *inspection, guint index, enum extent extent,
                         GError **error)
 {
     struct variant_subject *subject = subject_at(inspection->comparison, index);
     if (inspection->view == VIEW_C)
         return listing_c(&subject->timed[0], extent);
-    char *listing = assembly_of(inspection, &subject->timed[0], error);
-    if (!listing)
-        g_prefix_error(error, "%s: ", subject->variant.name);
-    return listing;
+    const char *problem = subject->subject.result->texts[TEXT_PROBLEM];
+    g_autoptr(Disassembly) code = problem ? NULL : disassemble(&subject->timed[0], error);
+    if (problem)
+        g_set_error(error, LAB_ERROR, EXIT_ERROR, "%s: it %s", subject->variant.name, problem);
+    return code ? listing_assembly(&subject->timed[0], code) : NULL;
 }
 
 static char *heading_of(const struct inspection *inspection, guint index)
@@ -109,8 +98,8 @@ static bool show_two(const struct inspection *inspection, GString *out, GError *
         return false;
     g_autofree char *left_heading = heading_of(inspection, 0);
     g_autofree char *right_heading = heading_of(inspection, 1);
-    side_by_side((struct terminal){out, console_has_colour()}, (struct column){left_heading, left},
-                 (struct column){right_heading, right}, (uint32_t)inspection->width);
+    side_by_side((struct terminal){out, console_has_colour()}, (struct listing){left_heading, left},
+                 (struct listing){right_heading, right}, (uint32_t)inspection->width);
     return true;
 }
 
@@ -146,13 +135,16 @@ static bool run(struct session *session, GError **error)
     g_autoptr(Plan) plan = plan_from_request(&session->options.request, SPEC_JIT_ALONE,
                                              (const struct workload *[]){workloads[workload], NULL},
                                              &session->workspace, error);
-    if (!plan ||
-        (inspection.view == VIEW_ASM && !compile_check_tools(session->workspace.scratch, error)))
+    if (!plan)
         return false;
-    for (guint i = 0; i < plan->notes->len; i++)
-        console_say("%s", (const char *)plan->notes->pdata[i]);
+    EACH (const char, note, plan->notes)
+        console_say("%s", note);
+    g_autoptr(Run) unshown = run_new();
     inspection.comparison = plan->comparisons->pdata[0];
-    return show(&inspection, error);
+    inspection.comparison->method.once = true; /* so no counting build is made */
+    comparison_open(inspection.comparison, run_add_experiment(unshown));
+    return (inspection.view == VIEW_C || comparison_compile(inspection.comparison, 1, error)) &&
+           show(&inspection, error);
 }
 
 const struct command inspect_command = {

@@ -17,7 +17,7 @@ static bool run(struct session *session, GError **error)
 {
     g_autofree const struct workload **chosen =
         session_workloads(session, "kernel", "hash", kernel_at, error);
-    return chosen && session_compare(session, chosen, error);
+    return chosen && session_compare(session, SPEC_BOTH, chosen, error);
 }
 
 const struct command micro_command = {

@@ -1,4 +1,4 @@
-#include "lab/studies/noise.h"
+#include "lab/studies/study.h"
 
 #include <gsl/gsl_sort.h>
 #include <math.h>
@@ -9,13 +9,9 @@
 enum { MAX_PLANTED = 16 };
 static const double LEAST_PERCENT = 0.1, MOST_PERCENT = 1000;
 
-static struct choice kernel_at(size_t index)
-{
-    static const struct workload *const kernels[] = {&hash_workload, &latency_workload,
-                                                     &table_workload, NULL};
-    const struct workload *kernel = kernels[index];
-    return kernel ? (struct choice){kernel->name, kernel->summary} : (struct choice){NULL, NULL};
-}
+static const struct workload *const kernels[] = {&hash_workload, &latency_workload, &table_workload,
+                                                 NULL};
+static CATALOGUE_OF_POINTERS(kernel_at, kernels)
 
 static const struct flag_group flags = {
     "Noise",
@@ -97,7 +93,7 @@ static bool run(struct session *session, GError **error)
     if (request->method.once)
         return usage_fail(error, "noise shows only over many rounds; leave out --once");
 
-    const struct workload *kernel = workload_named(kernel_at(chosen).name);
+    const struct workload *kernel = kernels[chosen];
     g_autoptr(Run) results = session_new_run(session);
     struct experiment *experiment = run_add_experiment(results);
     g_autoptr(Comparison) comparison =

@@ -2,7 +2,6 @@
 #include <inttypes.h>
 
 #include "lab/command.h"
-#include "reports/findings/findings.h"
 #include "workloads/quality.h"
 
 enum { MAX_SLOTS = 1 << 28 };
@@ -36,17 +35,9 @@ static bool run(struct session *session, GError **error)
     struct request *request = &session->options.request;
     if (matrix_count(&request->matrix, AXIS(hash)) == 0)
         matrix_add_all(&request->matrix, AXIS(hash));
-    if (!read_slots(session->arguments, &g_array_index(request->sizes, uint64_t, 0), error))
-        return false;
-    g_autoptr(Run) measured = session_new_run(session);
-    g_ptr_array_set_size(measured->warnings, 0); /* they are about times, and there are none */
-    g_autoptr(Plan) plan = plan_from_request(request, SPEC_JIT_ALONE,
-                                             (const struct workload *[]){&quality_workload, NULL},
-                                             &session->workspace, error);
-    struct experiment *experiment = plan ? plan_measure(plan, measured, error) : NULL;
-    if (experiment)
-        findings_add(experiment);
-    return experiment && session_present(session, measured, error);
+    return read_slots(session->arguments, &g_array_index(request->sizes, uint64_t, 0), error) &&
+           session_compare(session, SPEC_JIT_ALONE,
+                           (const struct workload *[]){&quality_workload, NULL}, error);
 }
 
 const struct command quality_command = {

@@ -2,7 +2,8 @@
 
 static bool run(struct session *session, GError **error)
 {
-    return session_compare(session, (const struct workload *[]){&replay_workload, NULL}, error);
+    return session_compare(session, SPEC_BOTH, (const struct workload *[]){&replay_workload, NULL},
+                           error);
 }
 
 const struct command replay_command = {

@@ -14,8 +14,7 @@ static const struct flag_group flags = {
 
 static void conclude_again(struct run *run)
 {
-    for (guint i = 0; i < run->experiments->len; i++) {
-        struct experiment *experiment = run->experiments->pdata[i];
+    EACH (struct experiment, experiment, run->experiments) {
         if (experiment->study) {
             study_conclude(experiment);
         } else {

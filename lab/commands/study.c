@@ -1,6 +1,6 @@
 #include "lab/studies/study.h"
 #include "lab/command.h"
-#include "reports/findings/explanations.h"
+#include "reports/findings/findings.h"
 
 /* The studies' own estimates count for as much as this many seconds of what was seen here. */
 static const double TRUST_IN_ESTIMATES = 10;

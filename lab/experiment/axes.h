@@ -3,7 +3,6 @@
 
 #include <stddef.h>
 
-#include "jit/variant.h"
 #include "lab/options/arguments.h"
 #include "workloads/workload.h"
 

@@ -125,11 +125,9 @@ static bool shard_takes(struct shard shard, size_t index)
 void plan_divide(struct plan *plan, struct shard shard)
 {
     uint32_t candidates = 0;
-    for (guint i = 0; i < plan->comparisons->len; i++) {
-        const struct comparison *comparison = plan->comparisons->pdata[i];
+    EACH (const struct comparison, comparison, plan->comparisons)
         if (comparison->measure != quality_measure)
             candidates += comparison->subjects->len - 1;
-    }
     for (guint i = plan->comparisons->len; i-- > 0;) {
         struct comparison *comparison = plan->comparisons->pdata[i];
         GPtrArray *subjects = comparison->subjects;
@@ -149,8 +147,8 @@ struct experiment *plan_measure(const struct plan *plan, struct run *run, GError
     struct experiment *experiment = run_add_experiment(run);
     experiment->study = g_strdup(plan->study);
     experiment->question = g_strdup(plan->question);
-    for (guint i = 0; i < plan->notes->len; i++)
-        sentences_add(experiment->notes, "%s", (const char *)plan->notes->pdata[i]);
+    EACH (const char, note, plan->notes)
+        sentences_add(experiment->notes, "%s", note);
     const int64_t started = g_get_monotonic_time();
     const guint count = plan->comparisons->len;
     for (guint i = 0; i < count; i++) {

@@ -1,6 +1,5 @@
 #include "lab/help/help.h"
 
-#include "lab/command.h"
 #include "lab/studies/study.h"
 
 /* Bash splits "--hash=mod" at the '=', and offers file names when the function offers nothing. */

@@ -1,7 +1,5 @@
 #include "lab/help/help.h"
 
-#include "lab/command.h"
-
 static const char OPENING[] =
     ".TH LAB 1 \"\" \"lab " LAB_VERSION "\"\n"
     ".nh\n.ad l\n"

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "lab/measure/comparison.h"
-#include "life/pace.h"
 
 /* Shows a long simulation's progress on standard error. NULL if that is no terminal. */
 struct watcher *life_progress_new(bool suggests_engine);

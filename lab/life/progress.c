@@ -1,7 +1,6 @@
 #include "lab/life/life.h"
 
 #include "lab/console.h"
-#include "lab/progress.h"
 #include "reports/words.h"
 
 enum { SLOW_SECONDS = 3 };

@@ -2,7 +2,7 @@
 #include "lab/measure/comparison.h"
 
 #include "jit/machine_code/listing.h"
-#include "reports/findings/evidence.h"
+#include "reports/findings/findings.h"
 
 _Static_assert((int)INLINED_HASH_COPIES == (int)HASHES_PER_ITERATION,
                "explanations divide a kernel's code counts by its unrolling");

@@ -4,9 +4,7 @@
 
 #include "jit/tables/table.h"
 #include "lab/experiment/axes.h"
-#include "lab/measure/callgrind.h"
-#include "lab/measure/hardware.h"
-#include "lab/measure/picture.h"
+#include "lab/measure/instructions/instructions.h"
 
 struct comparison *comparison_new(const char *name, struct method method,
                                   struct workspace *workspace)

@@ -6,6 +6,7 @@
 
 #include "jit/compile.h"
 #include "lab/measure/timer/timer.h"
+#include "reports/results.h"
 #include "workloads/workload.h"
 
 /* A variant's generated code for a job. Its copies are its alignments. */
@@ -87,3 +88,8 @@ void tails_measure(struct comparison *comparison);
 
 /* For a quality job: counts home slots, and probes in a real table. Nothing is timed. */
 comparison_measure quality_measure;
+
+/* Adds the rows that struct trial describes. Cells far from all the rest may be cropped. */
+void picture_draw(GPtrArray *rows, const GArray *cells);
+/* Draws the last generation of a Life job that has run. Any other trial gets no picture. */
+void picture_add(struct trial *trial, const struct job *job);

@@ -1,8 +1,8 @@
-#include "lab/measure/picture.h"
+/* A set of cells, shrunk to a picture that a report can carry. */
+#include "lab/measure/comparison.h"
 
 #include <math.h>
 
-#include "life/cells.h"
 #include "reports/statistics.h"
 #include "workloads/life.h"
 

@@ -149,7 +149,7 @@ static void record_outcome(struct variant_subject *subject, const struct first_r
     record_memory(result, job, first);
     if (first->comparison->method.once) {
         timing_record(first->timing, result);
-        result_summarise(result, job->work);
+        result_summarise(result, job->work, SIZE_MAX);
     }
 }
 

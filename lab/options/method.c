@@ -1,8 +1,6 @@
 /* The flags that say how to measure. */
 #include "lab/options/options.h"
 
-#include "lab/error.h"
-
 enum { MAX_ROUNDS = 10000, MAX_SECONDS = 7 * 24 * 3600 };
 
 const struct flag_group method_flags = {

@@ -1,8 +1,6 @@
 /* The flags that choose a trace, and the part of it to play. */
 #include "lab/options/options.h"
 
-#include "lab/error.h"
-
 const struct flag_group trace_flags = {
     "Trace",
     .flags =

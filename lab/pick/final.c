@@ -1,7 +1,6 @@
 /* The final: the few best, measured afresh by the real method, so that no luck carries over. */
 #include <math.h>
 
-#include "lab/experiment/axes.h"
 #include "lab/pick/pick.h"
 
 enum { MOST_ROUNDS = 60, BUILDS_EACH = ALIGNMENTS + 1 }; /* as many compiles with a user's code */
@@ -131,8 +130,7 @@ static bool has_failed(const struct candidate *candidate)
 static void add_failures(const struct pick *pick, struct trial *trial)
 {
     g_autoptr(GHashTable) causes = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < pick->space.candidates->len; i++) {
-        const struct candidate *candidate = pick->space.candidates->pdata[i];
+    EACH (const struct candidate, candidate, pick->space.candidates) {
         if (!has_failed(candidate) || !candidate->problem ||
             trial_result(trial, candidate->variant.name) ||
             !g_hash_table_add(causes, candidate->problem))
@@ -145,12 +143,10 @@ static void add_failures(const struct pick *pick, struct trial *trial)
 
 static bool fail_without_finalist(const struct pick *pick, GError **error)
 {
-    for (guint i = 0; i < pick->space.candidates->len; i++) {
-        const struct candidate *candidate = pick->space.candidates->pdata[i];
+    EACH (const struct candidate, candidate, pick->space.candidates)
         if (has_failed(candidate) || screening_of(candidate)->outcome == OUTCOME_TOO_LARGE)
             return lab_fail(error, "no variant could be timed; %s failed: %s",
                             candidate->variant.name, candidate->problem);
-    }
     return lab_fail(error, "no variant finished a run in time; raise --max-time, or allow other "
                            "values of --hash and --index");
 }
@@ -163,8 +159,8 @@ bool pick_run_final(struct pick *pick, GPtrArray *finalists, GError **error)
     struct job *job = pick->tracks[SCALE_FULL].job;
     g_autoptr(Comparison) final =
         comparison_new(job->workload->name, final_method(pick, finalists), pick->workspace);
-    for (guint i = 0; i < finalists->len; i++)
-        comparison_add(final, &((const struct candidate *)finalists->pdata[i])->variant, job);
+    EACH (const struct candidate, candidate, finalists)
+        comparison_add(final, &candidate->variant, job);
     if (!comparison_run(final, pick->experiment, error))
         return false;
     add_failures(pick, final->trial);

@@ -3,8 +3,6 @@
 #include <time.h>
 
 #include "jit/memory_account.h"
-#include "lab/measure/comparison.h"
-#include "lab/measure/timer/stopwatch.h"
 #include "lab/pick/pick.h"
 
 /* A candidate is stopped once it has taken this much more CPU time than the best one. */

@@ -178,9 +178,9 @@ static bool try_pairs(struct search *search, uint32_t *best_pair, GError **error
 /* The loads of faster tables go first, but before them one load of each table that has no time. */
 static double rank_of_table(const GPtrArray *ranking, const struct table *table, GHashTable *met)
 {
-    for (guint i = 0; i < ranking->len; i++)
-        if (((const struct candidate *)ranking->pdata[i])->variant.table == table)
-            return ns_of(ranking->pdata[i], SCALE_FULL);
+    EACH (const struct candidate, candidate, ranking)
+        if (candidate->variant.table == table)
+            return ns_of(candidate, SCALE_FULL);
     return g_hash_table_add(met, (void *)table) ? 0 : INFINITY;
 }
 

@@ -3,7 +3,7 @@
 
 #include "jit/hashes/hash.h"
 #include "lab/pick/pick.h"
-#include "workloads/traces/trace.h"
+#include "reports/findings/findings.h"
 
 enum { SAMPLE_ENTRIES = 1 << 17, SAMPLE_OPERATIONS = 1 << 18, LEAST_RUNS = 2, MOST_RUNS = 9 };
 /* The final must be able to hold so many finalists in this share of the time. */
@@ -148,10 +148,10 @@ static void note_shortening(const struct sizing *sizing)
     if (job->work < operations)
         g_string_append_printf(part, "%sthe first %" PRIu64 " of the %" PRIu64 " operations",
                                part->len ? " and " : "", job->work, operations);
-    sentences_add(sizing->pick->experiment->findings,
-                  "There was time for only %s. The whole may have another winner; raise "
-                  "--max-time to use more.",
-                  part->str);
+    finding_add_sentence(sizing->pick->experiment,
+                         "There was time for only %s. The whole may have another winner; raise "
+                         "--max-time to use more.",
+                         part->str);
 }
 
 bool pick_size_jobs(struct pick *pick, const struct workload *workload, const struct inputs *inputs,

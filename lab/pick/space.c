@@ -1,4 +1,6 @@
-#include "lab/pick/space.h"
+/* The variants that `lab pick` chooses among: each pair of hash and index, in each shape of table.
+ */
+#include "lab/pick/pick.h"
 
 #include "jit/hashes/hash.h"
 #include "lab/error.h"

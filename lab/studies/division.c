@@ -5,7 +5,6 @@
 #include "jit/hashes/hash.h"
 #include "lab/studies/results.h"
 #include "lab/studies/study.h"
-#include "reports/statistics.h"
 
 #define REM(name, method)                       \
     {                                           \
@@ -73,11 +72,12 @@ static void conclude_reciprocal(struct experiment *experiment)
                             timed_result(trial_named(experiment, "hash/life-keys"), "reciprocal"),
                         *life = timed_result(trial_named(experiment, "life"), "reciprocal");
     if (one || all || life)
-        sentences_add(experiment->findings,
-                      "Against div, the reciprocal is %s on one key, %s on Life's keys and %s in "
-                      "Life: %s.",
-                      words_outcome(one).text, words_outcome(all).text, words_outcome(life).text,
-                      words_fate(all, life).text);
+        finding_add_sentence(
+            experiment,
+            "Against div, the reciprocal is %s on one key, %s on Life's keys and %s in "
+            "Life: %s.",
+            words_outcome(one).text, words_outcome(all).text, words_outcome(life).text,
+            words_fate_between(all, life).text);
 }
 
 static void conclude_spread(struct experiment *experiment)
@@ -87,13 +87,14 @@ static void conclude_spread(struct experiment *experiment)
     if (alone->len < 2 || life->len < 2)
         return;
     const struct result *best_alone = alone->pdata[0], *best = life->pdata[0];
-    sentences_add(experiment->findings,
-                  "The methods span %s in isolation and %s in Life. In isolation %s leads%s; in "
-                  "Life %s does%s.",
-                  words_factor(time_ratio(best_alone, alone->pdata[alone->len - 1])).text,
-                  words_factor(time_ratio(best, life->pdata[life->len - 1])).text,
-                  best_alone->variant, words_rivals(count_rivals(alone)).text, best->variant,
-                  words_rivals(count_rivals(life)).text);
+    finding_add_sentence(
+        experiment,
+        "The methods span %s in isolation and %s in Life. In isolation %s leads%s; in "
+        "Life %s does%s.",
+        words_factor(time_ratio(best_alone, alone->pdata[alone->len - 1])).text,
+        words_factor(time_ratio(best, life->pdata[life->len - 1])).text, best_alone->variant,
+        words_rivals(count_rivals(alone)).text, best->variant,
+        words_rivals(count_rivals(life)).text);
 }
 
 /* A result may be inconclusive between a tie and a loss, and still rule out a gain. */
@@ -128,19 +129,20 @@ static void conclude_replay(struct experiment *experiment)
         surprises += alone->verdict == VERDICT_FASTER && gains_nothing(life);
         refuted += gains_nothing(alone) || life->verdict == VERDICT_FASTER;
         g_autofree char *published = describe_published(his);
-        sentences_add(experiment->findings,
-                      "Java 8 replay, %s against %%: %s alone and %s in Life. %s", his->variant,
-                      words_outcome(alone).text, words_outcome(life).text, published);
+        finding_add_sentence(
+            experiment, "Java 8 replay, %s against %%: %s alone and %s in Life. %s", his->variant,
+            words_outcome(alone).text, words_outcome(life).text, published);
     }
     if (compared == 0)
         return;
     const char *otherwise = refuted == compared ? "does not recur" : "is inconclusive";
-    sentences_add(experiment->findings,
-                  "The Java 8 surprise %s here: %u of %u hand-optimised versions clearly won alone "
-                  "and gained nothing in Life. Divisions in the code of %%: %s alone, %s in Life.",
-                  surprises > 0 ? "recurs" : otherwise, surprises, compared,
-                  words_count(figure_of(sound_result(isolated, "%"), FIGURE_DIVISIONS)).text,
-                  words_count(figure_of(sound_result(whole, "%"), FIGURE_DIVISIONS)).text);
+    finding_add_sentence(
+        experiment,
+        "The Java 8 surprise %s here: %u of %u hand-optimised versions clearly won alone "
+        "and gained nothing in Life. Divisions in the code of %%: %s alone, %s in Life.",
+        surprises > 0 ? "recurs" : otherwise, surprises, compared,
+        words_count(figure_of(sound_result(isolated, "%"), FIGURE_DIVISIONS)).text,
+        words_count(figure_of(sound_result(whole, "%"), FIGURE_DIVISIONS)).text);
 }
 
 static void conclude(struct experiment *experiment)

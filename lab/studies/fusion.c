@@ -30,14 +30,15 @@ static void conclude_pair(struct experiment *experiment, const char *name, const
     const struct result *before = timed_result(trial, apart),
                         *after = timed_result(trial, together);
     if (before && after)
-        sentences_add(experiment->findings,
-                      "Against %s, %s is %s %s, with %s hashes against %s and a peak of %s against "
-                      "%s.",
-                      apart, together, words_outcome(after).text, trial->where,
-                      words_about(after->figures[FIGURE_HASH_CALLS]).text,
-                      words_about(before->figures[FIGURE_HASH_CALLS]).text,
-                      words_bytes(after->figures[FIGURE_TABLE_BYTES]).text,
-                      words_bytes(before->figures[FIGURE_TABLE_BYTES]).text);
+        finding_add_sentence(
+            experiment,
+            "Against %s, %s is %s %s, with %s hashes against %s and a peak of %s against "
+            "%s.",
+            apart, together, words_outcome(after).text, trial->where,
+            words_about(after->figures[FIGURE_HASH_CALLS]).text,
+            words_about(before->figures[FIGURE_HASH_CALLS]).text,
+            words_bytes(after->figures[FIGURE_TABLE_BYTES]).text,
+            words_bytes(before->figures[FIGURE_TABLE_BYTES]).text);
 }
 
 static void conclude(struct experiment *experiment)

@@ -1,10 +1,8 @@
 /* Every hash alone and in Life, under an index that trusts its low bits and one that mixes them. */
 #include <math.h>
 
-#include "lab/measure/comparison.h"
 #include "lab/studies/results.h"
 #include "lab/studies/study.h"
-#include "reports/transfer.h"
 #include "workloads/quality.h"
 
 /* Few enough generations that even `null`, which probes the whole table, can be timed. */
@@ -92,9 +90,9 @@ static void conclude_index(struct experiment *experiment, const char *index)
     if (!isolated || in_life->len < 2)
         return;
     const struct inversions found = find_inversions(isolated, in_life);
-    const double correlation = rank_correlation_without(isolated, life, "null");
-    sentences_add(
-        experiment->findings,
+    const double correlation = rank_correlation(isolated, life, "null");
+    finding_add_sentence(
+        experiment,
         "Under --index=%s, %s leads in Life%s. Of %u pairs, %u clearly swapped places between "
         "isolation and Life%s.",
         index, ((const struct result *)in_life->pdata[0])->variant,
@@ -102,24 +100,24 @@ static void conclude_index(struct experiment *experiment, const char *index)
         isfinite(correlation) ? words_printf("; the rank correlation is %.2f", correlation).text
                               : "");
     if (found.count > 0)
-        sentences_add(experiment->findings,
-                      "The widest inversion under --index=%s: %s (%s) is %s than %s (%s) in "
-                      "isolation, and %s in Life.",
-                      index, found.winner->variant, words_spread(quality, found.winner).text,
-                      words_change(time_ratio(timed_result(isolated, found.winner->variant),
-                                              timed_result(isolated, found.loser->variant)))
-                          .text,
-                      found.loser->variant, words_spread(quality, found.loser).text,
-                      words_change(time_ratio(found.winner, found.loser)).text);
+        finding_add_sentence(experiment,
+                             "The widest inversion under --index=%s: %s (%s) is %s than %s (%s) in "
+                             "isolation, and %s in Life.",
+                             index, found.winner->variant, words_spread(quality, found.winner).text,
+                             words_change(time_ratio(timed_result(isolated, found.winner->variant),
+                                                     timed_result(isolated, found.loser->variant)))
+                                 .text,
+                             found.loser->variant, words_spread(quality, found.loser).text,
+                             words_change(time_ratio(found.winner, found.loser)).text);
 }
 
 static void conclude(struct experiment *experiment)
 {
     g_autoptr(GPtrArray) alone = real_hashes(trial_named(experiment, "hash"));
     if (alone->len > 1)
-        sentences_add(experiment->findings, "In isolation, null aside, %s leads%s.",
-                      ((const struct result *)alone->pdata[0])->variant,
-                      words_rivals(count_rivals(alone)).text);
+        finding_add_sentence(experiment, "In isolation, null aside, %s leads%s.",
+                             ((const struct result *)alone->pdata[0])->variant,
+                             words_rivals(count_rivals(alone)).text);
     conclude_index(experiment, "low");
     conclude_index(experiment, "fib");
 }

@@ -1,9 +1,9 @@
-#include "lab/studies/noise.h"
+/* A variant against itself and against planted slowdowns, and what that says of the machine. */
+#include "lab/studies/study.h"
 
 #include <math.h>
 
 #include "lab/studies/results.h"
-#include "reports/statistics.h"
 
 static void conclude_twin(struct experiment *experiment, const struct result *twin)
 {
@@ -14,11 +14,12 @@ static void conclude_twin(struct experiment *experiment, const struct result *tw
     for (guint i = 0; i < rounds; i++)
         strays[i] = fabs(log(series_data(twin, SERIES_RATIOS)[i]));
     const bool false_call = verdict_differs(twin->verdict);
-    sentences_add(experiment->findings,
-                  "Against itself the variant measures %s: %s%s. A single round is typically "
-                  "%.1f%% off.",
-                  words_ratio(twin).text, words_outcome(twin).text,
-                  false_call ? ", a false call" : "", 100 * expm1(quantile(strays, rounds, 0.5)));
+    finding_add_sentence(
+        experiment,
+        "Against itself the variant measures %s: %s%s. A single round is typically "
+        "%.1f%% off.",
+        words_ratio(twin).text, words_outcome(twin).text, false_call ? ", a false call" : "",
+        100 * expm1(quantile(strays, rounds, 0.5)));
 }
 
 void noise_conclude(struct experiment *experiment, const double *percents)
@@ -34,19 +35,20 @@ void noise_conclude(struct experiment *experiment, const double *percents)
         least--;
     const double threshold = 100 * (NEGLIGIBLE_RATIO - 1);
     if (verdict_differs(twin->verdict))
-        sentences_add(experiment->findings,
-                      "No resolution can be given, since equal code was called different; stop "
-                      "other work and run this again.");
+        finding_add_sentence(
+            experiment, "No resolution can be given, since equal code was called different; stop "
+                        "other work and run this again.");
     else if (least == results->len)
-        sentences_add(experiment->findings,
-                      "This run did not resolve even a %g%% slowdown; allow more rounds, stop "
-                      "other work, or plant a larger one.",
-                      percents[least - 1 - NOISE_FIRST_PLANTED]);
+        finding_add_sentence(
+            experiment,
+            "This run did not resolve even a %g%% slowdown; allow more rounds, stop "
+            "other work, or plant a larger one.",
+            percents[least - 1 - NOISE_FIRST_PLANTED]);
     else
-        sentences_add(experiment->findings,
-                      "The smallest planted slowdown that this machine resolves is %g%%, measured "
-                      "as %s in %s rounds. Anything that measures under %g%% is never called.",
-                      percents[least - NOISE_FIRST_PLANTED],
-                      words_ratio(results->pdata[least]).text,
-                      words_count(figure_of(results->pdata[least], FIGURE_ROUNDS)).text, threshold);
+        finding_add_sentence(
+            experiment,
+            "The smallest planted slowdown that this machine resolves is %g%%, measured "
+            "as %s in %s rounds. Anything that measures under %g%% is never called.",
+            percents[least - NOISE_FIRST_PLANTED], words_ratio(results->pdata[least]).text,
+            words_count(figure_of(results->pdata[least], FIGURE_ROUNDS)).text, threshold);
 }

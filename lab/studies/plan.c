@@ -10,9 +10,8 @@ static const double OVERTIME = 2.5;
 static double own_time(const GPtrArray *company)
 {
     double seconds = 0;
-    for (guint i = 0; i < company->len; i++)
-        for (const struct part *part = ((const struct study *)company->pdata[i])->parts; part->name;
-             part++)
+    EACH (const struct study, study, company)
+        for (const struct part *part = study->parts; part->name; part++)
             seconds += part->max_time;
     return seconds;
 }

@@ -110,42 +110,45 @@ static void conclude_proxy(struct experiment *experiment, const struct trial *li
         }
     }
     if (pairs > 0)
-        sentences_add(experiment->findings,
-                      "Of %u pairs whose times in Life clearly differ, counting %s picks the "
-                      "faster in %u, the slower in %u and neither in %u.",
-                      pairs, proxy.name, right, wrong, pairs - right - wrong);
+        finding_add_sentence(
+            experiment,
+            "Of %u pairs whose times in Life clearly differ, counting %s picks the "
+            "faster in %u, the slower in %u and neither in %u.",
+            pairs, proxy.name, right, wrong, pairs - right - wrong);
 }
 
 static void conclude_equal_counts(struct experiment *experiment, const struct trial *life)
 {
     const struct gap gap = widest_gap(life, counts_are_equal);
     if (gap.faster)
-        sentences_add(experiment->findings,
-                      "Equal counts, unequal times: %s and %s both make %s operations and %s "
-                      "probes, yet %s is %s.",
-                      gap.faster->variant, gap.slower->variant,
-                      words_count(gap.faster->figures[FIGURE_OPERATIONS]).text,
-                      words_count(gap.faster->figures[FIGURE_PROBES]).text, gap.slower->variant,
-                      words_change(time_ratio(gap.slower, gap.faster)).text);
+        finding_add_sentence(
+            experiment,
+            "Equal counts, unequal times: %s and %s both make %s operations and %s "
+            "probes, yet %s is %s.",
+            gap.faster->variant, gap.slower->variant,
+            words_count(gap.faster->figures[FIGURE_OPERATIONS]).text,
+            words_count(gap.faster->figures[FIGURE_PROBES]).text, gap.slower->variant,
+            words_change(time_ratio(gap.slower, gap.faster)).text);
     else if (has_pair(life, FIGURE_PROBES))
-        sentences_add(experiment->findings,
-                      "No two variants with equal counts clearly differ in time.");
+        finding_add_sentence(experiment,
+                             "No two variants with equal counts clearly differ in time.");
 }
 
 static void conclude_instructions(struct experiment *experiment, const struct trial *trial)
 {
     const struct gap gap = widest_gap(trial, slower_executes_less);
     if (gap.faster)
-        sentences_add(experiment->findings,
-                      "Fewer instructions, more time: %s, %s executes %s against %s for %s, yet "
-                      "is %s.",
-                      trial->where, gap.slower->variant,
-                      words_about(gap.slower->figures[FIGURE_INSTRUCTIONS]).text,
-                      words_about(gap.faster->figures[FIGURE_INSTRUCTIONS]).text,
-                      gap.faster->variant, words_change(time_ratio(gap.slower, gap.faster)).text);
+        finding_add_sentence(
+            experiment,
+            "Fewer instructions, more time: %s, %s executes %s against %s for %s, yet "
+            "is %s.",
+            trial->where, gap.slower->variant,
+            words_about(gap.slower->figures[FIGURE_INSTRUCTIONS]).text,
+            words_about(gap.faster->figures[FIGURE_INSTRUCTIONS]).text, gap.faster->variant,
+            words_change(time_ratio(gap.slower, gap.faster)).text);
     else if (has_pair(trial, FIGURE_INSTRUCTIONS))
-        sentences_add(experiment->findings,
-                      "No variant with fewer instructions is clearly slower %s.", trial->where);
+        finding_add_sentence(experiment, "No variant with fewer instructions is clearly slower %s.",
+                             trial->where);
 }
 
 static void conclude(struct experiment *experiment)

@@ -29,12 +29,13 @@ static void conclude_variant(struct experiment *experiment, const char *variant,
     if (!result)
         return;
     const struct words time = words_time(result->figures[FIGURE_CPU_MEDIAN]);
-    sentences_add(experiment->findings, "%s %s, moves %s and holds %s%s.", subject,
-                  result->verdict == VERDICT_BASELINE
-                      ? words_printf("takes %s", time.text).text
-                      : words_printf("is %s", words_outcome(result).text).text,
-                  words_bytes(result->figures[FIGURE_BYTES_MOVED]).text,
-                  words_bytes(result->figures[FIGURE_TABLE_BYTES]).text, words_worst(result).text);
+    finding_add_sentence(experiment, "%s %s, moves %s and holds %s%s.", subject,
+                         result->verdict == VERDICT_BASELINE
+                             ? words_printf("takes %s", time.text).text
+                             : words_printf("is %s", words_outcome(result).text).text,
+                         words_bytes(result->figures[FIGURE_BYTES_MOVED]).text,
+                         words_bytes(result->figures[FIGURE_TABLE_BYTES]).text,
+                         words_worst(result).text);
 }
 
 static void conclude(struct experiment *experiment)

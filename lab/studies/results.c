@@ -2,9 +2,6 @@
 
 #include <math.h>
 
-#include "reports/statistics.h"
-#include "reports/transfer.h"
-
 const struct result *sound_result(const struct trial *trial, const char *variant)
 {
     const struct result *result = trial ? trial_result(trial, variant) : NULL;
@@ -61,23 +58,6 @@ guint count_rivals(const GPtrArray *fastest_first)
     return rivals;
 }
 
-struct words words_outcome(const struct result *result)
-{
-    if (!result || (result->status == STATUS_OK && !result_has(result, FIGURE_RATIO)))
-        return words_printf("not measured");
-    if (result->verdict == VERDICT_SAME)
-        return words_printf("no different");
-    if (result->verdict == VERDICT_INCONCLUSIVE)
-        return words_printf(result_has(result, FIGURE_RATIO_LOW) ? "not clearly different"
-                                                                 : "undecided");
-    return words_verdict(result);
-}
-
-struct words words_change(double ratio)
-{
-    return words_printf("%s %s", words_factor(ratio).text, ratio < 1 ? "faster" : "slower");
-}
-
 struct words words_rivals(guint rivals)
 {
     if (rivals == 0)
@@ -86,13 +66,7 @@ struct words words_rivals(guint rivals)
                         rivals == 1 ? "other is" : "others are");
 }
 
-struct words words_fate(const struct result *from, const struct result *to)
+struct words words_fate_between(const struct result *from, const struct result *to)
 {
-    const enum transfer transfer = from && to ? transfer_between(from, to) : TRANSFER_INCONCLUSIVE;
-    if (transfer == TRANSFER_INCONCLUSIVE)
-        return words_printf("whether it carries over is inconclusive");
-    if (from->verdict == VERDICT_SAME)
-        return words_printf(transfer == TRANSFER_HOLDS ? "the tie holds" : "a difference appears");
-    return words_printf("the %s %s", from->verdict == VERDICT_FASTER ? "gain" : "loss",
-                        transfer_names[transfer]);
+    return words_fate(from && to ? transfer_between(from, to) : TRANSFER_INCONCLUSIVE, from, to);
 }

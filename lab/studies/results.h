@@ -1,8 +1,8 @@
 /* What conclusions ask of results. Every trial and result given to these may be NULL. */
 #pragma once
 
+#include "reports/findings/findings.h"
 #include "reports/rows.h"
-#include "reports/words.h"
 
 /* NULL unless the variant is there and ran soundly. */
 const struct result *sound_result(const struct trial *trial, const char *variant);
@@ -19,11 +19,7 @@ bool clearly_faster(const struct result *result, const struct result *other);
 /* How many of the results are not clearly slower than the first, itself left out. */
 guint count_rivals(const GPtrArray *fastest_first);
 
-/* Against the baseline: "1.4x faster", "no different", "not clearly different". */
-struct words words_outcome(const struct result *result);
-/* "1.4x faster", "2.0x slower" */
-struct words words_change(double ratio);
 /* ", though 2 others are not clearly slower", or nothing. */
 struct words words_rivals(guint rivals);
 /* What became of a candidate's difference between two trials: "the gain shrinks". */
-struct words words_fate(const struct result *from, const struct result *to);
+struct words words_fate_between(const struct result *from, const struct result *to);

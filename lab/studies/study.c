@@ -1,5 +1,6 @@
 /* The registry of studies. */
 #include "lab/studies/study.h"
+#include "reports/findings/findings.h"
 
 const struct study *const studies[] = {
     &division_study, &inlining_study, &hashes_study,   &tables_study, &fusion_study,
@@ -37,8 +38,8 @@ static int by_part(const void *a, const void *b, void *study)
 static void mention_haste(struct experiment *experiment)
 {
     guint compared = 0, hasty = 0;
-    for (guint i = 0; i < experiment->trials->len; i++) {
-        const GPtrArray *results = ((const struct trial *)experiment->trials->pdata[i])->results;
+    EACH (const struct trial, trial, experiment->trials) {
+        const GPtrArray *results = trial->results;
         for (guint j = 1; j < results->len; j++) {
             const struct result *result = results->pdata[j];
             compared += result->verdict != VERDICT_NONE;
@@ -47,10 +48,11 @@ static void mention_haste(struct experiment *experiment)
         }
     }
     if (hasty > 0)
-        sentences_add(experiment->findings,
-                      "%u of %u comparisons had too few rounds for any verdict; stop other work, "
-                      "or run `lab study %s --rounds=30`.",
-                      hasty, compared, experiment->study);
+        finding_add_sentence(
+            experiment,
+            "%u of %u comparisons had too few rounds for any verdict; stop other work, "
+            "or run `lab study %s --rounds=30`.",
+            hasty, compared, experiment->study);
 }
 
 void study_conclude(struct experiment *experiment)
@@ -63,6 +65,6 @@ void study_conclude(struct experiment *experiment)
     g_ptr_array_set_size(experiment->findings, 0);
     study->conclude(experiment);
     if (experiment->findings->len == 0)
-        sentences_add(experiment->findings, "Inconclusive: too little was measured to answer.");
+        finding_add_sentence(experiment, "Inconclusive: too little was measured to answer.");
     mention_haste(experiment);
 }

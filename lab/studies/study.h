@@ -51,3 +51,9 @@ struct plan *study_plan(const struct study *study, const GPtrArray *company,
 
 /* Replaces a study's findings with what its results show. Other experiments are left alone. */
 void study_conclude(struct experiment *experiment);
+
+/* In `lab noise` the results are the baseline, its twin, and then the slowdowns in rising order. */
+enum { NOISE_BASELINE, NOISE_TWIN, NOISE_FIRST_PLANTED };
+
+/* Adds the findings of the experiment's only trial. `percents` has one for each slowdown. */
+void noise_conclude(struct experiment *experiment, const double *percents);

@@ -4,7 +4,6 @@
 #include "jit/hashes/hash.h"
 #include "lab/studies/results.h"
 #include "lab/studies/study.h"
-#include "reports/statistics.h"
 
 static void fill_matrix(struct matrix *matrix)
 {
@@ -70,10 +69,11 @@ static void conclude_weights(struct experiment *experiment, const GPtrArray *tim
                                    words_factor(weight).text, *axis);
     }
     if (weights->len > 0)
-        sentences_add(experiment->findings,
-                      "With the rest fixed, the median gap between the best and the worst choice "
-                      "is %s.",
-                      weights->str);
+        finding_add_sentence(
+            experiment,
+            "With the rest fixed, the median gap between the best and the worst choice "
+            "is %s.",
+            weights->str);
 }
 
 static void conclude_group(struct experiment *experiment, const char *scope, const GPtrArray *group)
@@ -91,10 +91,10 @@ static void conclude_group(struct experiment *experiment, const char *scope, con
                                              clearly_faster(fastest, leanest)
                                                  ? words_change(time_ratio(leanest, fastest)).text
                                                  : "not clearly slower");
-    sentences_add(experiment->findings, "%s, %s leads with %s and %s%s. %s.", scope,
-                  fastest->variant, words_time(fastest->figures[FIGURE_CPU_MEDIAN]).text,
-                  words_bytes(fastest->figures[FIGURE_TABLE_BYTES]).text,
-                  words_rivals(count_rivals(group)).text, memory);
+    finding_add_sentence(experiment, "%s, %s leads with %s and %s%s. %s.", scope, fastest->variant,
+                         words_time(fastest->figures[FIGURE_CPU_MEDIAN]).text,
+                         words_bytes(fastest->figures[FIGURE_TABLE_BYTES]).text,
+                         words_rivals(count_rivals(group)).text, memory);
 }
 
 static void conclude(struct experiment *experiment)
@@ -104,11 +104,9 @@ static void conclude(struct experiment *experiment)
     conclude_group(experiment, "Overall", timed);
     for (size_t i = 0; engine_at(i).name; i++) {
         g_autoptr(GPtrArray) group = g_ptr_array_new();
-        for (guint j = 0; j < timed->len; j++) {
-            struct result *result = timed->pdata[j];
+        EACH (struct result, result, timed)
             if (g_strcmp0(pairs_value(result->axes, "engine"), engine_at(i).name) == 0)
                 g_ptr_array_add(group, result);
-        }
         conclude_group(experiment, words_printf("Under %s", engine_at(i).name).text, group);
     }
 }

@@ -21,12 +21,10 @@ static GPtrArray *values_of(const struct trial *trial, const char *axis)
 
 static const struct result *best_with(const GPtrArray *ranked, const char *hash, const char *table)
 {
-    for (guint i = 0; i < ranked->len; i++) {
-        const struct result *result = ranked->pdata[i];
+    EACH (const struct result, result, ranked)
         if (g_strcmp0(pairs_value(result->axes, "hash"), hash) == 0 &&
             g_strcmp0(pairs_value(result->axes, "table"), table) == 0)
             return result;
-    }
     return NULL;
 }
 

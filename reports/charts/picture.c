@@ -17,12 +17,10 @@ static void write_density(GString *out, const GPtrArray *rows, int density)
 
 static struct words population_of(const struct trial *trial)
 {
-    for (guint i = 0; i < trial->results->len; i++) {
-        const struct result *result = trial->results->pdata[i];
+    EACH (const struct result, result, trial->results)
         if (result->status == STATUS_OK && result_has(result, FIGURE_POPULATION))
             return words_printf("Population %s. ",
                                 words_count(result->figures[FIGURE_POPULATION]).text);
-    }
     return (struct words){""};
 }
 

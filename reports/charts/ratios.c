@@ -3,7 +3,7 @@
 
 #include "reports/charts/canvas.h"
 #include "reports/charts/charts.h"
-#include "reports/charts/scale.h"
+#include "reports/charts/plot.h"
 #include "reports/tally.h"
 
 enum {
@@ -24,8 +24,8 @@ struct layout {
 static struct layout layout_for(const GPtrArray *trials)
 {
     double widest = 0;
-    for (guint i = 0; i < trials->len; i++) {
-        const GPtrArray *results = ((const struct trial *)trials->pdata[i])->results;
+    EACH (const struct trial, trial, trials) {
+        const GPtrArray *results = trial->results;
         for (guint j = 0; j < results->len; j++)
             widest =
                 MAX(widest, canvas_width_of(((const struct result *)results->pdata[j])->variant));
@@ -113,8 +113,8 @@ static void write_ratios(GString *out, const GPtrArray *trials)
     const bool is_grouped = trials->len > 1;
     struct scale scale = scale_of_ratios();
     double height = CANVAS_TOP + FOOT, y = CANVAS_TOP - 4;
-    for (guint i = 0; i < trials->len; i++) {
-        const GPtrArray *results = ((const struct trial *)trials->pdata[i])->results;
+    EACH (const struct trial, trial, trials) {
+        const GPtrArray *results = trial->results;
         height += is_grouped * HEADING + results->len * layout.pitch;
         for (guint j = 0; j < results->len; j++)
             for (enum figure figure = FIGURE_RATIO; figure <= FIGURE_RATIO_HIGH; figure++)
@@ -127,8 +127,7 @@ static void write_ratios(GString *out, const GPtrArray *trials)
                                                    ((const struct trial *)trials->pdata[0])->name);
     canvas_open(out, "ratios", height, title,
                 "Time over the baseline's, with its interval. A hollow dot is undecided.");
-    for (guint i = 0; i < trials->len; i++) {
-        const struct trial *trial = trials->pdata[i];
+    EACH (const struct trial, trial, trials) {
         if (is_grouped)
             canvas_text(out, CANVAS_MARGIN, y + HEADING - 5, "ink bold",
                         CANVAS_RIGHT - CANVAS_MARGIN, trial->name);
@@ -146,8 +145,7 @@ void chart_ratios(GString *out, const struct experiment *experiment)
 {
     g_autoptr(GPtrArray) shared = g_ptr_array_new();
     guint rows = 0;
-    for (guint i = 0; i < experiment->trials->len; i++) {
-        struct trial *trial = experiment->trials->pdata[i];
+    EACH (struct trial, trial, experiment->trials) {
         if (!has_ratios(trial))
             continue;
         if (rows > 0 && rows + trial->results->len > MOST_SHARED_ROWS) {
@@ -180,8 +178,8 @@ static const struct bars BARS[] = {
 static void write_bars(GString *out, const struct trial *trial, const struct bars *bars)
 {
     struct scale scale = scale_new(SCALE_LINEAR, bars->words);
-    for (guint i = 0; i < trial->results->len; i++) {
-        const double *figures = ((const struct result *)trial->results->pdata[i])->figures;
+    EACH (const struct result, result, trial->results) {
+        const double *figures = result->figures;
         scale_include(&scale, figures[bars->length]);
         scale_include(&scale, bars->mark < FIGURE_COUNT ? figures[bars->mark] : 0);
     }

@@ -1,4 +1,5 @@
-#include "reports/charts/scale.h"
+/* Maps values to places on a chart, and chooses round ones to label. */
+#include "reports/charts/plot.h"
 
 #include <math.h>
 

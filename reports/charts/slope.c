@@ -72,10 +72,8 @@ void chart_slope(GString *out, const struct experiment *experiment)
     if (!trials || trials->len < 2)
         return;
     g_auto(Plot) plot = plot_new("slope", scale_new(SCALE_LINEAR, words_count), scale_of_ratios());
-    for (guint i = 0; i < trials->len; i++) {
-        const struct trial *trial = trials->pdata[i];
+    EACH (const struct trial, trial, trials)
         g_array_append_vals(plot.stations, &(struct station){trial->name, trial->where}, 1);
-    }
     plot.low_is_up = true;
     const guint joined = add_lines(&plot, trials);
     g_autofree char *title = text_new("Does the difference survive %s?", target->where);

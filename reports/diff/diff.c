@@ -97,8 +97,7 @@ static void compare_ratio(struct diff *diff, const struct row *row, const struct
 /* A variant's name shows only the axes that set it apart in its own run. */
 static void compare_axes(struct diff *diff, const struct row *row, const struct result *old)
 {
-    for (guint i = 0; i < old->axes->len; i++) {
-        const struct pair *axis = old->axes->pdata[i];
+    EACH (const struct pair, axis, old->axes) {
         const char *value = pairs_value(row->result->axes, axis->name);
         g_autofree char *measure = g_strconcat("axes.", axis->name, NULL);
         if (value && !g_str_equal(value, axis->value))

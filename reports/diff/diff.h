@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "reports/results.h"
+#include "reports/formats/format.h"
 
 /* The worst come first. */
 enum change_kind {
@@ -37,3 +37,11 @@ struct diff *diff_new(const struct run *old, const struct run *new, double thres
 void diff_free(struct diff *diff);
 typedef struct diff Diff;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Diff, diff_free)
+
+/* A way to write a diff out. */
+struct diff_format {
+    const char *name, *summary;
+    void (*write)(GString *out, const struct diff *diff, struct style style);
+};
+
+extern const struct diff_format diff_formats[]; /* ends with a NULL name */

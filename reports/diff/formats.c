@@ -1,4 +1,4 @@
-#include "reports/diff/formats.h"
+#include "reports/diff/diff.h"
 
 #include <jansson.h>
 #include <math.h>
@@ -48,8 +48,7 @@ static void write_text(GString *out, const struct diff *diff, struct style style
     const struct terminal terminal = {out, style.colour};
     g_autofree char *headline = headline_of(diff);
     terminal_paragraph(terminal, INK_BOLD, 0, 2, "%s", headline);
-    for (guint i = 0; i < diff->changes->len; i++) {
-        const struct change *change = diff->changes->pdata[i];
+    EACH (const struct change, change, diff->changes) {
         struct cells cells;
         cells_fill(&cells, change);
         g_autoptr(GString) line = g_string_new(NULL);
@@ -76,8 +75,8 @@ static void write_markdown(GString *out, const struct diff *diff, struct style s
     const size_t start = out->len;
     g_autofree char *headline = headline_of(diff);
     markdown(out, "## lab diff: %s\n\n", headline);
-    for (guint i = 0; i < diff->warnings->len; i++)
-        markdown(out, "> **Warning:** %s\n\n", (const char *)diff->warnings->pdata[i]);
+    EACH (const char, warning, diff->warnings)
+        markdown(out, "> **Warning:** %s\n\n", warning);
     if (diff->changes->len == 0)
         return;
     write_markdown_row(out, HEADINGS);
@@ -96,14 +95,12 @@ static void write_json(GString *out, const struct diff *diff, struct style style
     json_t *warnings = json_array(), *changes = json_array();
     for (guint i = 0; i < diff->warnings->len; i++)
         json_array_append_new(warnings, json_string(diff->warnings->pdata[i]));
-    for (guint i = 0; i < diff->changes->len; i++) {
-        const struct change *change = diff->changes->pdata[i];
+    EACH (const struct change, change, diff->changes)
         json_array_append_new(
             changes,
             json_pack("{ss ss ss ss* ss* ss* so*}", "change", change_names[change->kind], "trial",
                       change->place, "variant", change->variant, "measure", change->measure, "old",
                       change->before, "new", change->after, "factor", json_real(change->factor)));
-    }
     json_auto_t *root = json_pack("{si sf si so so}", "schema", SAVED_SCHEMA, "threshold_percent",
                                   100 * diff->threshold, "compared", diff->compared, "warnings",
                                   warnings, "changes", changes);

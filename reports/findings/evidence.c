@@ -1,4 +1,5 @@
-#include "reports/findings/evidence.h"
+/* The ways in which a candidate's measurements, other than its time, differ from its baseline's. */
+#include "reports/findings/findings.h"
 
 #include <math.h>
 

@@ -1,9 +1,7 @@
-#include "reports/findings/explanations.h"
+/* Why each candidate got its verdict. */
+#include "reports/findings/findings.h"
 
 #include <math.h>
-
-#include "reports/findings/evidence.h"
-#include "reports/words.h"
 
 /* Evidence that could not account for this share of a difference leave it partly unexplained. */
 static const double CONVINCING_SHARE = 0.5;
@@ -17,8 +15,7 @@ struct inquiry {
 /* A study may give one name to different code in two trials. */
 static bool is_same_variant(const struct result *in_kernel, const struct result *result)
 {
-    for (guint i = 0; i < in_kernel->axes->len; i++) {
-        const struct pair *axis = in_kernel->axes->pdata[i];
+    EACH (const struct pair, axis, in_kernel->axes) {
         const char *value = pairs_value(result->axes, axis->name);
         if (value && !g_str_equal(value, axis->value))
             return false;
@@ -141,6 +138,7 @@ static void explain(const struct experiment *experiment, const struct trial *tri
                     struct result *candidate)
 {
     const struct result *baseline = trial_baseline(trial);
+    g_clear_pointer(&candidate->explanation, g_free);
     if (candidate->status != STATUS_OK || !result_has(candidate, FIGURE_RATIO))
         return;
     struct inquiry inquiry = {.pair = {baseline, candidate}};
@@ -149,7 +147,7 @@ static void explain(const struct experiment *experiment, const struct trial *tri
     g_autoptr(GArray) evidence = inquiry.evidence =
         evidence_find(trial, inquiry.pair, inquiry.hashing);
 
-    g_autoptr(GString) out = g_string_new(EXPLANATION_PREFIX);
+    g_autoptr(GString) out = g_string_new(NULL);
     if (verdict_differs(candidate->verdict))
         explain_difference(out, &inquiry);
     else if (evidence->len == 0)
@@ -160,23 +158,12 @@ static void explain(const struct experiment *experiment, const struct trial *tri
         explain_too_few_rounds(out, &inquiry);
     g_string_append_c(out, '.');
     append_share_of_hashing(out, &inquiry);
-    sentences_add(candidate->notes, "%s", out->str);
-}
-
-static void forget_explanations(struct result *result)
-{
-    for (guint i = result->notes->len; i-- > 0;)
-        if (g_str_has_prefix(result->notes->pdata[i], EXPLANATION_PREFIX))
-            g_ptr_array_remove_index(result->notes, i);
+    candidate->explanation = text_new("%s", out->str);
 }
 
 void explanations_add(struct experiment *experiment)
 {
-    for (guint i = 0; i < experiment->trials->len; i++) {
-        const struct trial *trial = experiment->trials->pdata[i];
-        for (guint j = 1; j < trial->results->len; j++) {
-            forget_explanations(trial->results->pdata[j]);
+    EACH (const struct trial, trial, experiment->trials)
+        for (guint j = 1; j < trial->results->len; j++)
             explain(experiment, trial, trial->results->pdata[j]);
-        }
-    }
 }

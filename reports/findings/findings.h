@@ -1,7 +1,76 @@
-/* The plain sentences that sum up an experiment. */
+/* What an experiment's results show, as records. Only wording.c puts them into words. */
 #pragma once
 
 #include "reports/results.h"
+#include "reports/spread.h"
+#include "reports/statistics.h"
+#include "reports/transfer.h"
 
-/* Adds to the experiment's findings what its results show, and explains each verdict. */
+/* Each names the fields that it has. */
+enum finding_kind {
+    FINDING_SENTENCE,    /* text: a study's own conclusion, or any finding of a saved run */
+    FINDING_COMMAND,     /* text: a command line to paste */
+    FINDING_BEST,        /* result: the best candidate of the trial */
+    FINDING_TRANSFER,    /* transfer: what became of `other` in `from`, as `result` in the trial */
+    FINDING_SHARED_FATE, /* the same, for all the `names` */
+    FINDING_CORRELATION, /* correlation: of the order in `from` with that in the trial */
+    FINDING_PAYBACK,     /* result: when its compiling is repaid */
+    FINDING_SPREAD,      /* spread: of the `names` */
+    FINDING_WINNER,      /* result: of a final */
+    FINDING_LEADER,      /* result: the same, with too few rounds for a verdict */
+    FINDING_TIE,         /* result, ratio: not shown to be slower than the winner */
+    FINDING_NO_TIE,
+    FINDING_MEMORY, /* result, ratio: the leanest, against the winner in `other` */
+};
+
+/* It points into its experiment. */
+struct finding {
+    enum finding_kind kind;
+    const struct trial *trial, *from;
+    const struct result *result, *other;
+    GPtrArray *names; /* of variants */
+    char *text;
+    enum transfer transfer;
+    enum spread spread;
+    struct ratio ratio;
+    double correlation;
+};
+
+/* Takes over the finding's names and text. */
+struct finding *finding_add(struct experiment *experiment, struct finding finding);
+void finding_add_sentence(struct experiment *experiment, const char *format, ...)
+    G_GNUC_PRINTF(2, 3);
+void finding_free(struct finding *finding);
+
+/* Adds what the experiment's results show, and explains each verdict. */
 void findings_add(struct experiment *experiment);
+/* Says why each candidate got its verdict, from nothing but the experiment's own measurements. */
+void explanations_add(struct experiment *experiment);
+/*
+ * For a trial in which every variant ran every round: gives each timed result its TEXT_PICK_PLACE,
+ * and adds the winner, its ties and the trade between speed and memory. The baseline wins unless
+ * another is shown to be faster. `alpha` is that of one comparison. NULL if no result has a time.
+ */
+const struct result *ranking_judge(struct experiment *experiment, struct trial *trial,
+                                   double alpha);
+
+/* A sentence for each finding. */
+GPtrArray *findings_in_words(const struct experiment *experiment);
+
+/* An inlined hash stands this many times in the loop of a kernel that only hashes. */
+enum { INLINED_HASH_COPIES = 4 };
+
+struct result_pair {
+    const struct result *baseline, *candidate; /* both NULL where there is none */
+};
+
+struct evidence {
+    char text[160]; /* completes "faster with ..." */
+    bool helps;     /* the candidate should be the faster for it */
+    double weight;  /* the logarithm of the factor that it could account for; INFINITY if unknown */
+    bool is_of_hashing;
+};
+
+/* A GArray of struct evidence. `hashing` holds the same two variants in the hash kernel. */
+GArray *evidence_find(const struct trial *trial, struct result_pair pair,
+                      struct result_pair hashing);

@@ -1,4 +1,4 @@
-/* The figures that the HTML and Markdown tables show. */
+/* Columns of figures, and those that the HTML and Markdown tables show. */
 #pragma once
 
 #include "reports/words.h"

@@ -3,9 +3,9 @@
 #include <jansson.h>
 #include <math.h>
 
+#include "reports/findings/findings.h"
 #include "reports/formats/format.h"
 #include "reports/saved/saved.h"
-#include "reports/transfer.h"
 
 static json_t *texts_json(const GPtrArray *texts)
 {
@@ -18,10 +18,8 @@ static json_t *texts_json(const GPtrArray *texts)
 static json_t *pairs_json(const GPtrArray *pairs)
 {
     json_t *object = json_object();
-    for (guint i = 0; i < pairs->len; i++) {
-        const struct pair *pair = pairs->pdata[i];
+    EACH (const struct pair, pair, pairs)
         json_object_set_new(object, pair->name, json_string(pair->value));
-    }
     return object;
 }
 
@@ -63,8 +61,9 @@ static json_t *result_json(size_t index, const struct experiment *experiment,
             json_array_append_new(array, number_json(&series_fields[i], series_data(result, i)[j]));
         set_field(object, &series_fields[i], array);
     }
-    if (result->notes->len > 0)
-        json_object_set_new(object, "notes", texts_json(result->notes));
+    g_autoptr(GPtrArray) notes = result_all_notes(result);
+    if (notes->len > 0)
+        json_object_set_new(object, "notes", texts_json(notes));
     return object;
 }
 
@@ -96,7 +95,7 @@ static void add_correlation(json_t *correlations, const struct experiment *exper
                             const struct trial *from)
 {
     const struct trial *to = transfer_target(experiment);
-    const double spearman = to && to != from ? rank_correlation(from, to) : NAN;
+    const double spearman = to && to != from ? rank_correlation(from, to, NULL) : NAN;
     if (isfinite(spearman))
         json_array_append_new(correlations,
                               json_pack("{ss* ss ss sf}", "study", experiment->study, "from",
@@ -106,9 +105,9 @@ static void add_correlation(json_t *correlations, const struct experiment *exper
 static void add_experiment(json_t *root, const struct experiment *experiment)
 {
     const size_t index = json_array_size(json_object_get(root, "experiments"));
+    g_autoptr(GPtrArray) findings = findings_in_words(experiment);
     json_t *trials = json_array();
-    for (guint i = 0; i < experiment->trials->len; i++) {
-        const struct trial *trial = experiment->trials->pdata[i];
+    EACH (const struct trial, trial, experiment->trials) {
         json_array_append_new(trials, trial_json(trial));
         for (guint j = 0; j < trial->results->len; j++)
             json_array_append_new(json_object_get(root, "results"),
@@ -118,8 +117,7 @@ static void add_experiment(json_t *root, const struct experiment *experiment)
     }
     json_array_append_new(json_object_get(root, "experiments"),
                           json_pack("{ss* ss* so so so}", "study", experiment->study, "question",
-                                    experiment->question, "findings",
-                                    texts_json(experiment->findings), "notes",
+                                    experiment->question, "findings", texts_json(findings), "notes",
                                     texts_json(experiment->notes), "trials", trials));
 }
 

@@ -33,8 +33,9 @@ static void write_case(GString *out, const char *suite, const struct trial *tria
     if (element)
         markup(out, "   <%s message=\"%s\">%s</%s>\n", element, outcome, outcome, element);
     markup(out, "   <system-out>%s", outcome);
-    for (guint i = 0; i < result->notes->len; i++)
-        markup(out, "\n%s", (const char *)result->notes->pdata[i]);
+    g_autoptr(GPtrArray) all_notes = result_all_notes(result);
+    EACH (const char, note, all_notes)
+        markup(out, "\n%s", note);
     markup(out, "</system-out>\n  </testcase>\n");
 }
 

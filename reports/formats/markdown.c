@@ -1,6 +1,7 @@
 /* GitHub-flavoured Markdown: the verdict, then the findings, then the tables folded away. */
 #include <inttypes.h>
 
+#include "reports/findings/findings.h"
 #include "reports/formats/columns.h"
 #include "reports/formats/format.h"
 #include "reports/saved/saved.h"
@@ -10,8 +11,8 @@
 
 static void write_list(GString *out, const GPtrArray *sentences)
 {
-    for (guint i = 0; i < sentences->len; i++)
-        markdown(out, "- %s\n", (const char *)sentences->pdata[i]);
+    EACH (const char, sentence, sentences)
+        markdown(out, "- %s\n", sentence);
     if (sentences->len > 0)
         markdown(out, "\n");
 }
@@ -20,14 +21,14 @@ static void write_verdict(GString *out, const struct run *run)
 {
     g_autofree char *tally = tally_words(tally_of(run));
     markdown(out, "## lab: %s\n\n", tally ? tally : "no comparisons");
-    for (guint i = 0; i < run->experiments->len; i++) {
-        const struct experiment *experiment = run->experiments->pdata[i];
+    EACH (const struct experiment, experiment, run->experiments) {
         if (experiment->study)
             markdown(out, "### %s: %s\n\n", experiment->study, experiment->question);
-        write_list(out, experiment->findings);
+        g_autoptr(GPtrArray) findings = findings_in_words(experiment);
+        write_list(out, findings);
     }
-    for (guint i = 0; i < run->warnings->len; i++)
-        markdown(out, "> **Warning:** %s\n\n", (const char *)run->warnings->pdata[i]);
+    EACH (const char, warning, run->warnings)
+        markdown(out, "> **Warning:** %s\n\n", warning);
 }
 
 /* Each line is indented, which makes a code block that no text can end. */
@@ -81,12 +82,12 @@ static void write_trial(GString *out, const struct trial *trial)
     markdown(out, "#### %s: %s\n\n", trial->name, trial->title);
     write_table(out, trial);
     const size_t before_notes = out->len;
-    for (guint i = 0; i < trial->results->len; i++) {
-        const struct result *result = trial->results->pdata[i];
+    EACH (const struct result, result, trial->results) {
         if (result->texts[TEXT_PROBLEM])
             markdown(out, "- %s: %s\n", result->variant, result->texts[TEXT_PROBLEM]);
-        for (guint j = 0; j < result->notes->len; j++)
-            markdown(out, "- %s: %s\n", result->variant, (const char *)result->notes->pdata[j]);
+        g_autoptr(GPtrArray) all_notes = result_all_notes(result);
+        EACH (const char, note, all_notes)
+            markdown(out, "- %s: %s\n", result->variant, note);
     }
     if (out->len > before_notes)
         markdown(out, "\n");
@@ -97,8 +98,7 @@ static void write_markdown(GString *out, const struct run *run, struct style sty
     const size_t start = out->len;
     write_verdict(out, run);
     write_origin(out, run);
-    for (guint i = 0; i < run->experiments->len; i++) {
-        const struct experiment *experiment = run->experiments->pdata[i];
+    EACH (const struct experiment, experiment, run->experiments) {
         g_autofree char *name = g_strdelimit(
             experiment->study ? text_new("Results of %s", experiment->study) : g_strdup("Results"),
             "\n", ' ');

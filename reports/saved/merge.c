@@ -78,9 +78,9 @@ static void add_new_sentences(GPtrArray *sentences, const GPtrArray *more)
     g_autoptr(GHashTable) known = g_hash_table_new(g_str_hash, g_str_equal);
     for (guint i = 0; i < sentences->len; i++)
         g_hash_table_add(known, sentences->pdata[i]);
-    for (guint i = 0; i < more->len; i++)
-        if (g_hash_table_add(known, more->pdata[i]))
-            sentences_add(sentences, "%s", (const char *)more->pdata[i]);
+    EACH (const char, sentence, more)
+        if (g_hash_table_add(known, (void *)sentence))
+            sentences_add(sentences, "%s", sentence);
 }
 
 static bool have_one_baseline(const struct trial *one, const struct trial *other)

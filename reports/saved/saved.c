@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "reports/error.h"
+#include "reports/findings/findings.h"
 #include "reports/rows.h"
 
 /* Beyond anything that a run writes. Formats look names up in these lists one by one. */
@@ -40,6 +41,30 @@ static bool read_texts(json_t *object, const char *name, GPtrArray *texts, GErro
         sentences_add(texts, "%s", json_string_value(text));
     }
     return check_list(list, name, error);
+}
+
+static bool read_notes(json_t *object, struct result *result, GError **error)
+{
+    GPtrArray *notes = result->notes;
+    if (!read_texts(object, "notes", notes, error))
+        return false;
+    if (notes->len > 0 && g_str_has_prefix(notes->pdata[notes->len - 1], EXPLANATION_PREFIX)) {
+        g_autofree char *last = g_ptr_array_steal_index(notes, notes->len - 1);
+        result->explanation = g_strdup(last + strlen(EXPLANATION_PREFIX));
+    }
+    return true;
+}
+
+static bool read_findings(json_t *object, struct experiment *experiment, GError **error)
+{
+    g_autoptr(GPtrArray) sentences = g_ptr_array_new_with_free_func(g_free);
+    const bool is_read = read_texts(object, "findings", sentences, error);
+    EACH (const char, sentence, sentences)
+        finding_add(experiment,
+                    (struct finding){g_str_has_prefix(sentence, "lab ") ? FINDING_COMMAND
+                                                                        : FINDING_SENTENCE,
+                                     .text = g_strdup(sentence)});
+    return is_read;
 }
 
 static bool read_pairs(json_t *object, const char *name, GPtrArray *pairs, GError **error)
@@ -133,8 +158,8 @@ static bool read_result(json_t *object, void *whole, GError **error)
     result->status = (enum status)status;
     result->verdict = (enum verdict)verdict;
     return check_size("variants in a trial", trial->results->len, MAX_LIST, error) &&
-           read_pairs(object, "axes", result->axes, error) &&
-           read_texts(object, "notes", result->notes, error) && read_fields(object, result, error);
+           read_pairs(object, "axes", result->axes, error) && read_notes(object, result, error) &&
+           read_fields(object, result, error);
 }
 
 /* Reads each item of a list, and says which one an error is in. */
@@ -189,7 +214,7 @@ static bool read_experiment(json_t *object, void *whole, GError **error)
     experiment->study = g_strdup(study);
     experiment->question = g_strdup(question);
     return check_size("experiments", run->experiments->len, MAX_LIST, error) &&
-           read_texts(object, "findings", experiment->findings, error) &&
+           read_findings(object, experiment, error) &&
            read_texts(object, "notes", experiment->notes, error) &&
            read_each(object, "trials", experiment, read_trial, error);
 }
@@ -209,13 +234,10 @@ static bool read_shard(json_t *object, struct run *run, GError **error)
 
 static bool check_baselines(const struct run *run, GError **error)
 {
-    for (guint i = 0; i < run->experiments->len; i++) {
-        const struct experiment *experiment = run->experiments->pdata[i];
-        for (guint j = 0; j < experiment->trials->len; j++) {
-            const struct trial *trial = experiment->trials->pdata[j];
+    EACH (const struct experiment, experiment, run->experiments) {
+        EACH (const struct trial, trial, experiment->trials)
             if (trial->results->len == 0)
                 return report_fail(error, "the trial '%s' has no results", trial->name);
-        }
     }
     return true;
 }

@@ -1,7 +1,5 @@
 #include "reports/writing/markup.h"
 
-#include <stdbool.h>
-
 #include "reports/writing/terminal.h"
 
 /* GitHub drops a step summary above 1 MiB. */

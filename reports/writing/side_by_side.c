@@ -1,4 +1,5 @@
-#include "reports/writing/side_by_side.h"
+/* Two texts in two columns, with the lines that they share level with each other. */
+#include "reports/writing/terminal.h"
 
 enum { GUTTER = 3, NARROWEST = 20 };
 
@@ -8,7 +9,7 @@ struct side {
     long width;
 };
 
-static struct side side_new(struct column column)
+static struct side side_new(struct listing column)
 {
     g_autofree char *text = g_strconcat(column.heading, "\n\n", column.text, NULL);
     g_autofree char *valid = g_utf8_make_valid(text, -1);
@@ -86,7 +87,8 @@ static void write_rows(struct terminal terminal, const struct side *left, const 
     }
 }
 
-void side_by_side(struct terminal terminal, struct column left, struct column right, uint32_t width)
+void side_by_side(struct terminal terminal, struct listing left, struct listing right,
+                  uint32_t width)
 {
     const struct side sides[] = {side_new(left), side_new(right)};
     long widths[] = {sides[0].width, sides[1].width};

@@ -33,3 +33,14 @@ void grid_cell(struct grid *grid, enum ink ink, const char *text);
 void grid_rest_is_optional(struct grid *grid);
 /* Writes and frees it. */
 void grid_finish(struct grid *grid, struct terminal terminal);
+
+struct listing {
+    const char *heading, *text;
+};
+
+/*
+ * The gutter holds '|' where lines differ, and '<' or '>' where one side has no partner. Lines
+ * that do not fit into `width` are folded; 0 allows any width.
+ */
+void side_by_side(struct terminal terminal, struct listing left, struct listing right,
+                  uint32_t width);

@@ -2,6 +2,7 @@
 
 #include "lab/measure/comparison.h"
 #include "reports/statistics.h"
+#include "tests/support/support.h"
 
 struct trial *invented_trial(struct experiment *experiment, const char *workload)
 {
@@ -17,9 +18,26 @@ struct result *invented_result(struct trial *trial, const char *variant, double 
         series_add(result, SERIES_CPU_NS, ns);
         series_add(result, SERIES_WALL_NS, ns);
     }
-    result_summarise(result, trial->work);
+    result_summarise(result, trial->work, SIZE_MAX);
     result_judge(result, trial->results->pdata[0], FALSE_CALL_RATE);
     if (trial->results->len == 1)
         result->verdict = VERDICT_BASELINE;
     return result;
+}
+
+const struct finding *finding_of(const struct experiment *experiment, enum finding_kind kind)
+{
+    EACH (const struct finding, finding, experiment->findings)
+        if (finding->kind == kind)
+            return finding;
+    ck_abort_msg("there is no finding of kind %d", kind);
+}
+
+char *findings_text(const struct experiment *experiment)
+{
+    GString *text = g_string_new(NULL);
+    g_autoptr(GPtrArray) sentences = findings_in_words(experiment);
+    EACH (const char, sentence, sentences)
+        g_string_append_printf(text, "%s\n", sentence);
+    return g_string_free(text, false);
 }

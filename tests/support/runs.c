@@ -34,7 +34,7 @@ static void add_result(struct trial *trial, guint index, double ratio)
         series_add(result, SERIES_CPU_NS, ns);
         series_add(result, SERIES_WALL_NS, ns + 1000);
     }
-    result_summarise(result, trial->work);
+    result_summarise(result, trial->work, SIZE_MAX);
     result_judge(result, trial->results->pdata[0], FALSE_CALL_RATE);
     if (index == 0)
         result->verdict = VERDICT_BASELINE;
@@ -97,11 +97,12 @@ static void spoil(char **text)
 void sample_make_hostile(struct run *run)
 {
     struct experiment *experiment = run->experiments->pdata[0];
-    GPtrArray *const lists[] = {run->command, run->warnings, experiment->findings,
-                                experiment->notes, sample_result(run, 0, 1)->notes};
+    GPtrArray *const lists[] = {run->command, run->warnings, experiment->notes,
+                                sample_result(run, 0, 1)->notes};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
         sentences_add(lists[i], "%s", HOSTILE_TEXT);
     pairs_add(run->machine, HOSTILE_TEXT, HOSTILE_TEXT);
+    finding_add_sentence(experiment, "%s", HOSTILE_TEXT);
     spoil(&experiment->study);
     spoil(&experiment->question);
     spoil(&sample_trial(run, 0)->name);

@@ -1,5 +1,4 @@
 /* How many rounds to run, and when to look at them. */
-#include "lab/measure/timer/timer.h"
 
 #include <math.h>
 
@@ -29,8 +28,7 @@ static struct result *result_at(const GPtrArray *subjects, guint index)
 static uint64_t repeats_for(const GPtrArray *subjects)
 {
     double fastest = INFINITY, slowest = 1;
-    for (guint i = 0; i < subjects->len; i++) {
-        const struct subject *subject = subjects->pdata[i];
+    EACH (const struct subject, subject, subjects) {
         if (subject->result->status == STATUS_OK && subject->run_ns > 0) {
             fastest = MIN(fastest, subject->run_ns);
             slowest = MAX(slowest, subject->attempt_ns);
@@ -75,10 +73,8 @@ static int64_t deadline_of(const struct schedule *schedule)
 static bool has_time_for(const struct batch *batch)
 {
     double round_ns = 0;
-    for (guint i = 0; i < batch->subjects->len; i++) {
-        const struct subject *subject = batch->subjects->pdata[i];
+    EACH (const struct subject, subject, batch->subjects)
         round_ns += subject->run_ns * (double)(subject->copies * batch->repeats);
-    }
     return g_get_monotonic_time() + (int64_t)(2 * round_ns / 1e3) < batch->deadline;
 }
 
@@ -127,7 +123,7 @@ static void summarise(const GPtrArray *subjects, const struct subject *subject)
 {
     const struct result *baseline = result_at(subjects, 0);
     struct result *result = subject->result;
-    result_summarise_first(result, subject->work, rounds_that_all_ran(subjects));
+    result_summarise(result, subject->work, rounds_that_all_ran(subjects));
     if (result->series[SERIES_CPU_NS]->len == 0)
         sentences_add(result->notes,
                       "--max-time left no time for a round; raise it, or use --once.");

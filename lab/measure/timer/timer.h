@@ -3,7 +3,6 @@
 
 #include "lab/measure/timer/stopwatch.h"
 #include "lab/progress.h"
-#include "reports/results.h"
 
 struct method {
     bool once;

@@ -1,7 +1,6 @@
 #include "lab/studies/pitfalls/careless.h"
 
 #include "jit/hashes/hash.h"
-#include "life/cells.h"
 
 typedef uint64_t run_function(uint64_t count);
 

@@ -100,7 +100,7 @@ static bool keep_to_one_core(GError **error)
 static bool time_in_turns(void *context, GError **error)
 {
     struct careless_run *run = context;
-    const guint count = run->comparison->subjects->len;
+    const guint count = run->comparison->trial->results->len;
     g_autoptr(GRand) random = seeded_random(run->comparison->workspace->seed, "careless");
     bool ran =
         (!run->has_neighbour || keep_to_one_core(error)) && load(run, error) && warm_up(run, error);
@@ -123,7 +123,7 @@ static void record(const struct careless_run *run)
         struct result *result = trial->results->pdata[series];
         for (uint64_t i = 0; i < run->rounds && run->timings[i][series].cpu_ns > 0; i++)
             timing_record(run->timings[i][series], result);
-        result_summarise(result, trial->work);
+        result_summarise(result, trial->work, SIZE_MAX);
         if (series > 0)
             result_judge(result, trial_baseline(trial),
                          FALSE_CALL_RATE / run->comparison->method.comparisons);
@@ -143,21 +143,17 @@ static uint64_t rounds_of(const struct method *method)
     return method->once ? 1 : (method->rounds ? method->rounds : DEFAULT_ROUNDS);
 }
 
-static bool compile(const struct comparison *comparison, uint32_t copies, GError **error)
+/* The first subject's code stands for all. */
+static bool compile(struct comparison *comparison, uint32_t copies, GError **error)
 {
+    g_ptr_array_set_size(comparison->subjects, 1);
     struct variant_subject *subject = subject_at(comparison, 0);
-    struct build *builds[ALIGNMENTS];
-    for (uint32_t i = 0; i < copies; i++)
-        builds[i] = &subject->timed[i];
-    subject->subject.copies = copies;
-    if (!compile_check_tools(comparison->workspace->scratch, error))
+    if (!comparison_compile(comparison, copies, error))
         return false;
-    compile_builds(builds, copies, comparison->workspace->scratch, NULL, NULL);
-    for (uint32_t i = 0; i < copies; i++)
-        if (builds[i]->problem)
-            return lab_fail(error, "did not compile: %s", builds[i]->problem);
-    return subject->job->workload->expect(subject->job, &subject->variant, &subject->subject.digest,
-                                          error);
+    const char *problem = subject->subject.result->texts[TEXT_PROBLEM];
+    return problem ? lab_fail(error, "%s", problem)
+                   : subject->job->workload->expect(subject->job, &subject->variant,
+                                                    &subject->subject.digest, error);
 }
 
 static bool measure(struct comparison *comparison, struct routine routine,

@@ -4,7 +4,6 @@
 #include "jit/hashes/hash.h"
 #include "lab/studies/pitfalls/careless.h"
 #include "lab/studies/results.h"
-#include "reports/statistics.h"
 
 /* The trials that time the same code twice all use these. */
 #define SAME(name)                                    \
@@ -95,13 +94,13 @@ static void conclude_mistake(struct experiment *experiment, const struct mistake
     const char *unit = trial_named(experiment, mistake->trial)->unit;
     const struct words truth = words_time(careful->figures[FIGURE_NS_PER_UNIT]);
     if (careless->figures[FIGURE_NS_PER_UNIT] < NO_WORK_NS)
-        sentences_add(experiment->findings, "%s: no measurable time per %s %s, %s %s.",
-                      mistake->name, unit, mistake->carelessly, truth.text, mistake->carefully);
+        finding_add_sentence(experiment, "%s: no measurable time per %s %s, %s %s.", mistake->name,
+                             unit, mistake->carelessly, truth.text, mistake->carefully);
     else
-        sentences_add(experiment->findings, "%s: %s per %s %s, %s %s. The careless one looks %s.",
-                      mistake->name, words_time(careless->figures[FIGURE_NS_PER_UNIT]).text, unit,
-                      mistake->carelessly, truth.text, mistake->carefully,
-                      words_outcome(careless).text);
+        finding_add_sentence(experiment, "%s: %s per %s %s, %s %s. The careless one looks %s.",
+                             mistake->name, words_time(careless->figures[FIGURE_NS_PER_UNIT]).text,
+                             unit, mistake->carelessly, truth.text, mistake->carefully,
+                             words_outcome(careless).text);
 }
 
 static void conclude_one_sample(struct experiment *experiment)
@@ -114,11 +113,12 @@ static void conclude_one_sample(struct experiment *experiment)
     guint misleading = 0;
     for (guint i = 0; i < pairs; i++)
         misleading += fabs(log(ratios[i])) > log(NEGLIGIBLE_RATIO);
-    sentences_add(experiment->findings,
-                  "One sample: one run each of the same code gives a ratio anywhere from %.2f to "
-                  "%.2f, and %u of %u such pairs are over 2%% apart. Their median is %s.",
-                  quantile(ratios, pairs, 0), quantile(ratios, pairs, 1), misleading, pairs,
-                  words_ratio(again).text);
+    finding_add_sentence(
+        experiment,
+        "One sample: one run each of the same code gives a ratio anywhere from %.2f to "
+        "%.2f, and %u of %u such pairs are over 2%% apart. Their median is %s.",
+        quantile(ratios, pairs, 0), quantile(ratios, pairs, 1), misleading, pairs,
+        words_ratio(again).text);
 }
 
 static void conclude_sequential(struct experiment *experiment)
@@ -126,11 +126,12 @@ static void conclude_sequential(struct experiment *experiment)
     const struct result *careless = timed(experiment, "sequential", "second"),
                         *careful = timed(experiment, "single-runs", "second");
     if (careless && careful)
-        sentences_add(experiment->findings,
-                      "Sequential against interleaved: the same code against itself gives %s, %s, "
-                      "when one follows the other, and %s, %s, when they take turns.",
-                      words_ratio(careless).text, words_outcome(careless).text,
-                      words_ratio(careful).text, words_outcome(careful).text);
+        finding_add_sentence(
+            experiment,
+            "Sequential against interleaved: the same code against itself gives %s, %s, "
+            "when one follows the other, and %s, %s, when they take turns.",
+            words_ratio(careless).text, words_outcome(careless).text, words_ratio(careful).text,
+            words_outcome(careful).text);
 }
 
 static void conclude_alignment(struct experiment *experiment)
@@ -140,13 +141,13 @@ static void conclude_alignment(struct experiment *experiment)
     if (copies->len < 2 || !careful)
         return;
     const struct result *best = copies->pdata[0], *worst = copies->pdata[copies->len - 1];
-    sentences_add(experiment->findings,
-                  "Code alignment: the same instructions are %s at %s than at %s. Averaged over "
-                  "all four offsets, two builds give %s, %s.",
-                  clearly_faster(best, worst) ? words_change(time_ratio(worst, best)).text
-                                              : "not clearly slower",
-                  worst->variant, best->variant, words_ratio(careful).text,
-                  words_outcome(careful).text);
+    finding_add_sentence(
+        experiment,
+        "Code alignment: the same instructions are %s at %s than at %s. Averaged over "
+        "all four offsets, two builds give %s, %s.",
+        clearly_faster(best, worst) ? words_change(time_ratio(worst, best)).text
+                                    : "not clearly slower",
+        worst->variant, best->variant, words_ratio(careful).text, words_outcome(careful).text);
 }
 
 static void conclude_neighbour(struct experiment *experiment)
@@ -154,13 +155,14 @@ static void conclude_neighbour(struct experiment *experiment)
     const struct result *alone = timed(experiment, "neighbour", "alone"),
                         *beside = timed(experiment, "neighbour", "busy neighbour");
     if (alone && beside)
-        sentences_add(experiment->findings,
-                      "Wall against CPU time: a busy neighbour on the same core takes the wall "
-                      "time from %s to %s, and the CPU time from %s to %s.",
-                      words_time(alone->figures[FIGURE_WALL_MEDIAN]).text,
-                      words_time(beside->figures[FIGURE_WALL_MEDIAN]).text,
-                      words_time(alone->figures[FIGURE_CPU_MEDIAN]).text,
-                      words_time(beside->figures[FIGURE_CPU_MEDIAN]).text);
+        finding_add_sentence(
+            experiment,
+            "Wall against CPU time: a busy neighbour on the same core takes the wall "
+            "time from %s to %s, and the CPU time from %s to %s.",
+            words_time(alone->figures[FIGURE_WALL_MEDIAN]).text,
+            words_time(beside->figures[FIGURE_WALL_MEDIAN]).text,
+            words_time(alone->figures[FIGURE_CPU_MEDIAN]).text,
+            words_time(beside->figures[FIGURE_CPU_MEDIAN]).text);
 }
 
 static void conclude_tail(struct experiment *experiment)
@@ -170,12 +172,12 @@ static void conclude_tail(struct experiment *experiment)
     const double mean = figure_of(result, FIGURE_NS_PER_UNIT),
                  worst = figure_of(result, FIGURE_GENERATION_WORST);
     if (isfinite(worst / mean))
-        sentences_add(experiment->findings,
-                      "A mean that hides a tail: the mean generation takes %s, the 99th "
-                      "percentile %s and the worst %s, %s times the mean.",
-                      words_time(mean).text,
-                      words_time(figure_of(result, FIGURE_GENERATION_P99)).text,
-                      words_time(worst).text, words_number(worst / mean).text);
+        finding_add_sentence(experiment,
+                             "A mean that hides a tail: the mean generation takes %s, the 99th "
+                             "percentile %s and the worst %s, %s times the mean.",
+                             words_time(mean).text,
+                             words_time(figure_of(result, FIGURE_GENERATION_P99)).text,
+                             words_time(worst).text, words_number(worst / mean).text);
 }
 
 /* These trials are wrong on purpose, so notes that seek a cause or give advice would mislead. */

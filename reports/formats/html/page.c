@@ -2,10 +2,10 @@
 #include <inttypes.h>
 
 #include "reports/charts/charts.h"
+#include "reports/findings/findings.h"
 #include "reports/formats/format.h"
 #include "reports/formats/html/parts.h"
 #include "reports/saved/saved.h"
-#include "reports/statistics.h"
 
 enum { SHOWN_FINDINGS = 6, MOST_OPEN_TRIALS = 4, MOST_OPEN_VARIANTS = 16 };
 
@@ -58,10 +58,10 @@ static void write_contents(GString *out, const struct run *run)
     markup(out, "<nav aria-label=\"Studies\"><ol>\n");
     for (guint i = 0; i < run->experiments->len; i++) {
         const struct experiment *experiment = run->experiments->pdata[i];
+        g_autoptr(GPtrArray) findings = findings_in_words(experiment);
         if (experiment->study)
             markup(out, "<li><a href=\"#study-%u\">%s</a><br>%s</li>\n", i + 1,
-                   experiment->question,
-                   experiment->findings->len ? (const char *)experiment->findings->pdata[0] : "");
+                   experiment->question, findings->len ? (const char *)findings->pdata[0] : "");
     }
     markup(out, "</ol></nav>\n");
 }
@@ -72,8 +72,7 @@ static void write_overview(GString *out, const struct experiment *experiment)
     chart_slope(charts, experiment);
     chart_sizes(charts, experiment);
     bool is_long = false;
-    for (guint i = 0; i < experiment->trials->len; i++) {
-        const struct trial *trial = experiment->trials->pdata[i];
+    EACH (const struct trial, trial, experiment->trials) {
         chart_heat_map(charts, trial);
         chart_bars(charts, trial);
         is_long |= trial->results->len > MOST_OPEN_VARIANTS;
@@ -109,12 +108,12 @@ static void write_experiment(GString *out, const struct run *run, guint index)
     if (experiment->study && !is_alone)
         markup(out, "<h2><small>lab study %s</small>%s</h2>\n", experiment->study,
                experiment->question);
-    html_sentences(out, "findings", experiment->findings, SHOWN_FINDINGS);
+    g_autoptr(GPtrArray) findings = findings_in_words(experiment);
+    html_sentences(out, "findings", findings, SHOWN_FINDINGS);
     if (is_alone)
         html_sentences(out, "warnings", run->warnings, SHOWN_FINDINGS);
     write_overview(out, experiment);
-    for (guint i = 0; i < experiment->trials->len; i++) {
-        const struct trial *trial = experiment->trials->pdata[i];
+    EACH (const struct trial, trial, experiment->trials) {
         const bool is_short = experiment->trials->len <= MOST_OPEN_TRIALS &&
                               trial->results->len <= MOST_OPEN_VARIANTS;
         html_trial(out, trial, is_alone && (is_short || experiment->trials->len == 1));
@@ -144,10 +143,8 @@ static void write_foot(GString *out, const struct run *run)
     g_autofree char *command = repeat_command(run);
     markup(out, "<footer>\n<h2>Repeat this run</h2>\n<pre class=\"command\">%s</pre>\n", command);
     markup(out, "<div class=\"pair\">\n<div><h3>Machine</h3>\n<dl>\n");
-    for (guint i = 0; i < run->machine->len; i++) {
-        const struct pair *pair = run->machine->pdata[i];
+    EACH (const struct pair, pair, run->machine)
         markup(out, "<dt>%s</dt><dd>%s</dd>\n", pair->name, pair->value);
-    }
     markup(out,
            "<dt>lab</dt><dd>%s</dd>\n<dt>date</dt><dd>%s</dd>\n<dt>seed</dt><dd>%" PRIu64
            "</dd>\n</dl></div>\n",

@@ -40,12 +40,12 @@ static void write_notes(GString *out, const struct trial *trial)
     g_autoptr(GPtrArray) problems = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GPtrArray) results = results_by_ratio(trial);
-    for (guint i = 0; i < results->len; i++) {
-        const struct result *result = results->pdata[i];
+    EACH (const struct result, result, results) {
         if (result->texts[TEXT_PROBLEM])
             sentences_add(problems, "%s · %s", result->variant, result->texts[TEXT_PROBLEM]);
-        for (guint j = 0; j < result->notes->len; j++)
-            sentences_add(notes, "%s · %s", result->variant, (const char *)result->notes->pdata[j]);
+        g_autoptr(GPtrArray) all_notes = result_all_notes(result);
+        EACH (const char, note, all_notes)
+            sentences_add(notes, "%s · %s", result->variant, note);
     }
     html_sentences(out, "problems", problems, SHOWN_NOTES);
     html_sentences(out, "notes", notes, SHOWN_NOTES);

@@ -1,40 +1,36 @@
-#include "reports/formats/text/columns.h"
+/* The columns of the terminal's tables. `rows` holds one result for each row. */
+#include "reports/formats/text/text.h"
 
 #include <math.h>
 
+#include "reports/formats/columns.h"
 #include "reports/generations.h"
 #include "reports/spread.h"
 #include "reports/statistics.h"
 #include "reports/words.h"
 
-struct figure_column {
-    const char *heading;
-    enum figure figure;
-    struct words (*words)(double);
-};
-
 /* The most telling first. */
-static const struct figure_column EVIDENCE[] = {
-    {"probes/op", FIGURE_PROBES_PER_OPERATION, words_number},
-    {"memory", FIGURE_TABLE_BYTES, words_bytes},
-    {"bytes/entry", FIGURE_BYTES_PER_ENTRY, words_number},
-    {"divs", FIGURE_DIVISIONS, words_count},
-    {"indirect", FIGURE_INDIRECT_CALLS, words_count},
-    {"calls", FIGURE_DIRECT_CALLS, words_count},
-    {"hash calls", FIGURE_HASH_CALLS, words_count},
-    {"moved", FIGURE_BYTES_MOVED, words_bytes},
-    {"compile", FIGURE_COMPILE_NS, words_time},
+static const struct report_column EVIDENCE[] = {
+    {"probes/op", words_number, FIGURE_PROBES_PER_OPERATION},
+    {"memory", words_bytes, FIGURE_TABLE_BYTES},
+    {"bytes/entry", words_number, FIGURE_BYTES_PER_ENTRY},
+    {"divs", words_count, FIGURE_DIVISIONS},
+    {"indirect", words_count, FIGURE_INDIRECT_CALLS},
+    {"calls", words_count, FIGURE_DIRECT_CALLS},
+    {"hash calls", words_count, FIGURE_HASH_CALLS},
+    {"moved", words_bytes, FIGURE_BYTES_MOVED},
+    {"compile", words_time, FIGURE_COMPILE_NS},
 };
 
-static const struct figure_column INSTRUCTIONS[] = {
-    {"instructions", FIGURE_INSTRUCTIONS, words_count},
-    {"simulated misses: L1", FIGURE_SIMULATED_L1_MISSES, words_count},
-    {"last level", FIGURE_SIMULATED_LL_MISSES, words_count},
-    {"branch", FIGURE_SIMULATED_BRANCH_MISSES, words_count},
-    {"hardware cycles", FIGURE_HARDWARE_CYCLES, words_count},
-    {"hardware instructions", FIGURE_HARDWARE_INSTRUCTIONS, words_count},
-    {"cache misses", FIGURE_HARDWARE_CACHE_MISSES, words_count},
-    {"branch misses", FIGURE_HARDWARE_BRANCH_MISSES, words_count},
+static const struct report_column INSTRUCTIONS[] = {
+    {"instructions", words_count, FIGURE_INSTRUCTIONS},
+    {"simulated misses: L1", words_count, FIGURE_SIMULATED_L1_MISSES},
+    {"last level", words_count, FIGURE_SIMULATED_LL_MISSES},
+    {"branch", words_count, FIGURE_SIMULATED_BRANCH_MISSES},
+    {"hardware cycles", words_count, FIGURE_HARDWARE_CYCLES},
+    {"hardware instructions", words_count, FIGURE_HARDWARE_INSTRUCTIONS},
+    {"cache misses", words_count, FIGURE_HARDWARE_CACHE_MISSES},
+    {"branch misses", words_count, FIGURE_HARDWARE_BRANCH_MISSES},
 };
 
 static enum ink ink_of(const struct result *result)
@@ -46,13 +42,11 @@ static enum ink ink_of(const struct result *result)
     return result->verdict == VERDICT_INCONCLUSIVE ? INK_DOUBTFUL : INK_PLAIN;
 }
 
-static void add_figure(struct grid *grid, const GPtrArray *rows, struct figure_column column)
+static void add_figure(struct grid *grid, const GPtrArray *rows, struct report_column column)
 {
     grid_column(grid, column.heading, ALIGN_RIGHT);
-    for (guint i = 0; i < rows->len; i++) {
-        const struct result *result = rows->pdata[i];
+    EACH (const struct result, result, rows)
         grid_cell(grid, INK_PLAIN, column.words(result->figures[column.figure]).text);
-    }
 }
 
 static void add_words(struct grid *grid, const GPtrArray *rows, const char *heading,
@@ -66,8 +60,8 @@ static void add_words(struct grid *grid, const GPtrArray *rows, const char *head
 void columns_add_variants(struct grid *grid, const GPtrArray *rows)
 {
     grid_column(grid, "variant", ALIGN_LEFT);
-    for (guint i = 0; i < rows->len; i++)
-        grid_cell(grid, INK_PLAIN, ((const struct result *)rows->pdata[i])->variant);
+    EACH (const struct result, result, rows)
+        grid_cell(grid, INK_PLAIN, result->variant);
 }
 
 struct grid *columns_begin(const GPtrArray *rows)
@@ -80,11 +74,11 @@ struct grid *columns_begin(const GPtrArray *rows)
 void columns_add_times(struct grid *grid, const GPtrArray *rows, uint32_t times, const char *unit)
 {
     const struct words per_unit = words_printf("per %s", unit);
-    const struct figure_column columns[] = {
-        {"median", FIGURE_CPU_MEDIAN, words_time},
-        {"p95", FIGURE_CPU_P95, words_time},
-        {per_unit.text, FIGURE_NS_PER_UNIT, words_time},
-        {"rounds", FIGURE_ROUNDS, words_count},
+    const struct report_column columns[] = {
+        {"median", words_time, FIGURE_CPU_MEDIAN},
+        {"p95", words_time, FIGURE_CPU_P95},
+        {per_unit.text, words_time, FIGURE_NS_PER_UNIT},
+        {"rounds", words_count, FIGURE_ROUNDS},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
         if (times & 1U << i)
@@ -96,9 +90,9 @@ void columns_add_times(struct grid *grid, const GPtrArray *rows, uint32_t times,
 static bool varies(const GPtrArray *rows, enum figure figure)
 {
     double least = INFINITY, most = 0;
-    for (guint i = 0; i < rows->len; i++) {
-        least = fmin(least, ((const struct result *)rows->pdata[i])->figures[figure]);
-        most = fmax(most, ((const struct result *)rows->pdata[i])->figures[figure]);
+    EACH (const struct result, result, rows) {
+        least = fmin(least, result->figures[figure]);
+        most = fmax(most, result->figures[figure]);
     }
     return most > least * NEGLIGIBLE_RATIO;
 }
@@ -159,10 +153,10 @@ static struct words growth(const struct result *result)
 
 void columns_add_tails(struct grid *grid, const GPtrArray *rows)
 {
-    static const struct figure_column columns[] = {
-        {"median generation", FIGURE_GENERATION_MEDIAN, words_time},
-        {"p99", FIGURE_GENERATION_P99, words_time},
-        {"worst", FIGURE_GENERATION_WORST, words_time},
+    static const struct report_column columns[] = {
+        {"median generation", words_time, FIGURE_GENERATION_MEDIAN},
+        {"p99", words_time, FIGURE_GENERATION_P99},
+        {"worst", words_time, FIGURE_GENERATION_WORST},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
         add_figure(grid, rows, columns[i]);
@@ -217,8 +211,8 @@ static void add_probe_lengths(struct grid *grid, const GPtrArray *rows)
 void columns_add_quality(struct grid *grid, const GPtrArray *rows)
 {
     add_figure(grid, rows,
-               (struct figure_column){"occupied", FIGURE_QUALITY_OCCUPIED, words_count});
-    add_figure(grid, rows, (struct figure_column){"sigma", FIGURE_QUALITY_SIGMA, sigmas});
+               (struct report_column){"occupied", words_count, FIGURE_QUALITY_OCCUPIED});
+    add_figure(grid, rows, (struct report_column){"sigma", sigmas, FIGURE_QUALITY_SIGMA});
     add_words(grid, rows, "spread", spread_name, false);
     add_figure(grid, rows, EVIDENCE[0]);
     add_probe_lengths(grid, rows);

@@ -1,8 +1,9 @@
 /* The report for a terminal. It has no ending, so a run can be shown as it grows. */
 #include <inttypes.h>
 
+#include "reports/findings/findings.h"
 #include "reports/formats/format.h"
-#include "reports/formats/text/trial.h"
+#include "reports/formats/text/text.h"
 #include "reports/rows.h"
 
 static void write_common_axes(struct terminal terminal, const struct trial *trial)
@@ -16,16 +17,15 @@ static void write_common_axes(struct terminal terminal, const struct trial *tria
 }
 
 /* A command stays on one line, so that it can be pasted. */
-static void write_sentences(struct terminal terminal, enum ink ink, const GPtrArray *sentences)
+static void write_findings(struct terminal terminal, const struct experiment *experiment)
 {
+    g_autoptr(GPtrArray) sentences = findings_in_words(experiment);
     for (guint i = 0; i < sentences->len; i++) {
-        const char *sentence = sentences->pdata[i];
-        if (g_str_has_prefix(sentence, "lab ")) {
-            g_autofree char *command = terminal_safe(sentence);
-            g_string_append_printf(terminal.out, "%s\n", command);
-        } else {
-            terminal_paragraph(terminal, ink, 0, 2, "%s", sentence);
-        }
+        g_autofree char *safe = terminal_safe(sentences->pdata[i]);
+        if (((const struct finding *)experiment->findings->pdata[i])->kind == FINDING_COMMAND)
+            g_string_append_printf(terminal.out, "%s\n", safe);
+        else
+            terminal_paragraph(terminal, INK_BOLD, 0, 2, "%s", safe);
     }
 }
 
@@ -72,10 +72,11 @@ static void write_experiment(struct terminal terminal, const struct experiment *
                            experiment->question);
     else if (trials->len > 0)
         write_common_axes(terminal, trials->pdata[trials->len - 1]);
-    write_sentences(terminal, INK_FAINT, experiment->notes);
+    EACH (const char, note, experiment->notes)
+        terminal_paragraph(terminal, INK_FAINT, 0, 2, "%s", note);
     g_string_append_c(terminal.out, '\n');
     write_trials(terminal, experiment);
-    write_sentences(terminal, INK_BOLD, experiment->findings);
+    write_findings(terminal, experiment);
 }
 
 static void write_heading(struct terminal terminal, const struct run *run)

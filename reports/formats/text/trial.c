@@ -1,9 +1,7 @@
-#include "reports/formats/text/trial.h"
+#include "reports/formats/text/text.h"
 
 #include <math.h>
 
-#include "reports/findings/explanations.h"
-#include "reports/formats/text/columns.h"
 #include "reports/spread.h"
 #include "reports/words.h"
 
@@ -31,10 +29,8 @@ static int by_time(const void *a, const void *b)
 static GPtrArray *rows_of(const struct trial *trial)
 {
     GPtrArray *rows = g_ptr_array_new(), *stopped = g_ptr_array_new();
-    for (guint i = 0; i < trial->results->len; i++) {
-        struct result *result = trial->results->pdata[i];
+    EACH (struct result, result, trial->results)
         g_ptr_array_add(result->status == STATUS_OK ? rows : stopped, result);
-    }
     if (trial->results->len > CROWD)
         g_ptr_array_sort(rows, by_time);
     g_ptr_array_sort(stopped, by_status);
@@ -46,8 +42,8 @@ static GPtrArray *rows_of(const struct trial *trial)
 static double figure_among(const GPtrArray *rows, enum figure figure)
 {
     double value = NAN;
-    for (guint i = 0; i < rows->len; i++)
-        value = fmax(value, ((const struct result *)rows->pdata[i])->figures[figure]);
+    EACH (const struct result, result, rows)
+        value = fmax(value, result->figures[figure]);
     return value;
 }
 
@@ -77,28 +73,18 @@ static void end_block(struct terminal terminal)
     g_string_append_c(terminal.out, '\n');
 }
 
-static const char *explanation_of(const struct result *result)
-{
-    for (guint i = 0; i < result->notes->len; i++)
-        if (g_str_has_prefix(result->notes->pdata[i], EXPLANATION_PREFIX))
-            return (const char *)result->notes->pdata[i] + strlen(EXPLANATION_PREFIX);
-    return NULL;
-}
-
 static void write_explanations(struct terminal terminal, const GPtrArray *rows, const char *when)
 {
     g_autoptr(GPtrArray) explained = g_ptr_array_new();
     for (guint i = 0; i < rows->len; i++)
-        if (explanation_of(rows->pdata[i]))
+        if (((const struct result *)rows->pdata[i])->explanation)
             g_ptr_array_add(explained, rows->pdata[i]);
     const guint hidden = explained->len >= CROWD ? explained->len - 2 * EXTREMES : 0;
     if (hidden > 0)
         g_ptr_array_remove_range(explained, EXTREMES, hidden);
-    for (guint i = 0; i < explained->len; i++) {
-        const struct result *result = explained->pdata[i];
+    EACH (const struct result, result, explained)
         terminal_paragraph(terminal, INK_PLAIN, 2, 4, "%s%s: %s", result->variant, when,
-                           explanation_of(result));
-    }
+                           result->explanation);
     if (hidden > 0)
         terminal_paragraph(terminal, INK_FAINT, 2, 4,
                            "The other %u are explained in the report that --out writes.", hidden);
@@ -131,19 +117,17 @@ static void write_caveats(struct terminal terminal, const GPtrArray *rows)
     for (guint i = 0; i < rows->len; i++) {
         const struct result *result = rows->pdata[i];
         for (guint j = 0; j < result->notes->len; j++)
-            if (!g_str_has_prefix(result->notes->pdata[j], EXPLANATION_PREFIX))
-                write_note(terminal, rows, i, result->notes->pdata[j]);
+
+            write_note(terminal, rows, i, result->notes->pdata[j]);
     }
 }
 
 static void write_problems(struct terminal terminal, const GPtrArray *rows, const char *when)
 {
-    for (guint i = 0; i < rows->len; i++) {
-        const struct result *result = rows->pdata[i];
+    EACH (const struct result, result, rows)
         if (result->texts[TEXT_PROBLEM])
             terminal_paragraph(terminal, INK_BAD, 2, 4, "%s%s: %s", result->variant, when,
                                result->texts[TEXT_PROBLEM]);
-    }
 }
 
 typedef void columns_adder(struct grid *grid, const GPtrArray *rows);
@@ -201,11 +185,9 @@ static struct grid *begin_with_sizes(const GPtrArray *trials, const GPtrArray *r
 {
     struct grid *grid = grid_new();
     grid_column(grid, "entries", ALIGN_RIGHT);
-    for (guint i = 0; i < trials->len; i++) {
-        const struct trial *trial = trials->pdata[i];
+    EACH (const struct trial, trial, trials)
         for (guint j = 0; j < trial->results->len; j++)
             grid_cell(grid, INK_BOLD, j == 0 ? words_count((double)trial->entries).text : "");
-    }
     columns_add_variants(grid, rows);
     return grid;
 }

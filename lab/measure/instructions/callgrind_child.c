@@ -1,9 +1,9 @@
-#include "lab/measure/callgrind_child.h"
+/* The side of lab that runs under Callgrind. */
+#include "lab/measure/instructions/instructions.h"
 
 #include <valgrind/callgrind.h>
 
 #include "lab/error.h"
-#include "lab/measure/timer/stopwatch.h"
 #include "workloads/job_file.h"
 
 /* The simulation covers the set-up too, so that the run meets the caches as a timed run does. */

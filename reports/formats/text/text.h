@@ -1,4 +1,4 @@
-/* The columns of the terminal's tables. `rows` holds one result for each row. */
+/* Trials, as the terminal shows them. */
 #pragma once
 
 #include "reports/results.h"
@@ -19,3 +19,18 @@ void columns_add_tails(struct grid *grid, const GPtrArray *rows);
 void columns_add_quality(struct grid *grid, const GPtrArray *rows);
 /* A trial in one column, for the rows' variants. */
 void columns_add_summary(struct grid *grid, const GPtrArray *rows, const struct trial *trial);
+
+/* Past this many variants, tables are sorted by time and only the extremes are explained. */
+enum { CROWD = 8 };
+
+enum detail {
+    DETAIL_FULL,   /* the only trial of its experiment */
+    DETAIL_BRIEF,  /* one of several that are then shown side by side */
+    DETAIL_STUDY,  /* one of several that differ in their variants */
+    DETAIL_SILENT, /* the title, and what went wrong */
+};
+
+void text_write_trial(struct terminal terminal, const struct trial *trial, enum detail detail);
+/* Trials that differ only in size, as one table. */
+void text_write_sizes(struct terminal terminal, const GPtrArray *trials);
+void text_write_side_by_side(struct terminal terminal, const GPtrArray *trials);

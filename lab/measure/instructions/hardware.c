@@ -1,4 +1,5 @@
-#include "lab/measure/hardware.h"
+/* The processor's own counters, through perf_event_open. */
+#include "lab/measure/instructions/instructions.h"
 
 #include <errno.h>
 #include <linux/perf_event.h>
@@ -6,9 +7,6 @@
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
-
-#include "lab/measure/comparison.h"
-#include "lab/measure/timer/stopwatch.h"
 
 const struct event hardware_events[] = {
     {PERF_TYPE_HARDWARE, PERF_COUNT_HW_CPU_CYCLES, FIGURE_HARDWARE_CYCLES},

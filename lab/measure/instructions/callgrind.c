@@ -2,15 +2,13 @@
  * Each subject is counted by a new process of lab. Its addresses decide its cache misses, so
  * every one starts alike: the same words, the same names of files and next to no environment.
  */
-#include "lab/measure/callgrind.h"
+#include "lab/measure/instructions/instructions.h"
 
 #include <errno.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "lab/error.h"
-#include "lab/measure/callgrind_child.h"
-#include "lab/measure/comparison.h"
 #include "workloads/job_file.h"
 
 #define PROFILE "profile"
