@@ -18,9 +18,9 @@ struct generator {
     const struct variant *variant;
     enum build_kind kind;
     const ir_type *key;    /* laid out as the variant's key type is on the host */
-    const ir_type *text;   /* struct text, which a key word points to; NULL for integer keys */
-    ir_function *hash;     /* uint64_t (uint64_t key) */
-    ir_function *equal;    /* bool (uint64_t stored, uint64_t key) */
+    const ir_type *text;   /* struct text, which a key word points to; NULL for other keys */
+    ir_function *hash;     /* uint64_t (key); both take a struct by address */
+    ir_function *equal;    /* bool (stored, key) */
     ir_function *allocate; /* void *(uint64_t bytes): zeroed, or NULL */
     ir_function *release;  /* void (void *block, uint64_t bytes) */
     /* In a counting build: */

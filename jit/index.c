@@ -2,8 +2,6 @@
 
 #include "jit/hashes/hash.h"
 
-static const uint64_t GOLDEN_RATIO = 0x9E3779B97F4A7C15;
-
 static bool takes_top_bits(const struct variant *variant)
 {
     return variant->index == INDEX_FIB || variant->index == INDEX_HIGH;

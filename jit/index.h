@@ -4,6 +4,8 @@
 #include "jit/ir/ir.h"
 #include "jit/variant.h"
 
+#define GOLDEN_RATIO UINT64_C(0x9E3779B97F4A7C15) /* 2^64 over it */
+
 /* A table of 2^bits places describes itself by mask = 2^bits - 1 and shift = 64 - bits. */
 struct index_range {
     ir_val *mask, *shift;

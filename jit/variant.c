@@ -81,11 +81,6 @@ double variant_load(const struct variant *variant)
     return variant->load > 0 ? variant->load : variant->table->default_load;
 }
 
-bool variant_compares_words(const struct variant *variant)
-{
-    return variant->key_type == KEY_INTEGER && variant->eq_call == CALL_INLINE;
-}
-
 bool variant_has_user_code(const struct variant *variant)
 {
     return variant->hash->file || user_table_file(variant->table);
@@ -95,5 +90,6 @@ bool variant_check(const struct variant *variant, GError **error)
 {
     if (variant->isa == ISA_AVX2 && !processor_has_avx2())
         return jit_fail(error, "this processor has no AVX2; use --isa=baseline");
-    return hash_check(variant, error);
+    return hash_check(variant, error) &&
+           (!variant->table->check || variant->table->check(variant, error));
 }

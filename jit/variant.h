@@ -55,8 +55,7 @@ struct variant variant_default(void);
 /* Sets the axes that --spec presets. */
 void variant_specialise(struct variant *variant, bool specialised);
 double variant_load(const struct variant *variant);
-/* Whether keys may be compared as words, and so several at once. */
-bool variant_compares_words(const struct variant *variant);
+
 /* Whether its hash or its table is a user's C. */
 bool variant_has_user_code(const struct variant *variant);
 /* False, with the reason, for a combination that cannot be built or run here. */

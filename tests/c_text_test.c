@@ -121,7 +121,7 @@ static void write_primitives(struct script *script)
     give(script, ir_mul_high(ir_cast(IR_I64, a), ir_cast(IR_I64, b)));
     give(script, ir_trailing_zeros(ir_or(a, 1ULL << 63)));
     give(script, ir_count_ones(a));
-    give(script, ir_load_word(ir_address(ir_at(bytes, 3))));
+    give(script, ir_load(ir_address(ir_at(bytes, 3)), 8));
     give(script, ir_match_bytes(ir_address(ir_at(bytes, 1)), ir_cast(IR_U8, b)));
     give(script, ir_top_bits(ir_address(ir_at(bytes, 5))));
     give(script, ir_add(ir_opaque(a), ir_barrier(b)));

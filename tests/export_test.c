@@ -82,7 +82,7 @@ static const char FILL_UNTIL_REFUSED[] =
     "    for (int limit = 0; limit < 150; limit++) {\n"
     "        allowed = limit;\n"
     "        struct map *map = map_new();\n"
-    "        assert((map != NULL) == (limit >= 2));\n"
+    "        assert((map != NULL) == (limit >= 1));\n"
     "        size_t keys = 0;\n"
     "        for (uint64_t *value; map && (value = map_upsert(map, &keys, sizeof keys));)\n"
     "            *value = keys++;\n"

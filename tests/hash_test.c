@@ -62,7 +62,7 @@ START_TEST(agrees_with_its_oracle_within_its_width)
     uint64_t wrong = 0, bits = 0;
     for (uint32_t i = 0; i < 20000; i++) {
         const uint64_t key = random_word(random) >> i % 64;
-        wrong += hash(key) != hash_expected(&variant, key);
+        wrong += hash(key) != hash_expected(&variant, &key);
         bits |= hash(key);
     }
     ck_assert_uint_eq(wrong, 0);

@@ -162,7 +162,7 @@ START_TEST(a_text_hash_agrees_with_its_oracle_at_every_length)
     for (size_t i = 0; i < sizeof bytes; i++)
         bytes[i] = (uint8_t)(i * 151);
     for (struct text_key text = {bytes + 1, 0}; text.length < sizeof bytes; text.length++)
-        ck_assert_uint_eq(hash(&text), hash_expected(&variant, (uintptr_t)&text));
+        ck_assert_uint_eq(hash(&text), hash_expected(&variant, &(uint64_t){(uintptr_t)&text}));
 }
 
 START_TEST(crc32c_gives_its_check_value)

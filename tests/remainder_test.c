@@ -142,9 +142,9 @@ START_TEST(mod_signed_widens_with_its_modulus_and_then_refuses)
     struct variant variant = test_variant();
     variant.hash = hash_named("mod-signed");
     variant.modulus = POWER(31);
-    ck_assert_uint_eq(hash_expected(&variant, UINT64_MAX), UINT32_MAX);
+    ck_assert_uint_eq(hash_expected(&variant, &(uint64_t){UINT64_MAX}), UINT32_MAX);
     variant.modulus++;
-    ck_assert_uint_eq(hash_expected(&variant, UINT64_MAX), UINT64_MAX);
+    ck_assert_uint_eq(hash_expected(&variant, &(uint64_t){UINT64_MAX}), UINT64_MAX);
     variant.modulus = POWER(63);
     ck_assert(!variant_check(&variant, NULL));
 }

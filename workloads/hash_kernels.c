@@ -84,7 +84,7 @@ static bool expect(struct job *job, const struct variant *variant, uint64_t *dig
     *digest = 0;
     for (size_t i = 0; i < ORDER_LENGTH; i++) {
         const uint64_t visits = job->work / ORDER_LENGTH + (i < job->work % ORDER_LENGTH);
-        *digest += visits * hash_expected(variant, order[i]);
+        *digest += visits * hash_expected(variant, &order[i]);
     }
     return true;
 }

@@ -30,7 +30,7 @@ static uint64_t both_stages(uint64_t value)
 static void emit_fused(struct map source, ir_val *sum)
 {
     MAP_EACH (source, entry)
-        ir_add_to(sum, emit_stage(1, ir_let("mapped", emit_stage(0, entry.value))));
+        ir_add_to(sum, emit_stage(1, ir_let("mapped", emit_stage(0, ir_deref(entry.value)))));
 }
 
 static struct map emit_mapped(struct map from, uint32_t stage, ir_val *succeeded)
@@ -46,7 +46,7 @@ static struct map emit_mapped(struct map from, uint32_t stage, ir_val *succeeded
                 ir_set(succeeded, false);
                 ir_break(ir);
             }
-            ir_set(ir_deref(stored), emit_stage(stage, entry.value));
+            ir_set(ir_deref(stored), emit_stage(stage, ir_deref(entry.value)));
         }
     }
     return to;
@@ -59,7 +59,7 @@ static void emit_staged(struct map source, ir_val *sum, ir_val *succeeded)
     map_delete(first);
     IR_IF (succeeded)
         MAP_EACH (second, entry)
-            ir_add_to(sum, entry.value);
+            ir_add_to(sum, ir_deref(entry.value));
     map_delete(second);
 }
 

@@ -88,7 +88,7 @@ static ir_val *emit_crc32c_text(const struct variant *variant, ir_val *data, ir_
     ir_val *crc = ir_let("crc", ir_u64(ir, ONES));
     ir_val *done = ir_let("done", ir_u64(ir, 0));
     IR_WHILE (ir_le(ir_add(done, 8), length)) {
-        ir_val *word = ir_let("word", ir_load_word(ir_address(ir_at(data, done))));
+        ir_val *word = ir_let("word", ir_load(ir_bytes_at(data, done), 8));
         ir_set(crc, emit_crc32c_word(variant, crc, word));
         ir_add_to(done, 8);
     }

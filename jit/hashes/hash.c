@@ -24,7 +24,13 @@ bool hash_takes_remainder(const struct hash *hash)
 
 bool hash_takes(const struct hash *hash, const struct key_type *type)
 {
-    return type == KEY_INTEGER || hash->emit_text;
+    return type != KEY_TEXT || hash->emit_text;
+}
+
+bool hash_reads_bytes(const struct variant *variant)
+{
+    return variant->key_type == KEY_TEXT ||
+           (variant->hash->file && key_type_is_compound(variant->key_type));
 }
 
 uint32_t hash_width(const struct variant *variant)
@@ -43,11 +49,19 @@ bool hash_check(const struct variant *variant, GError **error)
     return !variant->hash->check || variant->hash->check(variant, error);
 }
 
-uint64_t hash_expected(const struct variant *variant, uint64_t key)
+uint64_t hash_expected(const struct variant *variant, const void *key)
 {
-    if (variant->key_type == KEY_TEXT)
-        return variant->hash->text_oracle(text_of_word(key)->data, text_of_word(key)->length);
-    return variant->hash->oracle(key, variant->modulus);
+    const struct key_type *type = variant->key_type;
+    if (!hash_reads_bytes(variant))
+        return variant->hash->oracle(key_type_fold(type, key), variant->modulus);
+    if (type == KEY_TEXT) {
+        const struct text_key *text = text_of_word(key_type_word(type, key, 0));
+        return variant->hash->text_oracle(text->data, text->length);
+    }
+    uint64_t words[MAX_KEY_BYTES / 8] = {0};
+    for (uint32_t i = 0; i < key_type_words(type); i++)
+        words[i] = key_type_word(type, key, i);
+    return variant->hash->text_oracle((const uint8_t *)words, type->size);
 }
 
 ir_val *hash_emit(const struct variant *variant, ir_val *key)

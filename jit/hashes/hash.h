@@ -32,7 +32,9 @@ bool hash_takes_remainder(const struct hash *hash);
 bool hash_takes(const struct hash *hash, const struct key_type *type);
 uint32_t hash_width(const struct variant *variant);
 bool hash_check(const struct variant *variant, GError **error);
-/* The hash of a key word, computed on the host. */
-uint64_t hash_expected(const struct variant *variant, uint64_t key);
-/* The statements and the result of the variant's hash of an integer key. */
+/* Whether it takes a key's bytes, as for text and a user's hash of a struct, and not one word. */
+bool hash_reads_bytes(const struct variant *variant);
+/* The hash of a key of the variant's type, computed on the host. */
+uint64_t hash_expected(const struct variant *variant, const void *key);
+/* The statements and the result of the variant's hash of one word. */
 ir_val *hash_emit(const struct variant *variant, ir_val *key);

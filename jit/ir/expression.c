@@ -146,7 +146,11 @@ ir_val *ir_call_with(ir_function *function, ir_val *const *arguments)
     call->operand_count = function->param_count;
     for (uint32_t i = 0; i < function->param_count; i++) {
         g_assert(arguments[i]);
-        call->operands[i] = ir_typed(ir, function->params[i]->type, IR_OPERAND(arguments[i]));
+        const ir_type *type = function->params[i]->type;
+        ir_val *argument = type->target == arguments[i]->type && ir_is_struct(type->target)
+                               ? ir_address(arguments[i])
+                               : arguments[i];
+        call->operands[i] = ir_typed(ir, type, IR_OPERAND(argument));
     }
     g_assert(!arguments[function->param_count]);
     return call;
@@ -187,9 +191,21 @@ ir_val *ir_count_ones(ir_val *word)
     return primitive(IR_COUNT_ONES, IR_U64, expect(IR_U64, word), NULL);
 }
 
-ir_val *ir_load_word(ir_val *bytes)
+static void emit_over_bytes(enum ir_primitive which, ir_val *to, ir_val *source, ir_val *count)
 {
-    return primitive(IR_LOAD_WORD, IR_U64, expect_pointer(IR_U8, bytes), NULL);
+    ir_val *call = primitive(which, IR_VOID, expect_pointer(IR_VOID, to), source);
+    call->operands[call->operand_count++] = expect(IR_U64, count);
+    ir_do(call);
+}
+
+void ir_copy_bytes(ir_val *to, ir_val *from, ir_val *count)
+{
+    emit_over_bytes(IR_COPY_BYTES, to, expect_pointer(IR_VOID, from), count);
+}
+
+void ir_zero_bytes(ir_val *to, ir_val *count)
+{
+    emit_over_bytes(IR_FILL_BYTES, to, ir_constant(to->module, IR_I32, 0), count);
 }
 
 ir_val *ir_crc32c(ir_val *crc, ir_val *data)
@@ -211,7 +227,9 @@ ir_val *ir_top_bits(ir_val *bytes)
 
 ir_val *ir_match_words(ir_val *words, ir_val *word)
 {
-    return primitive(IR_MATCH_WORDS, IR_U64, expect_pointer(IR_U64, words), expect(IR_U64, word));
+    if (word->type == IR_U32)
+        return primitive(IR_MATCH_HALF_WORDS, IR_U64, expect_pointer(IR_VOID, words), word);
+    return primitive(IR_MATCH_WORDS, IR_U64, expect_pointer(IR_VOID, words), expect(IR_U64, word));
 }
 
 ir_val *ir_load_lanes(ir_val *from)

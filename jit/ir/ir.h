@@ -43,6 +43,10 @@ ir_type *ir_struct(ir_module *ir, const char *name);
 void ir_add_field(ir_type *record, const char *name, const ir_type *type, const char *purpose);
 const ir_type *ir_type_of(const ir_val *value);
 uint64_t ir_size_of(const ir_type *type);
+uint64_t ir_alignment_of(const ir_type *type);
+bool ir_is_struct(const ir_type *type);
+/* The unsigned integer of so many bytes, or NULL if there is none. */
+const ir_type *ir_unsigned(uint64_t bytes);
 
 /* ---- Expressions ---- */
 
@@ -122,15 +126,16 @@ ir_val *ir_address(ir_val *place);
 ir_val *ir_mul_high(ir_val *a, ir_val *b);
 ir_val *ir_trailing_zeros(ir_val *nonzero);
 ir_val *ir_count_ones(ir_val *word);
-/* Eight bytes from any address, low byte first. */
-ir_val *ir_load_word(ir_val *bytes);
+/* memcpy, and memset to 0. Of a few bytes, each becomes plain loads and stores. */
+void ir_copy_bytes(ir_val *to, ir_val *from, ir_val *count);
+void ir_zero_bytes(ir_val *to, ir_val *count);
 /* One step of CRC-32C over an IR_U64 or an IR_U8. Needs SSE4.2. */
 ir_val *ir_crc32c(ir_val *crc, ir_val *data);
 /* Bit i is set where bytes[i] equals the IR_U8 `byte`, for 16 bytes. */
 ir_val *ir_match_bytes(ir_val *bytes, ir_val *byte);
 /* Bit i is the top bit of bytes[i], for 16 bytes. */
 ir_val *ir_top_bits(ir_val *bytes);
-/* Bit i is set where words[i] equals `word`, for 4 words. Needs AVX2. */
+/* Bit i is set where words[i] equals `word`, an IR_U64 or an IR_U32, over 32 bytes. */
 ir_val *ir_match_words(ir_val *words, ir_val *word);
 /* Lanes from and to an IR_U16 array, at any alignment. */
 ir_val *ir_load_lanes(ir_val *from);
@@ -145,6 +150,18 @@ ir_val *ir_likely(ir_val *condition);
 ir_val *ir_unlikely(ir_val *condition);
 void ir_prefetch(ir_val *address);
 void ir_assume(ir_val *condition);
+
+/* ---- Memory as bytes, at any alignment and low byte first ---- */
+
+/* The IR_U8 pointer to byte `offset` of what `pointer` points to. */
+ir_val *ir_byte_pointer(ir_val *pointer, struct ir_operand offset);
+#define ir_bytes_at(pointer, offset) ir_byte_pointer(pointer, IR_OPERAND(offset))
+/* From 1 to 8 bytes, as an IR_U64. */
+ir_val *ir_load(ir_val *pointer, uint32_t bytes);
+void ir_store(ir_val *pointer, uint32_t bytes, ir_val *word);
+/* For places of any type. Both take in a struct's padding, which ir_set may leave out. */
+void ir_zero(ir_val *place);
+void ir_copy(ir_val *place, ir_val *from);
 
 /* ---- Functions and globals ---- */
 
@@ -168,13 +185,17 @@ ir_val *ir_param(ir_module *ir, const char *name, const ir_type *type);
 ir_function *ir_import(ir_module *ir, const char *header, const ir_type *result, const char *name,
                        ...) G_GNUC_NULL_TERMINATED;
 
-/* Pointers convert to a parameter's pointer type. Write ir_call(f, NULL) for no arguments. */
+/*
+ * Pointers convert to a parameter's pointer type, and a struct gives its address to such a
+ * parameter. Write ir_call(f, NULL) for no arguments.
+ */
 ir_val *ir_call_with(ir_function *function, ir_val *const *arguments);
 #define ir_call(function, ...) ir_call_with(function, (ir_val *const[]){__VA_ARGS__, NULL})
 
 /* An exported variable that starts as zero. */
 ir_val *ir_global(ir_module *ir, const char *name, const ir_type *type);
-/* A private array that holds a copy of `data`. The same name gives the same array. */
+/* A private array that holds a copy of `data`, or zeros for NULL. The same name gives the same
+ * array. */
 ir_val *ir_constants(ir_module *ir, const char *name, const ir_type *element, const void *data,
                      uint32_t length);
 

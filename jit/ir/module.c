@@ -100,23 +100,34 @@ bool ir_same_type(const ir_type *a, const ir_type *b)
     return a == b;
 }
 
-static uint64_t alignment_of(const ir_type *type)
+bool ir_is_struct(const ir_type *type)
+{
+    return type->kind == IR_TYPE_STRUCT;
+}
+
+const ir_type *ir_unsigned(uint64_t bytes)
+{
+    const ir_type *const types[] = {[1] = IR_U8, [2] = IR_U16, [4] = IR_U32, [8] = IR_U64};
+    return bytes < G_N_ELEMENTS(types) ? types[bytes] : NULL;
+}
+
+uint64_t ir_alignment_of(const ir_type *type)
 {
     if (type->kind == IR_TYPE_ARRAY)
-        return alignment_of(type->target);
+        return ir_alignment_of(type->target);
     if (type->kind != IR_TYPE_STRUCT)
         return type->bytes;
     uint64_t widest = 1;
     for (guint i = 0; i < type->fields->len; i++) {
         const struct ir_field *field = type->fields->pdata[i];
-        widest = MAX(widest, alignment_of(field->type));
+        widest = MAX(widest, ir_alignment_of(field->type));
     }
     return widest;
 }
 
 static uint64_t align_for(const ir_type *type, uint64_t offset)
 {
-    const uint64_t alignment = alignment_of(type);
+    const uint64_t alignment = ir_alignment_of(type);
     return (offset + alignment - 1) / alignment * alignment;
 }
 
@@ -134,7 +145,7 @@ uint64_t ir_size_of(const ir_type *type)
     return align_for(type, end);
 }
 
-static ir_function *function_named(const ir_module *ir, const char *name)
+ir_function *ir_function_named(const ir_module *ir, const char *name)
 {
     for (guint i = 0; i < ir->functions->len; i++) {
         ir_function *function = ir->functions->pdata[i];
@@ -147,7 +158,7 @@ static ir_function *function_named(const ir_module *ir, const char *name)
 ir_function *ir_function_new(ir_module *ir, enum ir_linkage linkage, const ir_type *result,
                              const char *name)
 {
-    g_assert(!function_named(ir, name)); /* libgccjit would leave this to the assembler */
+    g_assert(!ir_function_named(ir, name)); /* libgccjit would leave this to the assembler */
     ir_function *function = ir_allocate(ir, sizeof *function);
     *function = (ir_function){.module = ir, .linkage = linkage, .name = name, .result = result};
     g_ptr_array_add(ir->functions, function);
@@ -162,7 +173,7 @@ void ir_describe(ir_function *function, const char *purpose)
 ir_function *ir_import(ir_module *ir, const char *header, const ir_type *result, const char *name,
                        ...)
 {
-    ir_function *function = function_named(ir, name);
+    ir_function *function = ir_function_named(ir, name);
     if (function)
         return function;
     function = ir_function_new(ir, IR_IMPORTED, result, name);
@@ -193,6 +204,7 @@ ir_val *ir_constants(ir_module *ir, const char *name, const ir_type *element, co
             return known;
     }
     ir_val *array = ir_global(ir, name, ir_array(ir, element, length));
-    array->data = own(ir, g_memdup2(data, ir_size_of(array->type)));
+    const uint64_t bytes = ir_size_of(array->type);
+    array->data = own(ir, data ? g_memdup2(data, bytes) : g_malloc0(bytes));
     return array;
 }

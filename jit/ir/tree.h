@@ -37,12 +37,14 @@ enum ir_primitive {
     IR_MUL_HIGH_SIGNED,
     IR_TRAILING_ZEROS,
     IR_COUNT_ONES,
-    IR_LOAD_WORD,
+    IR_COPY_BYTES,
+    IR_FILL_BYTES,
     IR_CRC32C_WORD,
     IR_CRC32C_BYTE,
     IR_MATCH_BYTES,
     IR_TOP_BITS,
     IR_MATCH_WORDS,
+    IR_MATCH_HALF_WORDS,
     IR_LOAD_LANES,
     IR_STORE_LANES,
     IR_ZERO_LANES,
@@ -140,6 +142,7 @@ struct ir_module {
     GArray *open_blocks;                      /* struct ir_open_block, innermost last */
 };
 
+ir_function *ir_function_named(const ir_module *ir, const char *name);
 bool ir_same_type(const ir_type *a, const ir_type *b);
 ir_val *ir_val_new(ir_module *ir, enum ir_val_kind kind, const ir_type *type);
 /* The operand as a value of `type`: a number becomes one, and a value must be one already. */

@@ -14,6 +14,47 @@ static const ir_type *define_text(ir_module *ir)
     return text;
 }
 
+static const ir_type *define_key(ir_module *ir, const struct key_type *type)
+{
+    if (!key_type_is_compound(type))
+        return ir_unsigned(type->size);
+    ir_type *key = ir_struct(ir, "key");
+    for (uint32_t i = 0; i < type->field_count; i++) {
+        const uint32_t size = type->fields[i].size;
+        ir_add_field(key, ir_format(ir, "f%u", i),
+                     type->kind == KIND_BYTES ? ir_array(ir, IR_U8, size) : ir_unsigned(size),
+                     NULL);
+    }
+    return key;
+}
+
+ir_val *key_param(const struct generator *generator, const char *name)
+{
+    ir_module *ir = generator->ir;
+    if (ir_is_struct(generator->key))
+        return ir_deref(ir_param(ir, name, ir_pointer(ir, generator->key)));
+    return ir_param(ir, name, generator->key);
+}
+
+ir_val *key_operand(const struct generator *generator)
+{
+    ir_val *key = ir_param(generator->ir, "key", generator->key);
+    if (generator->variant->eq == EQ_BYTES)
+        key_zero_padding(generator, key);
+    return key;
+}
+
+bool key_fills_lane(const struct key_type *type)
+{
+    return (type->size == 4 || type->size == 8) && !key_type_has_padding(type);
+}
+
+bool key_compares_as_lane(const struct variant *variant)
+{
+    return key_fills_lane(variant->key_type) && variant->key_type != KEY_TEXT &&
+           variant->eq == EQ_FIELDS && variant->eq_call == CALL_INLINE;
+}
+
 static ir_val *text_at(const struct generator *generator, const char *name, ir_val *word)
 {
     return ir_let(name, ir_cast(ir_pointer(generator->ir, generator->text), word));
@@ -22,34 +63,51 @@ static ir_val *text_at(const struct generator *generator, const char *name, ir_v
 static ir_val *emit_hash(const struct generator *generator, ir_val *key)
 {
     const struct variant *variant = generator->variant;
-    if (!generator->text)
-        return hash_emit(variant, key);
-    ir_val *text = text_at(generator, "text", key);
-    ir_val *data = ir_let("data", ir_field(text, "data"));
-    return variant->hash->emit_text(variant, data, ir_let("length", ir_field(text, "length")));
+    if (!hash_reads_bytes(variant))
+        return hash_emit(variant, key_fold(generator, key));
+    if (generator->text) {
+        ir_val *text = text_at(generator, "text", key);
+        ir_val *data = ir_let("data", ir_field(text, "data"));
+        return variant->hash->emit_text(variant, data, ir_let("length", ir_field(text, "length")));
+    }
+    if (key_type_has_padding(variant->key_type)) {
+        key = ir_let("clean", key);
+        key_zero_padding(generator, key);
+    }
+    return variant->hash->emit_text(variant, ir_bytes_at(ir_address(key), 0),
+                                    ir_sizeof(generator->ir, generator->key));
 }
 
-/* Equal addresses are no short cut: a program seldom looks up the very string that it stored. */
-static ir_val *emit_equal(const struct generator *generator, ir_val *stored, ir_val *key)
+static ir_val *same_bytes(ir_val *a, ir_val *b, ir_val *length)
 {
-    ir_module *ir = generator->ir;
-    if (!generator->text)
-        return ir_eq(stored, key);
+    ir_module *ir = ir_module_of(a);
     const ir_type *memory = ir_pointer(ir, IR_VOID);
     ir_function *compare =
         ir_import(ir, "string.h", IR_I32, "memcmp", memory, memory, IR_U64, NULL);
-    ir_val *a = text_at(generator, "a", stored);
-    ir_val *b = text_at(generator, "b", key);
-    ir_val *length = ir_field(b, "length");
-    return ir_both(ir_eq(ir_field(a, "length"), length),
-                   ir_eq(ir_call(compare, ir_field(a, "data"), ir_field(b, "data"), length), 0));
+    return ir_eq(ir_call(compare, a, b, length), 0);
+}
+
+static ir_val *emit_equal(const struct generator *generator, ir_val *stored, ir_val *key)
+{
+    if (generator->text) {
+        /* Equal addresses are no short cut: a program seldom looks up the string that it stored. */
+        ir_val *a = text_at(generator, "a", stored);
+        ir_val *b = text_at(generator, "b", key);
+        ir_val *length = ir_field(b, "length");
+        return ir_both(ir_eq(ir_field(a, "length"), length),
+                       same_bytes(ir_field(a, "data"), ir_field(b, "data"), length));
+    }
+    if (generator->variant->eq == EQ_FIELDS)
+        return key_words_equal(generator, stored, key);
+    return same_bytes(ir_address(stored), ir_address(key),
+                      ir_opaque(ir_sizeof(generator->ir, generator->key)));
 }
 
 void key_define(struct generator *generator)
 {
     ir_module *ir = generator->ir;
     const struct variant *variant = generator->variant;
-    generator->key = IR_U64;
+    generator->key = define_key(ir, variant->key_type);
     if (variant->key_type == KEY_TEXT)
         generator->text = define_text(ir);
 
@@ -60,23 +118,48 @@ void key_define(struct generator *generator)
                           variant->hash->file ? variant->hash->function : variant->hash->name,
                           variant->hash->summary));
     IR_BODY (generator->hash)
-        ir_return(ir, emit_hash(generator, ir_param(ir, "key", IR_U64)));
+        ir_return(ir, emit_hash(generator, key_param(generator, "key")));
 
     generator->equal =
         ir_function_new(ir, generator_linkage(variant->eq_call), IR_BOOL, "keys_equal");
     IR_BODY (generator->equal) {
-        ir_val *stored = ir_param(ir, "stored", IR_U64);
-        ir_val *key = ir_param(ir, "key", IR_U64);
+        ir_val *stored = key_param(generator, "stored");
+        ir_val *key = key_param(generator, "key");
         ir_return(ir, emit_equal(generator, stored, key));
     }
 }
 
-char *key_in_words(const struct key_type *type, uint64_t word)
+static char *text_in_words(const struct text_key *text)
 {
-    if (type == KEY_INTEGER)
-        return g_strdup_printf("the key %" PRIu64, word);
-    const struct text_key *text = text_of_word(word);
     g_autofree char *start = g_strndup((const char *)text->data, MIN(text->length, QUOTED_BYTES));
     g_autofree char *escaped = g_strescape(start, NULL);
     return g_strdup_printf("the key \"%s%s\"", escaped, text->length > QUOTED_BYTES ? "..." : "");
+}
+
+char *key_in_words(const struct key_type *type, const void *key)
+{
+    if (type == KEY_TEXT)
+        return text_in_words(text_of_word(key_type_word(type, key, 0)));
+    const uint8_t *bytes = key;
+    GString *words = g_string_new("the key ");
+    if (type->kind == KIND_F64) {
+        double number;
+        memcpy(&number, key, sizeof number);
+        g_string_append_printf(words, "%.17g", number);
+    } else if (type->kind == KIND_BYTES) {
+        for (uint32_t i = 0; i < type->size; i++)
+            g_string_append_printf(words, "%02x", bytes[i]);
+    } else {
+        for (uint32_t i = 0; i < type->field_count; i++) {
+            uint64_t field = 0;
+            memcpy(&field, bytes + type->fields[i].offset, type->fields[i].size);
+            g_string_append_printf(words, "%s%" PRIu64,
+                                   i                       ? ", "
+                                   : type->field_count > 1 ? "("
+                                                           : "",
+                                   field);
+        }
+        g_string_append(words, type->field_count > 1 ? ")" : "");
+    }
+    return g_string_free(words, false);
 }

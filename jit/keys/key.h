@@ -1,9 +1,40 @@
-/* What a key word means: how it is hashed, and when two are equal. */
+/* Keys in generated code. One that is a struct must be a place, since it is read by address. */
 #pragma once
 
 #include "jit/generator.h"
 
-/* Defines the generator's `hash` and `equal`. */
+/* ---- key.c: the type, its hash and its equality ---- */
+
+/* Defines the generator's `key`, `hash` and `equal`. */
 void key_define(struct generator *generator);
-/* For a message: "the key 7", or the start of a text in quotes. */
-char *key_in_words(const struct key_type *type, uint64_t word);
+/* Adds a key as a parameter of the open function, by address if it is a struct. */
+ir_val *key_param(const struct generator *generator, const char *name);
+/* The same for a map's operations: by value, and made fit for the variant's equality. */
+ir_val *key_operand(const struct generator *generator);
+/* Whether a key is 4 or 8 bytes without padding, so that a vector holds several. */
+bool key_fills_lane(const struct key_type *type);
+/* Whether the variant's equality is also one comparison of such lanes. */
+bool key_compares_as_lane(const struct variant *variant);
+/* For a message: "the key 7", "the key (3, 4)", or the start of a text in quotes. */
+char *key_in_words(const struct key_type *type, const void *key);
+
+/* ---- words.c: a key as the IR_U64 words of key_type_word ---- */
+
+ir_val *key_word(const struct generator *generator, ir_val *key, uint32_t index);
+/* Bits outside the fields are dropped. */
+void key_set_word(const struct generator *generator, ir_val *place, uint32_t index, ir_val *word);
+void key_xor_word(const struct generator *generator, ir_val *place, uint32_t index, ir_val *word);
+void key_zero_padding(const struct generator *generator, ir_val *place);
+/* New variables: the key of all zeros, and the one whose first word alone is set. */
+ir_val *key_zero(const struct generator *generator);
+ir_val *key_of_word(const struct generator *generator, ir_val *word);
+/* ir_barrier for a key. */
+ir_val *key_barrier(const struct generator *generator, ir_val *key);
+/* Whether the key, read as one long number, is less than `limit`. */
+ir_val *key_is_below(const struct generator *generator, ir_val *key, uint64_t limit);
+ir_val *key_words_equal(const struct generator *generator, ir_val *a, ir_val *b);
+
+/* ---- fold.c ---- */
+
+/* key_type_fold, as a variable. */
+ir_val *key_fold(const struct generator *generator, ir_val *key);

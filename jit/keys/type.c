@@ -86,3 +86,36 @@ bool key_type_is_compound(const struct key_type *type)
 {
     return type->field_count > 1 || type->kind == KIND_BYTES;
 }
+
+bool key_type_has_padding(const struct key_type *type)
+{
+    uint32_t bytes = 0;
+    for (uint32_t i = 0; i < type->field_count; i++)
+        bytes += type->fields[i].size;
+    return bytes < type->size;
+}
+
+uint32_t key_type_words(const struct key_type *type)
+{
+    return (type->size + 7) / 8;
+}
+
+uint64_t key_type_mask(const struct key_type *type, uint32_t index)
+{
+    uint64_t mask = 0;
+    for (const struct key_field *field = type->fields; field < type->fields + type->field_count;
+         field++) {
+        const uint32_t from = MAX(field->offset, 8 * index),
+                       to = MIN(field->offset + field->size, 8 * index + 8);
+        if (from < to)
+            mask |= UINT64_MAX >> (64 - 8 * (to - from)) << 8 * (from % 8);
+    }
+    return mask;
+}
+
+uint64_t key_type_word(const struct key_type *type, const void *key, uint32_t index)
+{
+    uint64_t word = 0;
+    memcpy(&word, (const uint8_t *)key + 8 * index, MIN(type->size - 8 * index, 8));
+    return word & key_type_mask(type, index);
+}

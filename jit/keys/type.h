@@ -37,3 +37,12 @@ extern const struct key_type integer_key_type, text_key_type;
 const struct key_type *key_type_named(const char *name, GError **error);
 /* Whether a C program would hold it in a struct or an array. */
 bool key_type_is_compound(const struct key_type *type);
+bool key_type_has_padding(const struct key_type *type);
+
+/* A key as 64-bit words, in which its padding and whatever follows it count as zeros. */
+uint32_t key_type_words(const struct key_type *type);
+uint64_t key_type_word(const struct key_type *type, const void *key, uint32_t index);
+/* The bits of a word that belong to fields. */
+uint64_t key_type_mask(const struct key_type *type, uint32_t index);
+/* The one word that a built-in hash sees of a key; see fold.c. */
+uint64_t key_type_fold(const struct key_type *type, const void *key);

@@ -1,5 +1,5 @@
 /*
- * Buckets of four whole keys, compared in one AVX2 instruction. A key whose bucket is full goes to
+ * Buckets of whole keys, four or eight to one AVX2 comparison. A key whose bucket is full goes to
  * the next one, and each bucket that it passes counts it, as in Folly's F14.
  *
  *   keys    | a b c d | e 0 0 0 | 0 f 0 0 | ...     0 marks an empty slot
@@ -7,33 +7,39 @@
  *
  * A search ends at a bucket whose count is 0, so there are no tombstones. A count stops at 255 and
  * stays there; erasing a key behind it is then charged like a tombstone, which brings a rebuild.
- * Word values follow their bucket's keys, so that a bucket is one cache line.
+ * Values of the keys' size follow their bucket's keys, so that a bucket is one cache line.
  */
+#include "jit/keys/key.h"
 #include "jit/tables/slots/slots.h"
 
-enum { BUCKET = 4, SATURATED = UINT8_MAX };
+enum { SATURATED = UINT8_MAX };
 
-static ir_val *match(const struct slots *s, ir_val *bucket, ir_val *word)
+static ir_val *match(const struct slots *s, ir_val *bucket, ir_val *key)
 {
-    return slots_match_keys(s, ir_mul(bucket, BUCKET), word);
+    return slots_match_key(s, ir_mul(bucket, s->group), key);
 }
 
-static ir_val *slot_at(ir_val *bucket, ir_val *lane)
+static ir_val *vacancies(const struct slots *s, ir_val *bucket)
 {
-    return ir_add(ir_mul(bucket, BUCKET), lane);
+    return slots_match_empty(s, ir_mul(bucket, s->group));
+}
+
+static ir_val *slot_at(const struct slots *s, ir_val *bucket, ir_val *lane)
+{
+    return ir_add(ir_mul(bucket, s->group), lane);
 }
 
 static void emit_search_bucket(const struct slots *s, ir_val *bucket, ir_val *key)
 {
-    if (slots_compare_words(s)) {
+    if (slots_compare_lanes(s)) {
         ir_val *hits = ir_let("hits", match(s, bucket, key));
         IR_IF (ir_ne(hits, 0))
-            slots_found(s, slot_at(bucket, ir_trailing_zeros(hits)));
+            slots_found(s, slot_at(s, bucket, ir_trailing_zeros(hits)));
         return;
     }
-    IR_FOR (s->ir, lane, BUCKET) {
-        ir_val *slot = ir_let("slot", slot_at(bucket, lane));
-        IR_IF (slots_holds_key(s, slot))
+    IR_FOR (s->ir, lane, s->group) {
+        ir_val *slot = ir_let("slot", slot_at(s, bucket, lane));
+        IR_IF (slots_occupied(s, slot))
             slots_try(s, slot, slots_key(s, slot), key);
     }
 }
@@ -47,7 +53,7 @@ static void emit_search(const struct slots *s, ir_val *key, ir_val *mixed)
         emit_search_bucket(s, bucket, key);
         IR_IF (ir_likely(ir_eq(slots_control(s, bucket), 0)))
             slots_missing(s, NULL);
-        ir_set(bucket, slots_wrap(s, ir_add(bucket, 1)));
+        ir_set(bucket, slots_after(s, bucket));
         IR_IF (ir_eq(bucket, home))
             slots_missing(s, NULL);
     }
@@ -57,28 +63,29 @@ static void emit_claim(const struct slots *s, ir_val *slot, ir_val *mixed)
 {
     ir_val *bucket = ir_let("bucket", slots_home(s, mixed));
     IR_LOOP (s->ir) {
-        ir_val *vacant = ir_let("vacant", match(s, bucket, ir_u64(s->ir, SLOTS_EMPTY)));
+        ir_val *vacant = ir_let("vacant", vacancies(s, bucket));
         IR_IF (ir_likely(ir_ne(vacant, 0))) {
-            ir_set(slot, slot_at(bucket, ir_trailing_zeros(vacant)));
+            ir_set(slot, slot_at(s, bucket, ir_trailing_zeros(vacant)));
             ir_break(s->ir);
         }
         slots_count_probe(s);
         ir_val *passed = slots_control(s, bucket);
         ir_add_to(passed, ir_cast(IR_U8, ir_ne(passed, SATURATED)));
-        ir_set(bucket, slots_wrap(s, ir_add(bucket, 1)));
+        ir_set(bucket, slots_after(s, bucket));
     }
 }
 
 static void emit_vacate(const struct slots *s, ir_val *slot, ir_val *mixed)
 {
-    ir_val *bucket = ir_let("bucket", slots_home(s, mixed));
+    ir_val *bucket =
+        ir_let("bucket", slots_home(s, mixed ? mixed : slots_remix(s, slots_key(s, slot))));
     ir_val *stuck = ir_let("stuck", ir_constant(s->ir, IR_BOOL, false));
-    IR_WHILE (ir_unlikely(ir_ne(bucket, ir_div(slot, BUCKET)))) {
+    IR_WHILE (ir_unlikely(ir_ne(bucket, ir_div(slot, s->group)))) {
         IR_IF (ir_eq(slots_control(s, bucket), SATURATED))
             ir_set(stuck, true);
         IR_ELSE (s->ir)
             ir_sub_from(slots_control(s, bucket), 1);
-        ir_set(bucket, slots_wrap(s, ir_add(bucket, 1)));
+        ir_set(bucket, slots_after(s, bucket));
     }
     IR_IF (ir_unlikely(stuck))
         slots_add_tombstone(s);
@@ -106,16 +113,15 @@ static void emit_quick_contains(const struct slots *s, ir_val *key, ir_val *mixe
 static void emit_quick_increment(const struct slots *s, ir_val *key, ir_val *mixed)
 {
     ir_val *bucket = ir_let("bucket", slots_home(s, mixed));
-    ir_val *vacant = ir_let(
-        "vacant", ir_and(match(s, bucket, ir_u64(s->ir, SLOTS_EMPTY)), nothing_passed(s, bucket)));
+    ir_val *vacant = ir_let("vacant", ir_and(vacancies(s, bucket), nothing_passed(s, bucket)));
     ir_comment(s->ir, "The lowest bit is the key's own slot or, failing that, a vacant one.");
-    ir_val *choices = ir_let("choices", ir_add(match(s, bucket, key), ir_shl(vacant, BUCKET)));
+    ir_val *choices = ir_let("choices", ir_add(match(s, bucket, key), ir_shl(vacant, s->group)));
     IR_IF (ir_likely(ir_both(ir_ne(choices, 0), slots_has_room(s)))) {
         slots_count_probe(s);
         ir_val *choice = ir_let("choice", ir_trailing_zeros(choices));
-        ir_val *slot = ir_let("slot", slot_at(bucket, ir_rem(choice, BUCKET)));
+        ir_val *slot = ir_let("slot", slot_at(s, bucket, ir_rem(choice, s->group)));
         ir_set(slots_key(s, slot), key);
-        ir_add_to(slots_field(s, "size"), ir_div(choice, BUCKET));
+        ir_add_to(slots_field(s, "size"), ir_div(choice, s->group));
         ir_add_to(slots_value(s, slot), 1);
         ir_return(s->ir, true);
     }
@@ -127,10 +133,10 @@ static void emit_quick_decrement(const struct slots *s, ir_val *key, ir_val *mix
     ir_val *hits = ir_let("hits", match(s, bucket, key));
     IR_IF (ir_likely(ir_ne(hits, 0))) {
         slots_count_probe(s);
-        ir_val *slot = ir_let("slot", slot_at(bucket, ir_trailing_zeros(hits)));
+        ir_val *slot = ir_let("slot", slot_at(s, bucket, ir_trailing_zeros(hits)));
         ir_val *before = ir_let("before", slots_value(s, slot));
         ir_val *gone = ir_let("gone", ir_opaque(ir_cast(IR_U64, ir_eq(before, 1))));
-        ir_set(slots_key(s, slot), ir_and(key, ir_sub(gone, 1)));
+        slots_set_masked(s, slot, key, ir_sub(gone, 1));
         ir_sub_from(slots_field(s, "size"), gone);
         ir_set(slots_value(s, slot), ir_sub(before, 1));
         ir_leave(s->ir);
@@ -139,22 +145,19 @@ static void emit_quick_decrement(const struct slots *s, ir_val *key, ir_val *mix
 
 static const char *caveat(const struct variant *variant)
 {
-    if (variant_compares_words(variant))
+    if (key_compares_as_lane(variant))
         return NULL;
-    return "bucket compares its keys one by one here, because only inline equality of integers can "
-           "compare four at once.";
+    return "bucket compares its keys one by one here, because only inline equality of 4-byte or "
+           "8-byte keys can compare several at once.";
 }
 
 static const struct probing probing = {
-    .group = BUCKET,
-    .adjacent_keys = BUCKET,
+    .group = GROUP_OF_LANES,
     .markers = 1,
     .control = CONTROL_PER_GROUP,
     .emit_search = emit_search,
     .emit_claim = emit_claim,
     .emit_vacate = emit_vacate,
-    .occupied = slots_holds_key,
-    .occupied_16 = slots_hold_keys,
     .emit_quick_contains = emit_quick_contains,
     .emit_quick_increment = emit_quick_increment,
     .emit_quick_decrement = emit_quick_decrement,
@@ -162,7 +165,7 @@ static const struct probing probing = {
 
 const struct table bucket_table = {
     .name = "bucket",
-    .summary = "buckets of four whole keys, compared in one AVX2 instruction",
+    .summary = "buckets of four or eight whole keys, compared in one AVX2 instruction",
     .default_load = 0.5,
     .define = slots_define,
     .caveat = caveat,

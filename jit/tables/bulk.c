@@ -1,6 +1,7 @@
 #include "jit/tables/bulk.h"
 
 #include "jit/counters.h"
+#include "jit/keys/key.h"
 
 ir_val *map_peek(struct map map, ir_val *key)
 {
@@ -40,11 +41,12 @@ ir_function *map_scan_function(const struct map_type *type, bool by_value)
     return map_operation(type, IR_U64, "scan_keys", "The next batch of keys.");
 }
 
-struct map_scan map_scan_params(ir_module *ir, bool by_value)
+struct map_scan map_scan_params(const struct map_type *type, bool by_value)
 {
+    ir_module *ir = type->generator->ir;
     struct map_scan scan;
     scan.cursor = ir_deref(ir_param(ir, "cursor", ir_pointer(ir, IR_U64)));
-    scan.out = ir_param(ir, "out", ir_pointer(ir, IR_U64));
+    scan.out = ir_param(ir, "out", ir_pointer(ir, type->generator->key));
     scan.wanted = by_value ? ir_param(ir, "wanted", IR_U64) : NULL;
     scan.count = ir_let("count", ir_u64(ir, 0));
     return scan;
@@ -84,10 +86,10 @@ static ir_function *derive_scan(const struct map_type *type, bool by_value)
     ir_function *function = map_scan_function(type, by_value);
     IR_BODY (function) {
         const struct map map = map_param(type);
-        const struct map_scan scan = map_scan_params(ir, by_value);
+        const struct map_scan scan = map_scan_params(type, by_value);
         /* Not every table can be asked again after its last entry. */
         IR_WHILE (ir_both(ir_lt(scan.count, MAP_SCAN_BATCH), ir_ne(scan.cursor, UINT64_MAX))) {
-            ir_val *key = ir_let("key", ir_u64(ir, 0));
+            ir_val *key = key_zero(type->generator);
             ir_val *value = ir_let(
                 "value", ir_call(type->next, map.self, ir_address(scan.cursor), ir_address(key)));
             IR_IF (ir_eq(value, 0))
@@ -108,18 +110,21 @@ static void derive_counting(struct map_type *type)
     IR_BODY (type->peek) {
         const struct map map = map_param(type);
         map_return_peeked(
-            type, ir_let("found", ir_call(type->find, map.self, ir_param(ir, "key", IR_U64))));
+            type, ir_let("found",
+                         ir_call(type->find, map.self, ir_param(ir, "key", type->generator->key))));
     }
+    if (!map_has_numbers(type))
+        return;
     type->increment = map_function(type, IR_INLINE, IR_BOOL, "increment", NULL);
     IR_BODY (type->increment) {
         const struct map map = map_param(type);
-        map_return_incremented(
-            ir_let("stored", ir_call(type->upsert, map.self, ir_param(ir, "key", IR_U64))));
+        map_return_incremented(ir_let(
+            "stored", ir_call(type->upsert, map.self, ir_param(ir, "key", type->generator->key))));
     }
     type->decrement = map_function(type, IR_INLINE, IR_VOID, "decrement", NULL);
     IR_BODY (type->decrement) {
         const struct map map = map_param(type);
-        ir_val *key = ir_param(ir, "key", IR_U64);
+        ir_val *key = ir_param(ir, "key", type->generator->key);
         ir_val *value = ir_deref(ir_let("found", ir_call(type->find, map.self, key)));
         ir_sub_from(value, 1);
         IR_IF (ir_eq(value, 0))
@@ -129,10 +134,10 @@ static void derive_counting(struct map_type *type)
 
 void map_complete(struct map_type *type)
 {
-    if (!type->peek)
+    if (!type->peek && !ir_is_struct(type->value))
         derive_counting(type);
     if (!type->scan_keys)
         type->scan_keys = derive_scan(type, false);
-    if (!type->scan_values && type->value_size != MAP_SET)
+    if (!type->scan_values && map_has_numbers(type))
         type->scan_values = derive_scan(type, true);
 }

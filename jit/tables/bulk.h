@@ -12,7 +12,7 @@ enum {
     MAP_SCAN_MAX_VALUE = 8,
 };
 
-/* Each runs at once and counts as one operation. */
+/* Each runs at once and counts as one operation. The values must be numbers. */
 /* The key's value as an IR_U64, or 0 if it is absent. In a set, 1 if it is present. */
 ir_val *map_peek(struct map map, ir_val *key);
 /* Adds 1 to the value, inserting the key if need be. False when out of memory. */
@@ -38,7 +38,7 @@ struct map_scan {
 };
 ir_function *map_scan_function(const struct map_type *type, bool by_value);
 /* Adds the parameters that follow the map. */
-struct map_scan map_scan_params(ir_module *ir, bool by_value);
+struct map_scan map_scan_params(const struct map_type *type, bool by_value);
 /* Adds the key to the batch if its value is wanted. */
 void map_scan_offer(struct map_scan scan, ir_val *key, ir_val *value);
 /* The body of peek, given what find gave. */

@@ -14,12 +14,17 @@ static void emit_search(const struct slots *s, ir_val *key, ir_val *mixed)
     ir_val *slot = ir_let("slot", slots_home(s, mixed));
     IR_LOOP (s->ir) {
         slots_count_probe(s);
-        ir_val *seen = ir_let("seen", slots_key(s, slot));
-        IR_IF (ir_eq(seen, SLOTS_EMPTY))
+        ir_val *seen = slots_look(s, slot);
+        IR_IF (slots_is_below(s, seen, 1))
             slots_missing(s, slot);
         slots_try(s, slot, seen, key);
-        ir_set(slot, slots_wrap(s, ir_add(slot, 1)));
+        ir_set(slot, slots_after(s, slot));
     }
+}
+
+static ir_val *displacement(const struct slots *s, ir_val *slot)
+{
+    return slots_distance(s, slots_home(s, slots_remix(s, slots_key(s, slot))), slot);
 }
 
 static void emit_vacate(const struct slots *s, ir_val *slot, ir_val *mixed G_GNUC_UNUSED)
@@ -27,15 +32,13 @@ static void emit_vacate(const struct slots *s, ir_val *slot, ir_val *mixed G_GNU
     ir_val *hole = ir_let("hole", slot);
     ir_val *later = ir_let("later", slot);
     IR_LOOP (s->ir) {
-        ir_set(later, slots_wrap(s, ir_add(later, 1)));
-        ir_val *seen = ir_let("seen", slots_key(s, later));
-        IR_IF (ir_eq(seen, SLOTS_EMPTY))
+        ir_set(later, slots_after(s, later));
+        IR_IF (ir_not(slots_occupied(s, later)))
             ir_break(s->ir);
         slots_count_probe(s);
         ir_comment(s->ir, "An entry may fill the hole unless its home lies after the hole.");
-        ir_val *from_home =
-            ir_let("from_home", slots_wrap(s, ir_sub(later, slots_home_of(s, seen))));
-        IR_IF (ir_ge(from_home, slots_wrap(s, ir_sub(later, hole)))) {
+        ir_val *from_home = ir_let("from_home", displacement(s, later));
+        IR_IF (ir_ge(from_home, slots_distance(s, hole, later))) {
             slots_move(s, hole, later);
             ir_set(hole, later);
         }
@@ -45,13 +48,11 @@ static void emit_vacate(const struct slots *s, ir_val *slot, ir_val *mixed G_GNU
 
 static const struct probing probing = {
     .group = 1,
-    .adjacent_keys = 1,
     .markers = 1,
     .claims_where_search_ends = true,
     .emit_search = emit_search,
     .emit_vacate = emit_vacate,
-    .occupied = slots_holds_key,
-    .occupied_16 = slots_hold_keys,
+    .displacement = displacement,
 };
 
 const struct table linear_table = {

@@ -1,15 +1,56 @@
 #include "jit/tables/map.h"
 
 #include "jit/counters.h"
+#include "jit/keys/key.h"
 #include "jit/tables/bulk.h"
 #include "jit/tables/table.h"
+
+static const ir_type *define_value(ir_module *ir, const char *name, uint64_t size)
+{
+    if (size == MAP_SET || ir_unsigned(size))
+        return ir_unsigned(MAX(size, 1));
+    const uint64_t alignment = MIN(size & -size, 8);
+    ir_type *value = ir_struct(ir, ir_format(ir, "%s_value", name));
+    ir_add_field(value, "parts", ir_array(ir, ir_unsigned(alignment), (uint32_t)(size / alignment)),
+                 NULL);
+    return value;
+}
+
+static void derive_iterator(struct map_type *type)
+{
+    ir_module *ir = type->generator->ir;
+    ir_type *iterator = ir_struct(ir, ir_format(ir, "%s_iterator", type->name));
+    ir_add_field(iterator, "cursor", IR_U64, NULL);
+    type->iterator = iterator;
+    type->advance = map_function(type, IR_INLINE, ir_pointer(ir, type->value), "advance", NULL);
+    IR_BODY (type->advance) {
+        const struct map map = map_param(type);
+        ir_val *cursor = ir_address(ir_field(map_iterator_param(type), "cursor"));
+        ir_val *key = ir_param(ir, "key", ir_pointer(ir, type->generator->key));
+        ir_return(ir, ir_call(type->next, map.self, cursor, key));
+    }
+}
+
+static void derive_begin(struct map_type *type)
+{
+    type->begin = map_function(type, IR_INLINE, IR_VOID, "begin", NULL);
+    IR_BODY (type->begin) {
+        map_param(type);
+        ir_zero(map_iterator_param(type));
+    }
+}
 
 const struct map_type *map_define(const struct generator *generator, const char *name,
                                   uint64_t value_size)
 {
     struct map_type *type = ir_allocate(generator->ir, sizeof *type);
     *type = (struct map_type){.generator = generator, .name = name, .value_size = value_size};
+    type->value = define_value(generator->ir, name, value_size);
     generator->variant->table->define(type);
+    if (!type->iterator)
+        derive_iterator(type);
+    if (!type->begin)
+        derive_begin(type);
     map_complete(type);
     return type;
 }
@@ -35,6 +76,12 @@ struct map map_param(const struct map_type *type)
 {
     ir_module *ir = type->generator->ir;
     return (struct map){type, ir_param(ir, "map", ir_pointer(ir, type->layout))};
+}
+
+ir_val *map_iterator_param(const struct map_type *type)
+{
+    ir_module *ir = type->generator->ir;
+    return ir_deref(ir_param(ir, "iterator", ir_pointer(ir, type->iterator)));
 }
 
 struct map map_new(const struct map_type *type)
@@ -99,15 +146,48 @@ ir_val *map_erase(struct map map, ir_val *key)
     return map_operate(map, map.type->erase, key, "erased");
 }
 
+void map_store(const struct map_type *type, ir_val *pointer, ir_val *word)
+{
+    if (map_has_numbers(type)) {
+        ir_set(ir_deref(pointer), ir_cast(type->value, word));
+        return;
+    }
+    word = ir_let("word", word);
+    for (uint32_t offset = 0; offset < type->value_size; offset += 8)
+        ir_store(ir_bytes_at(pointer, offset), (uint32_t)MIN(type->value_size - offset, 8), word);
+}
+
+ir_val *map_load(const struct map_type *type, ir_val *pointer)
+{
+    if (type->value_size == MAP_SET)
+        return ir_u64(type->generator->ir, 0);
+    if (!map_has_numbers(type))
+        return ir_load(pointer, (uint32_t)MIN(type->value_size, 8));
+    ir_val *word = ir_cast(IR_U64, ir_deref(pointer));
+    return ir_size_of(type->value) > type->value_size
+               ? ir_and(word, map_value_mask(type->value_size))
+               : word;
+}
+
+uint64_t map_value_mask(uint64_t value_size)
+{
+    return value_size >= 8 ? UINT64_MAX : (UINT64_C(1) << 8 * value_size) - 1;
+}
+
+bool map_has_numbers(const struct map_type *type)
+{
+    return type->value_size != MAP_SET && !ir_is_struct(type->value);
+}
+
 struct map_entry map_open_each(struct map map)
 {
     ir_module *ir = map.type->generator->ir;
     ir_val *cursor = ir_let("cursor", ir_u64(ir, 0));
     ir_open_loop(ir, NULL);
-    ir_val *key = ir_let("key", ir_u64(ir, 0));
+    ir_val *key = key_zero(map.type->generator);
     ir_val *value =
         ir_let("value", ir_call(map.type->next, map.self, ir_address(cursor), ir_address(key)));
     IR_IF (ir_eq(value, 0))
         ir_break(ir);
-    return (struct map_entry){key, ir_deref(value)};
+    return (struct map_entry){key, value};
 }

@@ -14,17 +14,27 @@ struct map_type {
     const char *name;
     uint64_t value_size;
 
+    /* An integer where one has that size, and else a struct. A table may choose a wider one. */
+    const ir_type *value;
+
     /* Filled in by the table. Each function takes a pointer to `layout` first. */
     const ir_type *layout;
-    const ir_type *value; /* may be wider than was asked for */
-    ir_function *init;    /* bool (entries): from zeroed memory */
+    ir_function *init;    /* bool (entries): from zeroed memory; 0 entries take no memory */
     ir_function *destroy; /* void (): also safe on zeroed memory */
     ir_function *reserve; /* bool (entries) */
     ir_function *size;    /* uint64_t () */
     ir_function *find;    /* value *(key): NULL when absent */
     ir_function *upsert;  /* value *(key): a new value is 0; NULL when out of memory */
     ir_function *erase;   /* bool (key) */
-    ir_function *next;    /* value *(uint64_t *cursor, uint64_t *key): from 0; NULL at the end */
+    ir_function *next;    /* value *(uint64_t *cursor, key *): from 0; NULL at the end */
+    /* Where a table has no iterator of its own, one is built on `next`. */
+    const ir_type *iterator;
+    ir_function *begin;   /* void (iterator *): zeroes it, unless the table says otherwise */
+    ir_function *advance; /* value *(iterator *, key *): NULL at the end */
+    /* NULL in a table that cannot do them. */
+    ir_function *erase_at; /* void (iterator *): the entry just given; skips and repeats nothing */
+    ir_function *clear;    /* void (): keeps the room */
+    ir_function *key_of;   /* key *(value *): the stored key, which only an equal may replace */
     /* Optional; see bulk.h. The first three come together. */
     ir_function *peek, *increment, *decrement, *scan_keys, *scan_values, *prefetch;
 };
@@ -44,6 +54,8 @@ ir_function *map_operation(const struct map_type *type, const ir_type *result, c
                            const char *purpose);
 /* Adds the map as a parameter of the open function. */
 struct map map_param(const struct map_type *type);
+/* Likewise a pointer to an iterator; gives the iterator as a place. */
+ir_val *map_iterator_param(const struct map_type *type);
 
 /* A map in memory of its own. Its `self` is NULL when out of memory, which map_delete accepts. */
 struct map map_new(const struct map_type *type);
@@ -61,8 +73,16 @@ ir_val *map_find(struct map map, ir_val *key);
 ir_val *map_upsert(struct map map, ir_val *key);
 ir_val *map_erase(struct map map, ir_val *key);
 
+/* Fills a value with the word's bytes, over and over. */
+void map_store(const struct map_type *type, ir_val *pointer, ir_val *word);
+/* The first eight bytes of a value, or all that it has: what was stored, under map_value_mask. */
+ir_val *map_load(const struct map_type *type, ir_val *pointer);
+uint64_t map_value_mask(uint64_t value_size);
+/* Whether the values are integers, which can be counted with. */
+bool map_has_numbers(const struct map_type *type);
+
 struct map_entry {
-    ir_val *key, *value; /* the value is a place */
+    ir_val *key, *value; /* variables; the value is a pointer */
 };
 struct map_entry map_open_each(struct map map);
 /* Visits every entry. The block must not add or remove keys of this map. */

@@ -20,23 +20,22 @@ static void emit_search(const struct slots *s, ir_val *key, ir_val *mixed)
     ir_val *reusable = ir_let("reusable", ir_u64(s->ir, NO_SLOT));
     IR_LOOP (s->ir) {
         slots_count_probe(s);
-        ir_val *seen = ir_let("seen", slots_key(s, slot));
-        IR_IF (ir_gt(seen, TOMBSTONE))
+        ir_val *seen = slots_look(s, slot);
+        IR_IF (ir_not(slots_is_below(s, seen, TOMBSTONE + 1)))
             slots_try(s, slot, seen, key);
         IR_ELSE (s->ir) {
             IR_IF (ir_eq(reusable, NO_SLOT))
                 ir_set(reusable, slot);
-            IR_IF (ir_eq(seen, SLOTS_EMPTY))
+            IR_IF (slots_is_below(s, seen, 1))
                 slots_missing(s, reusable);
         }
-        ir_add_to(step, 1);
-        ir_set(slot, slots_wrap(s, ir_add(slot, step)));
+        slots_jump(s, slot, step);
     }
 }
 
 static void emit_claim(const struct slots *s, ir_val *slot, ir_val *mixed G_GNUC_UNUSED)
 {
-    slots_reuse_tombstone(s, ir_eq(slots_key(s, slot), TOMBSTONE));
+    slots_reuse_tombstone(s, ir_not(slots_is_below(s, slots_key(s, slot), TOMBSTONE)));
 }
 
 static void emit_vacate(const struct slots *s, ir_val *slot, ir_val *mixed G_GNUC_UNUSED)
@@ -47,14 +46,11 @@ static void emit_vacate(const struct slots *s, ir_val *slot, ir_val *mixed G_GNU
 
 static const struct probing probing = {
     .group = 1,
-    .adjacent_keys = 1,
     .markers = 2,
     .claims_where_search_ends = true,
     .emit_search = emit_search,
     .emit_claim = emit_claim,
     .emit_vacate = emit_vacate,
-    .occupied = slots_holds_key,
-    .occupied_16 = slots_hold_keys,
 };
 
 const struct table quadratic_table = {

@@ -13,14 +13,14 @@ enum { SATURATED = UINT8_MAX };
 
 static ir_val *probes_between(const struct slots *s, ir_val *home, ir_val *slot)
 {
-    return ir_add(slots_wrap(s, ir_sub(slot, home)), 1);
+    return ir_add(slots_distance(s, home, slot), 1);
 }
 
 static ir_val *emit_probes_at(const struct slots *s, ir_val *slot)
 {
     ir_val *probes = ir_let("theirs", ir_cast(IR_U64, slots_control(s, slot)));
     IR_IF (ir_unlikely(ir_eq(probes, SATURATED)))
-        ir_set(probes, probes_between(s, slots_home_of(s, slots_key(s, slot)), slot));
+        ir_set(probes, probes_between(s, slots_home(s, slots_remix(s, slots_key(s, slot))), slot));
     return probes;
 }
 
@@ -44,7 +44,7 @@ static void emit_search(const struct slots *s, ir_val *key, ir_val *mixed)
         IR_IF (ir_eq(theirs, ours))
             slots_try(s, slot, slots_key(s, slot), key);
         ir_add_to(ours, 1);
-        ir_set(slot, slots_wrap(s, ir_add(slot, 1)));
+        ir_set(slot, slots_after(s, slot));
     }
 }
 
@@ -54,10 +54,10 @@ static void emit_claim(const struct slots *s, ir_val *slot, ir_val *mixed)
     ir_val *end = ir_let("end", slot);
     IR_WHILE (ir_ne(slots_control(s, end), SLOTS_EMPTY)) {
         slots_count_probe(s);
-        ir_set(end, slots_wrap(s, ir_add(end, 1)));
+        ir_set(end, slots_after(s, end));
     }
     IR_WHILE (ir_ne(end, slot)) {
-        ir_val *before = ir_let("before", slots_wrap(s, ir_sub(end, 1)));
+        ir_val *before = ir_let("before", slots_before(s, end));
         slots_move(s, end, before);
         emit_record_probes(s, end, ir_add(ir_cast(IR_U64, slots_control(s, before)), 1));
         ir_set(end, before);
@@ -69,7 +69,7 @@ static void emit_vacate(const struct slots *s, ir_val *slot, ir_val *mixed G_GNU
 {
     ir_val *hole = ir_let("hole", slot);
     IR_LOOP (s->ir) {
-        ir_val *later = ir_let("later", slots_wrap(s, ir_add(hole, 1)));
+        ir_val *later = ir_let("later", slots_after(s, hole));
         ir_val *theirs = emit_probes_at(s, later);
         IR_IF (ir_le(theirs, 1))
             ir_break(s->ir);
@@ -80,6 +80,11 @@ static void emit_vacate(const struct slots *s, ir_val *slot, ir_val *mixed G_GNU
     }
     ir_set(slots_control(s, hole), SLOTS_EMPTY);
     slots_clear(s, hole, SLOTS_EMPTY);
+}
+
+static ir_val *displacement(const struct slots *s, ir_val *slot)
+{
+    return ir_sub(emit_probes_at(s, slot), 1);
 }
 
 static ir_val *occupied(const struct slots *s, ir_val *slot)
@@ -94,12 +99,12 @@ static ir_val *occupied_16(const struct slots *s, ir_val *first)
 
 static const struct probing probing = {
     .group = 1,
-    .adjacent_keys = 1,
     .control = CONTROL_PER_SLOT,
     .claims_where_search_ends = true,
     .emit_search = emit_search,
     .emit_claim = emit_claim,
     .emit_vacate = emit_vacate,
+    .displacement = displacement,
     .occupied = occupied,
     .occupied_16 = occupied_16,
 };

@@ -27,12 +27,6 @@ static ir_val *occupied_16(const struct slots *s, ir_val *first)
     return ir_top_bits(ir_address(slots_control(s, first)));
 }
 
-static void emit_next_group(const struct slots *s, ir_val *group, ir_val *step)
-{
-    ir_add_to(step, 1);
-    ir_set(group, slots_wrap(s, ir_add(group, step)));
-}
-
 static void emit_search(const struct slots *s, ir_val *key, ir_val *mixed)
 {
     ir_val *tag = ir_let("tag", tag_of(s, mixed));
@@ -50,7 +44,7 @@ static void emit_search(const struct slots *s, ir_val *key, ir_val *mixed)
         }
         IR_IF (ir_likely(ir_ne(slots_match_control(s, first, SLOTS_EMPTY), 0)))
             slots_missing(s, NULL);
-        emit_next_group(s, group, step);
+        slots_jump(s, group, step);
     }
 }
 
@@ -66,7 +60,7 @@ static void emit_claim(const struct slots *s, ir_val *slot, ir_val *mixed)
             ir_break(s->ir);
         }
         slots_count_probe(s);
-        emit_next_group(s, group, step);
+        slots_jump(s, group, step);
     }
     slots_reuse_tombstone(s, ir_eq(slots_control(s, slot), TOMBSTONE));
     ir_set(slots_control(s, slot), tag_of(s, mixed));
@@ -86,7 +80,6 @@ static void emit_vacate(const struct slots *s, ir_val *slot, ir_val *mixed G_GNU
 
 static const struct probing probing = {
     .group = GROUP,
-    .adjacent_keys = 1,
     .control = CONTROL_PER_SLOT,
     .emit_search = emit_search,
     .emit_claim = emit_claim,

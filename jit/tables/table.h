@@ -1,5 +1,8 @@
-/* Table designs. A new one is a file with a struct table and a row in table.c. */
+/* Table designs. A new one is a file with a struct table and a row in registry.c. */
 #pragma once
+
+#include <glib.h>
+#include <stdbool.h>
 
 struct map_type;
 struct variant;
@@ -9,6 +12,8 @@ struct table {
     double default_load;
     /* Fills in the type's layout and operations. */
     void (*define)(struct map_type *type);
+    /* Optional: refuses a variant that the table cannot serve. */
+    bool (*check)(const struct variant *variant, GError **error);
     /* Optional: a sentence that must stand beside this variant's results, or NULL. */
     const char *(*caveat)(const struct variant *variant);
     const struct probing *probing; /* for slots_define */

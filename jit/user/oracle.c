@@ -12,7 +12,7 @@ void oracle_emit(struct generator *generator)
     ir_module *ir = generator->ir;
     const struct variant *variant = generator->variant;
     IR_BODY (ir_function_new(ir, IR_EXPORTED, IR_U64, ORACLE_SYMBOL)) {
-        if (variant->key_type == KEY_TEXT) {
+        if (hash_reads_bytes(variant)) {
             ir_val *data = ir_param(ir, "data", ir_pointer(ir, IR_U8));
             ir_return(ir, variant->hash->emit_text(variant, data, ir_param(ir, "length", IR_U64)));
         } else {
@@ -33,34 +33,42 @@ struct hash oracle_bind(const struct hash *hash, const struct library *library)
 }
 
 /* Among other bytes, which shows up a hash that reads past its key or hashes the address. */
-static uint64_t hash_elsewhere(const struct variant *variant, uint64_t word)
+static uint64_t hash_elsewhere(const struct variant *variant, const uint8_t *key)
 {
     enum { MARGIN = 64 };
-    if (variant->key_type == KEY_INTEGER)
-        return hash_expected(variant, word);
-    const struct text_key *text = text_of_word(word);
+    const struct key_type *type = variant->key_type;
+    if (!hash_reads_bytes(variant))
+        return hash_expected(variant, key);
+    uint64_t words[MAX_KEY_BYTES / 8] = {0};
+    for (uint32_t i = 0; i < key_type_words(type); i++)
+        words[i] = key_type_word(type, key, i);
+    const struct text_key *text = type == KEY_TEXT
+                                      ? text_of_word(words[0])
+                                      : &(struct text_key){(const uint8_t *)words, type->size};
     g_autofree uint8_t *room = g_malloc0(MARGIN + text->length + MARGIN + 1);
     memset(room, '#', MARGIN + text->length + MARGIN);
-    const struct text_key copy = {memcpy(room + MARGIN, text->data, text->length), text->length};
-    return hash_expected(variant, (uintptr_t)&copy);
+    return variant->hash->text_oracle(memcpy(room + MARGIN, text->data, text->length),
+                                      text->length);
 }
 
-bool oracle_check_steady(const struct variant *bound, const uint64_t *words, uint64_t count,
+bool oracle_check_steady(const struct variant *bound, const void *keys, uint64_t count,
                          GError **error)
 {
+    const uint8_t *bytes = keys;
+    const uint32_t size = bound->key_type->size;
     g_autofree uint64_t *first = g_new(uint64_t, count);
     for (uint64_t i = 0; i < count; i++)
-        first[i] = hash_expected(bound, words[i]);
+        first[i] = hash_expected(bound, bytes + i * size);
     for (uint64_t i = 0; i < count; i++) {
-        const uint64_t again = hash_elsewhere(bound, words[i]);
+        const uint64_t again = hash_elsewhere(bound, bytes + i * size);
         if (again == first[i])
             continue;
-        g_autofree char *key = key_in_words(bound->key_type, words[i]);
+        g_autofree char *key = key_in_words(bound->key_type, bytes + i * size);
         return jit_fail(error,
                         "gives different hashes for one key: %016" PRIx64 " and then %016" PRIx64
                         " for %s; a hash may depend on %s alone",
                         first[i], again, key,
-                        bound->key_type == KEY_TEXT ? "the `length` bytes at `data`" : "the key");
+                        hash_reads_bytes(bound) ? "the `length` bytes at `data`" : "the key");
     }
     return true;
 }

@@ -6,6 +6,7 @@
 
 #include "jit/error.h"
 #include "jit/ir/c/c.h"
+#include "jit/keys/key.h"
 #include "jit/memory_account.h"
 #include "jit/support/embed.h"
 #include "jit/user/user.h"
@@ -37,8 +38,8 @@ static GString *unit_including(const char *file, const char *role)
 
 static void append_hash_glue(GString *unit, const struct variant *variant)
 {
-    g_string_append_printf(unit, "#define LAB_FUNCTION %s\n#define LAB_TEXT_KEYS %d\n%s",
-                           variant->hash->function, variant->key_type == KEY_TEXT, hash_glue);
+    g_string_append_printf(unit, "#define LAB_FUNCTION %s\n#define LAB_READS_BYTES %d\n%s",
+                           variant->hash->function, hash_reads_bytes(variant), hash_glue);
 }
 
 /* libgccjit cannot export a function that is always inlined, so the table gets these as C. */
@@ -47,11 +48,13 @@ static struct c_text print_hash_and_equality(const struct generator *generator)
     ir_module *ir = generator->ir;
     ir_function *hash = ir_function_new(ir, IR_INLINE, IR_U64, "hash");
     IR_BODY (hash)
-        ir_return(ir, ir_call(generator->hash, ir_param(ir, "key", IR_U64)));
+        ir_return(ir,
+                  ir_call(generator->hash, key_of_word(generator, ir_param(ir, "word", IR_U64))));
     ir_function *equal = ir_function_new(ir, IR_INLINE, IR_BOOL, "equal");
     IR_BODY (equal) {
-        ir_val *stored = ir_param(ir, "stored", IR_U64);
-        ir_return(ir, ir_call(generator->equal, stored, ir_param(ir, "key", IR_U64)));
+        ir_val *stored = key_of_word(generator, ir_param(ir, "stored", IR_U64));
+        ir_return(ir, ir_call(generator->equal, stored,
+                              key_of_word(generator, ir_param(ir, "word", IR_U64))));
     }
     return c_print(ir, &(struct c_options){.prefix = "lab_variant",
                                            .roots = (ir_function *const[]){hash, equal, NULL}});
@@ -117,8 +120,8 @@ bool user_sources_advise(const struct variant *variant, GError **error)
     g_autoptr(GString) advice = g_string_new("lab expects ");
     if (variant->hash->file)
         g_string_append_printf(advice, "uint64_t %s(%s) for %s keys", variant->hash->function,
-                               variant->key_type == KEY_TEXT ? "const void *data, size_t length"
-                                                             : "uint64_t key",
+                               hash_reads_bytes(variant) ? "const void *data, size_t length"
+                                                         : "uint64_t key",
                                variant->key_type->name);
     if (user_table_file(variant->table))
         g_string_append_printf(advice, "%sa table that defines all that lab_table.h declares",

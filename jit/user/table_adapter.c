@@ -1,7 +1,10 @@
 /* A user's table as a struct table. glue/table.inc defines the functions that it imports. */
+#include "jit/error.h"
+#include "jit/keys/key.h"
 #include "jit/support/intern.h"
 #include "jit/tables/map.h"
 #include "jit/user/user.h"
+#include <inttypes.h>
 
 enum { STORAGE_WORDS = 256 / 8 }; /* LAB_TABLE_MAX_BYTES */
 
@@ -67,7 +70,8 @@ static ir_function *define_operation(const struct map_type *type, const ir_type 
     ir_function *operation = map_operation(type, result, name, NULL);
     IR_BODY (operation) {
         const struct map map = map_param(type);
-        ir_return(ir, call_user(map, result, name, ir_param(ir, "key", IR_U64), NULL));
+        ir_val *key = ir_param(ir, "key", type->generator->key);
+        ir_return(ir, call_user(map, result, name, key_word(type->generator, key, 0), NULL));
     }
     return operation;
 }
@@ -91,7 +95,11 @@ static void define(struct map_type *type)
     IR_BODY (type->next) {
         const struct map map = map_param(type);
         ir_val *cursor = ir_param(ir, "cursor", words);
-        ir_return(ir, call_user(map, words, "next", cursor, ir_param(ir, "key", words)));
+        ir_val *key = ir_deref(ir_param(ir, "key", ir_pointer(ir, type->generator->key)));
+        ir_val *word = ir_let("word", ir_u64(ir, 0));
+        ir_val *value = ir_let("value", call_user(map, words, "next", cursor, ir_address(word)));
+        key_set_word(type->generator, key, 0, word);
+        ir_return(ir, value);
     }
 }
 
@@ -100,12 +108,28 @@ static const char *caveat(const struct variant *variant G_GNUC_UNUSED)
     return "This table chooses its own slots and load, and its probes are not counted.";
 }
 
+static bool check(const struct variant *variant, GError **error)
+{
+    const struct key_type *type = variant->key_type;
+    if (type->size > sizeof(uint64_t))
+        return jit_fail(error,
+                        "a table written for lab_table.h has 8-byte keys, and a %s key takes %u; "
+                        "use a narrower --key-type or a built-in table",
+                        type->name, type->size);
+    return variant->value_size <= sizeof(uint64_t) ||
+           jit_fail(error,
+                    "a table written for lab_table.h has 8-byte values, so it cannot hold %" PRIu64
+                    "; use a smaller --value-size or a built-in table",
+                    variant->value_size);
+}
+
 const struct table *user_table_named(const char *name, GError **error)
 {
     const struct user_table user = {
         .table = {.name = g_intern_string(name),
                   .summary = "a table of your own",
                   .define = define,
+                  .check = check,
                   .caveat = caveat},
         .file = user_locate(name, error),
     };

@@ -133,7 +133,7 @@ static const struct function FUNCTIONS[] = {
     {ALL, false, "For a map in memory of your own, in place of $_new. False when out of memory.",
      "bool $_init(struct $ *map)",
      "    memset(map, 0, sizeof *map);\n"
-     "    return $_table_allocate(&map->table, @RESERVE@);\n"},
+     "    return $_table_init(&map->table, @RESERVE@);\n"},
     {INTEGERS | BORROWED_TEXTS, false, "Undoes $_init.", "void $_destroy(struct $ *map)",
      "    $_table_destroy(&map->table);\n"},
     {COPIED_TEXTS, false, "Undoes $_init.", "void $_destroy(struct $ *map)",
@@ -154,7 +154,8 @@ static char *expand(const struct export *export, const char *template)
     GString *text = g_string_new(template);
     g_string_replace(text, "$", export->prefix, 0);
     replace_number(text, "@RESERVE@", export->variant.reserve);
-    replace_number(text, "@DISTANCE@", export->variant.table->probing->adjacent_keys);
+    replace_number(text, "@DISTANCE@",
+                   export->variant.table->probing->group == GROUP_OF_LANES ? 4 : 1);
     return g_string_free(text, false);
 }
 

@@ -71,7 +71,7 @@ void model_emit(struct generator *generator)
 static bool wrong(const struct model *model, const char *operation, uint64_t which,
                   const char *fault, GError **error)
 {
-    g_autofree char *key = key_in_words(model->key_type, model->keys[which]);
+    g_autofree char *key = key_in_words(model->key_type, &model->keys[which]);
     return lab_fail(error, "lab_table_%s of %s %s", operation, key, fault);
 }
 

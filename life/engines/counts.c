@@ -6,21 +6,22 @@
  * division, and two things would differ at once. So every operation takes its key through a
  * barrier.
  */
+#include "jit/keys/key.h"
 #include "life/cells.h"
 #include "life/engines/two_tables.h"
 
-static ir_val *get_count(const struct two_tables *world, ir_val *cell)
+static ir_val *get_count(const struct two_tables *world, ir_val *key)
 {
-    ir_val *found = map_find(world->counts, ir_barrier(cell));
+    ir_val *found = map_find(world->counts, key_barrier(world->generator, key));
     ir_val *count = ir_let("count", ir_constant(world->ir, world->counts.type->value, 0));
     IR_IF (ir_ne(found, 0))
         ir_set(count, ir_deref(found));
     return count;
 }
 
-static void put_count(const struct two_tables *world, ir_val *cell, ir_val *count)
+static void put_count(const struct two_tables *world, ir_val *key, ir_val *count)
 {
-    ir_val *stored = map_upsert(world->counts, ir_barrier(cell));
+    ir_val *stored = map_upsert(world->counts, key_barrier(world->generator, key));
     emit_require(stored);
     ir_set(ir_deref(stored), count);
 }
@@ -29,11 +30,11 @@ static void emit_list_changes(const struct two_tables *world)
 {
     MAP_EACH (world->field, live)
         IR_IF (ir_not(count_is_in(get_count(world, live.key), world->rule.survival)))
-            list_push(world->deaths, live.key);
+            list_push(world->deaths, cell_of_key(world, live.key));
     MAP_EACH (world->counts, near)
         IR_IF (count_is_in(get_count(world, near.key), world->rule.birth))
-            IR_IF (ir_eq(map_find(world->field, ir_barrier(near.key)), 0))
-                list_push(world->births, near.key);
+            IR_IF (ir_eq(map_find(world->field, key_barrier(world->generator, near.key)), 0))
+                list_push(world->births, cell_of_key(world, near.key));
 }
 
 static void emit_births(const struct two_tables *world, ir_val *cells, ir_val *count)
@@ -41,10 +42,11 @@ static void emit_births(const struct two_tables *world, ir_val *cells, ir_val *c
     IR_FOR (world->ir, i, count) {
         ir_val *cell = ir_let("cell", ir_at(cells, i));
         IR_FOR (world->ir, side, NEIGHBOURS) {
-            ir_val *neighbour = neighbour_of(cell, side);
+            ir_val *neighbour = key_of_cell(world, neighbour_of(cell, side));
             put_count(world, neighbour, ir_add(get_count(world, neighbour), 1));
         }
-        emit_require(map_upsert(world->field, ir_barrier(cell)));
+        emit_require(
+            map_upsert(world->field, key_barrier(world->generator, key_of_cell(world, cell))));
     }
 }
 
@@ -53,14 +55,14 @@ static void emit_deaths(const struct two_tables *world, ir_val *cells, ir_val *c
     IR_FOR (world->ir, i, count) {
         ir_val *cell = ir_let("cell", ir_at(cells, i));
         IR_FOR (world->ir, side, NEIGHBOURS) {
-            ir_val *neighbour = neighbour_of(cell, side);
+            ir_val *neighbour = key_of_cell(world, neighbour_of(cell, side));
             ir_val *before = get_count(world, neighbour);
             IR_IF (ir_eq(before, 1))
-                map_erase(world->counts, ir_barrier(neighbour));
+                map_erase(world->counts, key_barrier(world->generator, neighbour));
             IR_ELSE (world->ir)
                 put_count(world, neighbour, ir_sub(before, 1));
         }
-        map_erase(world->field, ir_barrier(cell));
+        map_erase(world->field, key_barrier(world->generator, key_of_cell(world, cell)));
     }
 }
 

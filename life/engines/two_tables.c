@@ -1,5 +1,6 @@
 #include "life/engines/two_tables.h"
 
+#include "jit/keys/key.h"
 #include "life/cells.h"
 
 struct parts {
@@ -22,19 +23,43 @@ ir_val *neighbour_of(ir_val *cell, ir_val *which)
     return ir_let("neighbour", ir_add(cell, ir_at(steps, which)));
 }
 
+static bool has_wide_keys(const struct two_tables *world)
+{
+    return ir_size_of(world->generator->key) > sizeof(uint64_t);
+}
+
+ir_val *key_of_cell(const struct two_tables *world, ir_val *cell)
+{
+    if (!has_wide_keys(world))
+        return world->generator->key == IR_U64 ? cell : key_of_word(world->generator, cell);
+    ir_val *key = ir_local(world->ir, "key", world->generator->key);
+    ir_set(ir_field(key, "f0"), ir_and(cell, UINT32_MAX));
+    ir_set(ir_field(key, "f1"), ir_shr(cell, 32));
+    return key;
+}
+
+ir_val *cell_of_key(const struct two_tables *world, ir_val *key)
+{
+    if (!has_wide_keys(world))
+        return key_word(world->generator, key, 0);
+    return ir_or(ir_field(key, "f0"), ir_shl(ir_field(key, "f1"), 32));
+}
+
 void two_tables_add_cells(const struct two_tables *world, ir_val *cells, ir_val *count)
 {
     IR_FOR (world->ir, i, count) {
         ir_val *cell = ir_let("cell", ir_at(cells, i));
         IR_FOR (world->ir, side, NEIGHBOURS)
-            emit_require(map_increment(world->counts, neighbour_of(cell, side)));
-        emit_require(map_upsert(world->field, cell));
+            emit_require(
+                map_increment(world->counts, key_of_cell(world, neighbour_of(cell, side))));
+        emit_require(map_upsert(world->field, key_of_cell(world, cell)));
     }
 }
 
 static struct two_tables world_of(const struct parts *parts, ir_val *world)
 {
     return (struct two_tables){
+        .generator = parts->type->generator,
         .ir = ir_module_of(world),
         .rule = parts->type->rule,
         .field = {parts->field, ir_address(ir_field(world, "field"))},
@@ -98,7 +123,7 @@ static void define_census(struct world_type *type, const struct parts *parts)
         ir_val *out = ir_param(ir, "out", ir_pointer(ir, IR_U64));
         ir_val *written = ir_let("written", ir_u64(ir, 0));
         MAP_EACH (world.field, live) {
-            ir_set(ir_at(out, written), live.key);
+            ir_set(ir_at(out, written), cell_of_key(&world, live.key));
             ir_add_to(written, 1);
         }
     }

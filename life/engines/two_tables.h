@@ -11,6 +11,7 @@
 
 /* A world inside a function that returns false when out of memory. */
 struct two_tables {
+    const struct generator *generator;
     ir_module *ir;
     struct rule rule;
     struct map field, counts;
@@ -30,7 +31,11 @@ void two_tables_define(struct world_type *type, const struct two_table_engine *e
 /* Births, with one lookup for each neighbour. */
 void two_tables_add_cells(const struct two_tables *world, ir_val *cells, ir_val *count);
 
+/* The tables' key for a cell, and back. A pair holds y and then x, as the halves of a word lie. */
+ir_val *key_of_cell(const struct two_tables *world, ir_val *cell);
+ir_val *cell_of_key(const struct two_tables *world, ir_val *key);
+
 /* Whether a number of neighbours is one of `counts`, a rule's birth or survival. */
 ir_val *count_is_in(ir_val *count, uint32_t counts);
-/* The key of neighbour number `which`. */
+/* The cell of neighbour number `which`. */
 ir_val *neighbour_of(ir_val *cell, ir_val *which);

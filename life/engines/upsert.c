@@ -6,11 +6,11 @@ static void emit_list_changes(const struct two_tables *world)
 {
     MAP_EACH (world->field, live)
         IR_IF (ir_not(count_is_in(map_peek(world->counts, live.key), world->rule.survival)))
-            list_push(world->deaths, live.key);
+            list_push(world->deaths, cell_of_key(world, live.key));
     MAP_EACH (world->counts, near)
-        IR_IF (count_is_in(near.value, world->rule.birth))
+        IR_IF (count_is_in(ir_deref(near.value), world->rule.birth))
             IR_IF (ir_eq(map_peek(world->field, near.key), 0))
-                list_push(world->births, near.key);
+                list_push(world->births, cell_of_key(world, near.key));
 }
 
 static void emit_deaths(const struct two_tables *world, ir_val *cells, ir_val *count)
@@ -18,8 +18,8 @@ static void emit_deaths(const struct two_tables *world, ir_val *cells, ir_val *c
     IR_FOR (world->ir, i, count) {
         ir_val *cell = ir_let("cell", ir_at(cells, i));
         IR_FOR (world->ir, side, NEIGHBOURS)
-            map_decrement(world->counts, neighbour_of(cell, side));
-        map_erase(world->field, cell);
+            map_decrement(world->counts, key_of_cell(world, neighbour_of(cell, side)));
+        map_erase(world->field, key_of_cell(world, cell));
     }
 }
 

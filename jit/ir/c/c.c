@@ -76,9 +76,14 @@ static void print_global(struct printer *printer, GString *out, const ir_val *gl
     }
     const uint32_t bytes = global->type->target->bytes, in_a_row = bytes > 4 ? 4 : 8;
     g_string_append_printf(out, "\nstatic const %s = {", declaration);
+    const uint8_t *data = global->data;
+    if (data[0] == 0 && memcmp(data, data + 1, ir_size_of(global->type) - 1) == 0) {
+        g_string_append(out, "0};\n");
+        return;
+    }
     for (uint32_t i = 0; i < global->type->length; i++) {
         uint64_t element = 0;
-        memcpy(&element, (const uint8_t *)global->data + i * bytes, bytes);
+        memcpy(&element, data + i * bytes, bytes);
         g_string_append_printf(out, "%s0x%0*" PRIX64 ",", i % in_a_row ? " " : "\n    ",
                                (int)(2 * bytes), element);
     }
@@ -156,7 +161,7 @@ static struct c_text print_module(struct printer *printer, const GPtrArray *root
         .definitions = ir_format(printer->ir, "%s%s%s%s", structs->str, globals->str, support->str,
                                  functions->str),
         .needs_sse2 = uses[IR_MATCH_BYTES] || uses[IR_TOP_BITS] || uses[IR_MATCH_WORDS] ||
-                      uses[IR_ZERO_LANES],
+                      uses[IR_MATCH_HALF_WORDS] || uses[IR_ZERO_LANES],
         .needs_sse42 = uses[IR_CRC32C_WORD] || uses[IR_CRC32C_BYTE],
     };
 }

@@ -25,11 +25,8 @@ static const struct definition DEFINITIONS[SUPPORT_COUNT] = {
     [IR_COUNT_ONES] = {"count_ones", NULL,
                        "LAB_INLINE uint64_t $count_ones(uint64_t word)\n{\n"
                        "    return (uint64_t)__builtin_popcountll(word);\n}\n"},
-    [IR_LOAD_WORD] = {"load_word", "string.h",
-                      "LAB_INLINE uint64_t $load_word(const uint8_t *bytes)\n{\n"
-                      "    uint64_t word;\n"
-                      "    memcpy(&word, bytes, sizeof word);\n"
-                      "    return word;\n}\n"},
+    [IR_COPY_BYTES] = {"__builtin_memcpy", NULL, ""},
+    [IR_FILL_BYTES] = {"__builtin_memset", NULL, ""},
     [IR_CRC32C_WORD] = {"crc32c_word", NULL,
                         "LAB_INLINE uint64_t $crc32c_word(uint64_t crc, uint64_t word)\n{\n"
                         "    __asm__(\"crc32q %1, %0\" : \"+r\"(crc) : \"r\"(word));\n"
@@ -65,6 +62,21 @@ static const struct definition DEFINITIONS[SUPPORT_COUNT] = {
          "    __m128 b = _mm_castsi128_ps(_mm_cmpeq_epi32(_mm_loadu_si128(&pairs[1]), wanted));\n"
          "    __m128 equal = _mm_and_ps(_mm_shuffle_ps(a, b, 0x88), _mm_shuffle_ps(a, b, 0xDD));\n"
          "    return (uint32_t)_mm_movemask_ps(equal);\n"
+         "#endif\n}\n"},
+    [IR_MATCH_HALF_WORDS] =
+        {"match_half_words", "emmintrin.h immintrin.h",
+         "/* Bit i is set where words[i] equals `word`, for 8 words of 32 bits. */\n"
+         "LAB_INLINE uint64_t $match_half_words(const void *words, uint32_t word)\n{\n"
+         "#ifdef __AVX2__\n"
+         "    __m256i loaded = _mm256_loadu_si256((const __m256i *)words);\n"
+         "    __m256i equal = _mm256_cmpeq_epi32(loaded, _mm256_set1_epi32((int32_t)word));\n"
+         "    return (uint32_t)_mm256_movemask_ps(_mm256_castsi256_ps(equal));\n"
+         "#else\n"
+         "    const __m128i *fours = (const __m128i *)words;\n"
+         "    __m128i wanted = _mm_set1_epi32((int32_t)word);\n"
+         "    __m128 a = _mm_castsi128_ps(_mm_cmpeq_epi32(_mm_loadu_si128(&fours[0]), wanted));\n"
+         "    __m128 b = _mm_castsi128_ps(_mm_cmpeq_epi32(_mm_loadu_si128(&fours[1]), wanted));\n"
+         "    return (uint32_t)(_mm_movemask_ps(a) | _mm_movemask_ps(b) << 4);\n"
          "#endif\n}\n"},
     [IR_LOAD_LANES] = {"load_lanes", "string.h",
                        "LAB_INLINE $u16x16 $load_lanes(const uint16_t *from)\n{\n"

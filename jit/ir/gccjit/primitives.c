@@ -142,13 +142,53 @@ static gcc_jit_rvalue *emit_mask(const struct helper *helper, const char *text,
     return emit_asm(helper, instruction, word_type(helper), vector, NULL);
 }
 
-static gcc_jit_rvalue *emit_match(const struct helper *helper, const ir_type *lane, size_t count,
-                                  const char *compare, const char *mask)
+static gcc_jit_rvalue *emit_match(const struct helper *helper, gcc_jit_rvalue *from,
+                                  const ir_type *lane, size_t count, const char *compare,
+                                  const char *mask)
 {
     gcc_jit_type *type = vector_of(helper, lane, count);
-    gcc_jit_rvalue *loaded = emit_load(helper, type, helper->params[0]);
+    gcc_jit_rvalue *loaded = emit_load(helper, type, from);
     gcc_jit_rvalue *wanted = broadcast(helper, type, count, helper->params[1]);
     return emit_mask(helper, mask, emit_compare(helper, compare, wanted, loaded));
+}
+
+/* The address `bytes` after the first parameter. */
+static gcc_jit_rvalue *further_on(const struct helper *helper, long bytes)
+{
+    gcc_jit_rvalue *start = cast(helper, helper->params[0],
+                                 gcc_jit_type_get_pointer(lower_type(helper->lowering, IR_U8)));
+    return gcc_jit_lvalue_get_address(
+        gcc_jit_context_new_array_access(helper->context, NULL, start, word(helper, bytes)), NULL);
+}
+
+static gcc_jit_rvalue *joined(const struct helper *helper, gcc_jit_rvalue *low,
+                              gcc_jit_rvalue *high, long shift)
+{
+    return binary(helper, low, GCC_JIT_BINARY_OP_BITWISE_OR,
+                  binary(helper, high, GCC_JIT_BINARY_OP_LSHIFT, word(helper, shift)));
+}
+
+static gcc_jit_rvalue *emit_match_words(const struct helper *helper)
+{
+    if (helper->lowering->has_avx2)
+        return emit_match(helper, helper->params[0], IR_U64, 4, "pcmpeqq", "vmovmskpd %1, %k0");
+    gcc_jit_rvalue *matches = word(helper, 0);
+    for (long i = 0; i < 4; i++) {
+        gcc_jit_rvalue *equal = gcc_jit_context_new_comparison(
+            helper->context, NULL, GCC_JIT_COMPARISON_EQ,
+            emit_load(helper, word_type(helper), further_on(helper, 8 * i)), helper->params[1]);
+        matches = joined(helper, matches, cast(helper, equal, word_type(helper)), i);
+    }
+    return matches;
+}
+
+static gcc_jit_rvalue *emit_match_half_words(const struct helper *helper)
+{
+    static const char MASK[] = "%vmovmskps %1, %k0";
+    if (helper->lowering->has_avx2)
+        return emit_match(helper, helper->params[0], IR_U32, 8, "pcmpeqd", MASK);
+    return joined(helper, emit_match(helper, helper->params[0], IR_U32, 4, "pcmpeqd", MASK),
+                  emit_match(helper, further_on(helper, 16), IR_U32, 4, "pcmpeqd", MASK), 4);
 }
 
 static gcc_jit_rvalue *emit_zero_mask(const struct helper *helper, gcc_jit_rvalue *lanes,
@@ -166,15 +206,11 @@ static gcc_jit_rvalue *emit_zero_lanes(const struct helper *helper)
         return emit_zero_mask(helper, pointed_at(helper->params[0]), IR_LANE_COUNT);
     gcc_jit_type *half = vector_of(helper, IR_U16, IR_LANE_COUNT / 2);
 
-    gcc_jit_rvalue *halves = cast(helper, helper->params[0], gcc_jit_type_get_pointer(half));
-    gcc_jit_rvalue *masks[2];
-    for (long i = 0; i < 2; i++) {
-        gcc_jit_lvalue *lanes =
-            gcc_jit_context_new_array_access(helper->context, NULL, halves, word(helper, i));
-        masks[i] = emit_zero_mask(helper, gcc_jit_lvalue_as_rvalue(lanes), IR_LANE_COUNT / 2);
-    }
-    return binary(helper, masks[0], GCC_JIT_BINARY_OP_BITWISE_OR,
-                  binary(helper, masks[1], GCC_JIT_BINARY_OP_LSHIFT, word(helper, 16)));
+    return joined(
+        helper,
+        emit_zero_mask(helper, emit_load(helper, half, further_on(helper, 0)), IR_LANE_COUNT / 2),
+        emit_zero_mask(helper, emit_load(helper, half, further_on(helper, 16)), IR_LANE_COUNT / 2),
+        16);
 }
 
 static gcc_jit_rvalue *emit_mul_high(const struct helper *helper, enum gcc_jit_types wide)
@@ -212,12 +248,13 @@ static gcc_jit_rvalue *emit_helper(struct helper *helper, enum ir_primitive prim
         return emit_mul_high(helper, GCC_JIT_TYPE_UINT128_T);
     case IR_MUL_HIGH_SIGNED:
         return emit_mul_high(helper, GCC_JIT_TYPE_INT128_T);
-    case IR_LOAD_WORD:
-        return emit_load(helper, word_type(helper), a);
+
     case IR_MATCH_BYTES:
-        return emit_match(helper, IR_U8, 16, "pcmpeqb", "%vpmovmskb %1, %k0");
+        return emit_match(helper, a, IR_U8, 16, "pcmpeqb", "%vpmovmskb %1, %k0");
     case IR_MATCH_WORDS:
-        return emit_match(helper, IR_U64, 4, "pcmpeqq", "vmovmskpd %1, %k0");
+        return emit_match_words(helper);
+    case IR_MATCH_HALF_WORDS:
+        return emit_match_half_words(helper);
     case IR_TOP_BITS:
         return emit_mask(helper, "%vpmovmskb %1, %k0",
                          emit_load(helper, vector_of(helper, IR_U8, 16), a));
@@ -273,6 +310,10 @@ gcc_jit_rvalue *lower_primitive(struct lowering *lowering, const ir_val *value,
             gcc_jit_context_new_rvalue_from_int(context, type, value->primitive == IR_LIKELY);
         result = builtin(context, "__builtin_expect", 2, operands);
         break;
+    case IR_COPY_BYTES:
+        return builtin(context, "__builtin_memcpy", 3, operands);
+    case IR_FILL_BYTES:
+        return builtin(context, "__builtin_memset", 3, operands);
     case IR_PREFETCH:
         return builtin(context, "__builtin_prefetch", 1, operands);
     case IR_LOAD_LANES:

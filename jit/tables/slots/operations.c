@@ -13,36 +13,11 @@ static struct lookup emit_lookup(const struct slots *s, ir_val *key, ir_val *mix
                            ir_call(s->type->search, s->self, key, mixed, ir_address(slot))};
 }
 
-static void emit_remove(const struct slots *s, struct lookup lookup)
-{
-    s->type->probing->emit_vacate(s, lookup.slot, lookup.mixed);
-    ir_sub_from(slots_field(s, "size"), 1);
-}
-
-/* A table without markers records nothing of the block. */
-#define IF_MARKER(s, key)            \
-    if ((s)->type->probing->markers) \
-        IR_IF (slots_is_marker(s, key))
-
-static ir_val *emit_add_marker(const struct slots *s, ir_val *marker)
-{
-    ir_add_to(slots_field(s, "size"), ir_cast(IR_U64, ir_not(slots_holds_marker(s, marker))));
-    ir_or_into(slots_field(s, "markers"), slots_marker_bit(s, marker));
-    return slots_value_pointer(s, slots_aside(s, marker));
-}
-
-static void emit_remove_marker(const struct slots *s, ir_val *marker)
-{
-    ir_xor_into(slots_field(s, "markers"), slots_marker_bit(s, marker));
-    slots_clear(s, slots_aside(s, marker), SLOTS_EMPTY);
-    ir_sub_from(slots_field(s, "size"), 1);
-}
-
-/* Hashes the key and, where keys compare as words, lets the table try its shortcut. */
+/* Hashes the key and, where keys compare as lanes, lets the table try its shortcut. */
 static ir_val *emit_mix_and_try(const struct slots *s, ir_val *key, slots_shortcut *shortcut)
 {
     ir_val *mixed = slots_mix(s, key);
-    if (shortcut && slots_compare_words(s))
+    if (shortcut && slots_compare_lanes(s))
         shortcut(s, key, mixed);
     return mixed;
 }
@@ -52,10 +27,10 @@ static ir_function *define_find(const struct slots_type *type, const ir_type *po
     ir_function *find = map_operation(type->map, pointer, "find", "The key's value, or NULL.");
     IR_BODY (find) {
         const struct slots s = slots_param(type);
-        ir_val *key = ir_param(s.ir, "key", IR_U64);
-        IF_MARKER (&s, key) {
-            IR_IF (slots_holds_marker(&s, key))
-                ir_return(s.ir, slots_value_pointer(&s, slots_aside(&s, key)));
+        ir_val *key = key_operand(type->generator);
+        IF_MARKER (&s, key, marker) {
+            IR_IF (slots_holds_marker(&s, marker))
+                ir_return(s.ir, slots_value_pointer(&s, slots_aside(&s, marker)));
             ir_return(s.ir, 0);
         }
         const struct lookup lookup = emit_lookup(&s, key, slots_mix(&s, key));
@@ -73,10 +48,10 @@ static ir_function *define_peek(const struct slots_type *type)
                                       is_set ? "1 if the key is there." : "The key's value, or 0.");
     IR_BODY (peek) {
         const struct slots s = slots_param(type);
-        ir_val *key = ir_param(s.ir, "key", IR_U64);
-        IF_MARKER (&s, key)
-            ir_return(s.ir, ir_cast(IR_U64, is_set ? slots_holds_marker(&s, key)
-                                                   : slots_value(&s, slots_aside(&s, key))));
+        ir_val *key = key_operand(type->generator);
+        IF_MARKER (&s, key, marker)
+            ir_return(s.ir, ir_cast(IR_U64, is_set ? slots_holds_marker(&s, marker)
+                                                   : slots_value(&s, slots_aside(&s, marker))));
         ir_val *mixed =
             emit_mix_and_try(&s, key, is_set ? type->probing->emit_quick_contains : NULL);
         const struct lookup lookup = emit_lookup(&s, key, mixed);
@@ -93,8 +68,7 @@ static void emit_return_new_entry(const struct slots *s, ir_val *slot)
 {
     ir_add_to(slots_field(s, "size"), 1);
     ir_val *value = slots_value_pointer(s, slot);
-    if (s->type->map->value_size != MAP_SET)
-        ir_set(ir_deref(value), 0);
+    slots_zero_value(s, value);
     ir_return(s->ir, value);
 }
 
@@ -103,7 +77,7 @@ static ir_function *define_grow_and_add(const struct slots_type *type, const ir_
     ir_function *add = map_function(type->map, IR_COLD, pointer, "grow_and_add", NULL);
     IR_BODY (add) {
         const struct slots s = slots_param(type);
-        ir_val *key = ir_param(s.ir, "key", IR_U64);
+        ir_val *key = key_param(type->generator, "key");
         ir_val *mixed = ir_param(s.ir, "mixed", IR_U64);
         IR_IF (ir_not(ir_call(type->map->reserve, s.self, ir_add(slots_field(&s, "size"), 1))))
             ir_return(s.ir, 0);
@@ -118,7 +92,7 @@ static ir_function *define_find_or_add(const struct slots_type *type, const ir_t
     ir_function *find_or_add = map_function(type->map, IR_INLINE, pointer, "find_or_add", NULL);
     IR_BODY (find_or_add) {
         const struct slots s = slots_param(type);
-        ir_val *key = ir_param(s.ir, "key", IR_U64);
+        ir_val *key = key_param(type->generator, "key");
         const struct lookup lookup = emit_lookup(&s, key, ir_param(s.ir, "mixed", IR_U64));
         IR_IF (lookup.found)
             ir_return(s.ir, slots_value_pointer(&s, lookup.slot));
@@ -126,7 +100,7 @@ static ir_function *define_find_or_add(const struct slots_type *type, const ir_t
             ir_return(s.ir, ir_call(grow_and_add, s.self, key, lookup.mixed));
         if (type->probing->emit_claim)
             type->probing->emit_claim(&s, lookup.slot, lookup.mixed);
-        ir_set(slots_key(&s, lookup.slot), key);
+        ir_copy(slots_key(&s, lookup.slot), key);
         emit_return_new_entry(&s, lookup.slot);
     }
     return find_or_add;
@@ -140,9 +114,9 @@ static ir_function *define_upsert(const struct slots_type *type, const ir_type *
                       "The key's value, which is 0 if new; NULL when out of memory.");
     IR_BODY (upsert) {
         const struct slots s = slots_param(type);
-        ir_val *key = ir_param(s.ir, "key", IR_U64);
-        IF_MARKER (&s, key)
-            ir_return(s.ir, emit_add_marker(&s, key));
+        ir_val *key = key_operand(type->generator);
+        IF_MARKER (&s, key, marker)
+            ir_return(s.ir, slots_add_marker(&s, marker));
         ir_return(s.ir, ir_call(find_or_add, s.self, key, slots_mix(&s, key)));
     }
     return upsert;
@@ -154,9 +128,9 @@ static ir_function *define_increment(const struct slots_type *type, ir_function 
                                            "Adds 1 to the key's value. False when out of memory.");
     IR_BODY (increment) {
         const struct slots s = slots_param(type);
-        ir_val *key = ir_param(s.ir, "key", IR_U64);
-        IF_MARKER (&s, key)
-            map_return_incremented(emit_add_marker(&s, key));
+        ir_val *key = key_operand(type->generator);
+        IF_MARKER (&s, key, marker)
+            map_return_incremented(slots_add_marker(&s, marker));
         ir_val *mixed = emit_mix_and_try(&s, key, type->probing->emit_quick_increment);
         map_return_incremented(ir_let("stored", ir_call(find_or_add, s.self, key, mixed)));
     }
@@ -168,17 +142,17 @@ static ir_function *define_erase(const struct slots_type *type)
     ir_function *erase = map_operation(type->map, IR_BOOL, "erase", "False if the key was absent.");
     IR_BODY (erase) {
         const struct slots s = slots_param(type);
-        ir_val *key = ir_param(s.ir, "key", IR_U64);
-        IF_MARKER (&s, key) {
-            IR_IF (ir_not(slots_holds_marker(&s, key)))
+        ir_val *key = key_operand(type->generator);
+        IF_MARKER (&s, key, marker) {
+            IR_IF (ir_not(slots_holds_marker(&s, marker)))
                 ir_return(s.ir, false);
-            emit_remove_marker(&s, key);
+            slots_remove_marker(&s, marker);
             ir_return(s.ir, true);
         }
         const struct lookup lookup = emit_lookup(&s, key, slots_mix(&s, key));
         IR_IF (ir_not(lookup.found))
             ir_return(s.ir, false);
-        emit_remove(&s, lookup);
+        slots_remove(&s, lookup.slot, lookup.mixed);
         ir_return(s.ir, true);
     }
     return erase;
@@ -198,17 +172,17 @@ static ir_function *define_decrement(const struct slots_type *type)
         type->map, IR_VOID, "decrement", "Takes 1 from a present key's value, and erases it at 0.");
     IR_BODY (decrement) {
         const struct slots s = slots_param(type);
-        ir_val *key = ir_param(s.ir, "key", IR_U64);
-        IF_MARKER (&s, key) {
-            IR_IF (emit_count_down(slots_value(&s, slots_aside(&s, key))))
-                emit_remove_marker(&s, key);
+        ir_val *key = key_operand(type->generator);
+        IF_MARKER (&s, key, marker) {
+            IR_IF (emit_count_down(slots_value(&s, slots_aside(&s, marker))))
+                slots_remove_marker(&s, marker);
             ir_leave(s.ir);
         }
         ir_val *mixed = emit_mix_and_try(&s, key, type->probing->emit_quick_decrement);
         const struct lookup lookup = emit_lookup(&s, key, mixed);
         IR_IF (lookup.found)
             IR_IF (emit_count_down(slots_value(&s, lookup.slot)))
-                emit_remove(&s, lookup);
+                slots_remove(&s, lookup.slot, lookup.mixed);
     }
     return decrement;
 }
@@ -221,8 +195,9 @@ void slots_define_operations(struct slots_type *type)
     map->find = define_find(type, pointer);
     map->upsert = define_upsert(type, pointer, find_or_add);
     map->erase = define_erase(type);
-    map->peek = define_peek(type);
-    if (map->value_size == MAP_SET)
+    if (!ir_is_struct(map->value))
+        map->peek = define_peek(type);
+    if (!map_has_numbers(map))
         return;
     map->increment = define_increment(type, find_or_add);
     map->decrement = define_decrement(type);

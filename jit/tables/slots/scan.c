@@ -38,15 +38,20 @@ static void emit_select_values(const struct slots *s, ir_val *first, ir_val *wan
             }
 }
 
-static void emit_scan_markers(const struct slots *s, struct map_scan scan)
+/* What whole blocks leave over, and the markers, go one by one. */
+static void emit_scan_rest(const struct slots *s, struct map_scan scan)
 {
     ir_val *capacity = slots_field(s, "capacity");
-    IR_IF (ir_eq(scan.cursor, capacity)) {
+    IR_WHILE (ir_both(ir_lt(scan.count, MAP_SCAN_BATCH),
+                      ir_lt(scan.cursor, ir_add(capacity, s->type->probing->markers)))) {
+        ir_val *slot = ir_let("slot", scan.cursor);
         ir_add_to(scan.cursor, 1);
-        IR_FOR (s->ir, marker, s->type->probing->markers)
-            IR_IF (slots_holds_marker(s, marker))
-                map_scan_offer(scan, marker,
-                               scan.wanted ? slots_value(s, slots_aside(s, marker)) : NULL);
+        ir_val *in_use = ir_both(ir_lt(slot, capacity), slots_occupied(s, slot));
+        if (s->type->probing->markers)
+            in_use = ir_either(in_use, ir_both(ir_ge(slot, capacity),
+                                               slots_holds_marker(s, ir_sub(slot, capacity))));
+        IR_IF (in_use)
+            map_scan_offer(scan, slots_key(s, slot), scan.wanted ? slots_value(s, slot) : NULL);
     }
 }
 
@@ -55,25 +60,23 @@ static ir_function *define_scan(const struct slots_type *type, bool by_value)
     ir_function *function = map_scan_function(type->map, by_value);
     IR_BODY (function) {
         const struct slots s = slots_param(type);
-        const struct map_scan scan = map_scan_params(s.ir, by_value);
+        const struct map_scan scan = map_scan_params(type->map, by_value);
         ir_val *first = ir_let("first", scan.cursor);
         /* In a copy, the fields stay in registers while keys are stored. */
         struct slots copy = s;
         copy.self = ir_let("copy", ir_deref(s.self));
-        IR_WHILE (ir_both(ir_lt(first, slots_field(&copy, "capacity")),
+        IR_WHILE (ir_both(ir_le(ir_add(first, BLOCK), slots_field(&copy, "capacity")),
                           ir_lt(scan.count, MAP_SCAN_BATCH))) {
             ir_val *selected = ir_let("selected", ir_u64(s.ir, 0));
             if (by_value)
                 emit_select_values(&copy, first, scan.wanted, selected);
             for (uint32_t part = 0; !by_value && part < BLOCK; part += PART)
-                ir_or_into(selected,
-                           ir_shl(type->probing->occupied_16(&copy, ir_add(first, part)), part));
+                ir_or_into(selected, ir_shl(slots_occupied_16(&copy, ir_add(first, part)), part));
             emit_copy_selected(&copy, first, selected, scan.out, scan.count);
             ir_add_to(first, BLOCK);
         }
         ir_set(scan.cursor, first);
-        if (type->probing->markers)
-            emit_scan_markers(&s, scan);
+        emit_scan_rest(&s, scan);
         ir_return(s.ir, scan.count);
     }
     return function;
@@ -85,10 +88,11 @@ static ir_function *define_prefetch(const struct slots_type *type)
         map_operation(type->map, IR_VOID, "prefetch", "Starts to load the key's home.");
     IR_BODY (prefetch) {
         const struct slots s = slots_param(type);
-        ir_val *home = ir_let("home", slots_home(&s, slots_mix(&s, ir_param(s.ir, "key", IR_U64))));
-        ir_val *slot = ir_mul(home, type->probing->group);
+        ir_val *home = ir_let(
+            "home", slots_home(&s, slots_mix(&s, ir_param(s.ir, "key", type->generator->key))));
+        ir_val *slot = ir_mul(home, s.group);
         ir_prefetch(ir_address(slots_key(&s, slot)));
-        if (type->map->value_size == MAP_BYTES)
+        if (slots_have_values(&s) && type->arrangement == VALUES_APART)
             ir_prefetch(ir_address(slots_value(&s, slot)));
         if (type->probing->control != CONTROL_NONE)
             ir_prefetch(ir_address(
@@ -101,7 +105,7 @@ void slots_define_scans(struct slots_type *type)
 {
     struct map_type *map = type->map;
     map->prefetch = define_prefetch(type);
-    if (!slots_interleaved(type))
+    if (type->arrangement == VALUES_APART && slots_have_occupied_16(type))
         map->scan_keys = define_scan(type, false);
     if (map->value_size == MAP_BYTES)
         map->scan_values = define_scan(type, true);

@@ -1,40 +1,38 @@
 /*
- * What the built-in tables share: a power-of-two array of slots in one allocation, its growth and
- * its iteration. A table adds only how it probes, in a struct probing, with the words below.
+ * What the open-addressing tables share: an array of slots in one allocation, its growth and its
+ * iteration. A table adds only how it probes, in a struct probing, with the words below.
  *
- *   sets and byte values   | keys ...                 | values ... | control bytes ... |
- *   word values            | key value key value ...               | control bytes ... |
- *
- * Zeroed memory is an empty table, and the value of a vacant slot stays 0.
- * Key words that a table uses as markers are stored aside, in slots past the last one.
  * Only the number of entries makes a table grow, so a poor hash costs time and never memory.
+ * Keys that a table uses as markers are stored aside, in slots past the last one.
  */
 #pragma once
 
 #include "jit/tables/bulk.h"
 #include "jit/tables/table.h"
 
-enum { SLOTS_EMPTY = 0 };
+enum { SLOTS_EMPTY = 0 }; /* as a marker and as a control byte, so zeroed arrays are empty */
 
 /* A map inside a function that is being generated. */
 struct slots {
     const struct slots_type *type;
     ir_module *ir;
     ir_val *self;
+    uint32_t group;  /* the slots that one probe examines */
     ir_val *result;  /* in a search: the slot that it ends on */
     bool key_is_new; /* in a search: no stored key can match */
 };
 
 enum control_bytes { CONTROL_NONE, CONTROL_PER_SLOT, CONTROL_PER_GROUP };
+/* As a group: the keys that fill a vector, which then lie side by side. */
+enum { GROUP_OF_LANES = 0 };
 
-/* Returns from the operation if it can settle it. Used only where keys compare as words. */
+/* Returns from the operation if it can settle it. Used only where slots_compare_lanes. */
 typedef void slots_shortcut(const struct slots *s, ir_val *key, ir_val *mixed);
 
-/* In the emitters, `mixed` is the key's hash after index_mix. */
+/* In the emitters, `mixed` is the key's hash, mixed for the capacity policy. */
 struct probing {
-    uint32_t group;         /* the slots that one probe examines */
-    uint32_t adjacent_keys; /* the keys that must lie together before their word values */
-    uint32_t markers;       /* key words below this are never stored in a slot proper */
+    uint32_t group;
+    uint32_t markers; /* keys below this are never stored in a slot proper */
     enum control_bytes control;
     bool claims_where_search_ends;
 
@@ -42,11 +40,14 @@ struct probing {
     void (*emit_search)(const struct slots *s, ir_val *key, ir_val *mixed);
     /* Optional: makes room for a new key and leaves its place in the variable `slot`. */
     void (*emit_claim)(const struct slots *s, ir_val *slot, ir_val *mixed);
+    /* `mixed` is NULL where the key has not been hashed. */
     void (*emit_vacate)(const struct slots *s, ir_val *slot, ir_val *mixed);
+    /* Only where erasing shifts entries back: how far the slot's entry lies from its home. */
+    ir_val *(*displacement)(const struct slots *s, ir_val *slot);
+    /* Unless markers say it: whether a slot is in use, and the same for 16 as a bit mask. */
     ir_val *(*occupied)(const struct slots *s, ir_val *slot);
-    /* The same for 16 slots, as a bit mask. Never used with word values. */
     ir_val *(*occupied_16)(const struct slots *s, ir_val *first);
-    /* Optional, for the operations of bulk.h. */
+    /* Optional, for the operations of bulk.h. With these, a vacant slot's number stays 0. */
     slots_shortcut *emit_quick_contains, *emit_quick_increment, *emit_quick_decrement;
 };
 
@@ -57,19 +58,30 @@ ir_val *slots_field(const struct slots *s, const char *name);
 ir_val *slots_key(const struct slots *s, ir_val *slot);
 ir_val *slots_value(const struct slots *s, ir_val *slot);
 ir_val *slots_control(const struct slots *s, ir_val *index);
+/* A slot's key, to be read several times: loaded once if it fits a register. */
+ir_val *slots_look(const struct slots *s, ir_val *slot);
 
-/* The group where a probe sequence starts, and a group number brought back into range. */
+/* The mixed hash of a key that is already stored. */
+ir_val *slots_remix(const struct slots *s, ir_val *stored);
+/* Groups, by the capacity policy: where probing starts, the one after, and the one before. */
 ir_val *slots_home(const struct slots *s, ir_val *mixed);
-ir_val *slots_wrap(const struct slots *s, ir_val *group);
-/* The home of a key that is already stored. */
-ir_val *slots_home_of(const struct slots *s, ir_val *stored);
+ir_val *slots_after(const struct slots *s, ir_val *group);
+ir_val *slots_before(const struct slots *s, ir_val *group);
+ir_val *slots_distance(const struct slots *s, ir_val *from, ir_val *to);
+void slots_jump(const struct slots *s, ir_val *group, ir_val *step);
 ir_val *slots_spare_bits(const struct slots *s, ir_val *mixed);
 
-/* Bit masks: which of 16 control bytes, or of 4 adjacent keys, equal this one. */
+ir_val *slots_occupied(const struct slots *s, ir_val *slot);
+/* Whether a key is one of the first `count` markers. */
+ir_val *slots_is_below(const struct slots *s, ir_val *key, uint32_t count);
+/* Bit masks: which of 16 control bytes equal this one; which of a group of lanes are empty. */
 ir_val *slots_match_control(const struct slots *s, ir_val *first, uint8_t byte);
-ir_val *slots_match_keys(const struct slots *s, ir_val *first, ir_val *word);
-/* Whether equal keys are equal words, so that slots_match_keys can stand in for slots_try. */
-bool slots_compare_words(const struct slots *s);
+ir_val *slots_match_empty(const struct slots *s, ir_val *first);
+/* Whether slots_match_key, the mask of lanes that hold a key, can stand in for slots_try. */
+bool slots_compare_lanes(const struct slots *s);
+ir_val *slots_match_key(const struct slots *s, ir_val *first, ir_val *key);
+/* Stores the key of one lane, and-ed with an IR_U64. */
+void slots_set_masked(const struct slots *s, ir_val *slot, ir_val *key, ir_val *mask);
 
 void slots_count_probe(const struct slots *s);
 /* Ends a search with success if the stored key equals `key`. */
@@ -79,12 +91,9 @@ void slots_found(const struct slots *s, ir_val *slot);
 void slots_missing(const struct slots *s, ir_val *slot);
 
 void slots_move(const struct slots *s, ir_val *to, ir_val *from);
-/* Leaves `marker` as the slot's key and 0 as its value. */
+/* Follows an entry's removal. A table with markers gets `marker` as the slot's key. */
 void slots_clear(const struct slots *s, ir_val *slot, uint64_t marker);
 /* A tombstone takes up room until it is reused or the table is rebuilt. */
 void slots_add_tombstone(const struct slots *s);
 void slots_reuse_tombstone(const struct slots *s, ir_val *if_so);
 ir_val *slots_has_room(const struct slots *s);
-/* The `occupied` and `occupied_16` of tables with markers. */
-ir_val *slots_holds_key(const struct slots *s, ir_val *slot);
-ir_val *slots_hold_keys(const struct slots *s, ir_val *first);

@@ -1,12 +1,14 @@
 /* Allocation and growth. None of it is on an operation's usual path. */
 #include "jit/counters.h"
-#include "jit/index.h"
 #include "jit/tables/slots/type.h"
 
-enum { CACHE_LINE = 64, LOAD_BITS = 16 };
-
-/* Keeps the arithmetic on capacities from overflowing; no machine has the memory for more. */
-static const uint64_t MAX_CAPACITY = UINT64_C(1) << 46;
+enum {
+    LOAD_BITS = 16,
+    LEAST_SLOTS = 8,
+    CACHE_LINE = 64,
+    /* Below this, aligning each array to a cache line would add more than a sixteenth. */
+    ALIGNED_FROM_BYTES = 16 * 3 * CACHE_LINE,
+};
 
 static ir_val *limit_of(const struct slots *s, ir_val *capacity)
 {
@@ -14,32 +16,36 @@ static ir_val *limit_of(const struct slots *s, ir_val *capacity)
     return ir_shr(ir_mul(capacity, load), LOAD_BITS);
 }
 
-static void emit_carve_arrays(const struct slots *s, ir_val *capacity, ir_val *groups)
+/* The smallest size that holds `entries`. Returns false from the open function if there is none. */
+static ir_val *emit_choose_groups(const struct slots *s, ir_val *entries)
 {
-    const struct probing *probing = s->type->probing;
-    const uint64_t value_size = s->type->map->value_size;
-    ir_val *slots = ir_let("slots", ir_add(capacity, SLOTS_ASIDE));
-    ir_val *entry_bytes = ir_let("entry_bytes", ir_mul(slots, sizeof(uint64_t) + value_size));
-    ir_val *bytes = ir_let("bytes", ir_add(entry_bytes, CACHE_LINE));
-    if (probing->control != CONTROL_NONE)
-        ir_add_to(bytes,
-                  ir_add(probing->control == CONTROL_PER_SLOT ? capacity : groups, CACHE_LINE));
+    ir_val *groups = ir_let("groups", ir_u64(s->ir, CAPACITY_LEAST_GROUPS));
+    ir_val *capacity = ir_mul(groups, s->group);
+    IR_WHILE (ir_either(ir_lt(capacity, LEAST_SLOTS), ir_lt(limit_of(s, capacity), entries))) {
+        ir_set(groups, s->type->policy->larger(s->type->generator, groups));
+        IR_IF (ir_eq(groups, 0))
+            ir_return(s->ir, false);
+    }
+    return groups;
+}
+
+static void emit_carve_arrays(const struct slots *s, ir_val *groups)
+{
+    const uint64_t entry = ir_size_of(s->type->generator->key) + s->type->map->value_size;
+    ir_comment(s->ir,
+               "A large table starts each array on a cache line, so that no group straddles two.");
+    ir_val *alignment = ir_let("alignment", ir_u64(s->ir, sizeof(uint64_t)));
+    IR_IF (ir_ge(ir_mul(groups, s->group * entry), ALIGNED_FROM_BYTES))
+        ir_set(alignment, CACHE_LINE);
+    const struct slots_offsets offsets = slots_measure(s, groups, alignment);
+    ir_val *bytes = ir_let("bytes", ir_sub(ir_add(offsets.end, alignment), sizeof(uint64_t)));
     ir_val *block = ir_let("block", ir_call(s->type->generator->allocate, bytes));
     IR_IF (ir_eq(block, 0))
         ir_return(s->ir, false);
     ir_set(slots_field(s, "block"), block);
     ir_set(slots_field(s, "bytes"), bytes);
-
-    ir_comment(s->ir, "Start on a cache line, so that no group straddles two.");
-    ir_val *padding = ir_and(ir_negate(ir_cast(IR_U64, block)), CACHE_LINE - 1);
-    ir_val *start =
-        ir_let("start", ir_address(ir_at(ir_cast(ir_pointer(s->ir, IR_U8), block), padding)));
-    ir_set(slots_field(s, "keys"), start);
-    if (value_size == MAP_BYTES)
-        ir_set(slots_field(s, "values"), ir_address(ir_at(start, ir_mul(slots, sizeof(uint64_t)))));
-    if (probing->control != CONTROL_NONE)
-        ir_set(slots_field(s, "control"),
-               ir_address(ir_at(start, ir_add(ir_or(entry_bytes, CACHE_LINE - 1), 1))));
+    ir_val *padding = ir_and(ir_negate(ir_cast(IR_U64, block)), ir_sub(alignment, 1));
+    slots_point_at(s, ir_let("start", ir_bytes_at(block, padding)), offsets);
 }
 
 static ir_function *define_allocate(const struct slots_type *type)
@@ -49,30 +55,29 @@ static ir_function *define_allocate(const struct slots_type *type)
         "Points the table at the smallest empty arrays that hold `entries`, or leaves it alone.");
     IR_BODY (allocate) {
         const struct slots s = slots_param(type);
-        ir_val *entries = ir_param(s.ir, "entries", IR_U64);
-        ir_val *capacity = ir_let("capacity", ir_u64(s.ir, SLOTS_MIN_CAPACITY));
-        IR_WHILE (ir_both(ir_lt(limit_of(&s, capacity), entries), ir_lt(capacity, MAX_CAPACITY)))
-            ir_add_to(capacity, capacity);
-        ir_val *groups = ir_let("groups", ir_div(capacity, type->probing->group));
-        emit_carve_arrays(&s, capacity, groups);
-
-        ir_set(slots_field(&s, "capacity"), capacity);
-        ir_set(slots_field(&s, "limit"), limit_of(&s, capacity));
-        ir_set(slots_field(&s, "mask"), ir_sub(groups, 1));
-        ir_set(slots_field(&s, "shift"), ir_sub(ir_u64(s.ir, 64), ir_trailing_zeros(groups)));
-        ir_comment(s.ir, "Odd, and about 0.618 of the way round the blocks that iteration visits.");
-        ir_val *blocks = ir_div(capacity, SLOTS_MIN_CAPACITY);
-        ir_set(slots_field(&s, "stride"), ir_or(ir_shr(ir_mul(blocks, 10368889), 24), 1));
+        ir_val *groups = emit_choose_groups(&s, ir_param(s.ir, "entries", IR_U64));
+        emit_carve_arrays(&s, groups);
+        ir_set(slots_field(&s, "capacity"), ir_mul(groups, s.group));
+        ir_set(slots_field(&s, "limit"), limit_of(&s, slots_field(&s, "capacity")));
+        type->policy->emit_adopt(slots_capacity(&s), groups);
         ir_return(s.ir, true);
     }
     return allocate;
 }
 
-static void emit_copy_value(const struct slots *s, ir_val *to, const struct slots *old,
-                            ir_val *from)
+static ir_function *define_init(const struct slots_type *type, ir_function *allocate)
 {
-    if (s->type->map->value_size != MAP_SET)
-        ir_set(slots_value(s, to), slots_value(old, from));
+    ir_function *init =
+        map_function(type->map, IR_COLD, IR_BOOL, "init",
+                     "From zeroed memory. With no room for entries, it allocates nothing.");
+    IR_BODY (init) {
+        const struct slots s = slots_param(type);
+        ir_val *entries = ir_param(s.ir, "entries", IR_U64);
+        slots_point_at_nothing(&s);
+        type->policy->emit_adopt(slots_capacity(&s), ir_u64(s.ir, CAPACITY_LEAST_GROUPS));
+        ir_return(s.ir, ir_either(ir_eq(entries, 0), ir_call(allocate, s.self, entries)));
+    }
+    return init;
 }
 
 static ir_function *define_rebuild(const struct slots_type *type, ir_function *allocate)
@@ -91,18 +96,21 @@ static ir_function *define_rebuild(const struct slots_type *type, ir_function *a
         counters_add(generator, COUNTER_REBUILDS, 1);
 
         IR_FOR (s.ir, from, slots_field(&old, "capacity")) {
-            IR_IF (type->probing->occupied(&old, from)) {
+            IR_IF (slots_occupied(&old, from)) {
                 ir_val *begun = counters_begin_move(generator);
-                ir_val *key = ir_let("key", slots_key(&old, from));
-                ir_val *mixed = index_mix(generator->variant, generator_rehash(generator, key));
+                ir_val *key = slots_look(&old, from);
+                ir_val *mixed = slots_remix(&s, key);
                 ir_val *to = ir_let("to", ir_call(type->find_room, s.self, key, mixed));
-                emit_copy_value(&s, to, &old, from);
-                counters_end_move(generator, begun, sizeof(uint64_t) + type->map->value_size);
+                slots_copy_value(&s, to, &old, from);
+                counters_end_move(generator, begun,
+                                  ir_size_of(generator->key) + type->map->value_size);
             }
         }
         for (uint64_t key = 0; key < type->probing->markers; key++) {
             ir_val *marker = ir_u64(s.ir, key);
-            emit_copy_value(&s, slots_aside(&s, marker), &old, slots_aside(&old, marker));
+            ir_copy(slots_key(&s, slots_aside(&s, marker)),
+                    slots_key(&old, slots_aside(&old, marker)));
+            slots_copy_value(&s, slots_aside(&s, marker), &old, slots_aside(&old, marker));
         }
         ir_do(ir_call(generator->release, slots_field(&old, "block"), slots_field(&old, "bytes")));
         ir_return(s.ir, true);
@@ -130,11 +138,29 @@ static ir_function *define_reserve(const struct slots_type *type, ir_function *r
     return reserve;
 }
 
+static ir_function *define_clear(const struct slots_type *type)
+{
+    ir_function *clear = map_function(type->map, IR_COLD, IR_VOID, "clear",
+                                      "Erases every entry, and keeps the room.");
+    IR_BODY (clear) {
+        const struct slots s = slots_param(type);
+        IR_IF (ir_ne(slots_field(&s, "block"), 0))
+            ir_zero_bytes(slots_field(&s, "block"), slots_field(&s, "bytes"));
+        ir_set(slots_field(&s, "size"), 0);
+        ir_set(slots_field(&s, "limit"), limit_of(&s, slots_field(&s, "capacity")));
+        if (type->probing->markers)
+            ir_set(slots_field(&s, "markers"), 0);
+    }
+    return clear;
+}
+
 void slots_define_storage(struct slots_type *type)
 {
     struct map_type *map = type->map;
-    map->init = define_allocate(type);
-    map->reserve = define_reserve(type, define_rebuild(type, map->init));
+    ir_function *allocate = define_allocate(type);
+    map->init = define_init(type, allocate);
+    map->reserve = define_reserve(type, define_rebuild(type, allocate));
+    map->clear = define_clear(type);
 
     map->destroy = map_function(map, IR_COLD, IR_VOID, "destroy", NULL);
     IR_BODY (map->destroy) {

@@ -6,7 +6,7 @@
 #define LAB_WHOLE(call) \
     ({ _Static_assert(sizeof(call) == 8, "the hash must return uint64_t"); (uint64_t)(call); })
 
-#if LAB_TEXT_KEYS
+#if LAB_READS_BYTES
 __attribute__((always_inline, flatten)) uint64_t lab_user_hash(void *lab_data, uint64_t lab_length)
 {
     return LAB_WHOLE(LAB_FUNCTION(lab_data, lab_length));

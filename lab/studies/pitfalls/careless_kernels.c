@@ -43,7 +43,7 @@ static bool expect(struct job *job, const struct variant *variant, uint64_t *dig
                    GError **error G_GNUC_UNUSED)
 {
     const bool sums = job->workload == &constant_key_workload;
-    *digest = job->work * (sums ? hash_expected(variant, constant_key()) : 1);
+    *digest = job->work * (sums ? hash_expected(variant, &(uint64_t){constant_key()}) : 1);
     return true;
 }
 
