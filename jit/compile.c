@@ -5,6 +5,7 @@
 
 #include "jit/error.h"
 #include "jit/ir/gccjit/gccjit.h"
+#include "jit/isa.h"
 #include "jit/user/sources.h"
 
 enum { USER_CODE_TIME_LIMIT = 120 };
@@ -88,7 +89,7 @@ static bool write_assembly(const struct task *task, GError **error)
     g_autoptr(GStrvBuilder) builder = compiler_options_new();
     g_strv_builder_add(builder, ONLY_FORCED_INLINING);
     g_auto(GStrv) compiler = g_strv_builder_end(builder);
-    const struct gccjit_options options = {.has_avx2 = task->build->variant->isa == ISA_AVX2,
+    const struct gccjit_options options = {.isa = task->build->variant->isa,
                                            .stops_at_assembly = true,
                                            .compiler = (const char *const *)compiler,
                                            .driver = (const char *const[]){NULL}};
@@ -102,13 +103,14 @@ static bool link_assembly(const struct task *task, GError **error)
     if (!g_file_get_contents(task->first->assembly, &original, NULL, error))
         return false;
     g_autoptr(GString) text = g_string_new(original);
-    g_autofree char *padded =
-        g_strdup_printf(FUNCTION_START "\t.skip %u, 0x90\n", padding_of(task->build));
+    g_autofree char *padding = isa_padding(padding_of(task->build));
+    g_autofree char *padded = g_strconcat(FUNCTION_START, padding, NULL);
     if (task->build->alignment > 0)
         g_string_replace(text, FUNCTION_START, padded, 0);
     g_autofree char *path = g_strconcat(task->build->path, ".padded.s", NULL);
     g_autoptr(ir_module) empty = ir_module_new();
-    const struct gccjit_options options = {.compiler = (const char *const[]){NULL},
+    const struct gccjit_options options = {.isa = task->build->variant->isa,
+                                           .compiler = (const char *const[]){NULL},
                                            .driver = (const char *const[]){path, NULL}};
     const bool linked =
         g_file_set_contents_full(path, text->str, -1, G_FILE_SET_CONTENTS_NONE, 0600, error) &&
@@ -120,18 +122,18 @@ static bool link_assembly(const struct task *task, GError **error)
 /* A user's C joins the module at link time, so each alignment is a whole compile. */
 static bool compile_with_user_code(const struct build *build, GError **error)
 {
-    const bool has_avx2 = build->variant->isa == ISA_AVX2;
+    const enum isa isa = build->variant->isa;
     g_autofree char *entry =
         g_strdup_printf("-fpatchable-function-entry=%u,%u", padding_of(build), padding_of(build));
     g_autoptr(GStrvBuilder) for_module = compiler_options_new(), for_user = compiler_options_new();
     g_strv_builder_add_many(for_module, entry, ONLY_FORCED_INLINING, "-flto", NULL);
-    g_strv_builder_add_many(for_user, entry, has_avx2 ? "-march=x86-64-v3" : "-march=x86-64", NULL);
+    g_strv_builder_add_many(for_user, entry, isa_compiler_option(isa), NULL);
     g_autoptr(Generator) generator = build_generate(build);
     g_autofree char *folder = g_strconcat(build->path, ".sources", NULL);
     if (!user_sources_write(generator, folder, for_user, error))
         return false;
     g_auto(GStrv) compiler = g_strv_builder_end(for_module), driver = g_strv_builder_end(for_user);
-    const struct gccjit_options options = {.has_avx2 = has_avx2,
+    const struct gccjit_options options = {.isa = isa,
                                            .compiler = (const char *const *)compiler,
                                            .driver = (const char *const *)driver};
     /* The compiler has printed what is wrong, and libgccjit knows only that something is. */

@@ -1,6 +1,7 @@
 #include "jit/variant.h"
 
 #include "jit/error.h"
+#include "jit/isa.h"
 #include "jit/user/user.h"
 
 const struct choice call_choices[] = {
@@ -30,12 +31,6 @@ const struct choice index_choices[] = {
     {NULL, NULL},
 };
 
-const struct choice isa_choices[] = {
-    [ISA_AVX2] = {"avx2", "x86-64-v3: AVX2, BMI2 and SSE4.2"},
-    [ISA_BASELINE] = {"baseline", "plain x86-64: SSE2"},
-    {NULL, NULL},
-};
-
 const struct choice stages_choices[] = {
     [STAGES_FUSED] = {"fused", "map, map and fold in one pass"},
     [STAGES_STAGED] = {"staged", "each map fills an intermediate table"},
@@ -48,19 +43,13 @@ const struct choice equality_choices[] = {
     {NULL, NULL},
 };
 
-static bool processor_has_avx2(void)
-{
-    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") &&
-           __builtin_cpu_supports("fma");
-}
-
 struct variant variant_default(void)
 {
     struct variant variant = {
         .hash = hashes[0],
         .modulus = DEFAULT_MODULUS,
         .table = tables[0],
-        .isa = processor_has_avx2() ? ISA_AVX2 : ISA_BASELINE,
+        .isa = isa_is_available(ISA_AVX2) ? ISA_AVX2 : ISA_BASELINE,
         .key_type = KEY_INTEGER,
         .value_size = DEFAULT_VALUE_SIZE,
     };
@@ -88,7 +77,7 @@ bool variant_has_user_code(const struct variant *variant)
 
 bool variant_check(const struct variant *variant, GError **error)
 {
-    if (variant->isa == ISA_AVX2 && !processor_has_avx2())
+    if (!isa_is_available(variant->isa))
         return jit_fail(error, "this processor has no AVX2; use --isa=baseline");
     return hash_check(variant, error) &&
            (!variant->table->check || variant->table->check(variant, error));

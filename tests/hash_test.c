@@ -2,6 +2,7 @@
 #include "jit/hashes/hash.h"
 #include "jit/index.h"
 #include "jit/support/random.h"
+#include "life/cells.h"
 #include "tests/support/builds.h"
 
 typedef uint64_t word_function(uint64_t word);
@@ -70,6 +71,61 @@ START_TEST(agrees_with_its_oracle_within_its_width)
                   variant.hash->name);
 }
 
+static void emit_hash_at(struct generator *generator, const void *context G_GNUC_UNUSED)
+{
+    ir_module *ir = generator->ir;
+    IR_BODY (ir_function_new(ir, IR_EXPORTED, IR_U64, RUN_SYMBOL)) {
+        ir_val *key = ir_cast(ir_pointer(ir, generator->key), ir_param(ir, "address", IR_U64));
+        ir_return(ir, generator_hash(generator, ir_deref(key)));
+    }
+}
+
+START_TEST(serves_every_fixed_size_key_and_is_blind_to_padding)
+{
+    static const char *const types[] = {"u8",         "u32",       "f64",     "bytes3",
+                                        "bytes7",     "u8+u32",    "u16+u8",  "u128",
+                                        "u64+u8+u16", "u8+u64+u8", "bytes21", "bytes256"};
+    struct variant variant = test_variant();
+    variant.hash = hashes[_i];
+    const struct key_type *type = variant.key_type =
+        key_type_named(types[_i % G_N_ELEMENTS(types)], NULL);
+    word_function *hash = compiled(&variant, emit_hash_at);
+    g_autoptr(GRand) random = seeded_random(1, "keys");
+    uint64_t junk[MAX_KEY_BYTES / 8], clean[MAX_KEY_BYTES / 8], wrong = 0;
+    for (uint32_t i = 0; i < 1000; i++) {
+        for (size_t word = 0; word < G_N_ELEMENTS(junk); word++)
+            junk[word] = random_word(random);
+        memset(clean, 0, sizeof clean);
+        for (const struct key_field *field = type->fields; field < type->fields + type->field_count;
+             field++)
+            memcpy((uint8_t *)clean + field->offset, (uint8_t *)junk + field->offset, field->size);
+        wrong += hash((uintptr_t)junk) != hash_expected(&variant, clean);
+        wrong += hash_expected(&variant, junk) != hash_expected(&variant, clean);
+    }
+    ck_assert_uint_eq(wrong, 0);
+}
+
+/* A grid round the origin holds every swap. Shifted, it differs only in the words' top bits. */
+START_TEST(the_fold_does_not_collide_on_grids)
+{
+    const int64_t dimensions = 2 + _i / 3, side = (const int64_t[]){400, 50, 20}[_i / 3];
+    const uint32_t shift = (const uint32_t[]){0, 32, 55}[_i % 3];
+    const struct key_type *type =
+        key_type_named((const char *[]){"u64+u64", "bytes24", "bytes32"}[_i / 3], NULL);
+    int64_t points = 1;
+    for (int64_t i = 0; i < dimensions; i++)
+        points *= side;
+    g_autoptr(GArray) folds = cells_new();
+    for (int64_t point = 0; point < points; point++) {
+        uint64_t key[4];
+        for (int64_t i = 0, rest = point; i < dimensions; i++, rest /= side)
+            key[i] = (uint64_t)(rest % side - side / 2) << shift;
+        cells_add(folds, key_type_fold(type, key));
+    }
+    cells_normalise(folds);
+    ck_assert_int_eq(folds->len, points);
+}
+
 static void emit_index(struct generator *generator, const void *context G_GNUC_UNUSED)
 {
     ir_module *ir = generator->ir;
@@ -101,6 +157,9 @@ START_TEST(an_index_places_a_32_bit_hash)
 
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, serves_every_fixed_size_key_and_is_blind_to_padding, 0,
+                        count_of(hashes));
+    tcase_add_loop_test(tests, the_fold_does_not_collide_on_grids, 0, 9);
     tcase_add_loop_test(tests, gives_the_published_vectors, 0, G_N_ELEMENTS(VECTORS));
     tcase_add_test(tests, murmur3_gives_its_known_value);
     add_sampled_loop_test(tests, agrees_with_its_oracle_within_its_width, 2 * count_of(hashes), 3);

@@ -75,6 +75,16 @@ START_TEST(every_table_engine_and_spec_agrees_with_the_reference)
     check_against_reference(&variant, _i, 40);
 }
 
+START_TEST(cells_that_are_structs_agree_with_the_reference)
+{
+    struct variant variant = test_variant();
+    variant.key_type = key_type_named(_i % 2 ? "u32+u32" : "u64+u64", NULL);
+    variant_specialise(&variant, _i % 3);
+    variant.table = tables[_i / 2];
+    variant.engine = engine_named(_i % 4 < 2 ? "counts" : "upsert");
+    check_against_reference(&variant, _i, 24);
+}
+
 static void check_row(const GArray *cells, char **row)
 {
     const struct box box = cells_box(cells);
@@ -162,6 +172,8 @@ START_TEST(running_out_of_memory_is_an_error_that_leaks_nothing)
 
 void add_tests(TCase *tests)
 {
+    add_sampled_loop_test(tests, cells_that_are_structs_agree_with_the_reference,
+                          2 * count_of(tables), 3);
     enum { CLASSIC_PATTERNS = 5 };
     add_sampled_loop_test(tests, every_axis_value_agrees_with_the_reference, covering_variants(),
                           3);

@@ -1,6 +1,7 @@
 /* GCC undoes a division or a call whenever it can, so each axis is checked in the timed code. */
 #include "jit/hashes/hash.h"
 #include "jit/machine_code/disassembly.h"
+#include "jit/tables/table.h"
 #include "life/world.h"
 #include "tests/support/builds.h"
 #include "workloads/sequence.h"
@@ -83,6 +84,47 @@ START_TEST(each_call_axis_moves_its_own_function_alone)
     ck_assert_uint_eq(code->counts[INSTRUCTION_DIVISION], 0);
 }
 
+static void emit_equality(struct generator *generator, const void *context G_GNUC_UNUSED)
+{
+    ir_module *ir = generator->ir;
+    IR_BODY (ir_function_new(ir, IR_EXPORTED, IR_BOOL, RUN_SYMBOL)) {
+        ir_val *keys = ir_param(ir, "keys", ir_pointer(ir, generator->key));
+        ir_return(ir, ir_call(generator->equal, ir_at(keys, 0), ir_at(keys, 1)));
+    }
+}
+
+static const struct {
+    const char *type;
+    uint32_t loads; /* of each key */
+} EQUALITIES[] = {{"u32", 1}, {"u32+u32", 1}, {"u8+u16+u8+u64", 2}, {"bytes7", 2}, {"bytes21", 3}};
+
+START_TEST(equality_is_memcmp_or_as_few_loads_as_can_be)
+{
+    struct variant variant = test_variant();
+    variant.key_type = key_type_named(EQUALITIES[_i / 2].type, NULL);
+    variant.eq = (enum equality)(_i % 2);
+    g_autoptr(Disassembly) code = code_of(&variant, emit_equality);
+    ck_assert_uint_eq(direct_calls(code, "*"), variant.eq == EQ_BYTES);
+    ck_assert_uint_eq(direct_calls(code, "memcmp*"), variant.eq == EQ_BYTES);
+#ifndef LAB_SANITIZE
+    uint32_t loads = 0;
+    for (guint i = 0; i < code->instructions->len; i++)
+        loads +=
+            strstr(g_array_index(code->instructions, struct instruction, i).text, "[rdi") != NULL;
+    ck_assert(variant.eq == EQ_BYTES || loads == 2 * EQUALITIES[_i / 2].loads);
+#endif
+}
+
+START_TEST(the_tables_obey_the_equality_axis)
+{
+    struct variant variant = test_variant();
+    variant.table = table_named("bucket"); /* which has a comparison of its own */
+    variant.key_type = key_type_named("u32+u32", NULL);
+    variant.eq = (enum equality)_i;
+    g_autoptr(Disassembly) code = code_of(&variant, emit_life);
+    ck_assert_int_eq(direct_calls(code, "memcmp*") > 0, variant.eq == EQ_BYTES);
+}
+
 START_TEST(counts_hashes_as_often_under_a_constant_as_under_a_division)
 {
     /* Two gets and a find to list changes; get, put, put; get, put, remove, remove. */
@@ -132,6 +174,9 @@ START_TEST(the_four_builds_start_at_the_four_offsets)
 
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, equality_is_memcmp_or_as_few_loads_as_can_be, 0,
+                        2 * G_N_ELEMENTS(EQUALITIES));
+    tcase_add_loop_test(tests, the_tables_obey_the_equality_axis, 0, 2);
     tcase_add_loop_test(tests, only_div_divides, 0, 2 * (REM_KARATSUBA + 1));
     tcase_add_loop_test(tests, div_divides_even_by_a_power_of_two_behind_a_call, 0, 3);
     add_sampled_loop_test(tests, each_call_axis_moves_its_own_function_alone, 18, 5);

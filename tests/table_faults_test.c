@@ -1,8 +1,10 @@
 /* Faults that other tables have shipped, looked for in every table by counting probes. */
+
 #include "jit/counters.h"
 #include "jit/hashes/hash.h"
 #include "jit/memory_account.h"
-#include "jit/tables/table.h"
+#include "jit/support/random.h"
+#include "jit/tables/slots/slots.h"
 #include "tests/support/maps.h"
 
 static struct test_map counting_map(int table, const char *hash, enum index index)
@@ -86,12 +88,39 @@ static void check_nothing_wraps_or_balloons(const struct test_map *map)
     map->destroy(table);
 }
 
+/* Small tables, so that clusters cross the ends of blocks and wrap round the table's end. */
+static void check_sweeps(const struct test_map *map, uint32_t rounds)
+{
+    enum { MOST_KEYS = 500, KEY_RANGE = 4096 };
+    g_autoptr(GRand) random = seeded_random(1, "sweeps");
+    uint64_t listed[2 * MOST_KEYS], wrong = 0;
+    for (uint32_t round = 0; round < rounds; round++) {
+        void *table = map->create();
+        bool present[KEY_RANGE] = {false}, seen[KEY_RANGE] = {false};
+        for (uint32_t i = random_below(random, MOST_KEYS >> round % 7); i > 0; i--) {
+            const uint64_t key = random_below(random, i % 9 ? KEY_RANGE : 3);
+            put(map, table, key);
+            present[key] = true;
+        }
+        const uint64_t size = map->size(table), doomed = round % 5 ? round % 4 : UINT64_MAX;
+        wrong += map->sweep(table, listed, doomed) != size;
+        for (uint64_t i = 0; i < size; i++)
+            seen[listed[i] % KEY_RANGE] = true;
+        for (uint64_t key = 0; key < KEY_RANGE; key++)
+            wrong += seen[key] != present[key] ||
+                     (present[key] && holds(map, table, key) != !(key & doomed));
+        map->destroy(table);
+    }
+    ck_assert_uint_eq(wrong, 0);
+}
+
 START_TEST(survives_a_hash_that_sends_every_key_to_one_slot)
 {
     const struct test_map map = counting_map(_i, "null", INDEX_FIB);
     check_markers_are_keys(&map);
     check_no_key_is_stored_twice(&map);
     check_nothing_wraps_or_balloons(&map);
+    check_sweeps(&map, 30);
 }
 
 static void check_churn_stays_cheap(const struct test_map *map, uint64_t size)
@@ -112,13 +141,14 @@ static void check_churn_stays_cheap(const struct test_map *map, uint64_t size)
 }
 
 /* Probes for each key, when a new table is filled in a full one's order. */
-static double cost_of_copying(const struct test_map *map, uint64_t size)
+static double cost_of_copying(const struct test_map *map, uint64_t size, bool draining)
 {
     void *source = map->create(), *copy = map->create();
     for (uint64_t key = 0; key < size; key++)
         put(map, source, key);
     g_autofree uint64_t *order = g_new(uint64_t, size);
-    ck_assert_uint_eq(map->list(source, order), size);
+    ck_assert_uint_eq(draining ? map->sweep(source, order, UINT64_MAX) : map->list(source, order),
+                      size);
     const uint64_t before = all_probes(map);
     for (uint64_t i = 0; i < size; i++)
         put(map, copy, order[i]);
@@ -133,14 +163,66 @@ START_TEST(stays_linear_under_churn_and_when_filled_in_iteration_order)
     const uint64_t full = (uint64_t)(1024 * tables[_i / 2]->default_load);
     check_churn_stays_cheap(&map, full - 1);
     check_churn_stays_cheap(&map, full * 3 / 4);
-    const double small = cost_of_copying(&map, 16 * full),
-                 large = cost_of_copying(&map, 256 * full);
-    ck_assert_double_le(large, 1.5 * small);
-    ck_assert_double_le(large, 40);
+    for (int draining = 0; draining < 2; draining++) {
+        const double small = cost_of_copying(&map, 16 * full, draining),
+                     large = cost_of_copying(&map, 256 * full, draining);
+        ck_assert_double_le(large, 1.5 * small);
+        ck_assert_double_le(large, 40);
+    }
+}
+
+START_TEST(erasing_at_the_iterator_skips_and_repeats_nothing)
+{
+    struct variant variant = test_variant();
+    variant.table = tables[_i];
+    variant.hash = hash_named("murmur3");
+    variant.load = 0.98;
+    variant.key_type = key_type_named(_i % 2 ? "u16+u64" : "bytes21", NULL);
+    const struct test_map map = test_map_new(&variant, 12, BUILD_TIMED);
+    check_sweeps(&map, 1000);
+}
+
+static struct test_map narrow_map(const struct table *table)
+{
+    struct variant variant = test_variant();
+    variant.table = table;
+    variant.key_type = key_type_named("u32", NULL);
+    return test_map_new(&variant, 4, BUILD_TIMED);
+}
+
+/* glibc adds a word to each block, and rounds up to 16 bytes. */
+static uint64_t with_overhead(uint64_t bytes)
+{
+    return (bytes + 8 + 15) / 16 * 16;
+}
+
+START_TEST(maps_take_little_more_than_their_entries)
+{
+    const struct test_map map = narrow_map(tables[_i]);
+    const uint64_t *held = &map.library.account[ACCOUNT_HELD];
+    void *table = map.create();
+    const uint64_t empty = *held;
+    ck_assert(!holds(&map, table, 0) && !holds(&map, table, 7) && !map.erase(table, 7));
+    ck_assert_uint_le(empty, 12 * sizeof(uint64_t)); /* the struct alone */
+    for (uint64_t key = 0; key < 3; key++)
+        put(&map, table, key);
+    ck_assert_uint_le(with_overhead(empty) + with_overhead(*held - empty),
+                      tables[_i] == &linear_table ? 200 : 450);
+
+    enum { SLOTS = 1 << 16 };
+    for (uint64_t key = 0; key < (uint64_t)(SLOTS * tables[_i]->default_load); key++)
+        put(&map, table, key);
+    /* A word each for the key and the value, and a control byte at most. */
+    const uint64_t wide_slot = tables[_i]->probing->control == CONTROL_PER_SLOT ? 17 : 16;
+    ck_assert_uint_le(*held, SLOTS * wide_slot * 55 / 100);
+    map.destroy(table);
 }
 
 void add_tests(TCase *tests)
 {
+    tcase_add_loop_test(tests, erasing_at_the_iterator_skips_and_repeats_nothing, 0,
+                        count_of(tables));
+    tcase_add_loop_test(tests, maps_take_little_more_than_their_entries, 0, count_of(tables));
     tcase_add_loop_test(tests, survives_a_hash_that_sends_every_key_to_one_slot, 0,
                         count_of(tables));
     add_sampled_loop_test(tests, stays_linear_under_churn_and_when_filled_in_iteration_order,

@@ -2,9 +2,10 @@
 #pragma once
 
 #include "jit/ir/ir.h"
+#include "jit/isa.h"
 
 struct gccjit_options {
-    bool has_avx2;
+    enum isa isa;
     bool stops_at_assembly;
     const char *const *compiler; /* both lists end with NULL */
     const char *const *driver;
