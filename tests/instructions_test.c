@@ -89,30 +89,29 @@ static struct trace *trace_over(const struct keys *keys)
 {
     struct trace *trace = g_new(struct trace, 1);
     *trace = (struct trace){.name = g_strdup("-"),
-                            .key_type = keys->texts ? KEY_TEXT : KEY_INTEGER,
+                            .key_type = keys->type,
                             .maps = 2,
                             .map_numbers = {7, 3},
-                            .operations = sequence_new(),
+                            .operations = sequence_new(keys->type),
                             .untimed = 100,
                             .timed = 900,
                             .held = text_store_new(),
                             .passing = text_store_new()};
     for (uint32_t i = 0; i < 1000; i++)
-        sequence_add_to_map(&trace->operations, i / 5 % 2, i % 4, cells_data(keys->words)[i % 37]);
+        sequence_add_to_map(&trace->operations, i / 5 % 2, i % 4, key_at(keys->array, i % 37));
     return trace;
 }
 
 START_TEST(a_job_file_gives_the_same_job)
 {
-    const struct workload *workload = workloads[_i / 2];
+    const struct workload *workload = workloads[_i / 3];
+    const char *const types[] = {"integer", "text", "u64+u8+u16"};
     struct variant variant = test_variant();
     variant.hash = hash_named("xxh3");
-    variant.key_type = _i % 2 ? KEY_TEXT : KEY_INTEGER;
+    variant.key_type = key_type_named(types[_i % 3], NULL);
     g_autoptr(Pattern) pattern = pattern_soup(16, 5);
     ck_assert(rule_parse("B36/S23", &pattern->rule, NULL));
-    g_autoptr(Keys) keys = keys_new(KEYS_COUNTS, KEY_INTEGER, pattern, 3, 5, NULL);
-    if (variant.key_type == KEY_TEXT)
-        keys_spell_out(keys);
+    g_autoptr(Keys) keys = keys_new(KEYS_COUNTS, variant.key_type, pattern, 3, 5, NULL);
     g_autoptr(Trace) trace = trace_over(keys);
     const struct inputs inputs = {.seed = 5,
                                   .pattern = pattern,
@@ -177,6 +176,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_missing_valgrind_costs_one_line);
 #endif
     tcase_add_test(tests, totals_are_summed_by_the_names_of_their_events);
-    tcase_add_loop_test(tests, a_job_file_gives_the_same_job, 0, 2 * count_of(workloads));
+    tcase_add_loop_test(tests, a_job_file_gives_the_same_job, 0, 3 * count_of(workloads));
     tcase_add_test(tests, an_event_is_counted_during_one_run_alone);
 }

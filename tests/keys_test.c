@@ -19,8 +19,8 @@ static struct keys *parsed(const char *contents, const struct key_type *type)
 static void assert_clean_integers(const struct keys *keys)
 {
     const uint64_t clean[] = {10, 0, UINT64_MAX, UINT64_C(1) << 63};
-    ck_assert_uint_eq(keys->words->len, G_N_ELEMENTS(clean));
-    ck_assert_mem_eq(keys->words->data, clean, sizeof clean);
+    ck_assert_uint_eq(keys->array->len, G_N_ELEMENTS(clean));
+    ck_assert_mem_eq(keys->array->data, clean, sizeof clean);
 }
 
 static const char *const INTEGER_FILES[] = {
@@ -86,7 +86,8 @@ START_TEST(a_line_has_a_limit)
     g_autoptr(GError) error = NULL;
     g_autofree char *line = g_strnfill(MAX_KEY_LINE_BYTES + 1, 'x');
     g_autoptr(Keys) longest = parsed(line + 1, KEY_TEXT);
-    ck_assert_uint_eq(text_of_word(cells_data(longest->words)[0])->length, MAX_KEY_LINE_BYTES);
+    ck_assert_uint_eq(text_of_word(g_array_index(longest->array, uint64_t, 0))->length,
+                      MAX_KEY_LINE_BYTES);
     ck_assert_ptr_null(
         key_file_parse("ids", line, strlen(line), (struct key_format){KEY_TEXT}, 1, &error));
     assert_contains(error->message, "ids:1: the line is longer");
@@ -105,7 +106,7 @@ START_TEST(text_keeps_all_but_the_spaces_and_quotes_around_it)
                                   KEY_TEXT);
     assert_contains(keys->description, "8 text keys read, 7 distinct");
     for (size_t i = 0; i < G_N_ELEMENTS(clean); i++) {
-        g_autofree char *key = string_of(cells_data(keys->words)[i]);
+        g_autofree char *key = string_of(g_array_index(keys->array, uint64_t, i));
         ck_assert_str_eq(key, clean[i]);
     }
 }
@@ -116,7 +117,7 @@ START_TEST(made_up_keys_are_distinct_and_as_long_as_the_real_ones)
     g_autoptr(GArray) words = keys_extended(keys, 3000);
     g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     for (guint i = 0; i < words->len; i++) {
-        char *key = string_of(cells_data(words)[i]);
+        char *key = string_of(g_array_index(words, uint64_t, i));
         ck_assert_uint_eq(strlen(key), 9);
         g_hash_table_add(seen, key);
     }
@@ -131,10 +132,10 @@ START_TEST(a_job_outlives_its_keys_and_never_looks_up_a_stored_pointer)
     keys_free(keys);
     const struct table_job *table = (const struct table_job *)job;
     for (guint i = 0; i < table->timed.keys->len; i++) {
-        const uint64_t word = cells_data(table->timed.keys)[i];
+        const uint64_t word = g_array_index(table->timed.keys, uint64_t, i);
         ck_assert_uint_ge(text_of_word(word)->length, 3);
         for (guint j = 0; j < table->fill.keys->len; j++)
-            ck_assert_uint_ne(word, cells_data(table->fill.keys)[j]);
+            ck_assert_uint_ne(word, g_array_index(table->fill.keys, uint64_t, j));
     }
 }
 

@@ -36,7 +36,7 @@ START_TEST(version_1_gives_its_integer_maps)
     ck_assert_mem_eq(trace->operations.keys->data, keys, sizeof keys);
     ck_assert_mem_eq(trace->operations.kinds->data, kinds, sizeof kinds);
     g_autoptr(Keys) distinct = trace_keys(trace, 1);
-    ck_assert_uint_eq(distinct->words->len, 3);
+    ck_assert_uint_eq(distinct->array->len, 3);
 }
 
 START_TEST(version_1_gives_its_text_map)
@@ -44,7 +44,7 @@ START_TEST(version_1_gives_its_text_map)
     struct trace_part part = {0};
     memset(part.skips_map, true, 255);
     g_autoptr(Trace) trace = trace_read(VERSION_1, &part, NULL);
-    const uint64_t *words = cells_data(trace->operations.keys), lengths[] = {5, 0, 300, 4};
+    const uint64_t *words = key_at(trace->operations.keys, 0), lengths[] = {5, 0, 300, 4};
     ck_assert(trace->key_type == KEY_TEXT && trace->untimed == 1 && trace->timed == 3);
     for (size_t i = 0; i < G_N_ELEMENTS(lengths); i++)
         ck_assert_uint_eq(text_of_word(words[i])->length, lengths[i]);

@@ -5,31 +5,39 @@
 #include <inttypes.h>
 
 #include "jit/hashes/hash.h"
+#include "jit/keys/key.h"
 #include "jit/support/random.h"
 #include "workloads/workload.h"
 
 enum {
-    /* Too long for a branch predictor to learn, and short enough to stay in a second-level cache.
-     */
+    /* Too long for a branch predictor to learn. */
     ORDER_LENGTH = 1 << 16,
+    /* Few enough to stay in a second-level cache. Wide keys take no branches, and may be fewer. */
+    ORDER_BYTES = 1 << 19,
     DEFAULT_HASHES = 1 << 21,
 };
 
 struct hashing_job {
     struct job job;
-    uint64_t order[ORDER_LENGTH];
+    GArray *order;
 };
 
-typedef uint64_t run_function(const uint64_t *order, uint64_t count);
+typedef uint64_t run_function(const void *order, uint64_t count);
+
+static uint32_t order_length(const struct key_type *type)
+{
+    return MIN(ORDER_LENGTH, (uint32_t)ORDER_BYTES >> g_bit_storage(type->size - 1));
+}
 
 static struct job *prepare(const struct inputs *inputs, GError **error G_GNUC_UNUSED)
 {
     struct hashing_job *hashing = g_new0(struct hashing_job, 1);
-    const GArray *words = inputs->keys->words;
+    const GArray *keys = inputs->keys->array;
     g_autoptr(GRand) random = seeded_random(inputs->seed, "order");
-    for (size_t i = 0; i < ORDER_LENGTH; i++)
-        hashing->order[i] = cells_data(words)[random_below(random, words->len)];
-    keys_copy_for_lookup(inputs->keys, hashing->order, ORDER_LENGTH);
+    hashing->order = key_array_new(inputs->keys->type);
+    while (hashing->order->len < order_length(inputs->keys->type))
+        g_array_append_vals(hashing->order, key_at(keys, random_below(random, keys->len)), 1);
+    keys_copy_for_lookup(inputs->keys, hashing->order);
     const uint64_t wanted = inputs->operations ? inputs->operations : DEFAULT_HASHES;
     hashing->job.work =
         (wanted + HASHES_PER_ITERATION - 1) / HASHES_PER_ITERATION * HASHES_PER_ITERATION;
@@ -38,11 +46,17 @@ static struct job *prepare(const struct inputs *inputs, GError **error G_GNUC_UN
     return &hashing->job;
 }
 
+static void clear(struct job *job)
+{
+    g_array_unref(((struct hashing_job *)job)->order);
+}
+
 static void emit_kernel(const struct generator *generator, bool chained)
 {
     ir_module *ir = generator->ir;
+    const struct key_type *type = generator->variant->key_type;
     IR_BODY (ir_function_new(ir, IR_EXPORTED, IR_U64, RUN_SYMBOL)) {
-        ir_val *order = ir_param(ir, "order", ir_pointer(ir, IR_U64));
+        ir_val *order = ir_param(ir, "order", ir_pointer(ir, generator->key));
         ir_val *count = ir_param(ir, "count", IR_U64);
         ir_val *sum = ir_let("sum", ir_u64(ir, 0));
         /* Masked with a zero that GCC cannot see, a hash delays the next key but leaves it real. */
@@ -51,13 +65,13 @@ static void emit_kernel(const struct generator *generator, bool chained)
         IR_FOR (ir, i, ir_div(count, HASHES_PER_ITERATION)) {
             ir_val *keys =
                 ir_let("keys", ir_address(ir_at(order, ir_and(ir_mul(i, HASHES_PER_ITERATION),
-                                                              ORDER_LENGTH - 1))));
+                                                              order_length(type) - 1))));
             for (uint32_t j = 0; j < HASHES_PER_ITERATION; j++) {
-                ir_val *key = ir_let("key", ir_barrier(ir_at(keys, j)));
+                ir_val *key = key_barrier(generator, ir_at(keys, j));
+                for (uint32_t word = 0; chained && word < key_type_words(type); word++)
+                    key_xor_word(generator, key, word, delay);
                 /* Without the second barrier, GCC multiplies once for the sum of four keys. */
-                ir_val *hash = ir_let(
-                    "result",
-                    ir_barrier(generator_hash(generator, chained ? ir_xor(key, delay) : key)));
+                ir_val *hash = ir_let("result", ir_barrier(generator_hash(generator, key)));
                 if (chained)
                     ir_set(delay, ir_and(hash, zero));
                 ir_add_to(sum, hash);
@@ -80,11 +94,11 @@ static void emit_latency(struct generator *generator, const void *job G_GNUC_UNU
 static bool expect(struct job *job, const struct variant *variant, uint64_t *digest,
                    GError **error G_GNUC_UNUSED)
 {
-    const uint64_t *order = ((const struct hashing_job *)job)->order;
+    const GArray *order = ((const struct hashing_job *)job)->order;
     *digest = 0;
-    for (size_t i = 0; i < ORDER_LENGTH; i++) {
-        const uint64_t visits = job->work / ORDER_LENGTH + (i < job->work % ORDER_LENGTH);
-        *digest += visits * hash_expected(variant, &order[i]);
+    for (guint i = 0; i < order->len; i++) {
+        const uint64_t visits = job->work / order->len + (i < job->work % order->len);
+        *digest += visits * hash_expected(variant, key_at(order, i));
     }
     return true;
 }
@@ -92,7 +106,8 @@ static bool expect(struct job *job, const struct variant *variant, uint64_t *dig
 static bool run(struct attempt *attempt, GError **error G_GNUC_UNUSED)
 {
     const struct hashing_job *hashing = (const struct hashing_job *)attempt->job;
-    attempt->digest = ((run_function *)attempt->library->run)(hashing->order, hashing->job.work);
+    attempt->digest =
+        ((run_function *)attempt->library->run)(hashing->order->data, hashing->job.work);
     return true;
 }
 
@@ -105,6 +120,7 @@ const struct workload hash_workload = {
     .digest_follows_hash = true,
     .needs = NEEDS_KEYS,
     .prepare = prepare,
+    .clear = clear,
     .emit = emit_throughput,
     .expect = expect,
     .run = run,
@@ -119,6 +135,7 @@ const struct workload latency_workload = {
     .digest_follows_hash = true,
     .needs = NEEDS_KEYS,
     .prepare = prepare,
+    .clear = clear,
     .emit = emit_latency,
     .expect = expect,
     .run = run,

@@ -2,11 +2,11 @@
 
 #include "workloads/traces/trace.h"
 
-/* Key words, and for text keys the lengths and bytes of the texts that the words then number. */
-#define WORDS "(atatay)"
+/* The keys' bytes. Text keys become numbers, which the texts' lengths and bytes follow. */
+#define ARRAY "(ayatay)"
 #define PATTERN "(ayuuat)"
-#define KEYS "(aybtb" WORDS ")"
-#define TRACE "(aybttayay" WORDS ")"
+#define KEYS "(aybts" ARRAY ")"
+#define TRACE "(aysttayay" ARRAY ")"
 #define JOB_FILE "(sttttaum" PATTERN "m" KEYS "m" TRACE ")"
 
 struct job_file {
@@ -21,7 +21,7 @@ static struct keys *share_keys(const struct keys *keys)
 {
     struct keys *share = g_memdup2(keys, sizeof *keys);
     share->description = g_strdup(keys->description);
-    g_array_ref(keys->words);
+    g_array_ref(keys->array);
     if (keys->texts)
         text_store_ref(keys->texts);
     return share;
@@ -67,25 +67,25 @@ static int compare_words(const void *a, const void *b)
 }
 
 /* Texts go in the order of their addresses, so that neighbours in memory stay neighbours. */
-static GVariant *pack_words(const GArray *words, bool are_texts)
+static GVariant *pack_key_array(const GArray *keys, const struct key_type *type)
 {
-    g_autoptr(GArray) numbers = g_array_copy((GArray *)words), lengths = cells_new();
+    g_autoptr(GArray) packed = g_array_copy((GArray *)keys), addresses = key_array_new(KEY_TEXT),
+                      lengths = g_array_new(false, false, sizeof(uint64_t));
     g_autoptr(GString) bytes = g_string_new(NULL);
-    if (are_texts) {
-        g_autoptr(GArray) addresses = g_array_copy(numbers);
-        cells_normalise(addresses);
-        for (guint i = 0; i < addresses->len; i++) {
-            const struct text_key *text = text_of_word(cells_data(addresses)[i]);
-            cells_add(lengths, text->length);
-            g_string_append_len(bytes, (const char *)text->data, (gssize)text->length);
-        }
-        for (guint i = 0, number = 0; i < words->len; i++) {
-            g_array_binary_search(addresses, &cells_data(words)[i], compare_words, &number);
-            g_array_index(numbers, uint64_t, i) = number;
-        }
+    g_autoptr(KeySet) seen = key_set_new(KEY_INTEGER), numbers = key_set_new(KEY_INTEGER);
+    for (guint i = 0; type == KEY_TEXT && i < keys->len; i++)
+        key_set_collect(seen, key_at(keys, i), NULL, addresses);
+    g_array_sort(addresses, compare_words);
+    for (guint i = 0; i < addresses->len; i++) {
+        const struct text_key *text = key_text_at(addresses, i);
+        key_set_add(numbers, key_at(addresses, i));
+        g_array_append_vals(lengths, &text->length, 1);
+        g_string_append_len(bytes, (const char *)text->data, (gssize)text->length);
     }
-    return g_variant_new("(@at@at@ay)", pack_array(numbers), pack_array(lengths),
-                         pack_bytes(bytes->str, bytes->len));
+    for (guint i = 0; type == KEY_TEXT && i < keys->len; i++)
+        g_array_index(packed, uint64_t, i) = key_set_number(numbers, key_at(keys, i));
+    return g_variant_new("(@ay@at@ay)", pack_bytes(packed->data, (size_t)packed->len * type->size),
+                         pack_array(lengths), pack_bytes(bytes->str, bytes->len));
 }
 
 static const void *elements_of(GVariant *tuple, size_t child, size_t element_size, size_t *count)
@@ -94,19 +94,19 @@ static const void *elements_of(GVariant *tuple, size_t child, size_t element_siz
     return g_variant_get_fixed_array(array, count, element_size); /* the file's bytes outlive it */
 }
 
-/* `texts` is NULL for integer keys. */
-static void unpack_words(GVariant *packed, GArray *words, struct text_store *texts)
+static void unpack_key_array(GVariant *packed, GArray *keys, struct text_store *texts)
 {
-    size_t count, text_count, byte_count;
-    const uint64_t *numbers = elements_of(packed, 0, sizeof *numbers, &count);
+    size_t key_bytes, text_count, byte_count;
+    const void *data = elements_of(packed, 0, 1, &key_bytes);
     const uint64_t *lengths = elements_of(packed, 1, sizeof *lengths, &text_count);
     const uint8_t *bytes = elements_of(packed, 2, 1, &byte_count);
+    g_array_append_vals(keys, data, (guint)(key_bytes / g_array_get_element_size(keys)));
     g_autofree uint64_t *addresses = g_new(uint64_t, text_count);
     for (size_t i = 0, at = 0; i < text_count; at += lengths[i++])
         addresses[i] = text_store_add(
             texts, (struct text_key){bytes ? bytes + at : (const uint8_t *)"", lengths[i]});
-    for (size_t i = 0; i < count; i++)
-        cells_add(words, texts ? addresses[numbers[i]] : numbers[i]);
+    for (guint i = 0; text_count > 0 && i < keys->len; i++)
+        g_array_index(keys, uint64_t, i) = addresses[g_array_index(keys, uint64_t, i)];
 }
 
 static GVariant *pack_pattern(const struct pattern *pattern)
@@ -130,51 +130,52 @@ static struct pattern *unpack_pattern(GVariant *packed)
 
 static GVariant *pack_keys(const struct keys *keys)
 {
-    return g_variant_new("(^aybtb*)", keys->description, keys->is_random, keys->seed,
-                         keys->texts != NULL, pack_words(keys->words, keys->texts != NULL));
+    return g_variant_new("(^aybts*)", keys->description, keys->is_random, keys->seed,
+                         keys->type->name, pack_key_array(keys->array, keys->type));
 }
 
 static struct keys *unpack_keys(GVariant *packed)
 {
     char *description;
-    gboolean is_random, are_texts;
+    g_autofree char *type = NULL;
+    gboolean is_random;
     uint64_t seed;
-    g_autoptr(GVariant) words = NULL;
-    g_variant_get(packed, "(^aybtb*)", &description, &is_random, &seed, &are_texts, &words);
-    struct keys *keys = keys_empty(are_texts ? KEY_TEXT : KEY_INTEGER, seed);
+    g_autoptr(GVariant) array = NULL;
+    g_variant_get(packed, "(^aybts*)", &description, &is_random, &seed, &type, &array);
+    struct keys *keys = keys_empty(key_type_named(type, NULL), seed);
     keys->description = description;
     keys->is_random = is_random;
-    unpack_words(words, keys->words, keys->texts);
+    unpack_key_array(array, keys->array, keys->texts);
     return keys;
 }
 
 static GVariant *pack_trace(const struct trace *trace)
 {
-    const bool are_texts = trace->key_type == KEY_TEXT;
+
     const GByteArray *kinds = trace->operations.kinds;
-    return g_variant_new("(^aybtt***)", trace->name, are_texts, trace->untimed, trace->timed,
-                         pack_bytes(trace->map_numbers, trace->maps),
+    return g_variant_new("(^aystt***)", trace->name, trace->key_type->name, trace->untimed,
+                         trace->timed, pack_bytes(trace->map_numbers, trace->maps),
                          pack_bytes(kinds->data, kinds->len),
-                         pack_words(trace->operations.keys, are_texts));
+                         pack_key_array(trace->operations.keys, trace->key_type));
 }
 
 static struct trace *unpack_trace(GVariant *packed)
 {
     struct trace *trace = g_new(struct trace, 1);
-    *trace = (struct trace){
-        .operations = sequence_new(), .held = text_store_new(), .passing = text_store_new()};
-    gboolean are_texts;
-    g_autoptr(GVariant) words = NULL;
-    g_variant_get(packed, "(^aybtt***)", &trace->name, &are_texts, &trace->untimed, &trace->timed,
-                  NULL, NULL, &words);
-    trace->key_type = are_texts ? KEY_TEXT : KEY_INTEGER;
+    *trace = (struct trace){.held = text_store_new(), .passing = text_store_new()};
+    g_autofree char *type = NULL;
+    g_autoptr(GVariant) array = NULL;
+    g_variant_get(packed, "(^aystt***)", &trace->name, &type, &trace->untimed, &trace->timed, NULL,
+                  NULL, &array);
+    trace->key_type = key_type_named(type, NULL);
+    trace->operations = sequence_new(trace->key_type);
     size_t count;
     const uint8_t *map_numbers = elements_of(packed, 4, 1, &count);
     memcpy(trace->map_numbers, map_numbers, count);
     trace->maps = (uint32_t)count;
     const uint8_t *kinds = elements_of(packed, 5, 1, &count);
     g_byte_array_append(trace->operations.kinds, kinds, (guint)count);
-    unpack_words(words, trace->operations.keys, are_texts ? trace->held : NULL);
+    unpack_key_array(array, trace->operations.keys, trace->held);
     return trace;
 }
 

@@ -8,7 +8,7 @@
 
 #define FILL_SYMBOL "lab_fill"
 
-typedef bool fill_function(void *map, const uint64_t *keys, uint64_t count);
+typedef bool fill_function(void *map, const void *keys, uint64_t count);
 typedef bool run_function(void *map, uint64_t *sum);
 
 struct pipeline_job {
@@ -21,21 +21,26 @@ static ir_val *emit_stage(uint32_t stage, ir_val *value)
     return stage == 0 ? ir_add(ir_mul(value, 3), 1) : ir_xor(value, ir_shr(value, 2));
 }
 
-static uint64_t both_stages(uint64_t value)
+/* Each stage gives a value of the table's own size, whether or not it is stored. */
+static uint64_t both_stages(uint64_t value_size, uint64_t position)
 {
-    value = value * 3 + 1;
-    return value ^ value >> 2;
+    const uint64_t value = sequence_value_kept(value_size, position * 3 + 1);
+    return sequence_value_kept(value_size, value ^ value >> 2);
 }
 
 static void emit_fused(struct map source, ir_val *sum)
 {
-    MAP_EACH (source, entry)
-        ir_add_to(sum, emit_stage(1, ir_let("mapped", emit_stage(0, ir_deref(entry.value)))));
+    const uint64_t size = source.type->value_size;
+    MAP_EACH (source, entry) {
+        ir_val *mapped = ir_let("mapped", emit_stage(0, map_load(source.type, entry.value)));
+        if (size != MAP_SET && size < sizeof(uint64_t))
+            ir_set(mapped, ir_and(mapped, map_value_mask(size)));
+        ir_add_to(sum, emit_stage(1, mapped));
+    }
 }
 
 static struct map emit_mapped(struct map from, uint32_t stage, ir_val *succeeded)
 {
-
     ir_module *ir = ir_module_of(succeeded);
     const struct map to = map_new(from.type);
     ir_set(succeeded, ir_both(succeeded, ir_ne(to.self, 0)));
@@ -46,7 +51,8 @@ static struct map emit_mapped(struct map from, uint32_t stage, ir_val *succeeded
                 ir_set(succeeded, false);
                 ir_break(ir);
             }
-            ir_set(ir_deref(stored), emit_stage(stage, ir_deref(entry.value)));
+            map_store(to.type, stored,
+                      emit_stage(stage, ir_let("number", map_load(from.type, entry.value))));
         }
     }
     return to;
@@ -59,7 +65,7 @@ static void emit_staged(struct map source, ir_val *sum, ir_val *succeeded)
     map_delete(first);
     IR_IF (succeeded)
         MAP_EACH (second, entry)
-            ir_add_to(sum, ir_deref(entry.value));
+            ir_add_to(sum, sequence_load(second.type, entry.value));
     map_delete(second);
 }
 
@@ -69,13 +75,13 @@ static void emit(struct generator *generator, const void *job G_GNUC_UNUSED)
     const struct map_type *type = sequence_define_map(generator);
     IR_BODY (ir_function_new(ir, IR_EXPORTED, IR_BOOL, FILL_SYMBOL)) {
         const struct map map = map_param(type);
-        ir_val *keys = ir_param(ir, "keys", ir_pointer(ir, IR_U64));
+        ir_val *keys = ir_param(ir, "keys", ir_pointer(ir, generator->key));
         ir_val *count = ir_param(ir, "count", IR_U64);
         IR_FOR (ir, i, count) {
             ir_val *stored = map_upsert(map, ir_at(keys, i));
             IR_IF (ir_eq(stored, 0))
                 ir_return(ir, false);
-            ir_set(ir_deref(stored), i);
+            map_store(type, stored, i);
         }
         ir_return(ir, true);
     }
@@ -93,9 +99,11 @@ static void emit(struct generator *generator, const void *job G_GNUC_UNUSED)
     }
 }
 
-static struct job *prepare(const struct inputs *inputs, GError **error G_GNUC_UNUSED)
+static struct job *prepare(const struct inputs *inputs, GError **error)
 {
-    const uint64_t size = inputs->size ? inputs->size : inputs->keys->words->len;
+    const uint64_t size = inputs->size ? inputs->size : inputs->keys->array->len;
+    if (!keys_check_room(inputs->keys, size, 0, error))
+        return NULL;
     struct pipeline_job *pipeline = g_new(struct pipeline_job, 1);
     *pipeline = (struct pipeline_job){
         .job.work = size,
@@ -112,12 +120,12 @@ static void clear(struct job *job)
     g_array_unref(((struct pipeline_job *)job)->keys);
 }
 
-static bool expect(struct job *job, const struct variant *variant G_GNUC_UNUSED, uint64_t *digest,
+static bool expect(struct job *job, const struct variant *variant, uint64_t *digest,
                    GError **error G_GNUC_UNUSED)
 {
     *digest = 0;
     for (uint64_t value = 0; value < job->entries; value++)
-        *digest += both_stages(value);
+        *digest += both_stages(variant->value_size, value);
     return true;
 }
 
@@ -125,7 +133,7 @@ static bool start(struct attempt *attempt, GError **error)
 {
     const GArray *keys = ((const struct pipeline_job *)attempt->job)->keys;
     fill_function *fill = (fill_function *)library_function(attempt->library, FILL_SYMBOL);
-    return sequence_start(attempt, error) && (fill(attempt->state, cells_data(keys), keys->len) ||
+    return sequence_start(attempt, error) && (fill(attempt->state, keys->data, keys->len) ||
                                               library_out_of_memory(attempt->library, error));
 }
 

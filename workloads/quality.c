@@ -7,7 +7,8 @@
 
 #define HOMES_SYMBOL "lab_homes"
 
-typedef void homes_function(uint64_t *keys, uint64_t count, uint64_t mask, uint64_t shift);
+typedef void homes_function(const void *keys, uint64_t *homes, uint64_t count, uint64_t mask,
+                            uint64_t shift);
 
 struct quality_job {
     struct job job;
@@ -18,18 +19,18 @@ struct quality_job {
 
 static struct job *prepare(const struct inputs *inputs, GError **error G_GNUC_UNUSED)
 {
-    const GArray *keys = inputs->keys->words;
+    const GArray *keys = inputs->keys->array;
     struct quality_job *quality = g_new(struct quality_job, 1);
     *quality = (struct quality_job){
         .job.work = keys->len,
         .slots = inputs->size ? inputs->size : UINT64_C(2) << g_bit_storage(keys->len - 1),
-        .fill = sequence_new(),
-        .lookups = sequence_new(),
+        .fill = sequence_new(inputs->keys->type),
+        .lookups = sequence_new(inputs->keys->type),
         .occupied = child_shared_new(sizeof(uint64_t)),
     };
     for (guint i = 0; i < keys->len; i++) {
-        sequence_add(&quality->fill, OPERATION_INSERT, cells_data(keys)[i]);
-        sequence_add(&quality->lookups, OPERATION_FIND, cells_data(keys)[i]);
+        sequence_add(&quality->fill, OPERATION_INSERT, key_at(keys, i));
+        sequence_add(&quality->lookups, OPERATION_FIND, key_at(keys, i));
     }
     quality->job.title = g_strdup_printf("%s, %u of them over %" PRIu64 " slots",
                                          inputs->keys->description, keys->len, quality->slots);
@@ -49,14 +50,15 @@ static void emit(struct generator *generator, const void *job)
     sequence_emit(generator, job);
     ir_module *ir = generator->ir;
     IR_BODY (ir_function_new(ir, IR_EXPORTED, IR_VOID, HOMES_SYMBOL)) {
-        ir_val *keys = ir_param(ir, "keys", ir_pointer(ir, IR_U64));
+        ir_val *keys = ir_param(ir, "keys", ir_pointer(ir, generator->key));
+        ir_val *homes = ir_param(ir, "homes", ir_pointer(ir, IR_U64));
         ir_val *count = ir_param(ir, "count", IR_U64);
         struct index_range range = {.mask = ir_param(ir, "mask", IR_U64)};
         range.shift = ir_param(ir, "shift", IR_U64);
         IR_FOR (ir, i, count) {
             ir_val *hash = generator_hash(generator, ir_let("key", ir_at(keys, i)));
             ir_val *mixed = index_mix(generator->variant, hash);
-            ir_set(ir_at(keys, i), index_place(generator->variant, mixed, range));
+            ir_set(ir_at(homes, i), index_place(generator->variant, mixed, range));
         }
     }
 }
@@ -70,16 +72,27 @@ static bool expect(struct job *job, const struct variant *variant G_GNUC_UNUSED,
     return true;
 }
 
+static uint64_t count_distinct(const uint64_t *homes, guint count, uint64_t slots)
+{
+    g_autofree bool *taken = g_new0(bool, slots);
+    uint64_t distinct = 0;
+    for (guint i = 0; i < count; i++) {
+        distinct += !taken[homes[i]];
+        taken[homes[i]] = true;
+    }
+    return distinct;
+}
+
 /* The homes come first, so that a hash too poor to fill the table still has its figure. */
 static bool start(struct attempt *attempt, GError **error)
 {
     const struct quality_job *quality = (const struct quality_job *)attempt->job;
     homes_function *find_homes = (homes_function *)library_function(attempt->library, HOMES_SYMBOL);
-    g_autoptr(GArray) homes = g_array_copy(quality->fill.keys);
-    find_homes((uint64_t *)homes->data, homes->len, quality->slots - 1,
+    const GArray *keys = quality->fill.keys;
+    g_autofree uint64_t *homes = g_new(uint64_t, keys->len);
+    find_homes(keys->data, homes, keys->len, quality->slots - 1,
                64 - g_bit_storage(quality->slots - 1));
-    cells_normalise(homes);
-    *quality->occupied = homes->len;
+    *quality->occupied = count_distinct(homes, keys->len, quality->slots);
     return sequence_start(attempt, error) && sequence_play(attempt, &quality->fill, error);
 }
 

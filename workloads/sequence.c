@@ -4,13 +4,13 @@
 #define DESTROY_SYMBOL "lab_destroy"
 
 typedef void *create_function(void);
-typedef bool run_function(void *map, const uint64_t *keys, const uint8_t *kinds, uint64_t count,
+typedef bool run_function(void *map, const void *keys, const uint8_t *kinds, uint64_t count,
                           uint64_t *digest);
 typedef void destroy_function(void *map);
 
-struct sequence sequence_new(void)
+struct sequence sequence_new(const struct key_type *type)
 {
-    return (struct sequence){g_array_new(false, false, sizeof(uint64_t)), g_byte_array_new()};
+    return (struct sequence){key_array_new(type), g_byte_array_new()};
 }
 
 void sequence_clear(struct sequence *sequence)
@@ -19,21 +19,33 @@ void sequence_clear(struct sequence *sequence)
     g_clear_pointer(&sequence->kinds, g_byte_array_unref);
 }
 
-void sequence_add(struct sequence *sequence, enum operation kind, uint64_t key)
+void sequence_add(struct sequence *sequence, enum operation kind, const void *key)
 {
     sequence_add_to_map(sequence, 0, kind, key);
 }
 
-void sequence_add_to_map(struct sequence *sequence, uint32_t map, enum operation kind, uint64_t key)
+void sequence_add_to_map(struct sequence *sequence, uint32_t map, enum operation kind,
+                         const void *key)
 {
-    g_array_append_vals(sequence->keys, &key, 1);
+    g_array_append_vals(sequence->keys, key, 1);
     g_byte_array_append(sequence->kinds, &(uint8_t){(uint8_t)(map << OPERATION_BITS | kind)}, 1);
+}
+
+uint64_t sequence_value_kept(uint64_t value_size, uint64_t number)
+{
+    return value_size == MAP_SET ? 1 : number & map_value_mask(value_size);
+}
+
+ir_val *sequence_load(const struct map_type *type, ir_val *value_pointer)
+{
+    return type->value_size == MAP_SET ? ir_u64(type->generator->ir, 1)
+                                       : map_load(type, value_pointer);
 }
 
 const struct map_type *sequence_define_map(const struct generator *generator)
 {
     ir_module *ir = generator->ir;
-    const struct map_type *type = map_define(generator, "map", MAP_WORDS);
+    const struct map_type *type = map_define(generator, "map", generator->variant->value_size);
     IR_BODY (ir_function_new(ir, IR_EXPORTED, ir_pointer(ir, type->layout), CREATE_SYMBOL))
         ir_return(ir, map_new(type).self);
     IR_BODY (ir_function_new(ir, IR_EXPORTED, IR_VOID, DESTROY_SYMBOL))
@@ -47,7 +59,7 @@ static void emit_operation(struct map map, ir_val *kind, ir_val *key, ir_val *po
     IR_IF (ir_eq(kind, OPERATION_FIND)) {
         ir_val *found = map_find(map, key);
         IR_IF (ir_ne(found, 0))
-            ir_add_to(sum, ir_add(position, ir_deref(found)));
+            ir_add_to(sum, ir_add(position, sequence_load(map.type, found)));
         ir_continue(ir);
     }
     IR_IF (ir_eq(kind, OPERATION_ERASE)) {
@@ -58,14 +70,15 @@ static void emit_operation(struct map map, ir_val *kind, ir_val *key, ir_val *po
     ir_val *stored = map_upsert(map, key);
     IR_IF (ir_unlikely(ir_eq(stored, 0)))
         ir_return(ir, false);
-    ir_val *kept = ir_mul(ir_deref(stored), ir_cast(IR_U64, ir_eq(kind, OPERATION_UPDATE)));
-    ir_set(ir_deref(stored), ir_add(kept, 1));
+    ir_val *kept =
+        ir_mul(map_load(map.type, stored), ir_cast(IR_U64, ir_eq(kind, OPERATION_UPDATE)));
+    map_store(map.type, stored, ir_add(kept, 1));
 }
 
 void sequence_emit_play(const struct map_type *type, ir_val *maps, uint32_t map_count)
 {
     ir_module *ir = type->generator->ir;
-    ir_val *keys = ir_param(ir, "keys", ir_pointer(ir, IR_U64));
+    ir_val *keys = ir_param(ir, "keys", ir_pointer(ir, type->generator->key));
     ir_val *kinds = ir_param(ir, "kinds", ir_pointer(ir, IR_U8));
     ir_val *count = ir_param(ir, "count", IR_U64);
     ir_val *digest = ir_param(ir, "digest", ir_pointer(ir, IR_U64));
@@ -113,8 +126,8 @@ bool sequence_start(struct attempt *attempt, GError **error)
 bool sequence_play(struct attempt *attempt, const struct sequence *sequence, GError **error)
 {
     run_function *run = (run_function *)attempt->library->run;
-    return run(attempt->state, cells_data(sequence->keys), sequence->kinds->data,
-               sequence->keys->len, &attempt->digest) ||
+    return run(attempt->state, sequence->keys->data, sequence->kinds->data, sequence->keys->len,
+               &attempt->digest) ||
            library_out_of_memory(attempt->library, error);
 }
 

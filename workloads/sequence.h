@@ -1,4 +1,4 @@
-/* A prepared sequence of operations on maps with word values, and the code that plays it. */
+/* A prepared sequence of operations on maps, and the code that plays it. */
 #pragma once
 
 #include "jit/tables/map.h"
@@ -14,24 +14,28 @@ enum operation {
 enum { OPERATION_BITS = 2, OPERATION_MASK = (1 << OPERATION_BITS) - 1 };
 
 struct sequence {
-    GArray *keys;      /* uint64_t */
+    GArray *keys;
     GByteArray *kinds; /* enum operation, and above it which map, if there are several */
 };
 
-struct sequence sequence_new(void);
+struct sequence sequence_new(const struct key_type *type);
 void sequence_clear(struct sequence *sequence);
-void sequence_add(struct sequence *sequence, enum operation kind, uint64_t key);
+void sequence_add(struct sequence *sequence, enum operation kind, const void *key);
 void sequence_add_to_map(struct sequence *sequence, uint32_t map, enum operation kind,
-                         uint64_t key);
+                         const void *key);
 
 /*
- * What operation number `position` adds to the digest. `seen` is the value that a find found, or 1
- * if an erase erased; otherwise it is 0.
+ * What operation number `position` adds to the digest: a find that finds `value`, or an erasure
+ * that erases, with a value of 1. No other adds anything.
  */
-static inline uint64_t sequence_digest_term(uint64_t position, uint64_t seen)
+static inline uint64_t sequence_digest_term(uint64_t position, uint64_t value)
 {
-    return seen ? position + seen : 0;
+    return position + value;
 }
+
+/* The number that a value holds once `number` has been stored. A set's values all count as 1. */
+uint64_t sequence_value_kept(uint64_t value_size, uint64_t number);
+ir_val *sequence_load(const struct map_type *type, ir_val *value_pointer);
 
 /* Defines the map, and exports what sequence_start and sequence_stop call. */
 const struct map_type *sequence_define_map(const struct generator *generator);

@@ -21,26 +21,30 @@ static const uint32_t DEFAULT_MIX[MIX_SHARES] = {50, 30, 10, 10};
 
 /* The first `present` keys are in the table, and the rest are not. */
 struct pool {
-    uint64_t *keys;
-    uint64_t present, count;
+    GArray *keys;
+    uint64_t present;
     GRand *random;
 };
 
-static uint64_t *pick_present(const struct pool *pool)
+static void *pick_present(const struct pool *pool)
 {
-    return &pool->keys[random_below(pool->random, pool->present)];
+    return key_at(pool->keys, random_below(pool->random, pool->present));
 }
 
-static uint64_t *pick_absent(const struct pool *pool)
+static void *pick_absent(const struct pool *pool)
 {
-    return &pool->keys[pool->present + random_below(pool->random, pool->count - pool->present)];
+    return key_at(pool->keys,
+                  pool->present + random_below(pool->random, pool->keys->len - pool->present));
 }
 
-static uint64_t swap_into(uint64_t *place, uint64_t *picked)
+static void *swap_into(const struct pool *pool, uint64_t index, void *picked)
 {
-    const uint64_t key = *picked;
-    *picked = *place;
-    return *place = key;
+    const size_t size = g_array_get_element_size(pool->keys);
+    void *place = key_at(pool->keys, index);
+    struct any_key key;
+    memcpy(&key, picked, size);
+    memmove(picked, place, size);
+    return memcpy(place, &key, size);
 }
 
 static enum mix_share draw_share(const uint32_t *mix, GRand *random)
@@ -66,14 +70,14 @@ static void draw_operation(struct table_job *table, struct pool *pool, enum mix_
     const uint64_t term = sequence_digest_term(table->timed.keys->len, 1);
     if (share == MIX_HIT || share == MIX_MISS) {
         sequence_add(&table->timed, OPERATION_FIND,
-                     *(share == MIX_HIT ? pick_present(pool) : pick_absent(pool)));
+                     share == MIX_HIT ? pick_present(pool) : pick_absent(pool));
     } else if (share == MIX_INSERT) {
         sequence_add(&table->timed, OPERATION_INSERT,
-                     swap_into(&pool->keys[pool->present], pick_absent(pool)));
+                     swap_into(pool, pool->present, pick_absent(pool)));
         pool->present++;
     } else {
         sequence_add(&table->timed, OPERATION_ERASE,
-                     swap_into(&pool->keys[pool->present - 1], pick_present(pool)));
+                     swap_into(pool, pool->present - 1, pick_present(pool)));
         pool->present--;
     }
     table->digest += share == MIX_HIT || share == MIX_ERASE ? term : 0;
@@ -85,7 +89,7 @@ static void draw_sequence(struct table_job *table, struct pool *pool, const uint
 {
     const uint64_t size = pool->present;
     while (table->timed.keys->len < operations && pool->present > 0 &&
-           pool->present < pool->count) {
+           pool->present < pool->keys->len) {
         /* Erasing first keeps the table from growing, except where that would empty it. */
         const bool insert_next = pool->present < MAX(size, 2);
         draw_operation(table, pool, keep_balance(draw_share(mix, pool->random), mix, insert_next));
@@ -99,32 +103,35 @@ static void derive_undo(struct table_job *table)
         if (kind != OPERATION_FIND)
             sequence_add(&table->undo,
                          kind == OPERATION_INSERT ? OPERATION_ERASE : OPERATION_INSERT,
-                         cells_data(table->timed.keys)[i]);
+                         key_at(table->timed.keys, i));
     }
 }
 
-static struct job *prepare(const struct inputs *inputs, GError **error G_GNUC_UNUSED)
+static struct job *prepare(const struct inputs *inputs, GError **error)
 {
     static const uint32_t no_mix[MIX_SHARES];
     const uint32_t *mix =
         memcmp(inputs->mix, no_mix, sizeof no_mix) == 0 ? DEFAULT_MIX : inputs->mix;
-    const uint64_t size = inputs->size ? inputs->size : inputs->keys->words->len;
+    const uint64_t size = inputs->size ? inputs->size : inputs->keys->array->len;
     const uint64_t operations =
         inputs->operations ? inputs->operations : CLAMP(size, LEAST_OPERATIONS, MOST_OPERATIONS);
     const uint64_t absent = MAX(MIN(size, 4 * operations), MIN_ABSENT_KEYS);
+    if (!keys_check_room(inputs->keys, size, 1, error))
+        return NULL;
     g_autoptr(GArray) keys = keys_extended(inputs->keys, size + absent);
     g_autoptr(GRand) random = seeded_random(inputs->seed, "table");
-    struct pool pool = {(uint64_t *)keys->data, size, keys->len, random};
+    struct pool pool = {keys, size, random};
+    const struct key_type *type = inputs->keys->type;
 
     struct table_job *table = g_new(struct table_job, 1);
-    *table =
-        (struct table_job){.fill = sequence_new(), .timed = sequence_new(), .undo = sequence_new()};
+    *table = (struct table_job){
+        .fill = sequence_new(type), .timed = sequence_new(type), .undo = sequence_new(type)};
     for (uint64_t left = size; left > 0; left--)
         sequence_add(&table->fill, OPERATION_INSERT,
-                     swap_into(&pool.keys[left - 1], &pool.keys[random_below(random, left)]));
+                     swap_into(&pool, left - 1, key_at(keys, random_below(random, left))));
     draw_sequence(table, &pool, mix, operations);
     derive_undo(table);
-    keys_copy_for_lookup(inputs->keys, (uint64_t *)table->timed.keys->data, table->timed.keys->len);
+    keys_copy_for_lookup(inputs->keys, table->timed.keys);
 
     table->job.work = table->timed.keys->len;
     table->job.entries = size;

@@ -21,10 +21,10 @@ struct examination {
 static void add_awkward_integers(struct keys *sample)
 {
     g_autoptr(GRand) random = seeded_random(0, "vet");
-    for (uint64_t i = 0; sample->words->len < SAMPLE_KEYS; i++) {
+    for (uint64_t i = 0; sample->array->len < SAMPLE_KEYS; i++) {
         const uint64_t kinds[] = {i, ~i, (i + 1) << 32, (UINT64_C(1) << 63) + i,
                                   random_word(random)};
-        g_array_append_vals(sample->words, kinds, G_N_ELEMENTS(kinds));
+        g_array_append_vals(sample->array, kinds, G_N_ELEMENTS(kinds));
     }
 }
 
@@ -33,7 +33,7 @@ static struct keys *sample_for(const struct variant *variant, const struct job *
 {
     struct keys *sample = keys_empty(job->texts ? KEY_TEXT : KEY_INTEGER, 0);
     if (job->texts) {
-        text_store_sample(job->texts, SAMPLE_KEYS, sample->texts, sample->words);
+        text_store_sample(job->texts, SAMPLE_KEYS, sample->texts, sample->array);
         return sample;
     }
     add_awkward_integers(sample);
@@ -52,7 +52,7 @@ static void emit(struct generator *generator, const void *context G_GNUC_UNUSED)
 static bool examine_in_child(void *context, GError **error)
 {
     struct examination *examination = context;
-    const GArray *words = examination->sample->words;
+    const GArray *words = examination->sample->array;
     struct variant variant = *examination->build->variant;
     struct library library;
     if (!library_open(&library, examination->build->path, 0, error))

@@ -189,16 +189,16 @@ bool model_check(const struct library *library, const struct keys *sample, bool 
 {
     const struct operations call = {BOUND(create), BOUND(destroy), BOUND(reserve), BOUND(size),
                                     BOUND(find),   BOUND(upsert),  BOUND(erase),   BOUND(next)};
-    g_autoptr(GArray) keys = keys_extended(sample, MAX(sample->words->len, MIN_KEYS));
-    g_autofree uint64_t *lookups = g_memdup2(keys->data, keys->len * sizeof *lookups);
-    keys_copy_for_lookup(sample, lookups, keys->len);
+    g_autoptr(GArray) keys = keys_extended(sample, MAX(sample->array->len, MIN_KEYS));
+    g_autoptr(GArray) lookups = g_array_copy(keys);
+    keys_copy_for_lookup(sample, lookups);
     g_autofree uint64_t *values = g_new0(uint64_t, (size_t)TABLES * keys->len);
     struct model models[TABLES];
     for (size_t i = 0; i < TABLES; i++)
         models[i] = (struct model){.call = &call,
                                    .key_type = sample->texts ? KEY_TEXT : KEY_INTEGER,
-                                   .keys = cells_data(keys),
-                                   .lookups = lookups,
+                                   .keys = key_at(keys, 0),
+                                   .lookups = key_at(lookups, 0),
                                    .values = values + i * keys->len,
                                    .count = keys->len};
 

@@ -91,8 +91,8 @@ bool pick_search(struct pick *pick, GError **error);
 bool pick_run_final(struct pick *pick, GPtrArray *finalists, GError **error);
 void pick_advise(const struct pick *pick, const GPtrArray *finalists);
 
-/* One that does well on any keys. */
-struct variant ordinary_variant(const struct key_type *key_type);
+/* One that does well on any keys, for entries like those of another. */
+struct variant ordinary_variant(const struct variant *like);
 
 /* Compiles those that have no build yet. */
 void screen_compile(struct pick *pick, struct candidate *const *candidates, size_t count,

@@ -22,17 +22,18 @@ struct sizing {
     double least; /* the share of the whole that the sample is */
 };
 
-struct variant ordinary_variant(const struct key_type *key_type)
+struct variant ordinary_variant(const struct variant *like)
 {
     struct variant variant = variant_default();
     variant.hash = &xxh3_hash;
-    variant.key_type = key_type;
+    variant.key_type = like->key_type;
+    variant.value_size = like->value_size;
     return variant;
 }
 
 static uint64_t entries_of(const struct inputs *inputs)
 {
-    return inputs->size ? inputs->size : inputs->keys->words->len;
+    return inputs->size ? inputs->size : inputs->keys->array->len;
 }
 
 static uint64_t scaled(uint64_t whole, uint64_t least, double share)
@@ -159,7 +160,7 @@ bool pick_size_jobs(struct pick *pick, const struct workload *workload, const st
 {
     struct candidate *ordinary = g_new0(struct candidate, 1);
     const struct candidate *any = pick->space.candidates->pdata[0];
-    ordinary->variant = ordinary_variant(any->variant.key_type);
+    ordinary->variant = ordinary_variant(&any->variant);
     const struct sizing sizing = {pick, workload, inputs, ordinary, sample_share(inputs)};
 
     /* --max-memory is a condition on the winner, which the ordinary variant need not meet. */

@@ -5,7 +5,7 @@
 /* The candidate with only its hash, or only its table, and an ordinary other half. */
 static struct variant half_of(const struct variant *variant, bool is_hash)
 {
-    struct variant half = ordinary_variant(variant->key_type);
+    struct variant half = ordinary_variant(variant);
     if (is_hash)
         half.hash = variant->hash;
     else

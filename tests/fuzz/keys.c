@@ -9,7 +9,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
         g_autoptr(Keys) keys = key_file_parse("fuzz", (const char *)bytes, size,
                                               (struct key_format){types[i]}, 1, &error);
         g_assert(!keys != !error);
-        g_assert(!keys || keys->words->len > 0);
+        g_assert(!keys || keys->array->len > 0);
     }
     return 0;
 }

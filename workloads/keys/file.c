@@ -13,7 +13,7 @@ enum { MAX_TITLES = 3 };
 struct reader {
     const char *name;
     struct keys *keys;
-    GHashTable *seen;
+    struct key_set *seen;
     uint64_t line_number, keys_read;
     uint64_t titles;
     uint64_t trimmed; /* text keys that lost spaces or quotes */
@@ -44,8 +44,7 @@ static bool take_integer(struct reader *reader, GString *line, GError **error)
     if (cause)
         return fail_at_line(reader, line->str, cause, error);
     reader->keys_read++;
-    if (key_set_add(reader->seen, key))
-        cells_add(reader->keys->words, key);
+    key_set_collect(reader->seen, &key, NULL, reader->keys->array);
     return true;
 }
 
@@ -56,8 +55,8 @@ static void take_text(struct reader *reader, GString *line)
         return;
     reader->keys_read++;
     reader->trimmed += line->len != length;
-    key_set_add_text(reader->seen, (struct text_key){(const uint8_t *)line->str, line->len},
-                     reader->keys->texts, reader->keys->words);
+    const struct text_key *key = &(struct text_key){(const uint8_t *)line->str, line->len};
+    key_set_collect(reader->seen, &key, reader->keys->texts, reader->keys->array);
 }
 
 static bool take_line(struct reader *reader, GString *line, GError **error)
@@ -76,7 +75,7 @@ static bool take_line(struct reader *reader, GString *line, GError **error)
         take_text(reader, line);
     else if (!take_integer(reader, line, error))
         return false;
-    return reader->keys->words->len <= MAX_DISTINCT_KEYS ||
+    return reader->keys->array->len <= MAX_DISTINCT_KEYS ||
            workload_fail(error, "%s has more distinct keys than the limit of %d; use a sample",
                          reader->name, MAX_DISTINCT_KEYS);
 }
@@ -108,7 +107,7 @@ static char *describe(const struct reader *reader)
     GString *text = g_string_new(NULL);
     g_string_printf(text, "%s (%" PRIu64 " %skey%s read, %u distinct", reader->name,
                     reader->keys_read, reader->keys->texts ? "text " : "",
-                    reader->keys_read == 1 ? "" : "s", reader->keys->words->len);
+                    reader->keys_read == 1 ? "" : "s", reader->keys->array->len);
     if (reader->titles)
         g_string_append_printf(text, "; %" PRIu64 " title line%s skipped", reader->titles,
                                reader->titles == 1 ? "" : "s");
@@ -121,7 +120,7 @@ struct keys *key_file_parse(const char *name, const char *contents, size_t lengt
                             struct key_format format, uint64_t seed, GError **error)
 {
     g_autoptr(Keys) keys = keys_empty(format.type, seed);
-    g_autoptr(GHashTable) seen = key_set_new(format.type);
+    g_autoptr(KeySet) seen = key_set_new(format.type);
     struct reader reader = {.name = name, .keys = keys, .seen = seen};
     if (!take_lines(&reader, contents, contents + length, error))
         return NULL;

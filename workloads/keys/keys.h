@@ -8,14 +8,15 @@ enum key_source { KEYS_COUNTS, KEYS_FIELD, KEYS_RANDOM, KEYS_SEQUENTIAL, KEYS_SI
 extern const struct choice key_source_choices[];
 
 struct keys {
+    const struct key_type *type;
     char *description;
-    GArray *words;            /* uint64_t: distinct, and at least one */
-    struct text_store *texts; /* what the words point to; NULL for integer keys */
+    GArray *array;            /* distinct, and at least one */
+    struct text_store *texts; /* what text keys point to; NULL for other types */
     bool is_random;
     uint64_t seed;
 };
 
-/* With no words and no description yet. */
+/* With no keys and no description yet. */
 struct keys *keys_empty(const struct key_type *type, uint64_t seed);
 /* The pattern and the generations matter to KEYS_COUNTS and KEYS_FIELD alone. */
 struct keys *keys_new(enum key_source source, const struct key_type *type,
@@ -27,10 +28,15 @@ void keys_free(struct keys *keys);
 typedef struct keys Keys;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Keys, keys_free)
 
-/* `count` distinct keys: the first of the set, or all of them and then others like them. */
+/*
+ * `count` distinct keys: the first of the set, or all of them and then others like them. They are
+ * fewer only if the type has no more values.
+ */
 GArray *keys_extended(const struct keys *keys, uint64_t count);
+/* False, with the remedy, unless the type has values for `entries` keys and `absent` more. */
+bool keys_check_room(const struct keys *keys, uint64_t entries, uint64_t absent, GError **error);
 /*
  * Points text keys at copies, laid out in this order. A program looks up strings that have just
- * arrived; looking up the stored ones would spare equality its cache misses. Integers stay.
+ * arrived; looking up the stored ones would spare equality its cache misses. Other keys stay.
  */
-void keys_copy_for_lookup(const struct keys *keys, uint64_t *words, uint64_t count);
+void keys_copy_for_lookup(const struct keys *keys, GArray *lookups);

@@ -53,18 +53,24 @@ uint64_t text_store_add(struct text_store *store, struct text_key text)
 }
 
 void text_store_sample(const struct text_store *store, uint64_t count, struct text_store *copies,
-                       GArray *words)
+                       GArray *keys)
 {
-    g_autoptr(GHashTable) seen = key_set_new(KEY_TEXT);
+    g_autoptr(KeySet) seen = key_set_new(KEY_TEXT);
     for (guint i = 0; i < store->blocks->len; i++)
-        for (const struct text_key *text = store->blocks->pdata[i];
-             text->data && words->len < count;
+        for (const struct text_key *text = store->blocks->pdata[i]; text->data && keys->len < count;
              text = (const struct text_key *)((const uint8_t *)text + record_bytes(*text)))
-            key_set_add_text(seen, *text, copies, words);
+            key_set_collect(seen, &text, copies, keys);
 }
 
+/* The table holds a narrow key in place of a pointer, and a wide one as a text. */
+struct key_set {
+    const struct key_type *type;
+    GHashTable *numbers;
+    struct text_store *wide_keys; /* NULL if they fit a word */
+};
+
 /* GLib's own hash of a pointer drops the high half, where some keys have all their differences. */
-static guint hash_integer(const void *word)
+static guint hash_word(const void *word)
 {
     return (guint)XXH3_64bits(&word, sizeof word);
 }
@@ -81,23 +87,85 @@ static gboolean texts_equal(const void *one, const void *other)
     return a->length == b->length && memcmp(a->data, b->data, a->length) == 0;
 }
 
-GHashTable *key_set_new(const struct key_type *type)
+struct key_set *key_set_new(const struct key_type *type)
 {
-    return type == KEY_TEXT ? g_hash_table_new(hash_text, texts_equal)
-                            : g_hash_table_new(hash_integer, NULL);
+    const bool is_wide = type->size > sizeof(void *);
+    struct key_set *set = g_new(struct key_set, 1);
+    *set = (struct key_set){type,
+                            is_wide || type == KEY_TEXT ? g_hash_table_new(hash_text, texts_equal)
+                                                        : g_hash_table_new(hash_word, NULL),
+                            is_wide ? text_store_new() : NULL};
+    return set;
 }
 
-bool key_set_add(GHashTable *set, uint64_t word)
+struct key_set *key_set_of(const struct key_type *type, const GArray *keys)
 {
-    return g_hash_table_add(set, GSIZE_TO_POINTER(word));
+    struct key_set *set = key_set_new(type);
+    for (guint i = 0; i < keys->len; i++)
+        key_set_add(set, key_at(keys, i));
+    return set;
 }
 
-bool key_set_add_text(GHashTable *set, struct text_key text, struct text_store *store,
-                      GArray *words)
+void key_set_free(struct key_set *set)
 {
-    if (g_hash_table_contains(set, &text))
+    g_hash_table_unref(set->numbers);
+    g_clear_pointer(&set->wide_keys, text_store_unref);
+    g_free(set);
+}
+
+static void *as_pointer(const struct key_set *set, const void *key)
+{
+    void *word = NULL;
+    memcpy(&word, key, set->type->size);
+    return word;
+}
+
+/* The key's number plus one, or 0. */
+static uint32_t look_up(const struct key_set *set, const void *key)
+{
+    const struct text_key bytes = {key, set->type->size};
+    return GPOINTER_TO_UINT(
+        g_hash_table_lookup(set->numbers, set->wide_keys ? &bytes : as_pointer(set, key)));
+}
+
+static uint32_t insert(struct key_set *set, const void *key)
+{
+    const uint32_t number = g_hash_table_size(set->numbers);
+    const struct text_key bytes = {key, set->type->size};
+    g_hash_table_insert(set->numbers,
+                        set->wide_keys ? GSIZE_TO_POINTER(text_store_add(set->wide_keys, bytes))
+                                       : as_pointer(set, key),
+                        GUINT_TO_POINTER(number + 1));
+    return number;
+}
+
+bool key_set_has(const struct key_set *set, const void *key)
+{
+    return look_up(set, key) != 0;
+}
+
+uint32_t key_set_number(struct key_set *set, const void *key)
+{
+    const uint32_t found = look_up(set, key);
+    return found ? found - 1 : insert(set, key);
+}
+
+bool key_set_add(struct key_set *set, const void *key)
+{
+    const uint32_t next = g_hash_table_size(set->numbers);
+    return key_set_number(set, key) == next;
+}
+
+bool key_set_collect(struct key_set *set, const void *key, struct text_store *texts, GArray *keys)
+{
+    if (key_set_has(set, key))
         return false;
-    const uint64_t word = text_store_add(store, text);
-    g_array_append_vals(words, &word, 1);
-    return key_set_add(set, word);
+    uint64_t copy;
+    if (set->type == KEY_TEXT) {
+        copy = text_store_add(texts, *(const struct text_key *)as_pointer(set, key));
+        key = &copy;
+    }
+    insert(set, key);
+    g_array_append_vals(keys, key, 1);
+    return true;
 }

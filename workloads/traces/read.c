@@ -23,7 +23,7 @@ struct reader {
     bool in_file[TRACE_MAP_NUMBERS];
     uint8_t place[TRACE_MAP_NUMBERS]; /* in the trace's map_numbers, from 1 */
     GByteArray *text;                 /* of the current record */
-    GHashTable *held_texts;
+    struct key_set *held_texts;
 };
 
 struct record {
@@ -113,12 +113,12 @@ static bool read_record(struct reader *reader, char letter, struct record *recor
 
 static uint64_t keep_text(struct reader *reader, enum operation operation)
 {
-    const struct text_key text = {reader->text->data, reader->text->len};
+    const struct text_key text = {reader->text->data, reader->text->len}, *key = &text;
     if (operation == OPERATION_FIND || operation == OPERATION_ERASE ||
-        g_hash_table_contains(reader->held_texts, &text))
+        key_set_has(reader->held_texts, &key))
         return text_store_add(reader->trace->passing, text);
     const uint64_t word = text_store_add(reader->trace->held, text);
-    key_set_add(reader->held_texts, word);
+    key_set_add(reader->held_texts, &word);
     return word;
 }
 
@@ -158,9 +158,9 @@ static bool add_record(struct reader *reader, const struct record *record, GErro
                              reader->trace->name, TRACE_MAX_OPERATIONS);
     if (!admit_map(reader, record, error))
         return false;
-    sequence_add_to_map(operations, reader->place[record->map] - 1U, record->operation,
-                        record->key_type == KEY_TEXT ? keep_text(reader, record->operation)
-                                                     : record->number);
+    const uint64_t key =
+        record->key_type == KEY_TEXT ? keep_text(reader, record->operation) : record->number;
+    sequence_add_to_map(operations, reader->place[record->map] - 1U, record->operation, &key);
     return true;
 }
 
@@ -235,11 +235,11 @@ static struct trace *read_file(gzFile file, const char *name, const struct trace
     g_autoptr(Trace) trace = g_new(struct trace, 1);
     *trace = (struct trace){.name = g_strdup(name),
                             .part = *part,
-                            .operations = sequence_new(),
+                            .operations = sequence_new(KEY_INTEGER),
                             .held = text_store_new(),
                             .passing = text_store_new()};
     g_autoptr(GByteArray) text = g_byte_array_sized_new(1);
-    g_autoptr(GHashTable) held_texts = key_set_new(KEY_TEXT);
+    g_autoptr(KeySet) held_texts = key_set_new(KEY_TEXT);
     struct reader reader = {.file = file, .trace = trace, .text = text, .held_texts = held_texts};
     const bool sound = read_header(&reader, error) && read_records(&reader, error);
     gzclose(file);

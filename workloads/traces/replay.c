@@ -9,15 +9,15 @@
 
 #define NEXT_SYMBOL "lab_next"
 
-typedef bool run_function(void *const *maps, const uint64_t *keys, const uint8_t *kinds,
-                          uint64_t count, uint64_t *digest);
-typedef uint64_t *next_function(void *map, uint64_t *cursor, uint64_t *key);
+typedef bool run_function(void *const *maps, const void *keys, const uint8_t *kinds, uint64_t count,
+                          uint64_t *digest);
+typedef bool next_function(void *map, uint64_t *cursor, void *key, uint64_t *value);
 
 struct replay_job {
     struct job job;
     struct trace *trace;
     bool has_digest;
-    uint64_t digest;
+    uint64_t digest, value_size; /* of the last variant that asked */
 };
 
 static const struct trace *trace_of(const struct job *job)
@@ -63,64 +63,99 @@ static void emit(struct generator *generator, const void *job)
         ir_val *maps = ir_param(ir, "maps", ir_pointer(ir, ir_pointer(ir, type->layout)));
         sequence_emit_play(type, maps, trace_of(job)->maps);
     }
-    IR_BODY (ir_function_new(ir, IR_EXPORTED, words, NEXT_SYMBOL)) {
+    IR_BODY (ir_function_new(ir, IR_EXPORTED, IR_BOOL, NEXT_SYMBOL)) {
         const struct map map = map_param(type);
         ir_val *cursor = ir_param(ir, "cursor", words);
-        ir_return(ir, ir_call(type->next, map.self, cursor, ir_param(ir, "key", words)));
+        ir_val *key = ir_param(ir, "key", ir_pointer(ir, generator->key));
+        ir_val *value = ir_param(ir, "value", words);
+        ir_val *found = ir_let("found", ir_call(type->next, map.self, cursor, key));
+        IR_IF (ir_eq(found, 0))
+            ir_return(ir, false);
+        ir_set(ir_deref(value), sequence_load(type, found));
+        ir_return(ir, true);
     }
 }
 
-static uint64_t entry_term(const struct trace *trace, uint32_t map, uint64_t key, uint64_t value)
+static uint64_t entry_term(const struct key_type *type, uint32_t map, const void *key,
+                           uint64_t value)
 {
-    const struct text_key bytes = trace->key_type == KEY_TEXT
-                                      ? *text_of_word(key)
-                                      : (struct text_key){(const uint8_t *)&key, sizeof key};
+    struct any_key fields;
+    for (uint32_t i = 0; i < key_type_words(type); i++)
+        fields.words[i] = key_type_word(type, key, i);
+    const struct text_key bytes = type == KEY_TEXT
+                                      ? *text_of_word(fields.words[0])
+                                      : (struct text_key){(const uint8_t *)&fields, type->size};
     return XXH3_64bits_withSeed(bytes.data, bytes.length, value * TRACE_MAX_MAPS + map);
 }
 
-/* Returns what the operation saw. Every value in a map is at least 1. */
-static uint64_t play_on_model(GHashTable *model, enum operation operation, void *key)
+/* What the model knows of a key. */
+struct model_entry {
+    uint32_t operation; /* one that has the key */
+    uint32_t count;     /* its value before it is cut to size; 0 while it is absent */
+};
+
+struct model {
+    struct key_set *keys;
+    GArray *entries; /* by the key's number */
+};
+
+static struct model_entry *model_entry(struct model *model, const GArray *keys, uint32_t operation)
 {
-    if (operation == OPERATION_ERASE)
-        return (uint64_t)g_hash_table_remove(model, key);
-    const uint64_t value =
-        operation == OPERATION_INSERT ? 0 : GPOINTER_TO_SIZE(g_hash_table_lookup(model, key));
+    const uint32_t number = key_set_number(model->keys, key_at(keys, operation));
+    if (number == model->entries->len)
+        g_array_append_vals(model->entries, &(struct model_entry){operation, 0}, 1);
+    return &g_array_index(model->entries, struct model_entry, number);
+}
+
+/* Returns what the operation adds to the digest. */
+static uint64_t play_on_model(struct model_entry *entry, enum operation operation,
+                              uint64_t position, uint64_t value_size)
+{
+    const uint32_t count = entry->count;
     if (operation == OPERATION_FIND)
-        return value;
-    g_hash_table_insert(model, key, GSIZE_TO_POINTER(value + 1));
+        return count ? sequence_digest_term(position, sequence_value_kept(value_size, count)) : 0;
+    if (operation == OPERATION_ERASE) {
+        entry->count = 0;
+        return count ? sequence_digest_term(position, 1) : 0;
+    }
+    entry->count = operation == OPERATION_UPDATE ? count + 1 : 1;
     return 0;
 }
 
-static uint64_t model_digest(const struct trace *trace)
+static uint64_t model_digest(const struct trace *trace, uint64_t value_size)
 {
-    g_autoptr(GPtrArray) models =
-        g_ptr_array_new_with_free_func((GDestroyNotify)g_hash_table_unref);
-    while (models->len < trace->maps)
-        g_ptr_array_add(models, key_set_new(trace->key_type));
+    const GArray *keys = trace->operations.keys;
+    struct model models[TRACE_MAX_MAPS] = {0};
+    for (uint32_t map = 0; map < trace->maps; map++)
+        models[map] = (struct model){key_set_new(trace->key_type),
+                                     g_array_new(false, false, sizeof(struct model_entry))};
     uint64_t digest = 0;
-    for (uint64_t i = 0; i < trace->untimed + trace->timed; i++) {
+    for (uint32_t i = 0; i < trace->untimed + trace->timed; i++) {
         const uint8_t kind = trace->operations.kinds->data[i];
-        const uint64_t seen =
-            play_on_model(models->pdata[kind >> OPERATION_BITS], kind & OPERATION_MASK,
-                          GSIZE_TO_POINTER(cells_data(trace->operations.keys)[i]));
-        if (i >= trace->untimed)
-            digest += sequence_digest_term(i - trace->untimed, seen);
+        const uint64_t term = play_on_model(model_entry(&models[kind >> OPERATION_BITS], keys, i),
+                                            kind & OPERATION_MASK, i - trace->untimed, value_size);
+        digest += i >= trace->untimed ? term : 0;
     }
     for (uint32_t map = 0; map < trace->maps; map++) {
-        GHashTableIter entries;
-        g_hash_table_iter_init(&entries, models->pdata[map]);
-        for (void *key, *value; g_hash_table_iter_next(&entries, &key, &value);)
-            digest += entry_term(trace, map, GPOINTER_TO_SIZE(key), GPOINTER_TO_SIZE(value));
+        g_autoptr(GArray) entries = models[map].entries;
+        key_set_free(models[map].keys);
+        for (guint i = 0; i < entries->len; i++) {
+            const struct model_entry entry = g_array_index(entries, struct model_entry, i);
+            if (entry.count)
+                digest += entry_term(trace->key_type, map, key_at(keys, entry.operation),
+                                     sequence_value_kept(value_size, entry.count));
+        }
     }
     return digest;
 }
 
-static bool expect(struct job *job, const struct variant *variant G_GNUC_UNUSED, uint64_t *digest,
+static bool expect(struct job *job, const struct variant *variant, uint64_t *digest,
                    GError **error G_GNUC_UNUSED)
 {
     struct replay_job *replay = (struct replay_job *)job;
-    if (!replay->has_digest)
-        replay->digest = model_digest(replay->trace);
+    if (!replay->has_digest || replay->value_size != variant->value_size)
+        replay->digest = model_digest(replay->trace, variant->value_size);
+    replay->value_size = variant->value_size;
     replay->has_digest = true;
     *digest = replay->digest;
     return true;
@@ -130,7 +165,7 @@ static bool play(struct attempt *attempt, uint64_t from, uint64_t count, GError 
 {
     const struct sequence *operations = &trace_of(attempt->job)->operations;
     run_function *run = (run_function *)attempt->library->run;
-    return run(attempt->state, cells_data(operations->keys) + from, operations->kinds->data + from,
+    return run(attempt->state, key_at(operations->keys, from), operations->kinds->data + from,
                count, &attempt->digest) ||
            library_out_of_memory(attempt->library, error);
 }
@@ -158,9 +193,9 @@ static void conclude(struct attempt *attempt)
     next_function *next = (next_function *)library_function(attempt->library, NEXT_SYMBOL);
     void *const *maps = attempt->state;
     for (uint32_t map = 0; map < trace->maps; map++) {
-        uint64_t cursor = 0, key;
-        for (const uint64_t *value; (value = next(maps[map], &cursor, &key));)
-            attempt->digest += entry_term(trace, map, key, *value);
+        struct any_key key;
+        for (uint64_t cursor = 0, value; next(maps[map], &cursor, &key, &value);)
+            attempt->digest += entry_term(trace->key_type, map, &key, value);
     }
 }
 

@@ -24,15 +24,10 @@ void trace_free(struct trace *trace)
 struct keys *trace_keys(const struct trace *trace, uint64_t seed)
 {
     struct keys *keys = keys_empty(trace->key_type, seed);
-    g_autoptr(GHashTable) seen = key_set_new(trace->key_type);
-    const uint64_t *words = cells_data(trace->operations.keys);
-    for (uint64_t i = 0; i < trace->untimed + trace->timed; i++) {
-        if (trace->key_type == KEY_TEXT)
-            key_set_add_text(seen, *text_of_word(words[i]), keys->texts, keys->words);
-        else if (key_set_add(seen, words[i]))
-            cells_add(keys->words, words[i]);
-    }
+    g_autoptr(KeySet) seen = key_set_new(trace->key_type);
+    for (uint64_t i = 0; i < trace->untimed + trace->timed; i++)
+        key_set_collect(seen, key_at(trace->operations.keys, i), keys->texts, keys->array);
     keys->description =
-        g_strdup_printf("the %u distinct keys of %s", keys->words->len, trace->name);
+        g_strdup_printf("the %u distinct keys of %s", keys->array->len, trace->name);
     return keys;
 }
