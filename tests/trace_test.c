@@ -175,7 +175,8 @@ static uint64_t model_digest(const struct trace *trace)
 {
     g_autoptr(Job) job = job_new(&replay_workload, &(struct inputs){.trace = trace}, NULL);
     uint64_t digest;
-    ck_assert(replay_workload.expect(job, NULL, &digest, NULL));
+    const struct variant variant = variant_default();
+    ck_assert(replay_workload.expect(job, &variant, &digest, NULL));
     return digest;
 }
 
