@@ -49,7 +49,7 @@ target_compile_options(lab_jit PRIVATE -idirafter ${GCCJIT_INCLUDE_DIR})
 file(GLOB embedded CONFIGURE_DEPENDS jit/include/*.h jit/user/glue/*)
 set_source_files_properties(jit/user/sources.c PROPERTIES OBJECT_DEPENDS "${embedded}")
 add_folder(life lab_jit)
-add_folder(workloads lab_life)
+add_folder(workloads lab_life csv PkgConfig::JANSSON)
 add_folder(reports PkgConfig::JANSSON PkgConfig::GSL)
 add_folder(lab lab_workloads lab_reports)
 

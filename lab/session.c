@@ -23,6 +23,10 @@ struct run *session_new_run(const struct session *session)
 bool session_present(struct session *session, const struct run *run, GError **error)
 {
     progress_clear(&session->workspace.progress);
+    GPtrArray *doubts = session->options.request.sources.warnings;
+    for (guint i = 0; doubts && i < doubts->len; i++)
+        if (!g_ptr_array_find_with_equal_func(run->warnings, doubts->pdata[i], g_str_equal, NULL))
+            sentences_add(run->warnings, "%s", (const char *)doubts->pdata[i]);
     return output_write(&session->options.output, run, &session->exit_code, error);
 }
 

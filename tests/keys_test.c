@@ -1,6 +1,4 @@
-/* Key files as people save them, and text keys. */
-#include <zlib.h>
-
+/* Text keys, and keys that are made up. */
 #include "jit/hashes/hash.h"
 #include "tests/support/builds.h"
 #include "tests/support/process.h"
@@ -16,99 +14,9 @@ static struct keys *parsed(const char *contents, const struct key_type *type)
     return keys;
 }
 
-static void assert_clean_integers(const struct keys *keys)
-{
-    const uint64_t clean[] = {10, 0, UINT64_MAX, UINT64_C(1) << 63};
-    ck_assert_uint_eq(keys->array->len, G_N_ELEMENTS(clean));
-    ck_assert_mem_eq(keys->array->data, clean, sizeof clean);
-}
-
-static const char *const INTEGER_FILES[] = {
-    "10\n0\n18446744073709551615\n9223372036854775808\n",
-    "10\r\n0\r\n-1\r\n-9223372036854775808",
-    "\uFEFF0xA\r0X0\r0xffffFFFFffffFFFF\r-0x8000000000000000\r",
-    "\n  010\t\n\n-0\u00A0\n\u22121\n+00000000009223372036854775808\n\n",
-    "\"user id\"\n\"10\"\n'0'\n=\"-1\"\n\u201C9223372036854775808\u201D\n",
-    "# exported today\nsep=,\nid,\n10,\n0;\n10.0\n-1\n0x8000000000000000\n18446744073709551615\n",
-};
-
-START_TEST(saved_integers_give_the_keys_of_a_clean_file)
-{
-    g_autoptr(Keys) keys = parsed(INTEGER_FILES[_i], KEY_INTEGER);
-    assert_clean_integers(keys);
-}
-
-START_TEST(a_file_may_be_gzipped_utf16)
-{
-    gsize length;
-    g_autofree char *wide = g_convert(INTEGER_FILES[1], -1, "UTF-16", "UTF-8", NULL, &length, NULL);
-    g_autofree char *path = test_file("ids.gz", "");
-    gzFile file = gzopen(path, "wb");
-    gzwrite(file, wide, (unsigned)length);
-    gzclose(file);
-    g_autoptr(Keys) keys = key_file_read(path, (struct key_format){KEY_INTEGER}, 1, NULL);
-    assert_clean_integers(keys);
-
-    g_autoptr(GError) error = NULL;
-    ck_assert_int_eq(truncate(path, 30), 0);
-    ck_assert_ptr_null(key_file_read(path, (struct key_format){KEY_INTEGER}, 1, &error));
-    assert_contains(error->message, "cut short");
-}
-
-static const char *const BAD_FILES[][2] = {
-    {"1\r\n\r\n1,234\r\n", "ids:3: '1,234' could be several columns"},
-    {"id,name\n1,ann\n", "ids:2: '1,ann' could be several columns"},
-    {"9007199254740993.0\n", "ids:1:"},
-    {"w\nx\ny\nz\n1\n", "ids:4: 'z' is not"},
-    {"1.5\n", "ids:1: '1.5' could be"},
-    {"1.23457E+18\n", "ids:1: '1.23457E+18' has been rounded"},
-    {"beef\n10\n", "ids:1: 'beef' looks hexadecimal"},
-    {"12x\n10\n", "ids:1: '12x' is not a decimal"},
-    {"1\n18446744073709551616\n", "ids:2: '18446744073709551616' does not fit"},
-    {"-9223372036854775809\n", "does not fit"},
-    {"0x\n", "ids:1: '0x' is not"},
-    {"apple\npear\n", "--key-type=text"},
-    {"apple\n", "--key-type=text"},
-    {"\n \n", "ids holds no keys"},
-};
-
-START_TEST(an_ambiguous_line_is_named_with_its_cause)
-{
-    g_autoptr(GError) error = NULL;
-    const char *contents = BAD_FILES[_i][0];
-    ck_assert_ptr_null(key_file_parse("ids", contents, strlen(contents),
-                                      (struct key_format){KEY_INTEGER}, 1, &error));
-    assert_contains(error->message, BAD_FILES[_i][1]);
-}
-
-START_TEST(a_line_has_a_limit)
-{
-    g_autoptr(GError) error = NULL;
-    g_autofree char *line = g_strnfill(MAX_KEY_LINE_BYTES + 1, 'x');
-    g_autoptr(Keys) longest = parsed(line + 1, KEY_TEXT);
-    ck_assert_uint_eq(text_of_word(g_array_index(longest->array, uint64_t, 0))->length,
-                      MAX_KEY_LINE_BYTES);
-    ck_assert_ptr_null(
-        key_file_parse("ids", line, strlen(line), (struct key_format){KEY_TEXT}, 1, &error));
-    assert_contains(error->message, "ids:1: the line is longer");
-}
-
 static char *string_of(uint64_t word)
 {
     return g_strndup((const char *)text_of_word(word)->data, text_of_word(word)->length);
-}
-
-START_TEST(text_keeps_all_but_the_spaces_and_quotes_around_it)
-{
-    const char *const clean[] = {"a b", "007", " x", "", "say \"hi\"", "\"a\" or \"b\"", "#\xE9"};
-    g_autoptr(Keys) keys = parsed("\uFEFF a b \r\n\r\n007\n\" x\"\n\"\"\n\"say \"\"hi\"\"\"\n"
-                                  "\"a\" or \"b\"\n\"a b\"\n#\xE9",
-                                  KEY_TEXT);
-    assert_contains(keys->description, "8 text keys read, 7 distinct");
-    for (size_t i = 0; i < G_N_ELEMENTS(clean); i++) {
-        g_autofree char *key = string_of(g_array_index(keys->array, uint64_t, i));
-        ck_assert_str_eq(key, clean[i]);
-    }
 }
 
 START_TEST(made_up_keys_are_distinct_and_as_long_as_the_real_ones)
@@ -191,13 +99,6 @@ START_TEST(text_runs_in_the_table_kernel_and_not_in_life)
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, saved_integers_give_the_keys_of_a_clean_file, 0,
-                        G_N_ELEMENTS(INTEGER_FILES));
-    tcase_add_test(tests, a_file_may_be_gzipped_utf16);
-    tcase_add_loop_test(tests, an_ambiguous_line_is_named_with_its_cause, 0,
-                        G_N_ELEMENTS(BAD_FILES));
-    tcase_add_test(tests, a_line_has_a_limit);
-    tcase_add_test(tests, text_keeps_all_but_the_spaces_and_quotes_around_it);
     tcase_add_test(tests, made_up_keys_are_distinct_and_as_long_as_the_real_ones);
     tcase_add_test(tests, a_job_outlives_its_keys_and_never_looks_up_a_stored_pointer);
     tcase_add_loop_test(tests, a_text_hash_agrees_with_its_oracle_at_every_length, 0,

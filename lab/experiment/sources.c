@@ -38,9 +38,10 @@ static struct keys *find_keys(const struct sources *sources, const struct inputs
                               const struct key_type *type, GError **error)
 {
     if (sources->key_file)
-        return key_file_read(sources->key_file,
-                             (struct key_format){type, sources->columns, sources->separator},
-                             inputs->seed, error);
+        return key_file_read(
+            sources->key_file,
+            (struct key_format){type, sources->columns, sources->separator, sources->warnings},
+            inputs->seed, error);
     if (sources->keys_of_trace)
         return trace_keys(inputs->trace, inputs->seed);
     return keys_new(sources->keys, type, inputs->pattern, inputs->generations, inputs->seed, error);

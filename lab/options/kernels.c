@@ -1,5 +1,6 @@
 /* The flags that give kernels their keys and sizes. */
 #include "lab/options/options.h"
+#include "workloads/keys/file.h"
 
 enum { MAX_SIZE = 100 * 1000 * 1000, MAX_OPERATIONS = 100 * 1000 * 1000, MAX_SHARE = 1000 * 1000 };
 
@@ -8,11 +9,13 @@ const struct flag_group key_flags = {
     .flags =
         (const struct flag[]){
             {"keys", "NAME|FILE",
-             "the keys, or a file with one on each line (default: counts, or random with --size)",
-             key_source_at},
+             "the keys, or a file of them (default: counts, or random with --size)", key_source_at},
             {"column", "LIST", "the file's columns that hold the key, by title or counted from 1",
              NULL},
-            {"separator", "CHAR", "between the columns, where the file leaves it in doubt", NULL},
+            {"separator", "CHAR",
+             "between the columns, where the file leaves it in doubt; tab and space go by name, "
+             "and none takes whole lines",
+             NULL},
             {0},
         },
 };
@@ -102,6 +105,10 @@ static bool read_keys(struct sources *sources, const struct arguments *arguments
     if ((sources->columns || sources->separator) && !sources->key_file)
         return usage_fail(error,
                           "--column and --separator describe a key file; give --keys=FILE too");
+    g_autoptr(GError) fault = NULL;
+    if (!key_format_check((struct key_format){NULL, sources->columns, sources->separator}, &fault))
+        return usage_fail(error, "%s", fault->message);
+    sources->warnings = g_ptr_array_new_with_free_func(g_free);
     g_autofree char *names = catalogue_names(key_source_at);
     return !sources->key_file || is_meant_as_file(name) ||
            usage_fail(error, "--keys: '%s' is unknown, and no file; choose from %s", name, names);

@@ -1,15 +1,21 @@
 /* A key file is refused with a message, or has keys. */
 #include "workloads/keys/file.h"
 
+static const char *const FORMATS[][3] = {
+    {"integer"}, {"text"},   {"u32", "2"}, {"text", "id"},    {"text", "2"},         {"u128"},
+    {"f64"},     {"bytes6"}, {"u8+u32"},   {"u8+u8", "id,1"}, {"integer", "1", ";"},
+};
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
-    static const struct key_type *const types[] = {KEY_INTEGER, KEY_TEXT};
-    for (size_t i = 0; i < G_N_ELEMENTS(types); i++) {
+    for (size_t i = 0; i < G_N_ELEMENTS(FORMATS); i++) {
         g_autoptr(GError) error = NULL;
-        g_autoptr(Keys) keys = key_file_parse("fuzz", (const char *)bytes, size,
-                                              (struct key_format){types[i]}, 1, &error);
+        g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+        const struct key_format format = {key_type_named(FORMATS[i][0], NULL), FORMATS[i][1],
+                                          FORMATS[i][2], warnings};
+        g_autoptr(Keys) keys = key_file_parse("fuzz", (const char *)bytes, size, format, 1, &error);
         g_assert(!keys != !error);
-        g_assert(!keys || keys->array->len > 0);
+        g_assert(keys ? keys->array->len > 0 : g_utf8_validate(error->message, -1, NULL));
     }
     return 0;
 }

@@ -1,4 +1,4 @@
-/* A user's keys, one on each line. docs/own-code.md has the rules. */
+/* A user's keys, as they were saved. docs/own-code.md has the rules. */
 #pragma once
 
 #include "workloads/keys/keys.h"
@@ -12,7 +12,11 @@ enum {
 struct key_format {
     const struct key_type *type;
     const char *columns, *separator; /* as --column and --separator give them, or NULL */
+    GPtrArray *warnings;             /* gets any doubts about how the file was read; optional */
 };
+
+/* False if the columns or the separator are malformed, or do not suit the type, if there is one. */
+bool key_format_check(struct key_format format, GError **error);
 
 /* The file may be gzipped. "-" is standard input. */
 struct keys *key_file_read(const char *path, struct key_format format, uint64_t seed,
