@@ -48,6 +48,8 @@ target_compile_options(lab_jit PRIVATE -idirafter ${GCCJIT_INCLUDE_DIR})
 # These are embedded by the assembler, which reports no dependencies.
 file(GLOB embedded CONFIGURE_DEPENDS jit/include/*.h jit/user/glue/*)
 set_source_files_properties(jit/user/sources.c PROPERTIES OBJECT_DEPENDS "${embedded}")
+set_source_files_properties(lab/export/driver.c PROPERTIES
+  OBJECT_DEPENDS ${PROJECT_SOURCE_DIR}/lab/export/adapter.inc)
 add_folder(life lab_jit)
 add_folder(workloads lab_life csv PkgConfig::JANSSON)
 add_folder(reports PkgConfig::JANSSON PkgConfig::GSL)

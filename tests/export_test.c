@@ -1,106 +1,90 @@
-/* Exported headers, under the compilers that users have. */
-#include "jit/hashes/hash.h"
+/* The export command, and its headers in programs as users write them. */
 #include "jit/tables/table.h"
-#include "lab/export/export.h"
 #include "tests/support/builds.h"
-#include "tests/support/compilers.h"
-#include "tests/support/process.h"
+#include "tests/support/shell.h"
 
-#define SANITIZERS "-fsanitize=address,undefined -fno-sanitize-recover=all"
+#define STRICT " -Wall -Wextra -Wpedantic -Werror "
+#define EXAMPLE_HASHES LAB_SOURCE_DIR "/docs/examples/hash.c"
 
-static void expect_success(const char *program)
+START_TEST(a_program_for_the_released_headers_still_works)
 {
-    g_auto(Process) process = run_program((const char *const[]){program, NULL}, NULL);
-    ck_assert_msg(process.exit_code == 0, "%d: %.2000s", process.exit_code, process.err);
+    g_autofree char *script = g_strdup_printf(
+        "e='lab export --table=%s --hash=crc32c' && $e --prefix=ids > ids.h &&"
+        " $e --key-type=text --prefix=words > words.h &&"
+        " $e --key-type=text --borrow-keys --prefix=lent > lent.h &&"
+        " %s" STRICT "-I. '" LAB_SOURCE_DIR "/tests/data/release-0.1.0/program.c' && ./a.out",
+        tables[_i]->name, _i % 2 ? "clang++ -xc++" : "gcc -std=c99 -fsanitize=address");
+    assert_shell(script, 0, "all is well");
 }
 
-static struct export export_of(const char *prefix, int table, const struct key_type *key_type)
+/* Flags for lab, what precedes the header, and the body of main, which has a map `m`. */
+static const char *const PROGRAMS[][3] = {
+    {"--key-type=u32 --value-size=4", "",
+     "uint32_t *(*upsert)(struct map *, uint32_t) = map_upsert; *upsert(m, 7) = 8;"
+     "assert(*map_find(m, 7) == 8);"},
+    {"--key-type=f64 --value-size=0", "",
+     "assert(map_insert(m, 0.0) == 1 && map_insert(m, -0.0) == 1 && map_insert(m, 0.0) == 0);"
+     "assert(map_contains(m, 0.0) && !map_contains(m, 0.5));"},
+    {"--key-type=u64+u8+u16 --value-size=16 '--value-type=struct point'",
+     "struct point { double x, y; };",
+     "struct map_key key = {1, 2, 3}; struct point *p = map_upsert(m, key); p->y = 4;"
+     "struct map_iterator at = map_begin(m); key.f2 = 0;"
+     "assert(map_advance(m, &at, &key)->y == 4 && key.f2 == 3);"},
+    {"--key-type=bytes3 --value-size=5", "",
+     "struct map_key key = {{1, 2, 3}}; void *(*find)(struct map *, struct map_key) = map_find;"
+     "assert(sizeof key.f0 == 3 && !find(m, key));"},
+    {"--value-type=double --table=robin-hood", "",
+     "for (int i = 0; i < 3000; i++) { *map_upsert(m, i % 1000) += 0.5; map_erase(m, i + 1); }"
+     "assert(*map_find(m, 0) == 1.5);"},
+    {"--hash=" EXAMPLE_HASHES ":finalise",
+     "static int calls; static uint64_t finalise(uint64_t key) { return key + 0 * calls++; }",
+     "assert(map_upsert(m, 5) && calls > 0);"},
+    {"--key-type=text",
+     "static int calls;\n#define malloc(n) (calls++, malloc(n))\n"
+     "#define calloc(n, m) (calls++, calloc(n, m))",
+     "struct map own; calls = 0; assert(map_init(&own) && !map_find(&own, \"a\", 1));"
+     "assert(!map_erase(&own, \"a\", 1)); map_clear(&own); map_destroy(&own); assert(calls == 0);"
+     "assert(!map_reserve(m, SIZE_MAX));"},
+};
+
+static void assert_program(const char *const *parts, const char *compiler, int exit_code,
+                           const char *printed)
 {
-    static const char *const integer_hashes[] = {"mod", "crc32", "murmur3", "mod-signed", "crc32c"};
-    struct export export = {.variant = test_variant(), .prefix = prefix};
-    export.variant.table = tables[table];
-    export.variant.key_type = key_type;
-    export.variant.hash = hash_named(key_type == KEY_TEXT ? "crc32c" : integer_hashes[table % 5]);
-    return export;
+    g_autofree char *script = g_strdup_printf(
+        "lab export %s > map.h && cat > main.c <<'END' && %s" STRICT "main.c && ./a.out\n"
+        "#include <assert.h>\n#include <stdint.h>\n#include <stdlib.h>\n%s\n#include \"map.h\"\n"
+        "int main(void) { struct map *m = map_new(); %s map_free(m); }\nEND",
+        parts[0], compiler, parts[1], parts[2]);
+    assert_shell(script, exit_code, printed);
 }
 
-/* All in one file. The tables take turns at copied and at borrowed text keys. */
-START_TEST(every_header_passes_the_model_as_c99_and_cpp17_under_sanitizers)
+START_TEST(the_functions_have_the_types_that_were_asked_for)
 {
-    static const char *const builds[][2] = {
-        {"gcc", "-std=c99 -Wpedantic"},
-        {"clang", "-std=c99 -Wpedantic"},
-        {"g++", "-std=c++17 -xc++"},
-        {"clang++", "-std=c++17 -xc++"},
+    assert_program(PROGRAMS[_i], _i % 2 ? "g++ -xc++" : "gcc -std=c99 -O2", 0, "");
+}
+
+/* The fourth part is in the compiler's message. */
+static const char *const MISTAKES[][4] = {
+    {"--value-type=float", "", "", "must_have_the_size_given_by_value_size_8"},
+    {"--value-size=16 '--value-type=long double'", "", "", "alignment_of_at_most_8"},
+    {"--hash=" EXAMPLE_HASHES ":finalise", "uint32_t finalise(uint64_t);", "", "64_bit_hash"},
+};
+
+START_TEST(a_wrong_declaration_stops_the_compiler_with_the_cause)
+{
+    assert_program(MISTAKES[_i], "gcc -std=c99", 1, MISTAKES[_i][3]);
+}
+
+START_TEST(verify_takes_every_kind_of_key_and_hash)
+{
+    static const char *const FLAGS[] = {
+        "--key-type=u32+u16 --value-size=24 '--value-type=struct mine' --hash=" EXAMPLE_HASHES
+        ":fnv1a",
+        "--key-type=f64 --value-size=0 --hash=" EXAMPLE_HASHES ":finalise",
     };
-    g_autoptr(GArray) exports = g_array_new(false, false, sizeof(struct export));
-    g_autoptr(GStringChunk) prefixes = g_string_chunk_new(64);
-    for (int i = 0; i < 2 * count_of(tables); i++) {
-        g_autofree char *prefix = g_strdup_printf("map%d", i);
-        struct export export = export_of(g_string_chunk_insert(prefixes, prefix), i / 2,
-                                         i % 2 ? KEY_TEXT : KEY_INTEGER);
-        if (i % 2 && _i == 1)
-            export.variant.hash = hash_named("xxh3");
-        variant_specialise(&export.variant, i % 2 == 0 || _i != 2);
-        export.borrows_keys = i % 2 && (i / 2 + 1) % 4 == _i;
-        if (i % 2 == 0 || i / 2 % 4 == _i || export.borrows_keys)
-            g_array_append_vals(exports, &export, 1);
-    }
-    g_autofree char *folder = test_new_folder();
-    g_autofree char *source =
-        export_write_check((struct export *)exports->data, exports->len, 1 + _i, folder, NULL);
-    g_autofree char *flags = g_strconcat(builds[_i][1], " " SANITIZERS, NULL);
-    g_autofree char *program = test_compile(builds[_i][0], flags, source);
-    expect_success(program);
-}
-
-START_TEST(the_model_catches_a_broken_header)
-{
-    const struct export export = export_of("map", 0, KEY_INTEGER);
-    g_autofree char *folder = test_new_folder();
-    g_autofree char *source = export_write_check(&export, 1, 1, folder, NULL);
-    g_autoptr(GString) header = export_header(&export);
-    ck_assert_uint_eq(g_string_replace(header, "if (from_home >= ", "if (from_home > ", 0), 1);
-    g_autofree char *path = g_build_filename(folder, "map.h", NULL);
-    ck_assert(g_file_set_contents(path, header->str, -1, NULL));
-    g_autofree char *program = test_compile("gcc", "-O0", source);
-    g_auto(Process) process = run_program((const char *const[]){program, NULL}, NULL);
-    ck_assert_int_eq(process.exit_code, 1);
-    assert_contains(process.err, "the map broke the rule");
-}
-
-static const char FAILING_ALLOCATOR[] =
-    "#include <assert.h>\n"
-    "#include <stdlib.h>\n"
-    "static int allowed;\n"
-    "#define malloc(bytes) (allowed-- > 0 ? malloc(bytes) : NULL)\n"
-    "#define calloc(count, bytes) (allowed-- > 0 ? calloc(count, bytes) : NULL)\n";
-
-static const char FILL_UNTIL_REFUSED[] =
-    "int main(void)\n"
-    "{\n"
-    "    for (int limit = 0; limit < 150; limit++) {\n"
-    "        allowed = limit;\n"
-    "        struct map *map = map_new();\n"
-    "        assert((map != NULL) == (limit >= 1));\n"
-    "        size_t keys = 0;\n"
-    "        for (uint64_t *value; map && (value = map_upsert(map, &keys, sizeof keys));)\n"
-    "            *value = keys++;\n"
-    "        assert(!map || (!map_reserve(map, SIZE_MAX) && map_size(map) == keys));\n"
-    "        assert(!map || !map_find(map, &keys, sizeof keys));\n"
-    "        while (keys-- > 0)\n"
-    "            assert(*map_find(map, &keys, sizeof keys) == keys);\n"
-    "        map_free(map);\n"
-    "    }\n"
-    "}\n";
-
-START_TEST(running_out_of_memory_changes_nothing_and_leaks_nothing)
-{
-    g_auto(Process) header = run_lab("export", "--key-type=text", "--hash=crc32c");
-    g_autofree char *text = g_strconcat(FAILING_ALLOCATOR, header.out, FILL_UNTIL_REFUSED, NULL);
-    g_autofree char *source = test_file("refused.c", text);
-    g_autofree char *program = test_compile("gcc", SANITIZERS, source);
-    expect_success(program);
+    g_autofree char *script = g_strconcat(
+        "lab export --isa=baseline --verify --size=100 --ops=1000 --rounds=2 ", FLAGS[_i], NULL);
+    assert_shell(script, 0, "of the JIT's time");
 }
 
 START_TEST(the_header_names_the_instruction_set_that_it_needs)
@@ -156,6 +140,12 @@ static const char *const REFUSALS[][2] = {
     {"--prefix=1st", "cannot begin a C name"},
     {"--prefix=map\n", "cannot begin a C name"},
     {"--prefix=class", "is taken in C or C++"},
+    {"--prefix=co_await", "is taken in C or C++"},
+    {"--prefix=timespec", "is taken in C or C++"},
+    {"--prefix=size_t", "is taken in C or C++"},
+    {"--prefix=EXIT_SUCCESS", "is taken in C or C++"},
+    {"--prefix=LAB_INLINE", "is taken in C or C++"},
+    {"--value-type=int[2]", "is not the name of a type"},
     {"--borrow-keys", "add --key-type=text"},
     {"--hash=mod,xxh3", "these flags make 2"},
     {"--table=" LAB_SOURCE_DIR "/docs/examples/table.c", "is not built in"},
@@ -171,10 +161,13 @@ START_TEST(what_cannot_be_exported_is_refused_with_the_cause)
 
 void add_tests(TCase *tests)
 {
-    add_sampled_loop_test(tests, every_header_passes_the_model_as_c99_and_cpp17_under_sanitizers, 4,
-                          4);
-    tcase_add_test(tests, the_model_catches_a_broken_header);
-    tcase_add_test(tests, running_out_of_memory_changes_nothing_and_leaks_nothing);
+    add_sampled_loop_test(tests, a_program_for_the_released_headers_still_works, count_of(tables),
+                          3);
+    tcase_add_loop_test(tests, the_functions_have_the_types_that_were_asked_for, 0,
+                        G_N_ELEMENTS(PROGRAMS));
+    tcase_add_loop_test(tests, a_wrong_declaration_stops_the_compiler_with_the_cause, 0,
+                        G_N_ELEMENTS(MISTAKES));
+    tcase_add_loop_test(tests, verify_takes_every_kind_of_key_and_hash, 0, 2);
     tcase_add_test(tests, the_header_names_the_instruction_set_that_it_needs);
     tcase_add_test(tests, verify_checks_and_times_the_header_that_it_writes);
     tcase_add_test(tests, verify_times_a_header_that_borrows_its_keys);

@@ -7,6 +7,8 @@ static const struct flag_group flags = {
     .flags =
         (const struct flag[]){
             {"prefix", "NAME", "of the struct and of every function (default map)", NULL},
+            {"value-type", "TYPE", "a C type of --value-size bytes, declared before the #include",
+             NULL},
             {"borrow-keys", NULL, "keep the address of each text key, in place of a copy", NULL},
             {"verify", NULL,
              "first compile it with $CC or cc, check it against a model, and time it against the "
@@ -22,13 +24,15 @@ static const struct flag_group flags = {
 
 static bool read_export(const struct session *session, struct export *export, GError **error)
 {
-    *export = (struct export){.prefix = arguments_text(session->arguments, "prefix", "map"),
-                              .borrows_keys = arguments_has(session->arguments, "borrow-keys")};
+    *export = (struct export){
+        .prefix = arguments_text(session->arguments, "prefix", EXPORT_DEFAULT_PREFIX),
+        .value_type = arguments_text(session->arguments, "value-type", NULL),
+        .borrows_keys = arguments_has(session->arguments, "borrow-keys")};
     return matrix_only_variant(
                &session->options.request.matrix,
                "a header holds one; give one value for each, or let 'lab pick' choose",
                &export->variant, error) &&
-           export_check(export, error);
+           export_check(export, session->workspace.scratch, error);
 }
 
 static bool run(struct session *session, GError **error)
@@ -46,8 +50,9 @@ const struct command export_command = {
     .name = "export",
     .summary = "write a variant as one C header",
     .topic = TOPIC_OWN,
-    .description = "Writes one built-in variant to standard output, as a header for C and C++. The "
-                   "flags for keys and kernels matter only to --verify.",
+    .description =
+        "Writes one variant of a built-in table to standard output, as a header for C and C++. The "
+        "flags for keys and kernels matter only to --verify.",
     .examples = (const char *const[]){"lab export --hash=murmur3 > map.h",
                                       "lab export --hash=xxh3 --prefix=ids --verify > ids.h", NULL},
     .groups = (const struct flag_group *const[]){&flags, &axis_flags, &key_flags, &kernel_flags,

@@ -1,14 +1,73 @@
+/* C programs around a header: one for the model, and one that runs a workload. */
 #include "lab/export/export.h"
 
+#include "jit/hashes/hash.h"
 #include "jit/ir/c/c.h"
-#include "jit/tables/map.h"
+#include "jit/memory_account.h"
+#include "jit/support/embed.h"
 #include "jit/tables/table.h"
 
 /* The user's own prefix might clash with a name in the kernel. */
 #define PREFIX "exported"
 
+EMBED(export_adapter, "lab/export/adapter.inc");
+
+/* The account's limit counts down to the allocation that fails. */
+static const char MODEL_PROLOGUE[] =
+    "#include <stdint.h>\n"
+    "#include <stdlib.h>\n"
+    "#ifdef __cplusplus\n"
+    "#define LAB_ADAPTER extern \"C\"\n"
+    "#else\n"
+    "#define LAB_ADAPTER\n"
+    "#endif\n"
+    "uint64_t " ACCOUNT_SYMBOL "[%d];\n"
+    "#define LAB_LIMIT " ACCOUNT_SYMBOL "[%d]\n"
+    "#define LAB_UNLESS_REFUSED(call) (LAB_LIMIT && --LAB_LIMIT == 0 ? NULL : call)\n"
+    "#define malloc(bytes) LAB_UNLESS_REFUSED(malloc(bytes))\n"
+    "#define calloc(count, bytes) LAB_UNLESS_REFUSED(calloc(count, bytes))\n";
+
+/* The line marker makes it a system header, since its warnings are not the header's. */
+static void append_user_hash(GString *out, const struct hash *hash)
+{
+    if (hash->file)
+        g_string_append_printf(
+            out,
+            "# 1 \"<lab>\" 3\n#define main lab_unused_main\n#include \"%s\"\n# 1 \"driver.c\"\n",
+            hash->file);
+}
+
+/* Without --value-type, which only the user's program declares. */
+static void append_adapted(GString *out, const struct export *export, const char *prefix)
+{
+    const struct export plain = {export->variant, prefix, export->borrows_keys};
+    g_autoptr(GString) header = export_header(&plain);
+    g_string_append_printf(out, "%s#define LAB_IS_TEXT %d\n#define LAB_BORROWS %d\n", header->str,
+                           export->variant.key_type == KEY_TEXT, export->borrows_keys);
+    interface_print(out, &plain, export_adapter);
+}
+
+char *export_model_driver(const struct export *exports, size_t count)
+{
+    GString *out = g_string_new(NULL);
+    append_user_hash(out, exports->variant.hash);
+    g_string_append_printf(out, MODEL_PROLOGUE, ACCOUNT_ENTRIES, ACCOUNT_LIMIT);
+    for (size_t i = 0; i < count; i++)
+        append_adapted(out, &exports[i], exports[i].prefix);
+    return g_string_free(out, false);
+}
+
+struct model_map export_bind(const struct export *export, const struct library *library)
+{
+    const struct variant *variant = &export->variant;
+    struct model_map map =
+        model_bind(library, export->prefix, variant->key_type, variant->value_size);
+    map.copies_text = variant->key_type == KEY_TEXT && !export->borrows_keys;
+    return map;
+}
+
 /*
- * The header's function takes a map, and then `first` and `second` unless they are NULL.
+ * The function takes a map, and then `first` and `second` unless they are NULL.
  * Naming a standard header keeps it from being declared a second time.
  */
 static ir_function *import(const struct map_type *type, const ir_type *result, const char *name,
@@ -23,33 +82,30 @@ static ir_function *define_operation(const struct map_type *type, const ir_type 
                                      const char *name)
 {
     ir_module *ir = type->generator->ir;
-    if (type->generator->variant->key_type != KEY_TEXT)
-        return import(type, result, name, IR_U64, NULL);
-    const ir_type *bytes = ir_pointer(ir, IR_U8);
-    ir_function *operation = import(type, result, name, bytes, IR_U64);
-    ir_function *by_word = ir_function_new(ir, IR_INLINE, result, ir_format(ir, "%s_word", name));
-    IR_BODY (by_word) {
+    const ir_type *key = type->generator->key;
+    ir_function *adapted = import(type, result, name, ir_pointer(ir, key), NULL);
+    ir_function *operation = map_function(type, IR_INLINE, result, name, NULL);
+    IR_BODY (operation) {
         ir_val *map = map_param(type).self;
-        ir_val *text = ir_cast(ir_pointer(ir, type->generator->text), ir_param(ir, "key", IR_U64));
-        ir_return(ir, ir_call(operation, map, ir_field(text, "data"), ir_field(text, "length")));
+        ir_return(ir, ir_call(adapted, map, ir_address(ir_param(ir, "key", key))));
     }
-    return by_word;
+    return operation;
 }
 
-/* All but upsert. The table kernel does not iterate, so `next` need not fit text keys. */
 static void define_imports(struct map_type *type)
 {
     ir_module *ir = type->generator->ir;
-    const ir_type *words = ir_pointer(ir, IR_U64);
+    const ir_type *value = ir_pointer(ir, type->value);
     type->layout = ir_struct(ir, PREFIX);
-    type->value = IR_U64;
-    type->find = define_operation(type, words, "find");
-    type->erase = define_operation(type, IR_BOOL, "erase");
-    type->next = import(type, words, "next", words, words);
+    type->find = define_operation(type, value, "model_find");
+    type->upsert = define_operation(type, value, "model_upsert");
+    type->erase = define_operation(type, IR_BOOL, "model_erase");
+    type->next = import(type, value, "model_next", ir_pointer(ir, IR_U64),
+                        ir_pointer(ir, type->generator->key));
     type->size = import(type, IR_U64, "size", NULL, NULL);
     type->reserve = import(type, IR_BOOL, "reserve", IR_U64, NULL);
     type->destroy = import(type, IR_VOID, "destroy", NULL, NULL);
-    type->init = ir_function_new(ir, IR_INLINE, IR_BOOL, "initialise");
+    type->init = map_function(type, IR_INLINE, IR_BOOL, "init", NULL);
     IR_BODY (type->init) {
         ir_val *map = map_param(type).self;
         ir_param(ir, "entries", IR_U64); /* the header knows them */
@@ -57,36 +113,16 @@ static void define_imports(struct map_type *type)
     }
 }
 
-static void define_owning(struct map_type *type)
+char *export_workload_driver(const struct export *export, struct program program)
 {
-    define_imports(type);
-    type->upsert = define_operation(type, ir_pointer(type->generator->ir, IR_U64), "upsert");
-}
-
-/* The kernel's key is the address of a struct that is laid out as the header's. */
-static void define_borrowing(struct map_type *type)
-{
-    define_imports(type);
-    ir_module *ir = type->generator->ir;
-    const ir_type *words = ir_pointer(ir, IR_U64), *address = ir_pointer(ir, IR_VOID);
-    ir_function *upsert = import(type, words, "upsert", address, NULL);
-    type->upsert = ir_function_new(ir, IR_INLINE, words, "upsert_word");
-    IR_BODY (type->upsert) {
-        ir_val *map = map_param(type).self;
-        ir_return(ir, ir_call(upsert, map, ir_cast(address, ir_param(ir, "key", IR_U64))));
-    }
-}
-
-char *export_driver(const struct export *export, struct program program)
-{
-    const struct table table = {.name = "header",
-                                .define = export->borrows_keys ? define_borrowing : define_owning};
-    g_autoptr(GString) header =
-        export_header(&(struct export){export->variant, PREFIX, export->borrows_keys});
+    GString *out = g_string_new("#define LAB_ADAPTER LAB_INLINE\n");
+    append_user_hash(out, export->variant.hash);
+    append_adapted(out, export, PREFIX);
     struct variant variant = export->variant;
-    variant.table = &table;
+    variant.table = &(struct table){.name = "header", .define = define_imports};
     g_autoptr(Generator) generator =
         build_generate(&(struct build){.variant = &variant, .program = program});
     const struct c_text code = c_print(generator->ir, &(struct c_options){0});
-    return g_strconcat(header->str, code.preamble, code.definitions, NULL);
+    g_string_append_printf(out, "%s%s", code.preamble, code.definitions);
+    return g_string_free(out, false);
 }

@@ -4,23 +4,25 @@
 #include <glib.h>
 
 #include "lab/experiment/plan.h"
+#include "lab/measure/model/model.h"
 
 /* What a compiler needs to be told to use the instructions that ISA_AVX2 does. */
 #define EXPORT_AVX2_FLAG "-march=x86-64-v3"
+#define EXPORT_DEFAULT_PREFIX "map"
 
 struct export
 {
     struct variant variant;
     const char *prefix;
-    bool borrows_keys; /* text keys stay the caller's, as they do in the JIT's build */
+    bool borrows_keys;      /* text keys stay the caller's, as they do in the JIT's build */
+    const char *value_type; /* as C spells it; NULL to go by the size */
 };
 
-/* Fails for a prefix that would not compile, and for code that is not lab's own. */
-bool export_check(const struct export *export, GError **error);
 GString *export_header(const struct export *export);
-
+/* Fails for whatever would make a header that does not compile. */
+bool export_check(const struct export *export, const char *scratch, GError **error);
 /*
- * The header under the system's compiler, against a model and the JIT. Says what it finds on
+ * The header under the system's compiler, against the model and the JIT. Says what it finds on
  * standard error, and fails if the header does not compile or is wrong.
  */
 bool export_verify(const struct export *export, const struct request *request,
@@ -30,25 +32,21 @@ bool export_verify(const struct export *export, const struct request *request,
 
 void interface_declare(GString *out, const struct export *export);
 void interface_define(GString *out, const struct export *export);
+/* Appends the text with its marks filled in. */
+void interface_print(GString *out, const struct export *export, const char *text);
 
-/* ---- driver.c ---- */
+/* ---- driver.c: programs around headers ---- */
 
-/* The header and a workload's own loop around it, as C that exports what a build of `program` does.
- */
-char *export_driver(const struct export *export, struct program program);
+/* The headers, as C99 that is also C++, for export_bind. */
+char *export_model_driver(const struct export *exports, size_t count);
+struct model_map export_bind(const struct export *export, const struct library *library);
+/* The header and a workload's loop, as C that exports what a build of `program` does. */
+char *export_workload_driver(const struct export *export, struct program program);
 
-/* ---- check.c ---- */
+/* ---- compiler.c ---- */
 
-/*
- * Writes check.c, with the headers as PREFIX.h, into `folder`, and returns its path. It is C99 and
- * C++, and exits with 0 if every map is right.
- */
-char *export_write_check(const struct export *exports, size_t count, uint64_t seed,
-                         const char *folder, GError **error);
-bool export_check_model(const struct export *export, struct workspace *workspace, GError **error);
 /* $CC, or cc. */
 const char *export_compiler(void);
-/* Runs it in the folder, at -O2. `words` ends with NULL. */
-bool export_compile(const char *folder, const char *const *words, GError **error);
-/* NULL if there is none. */
-const char *export_isa_flag(enum isa isa);
+/* Compiles C text at -O2, in the folder. `words` ends with NULL. */
+bool export_compile(const char *source, const char *folder, const char *const *words,
+                    GError **error);

@@ -1,35 +1,21 @@
 #include "lab/export/export.h"
 
+#include <inttypes.h>
+
 #include "jit/hashes/hash.h"
 #include "jit/ir/c/c.h"
 #include "jit/tables/map.h"
 #include "jit/tables/table.h"
-#include "lab/error.h"
 #include "lab/experiment/axes.h"
-#include "reports/results.h"
 
-enum { MAX_PREFIX = 32 };
-
-bool export_check(const struct export *export, GError **error)
+/* Quoted for a shell, and so that a path cannot end the comment. */
+static void describe_flag(GString *text, const char *name, const char *value)
 {
-    const struct variant *variant = &export->variant;
-    if (hash_named(variant->hash->name) != variant->hash)
-        return usage_fail(error, "--hash: '%s' is not built in, and only those can be exported",
-                          variant->hash->name);
-    if (table_named(variant->table->name) != variant->table)
-        return usage_fail(error, "--table: '%s' is not built in, and only those can be exported",
-                          variant->table->name);
-    if (export->borrows_keys && variant->key_type != KEY_TEXT)
-        return usage_fail(error, "--borrow-keys: only text can be borrowed; add --key-type=text");
-    const char *prefix = export->prefix;
-    if (!g_regex_match_simple("^[A-Za-z](_?[A-Za-z0-9])*\\z", prefix, G_REGEX_RAW, 0) ||
-        strlen(prefix) > MAX_PREFIX)
-        return usage_fail(error,
-                          "--prefix: '%s' cannot begin a C name; give a letter, then letters and "
-                          "digits with single '_' between them, %d characters at most",
-                          prefix, MAX_PREFIX);
-    return !c_is_keyword(prefix) ||
-           usage_fail(error, "--prefix: '%s' is taken in C or C++; choose another", prefix);
+    const bool is_plain = g_regex_match_simple("^[\\w./:+-]*\\z", value, G_REGEX_RAW, 0);
+    g_autofree char *quoted = is_plain ? g_strdup(value) : g_shell_quote(value);
+    g_string_append_printf(text, " --%s=%s", name, quoted);
+    g_string_replace(text, "*/", "*''/", 0);
+    g_string_replace(text, "/*", "/''*", 0);
 }
 
 /* Every axis that shapes the header is spelled out, because defaults depend on the processor. */
@@ -43,10 +29,12 @@ static void describe_command(GString *text, const struct export *export)
                           (axis == AXIS(modulus) && !hash_takes_remainder(export->variant.hash));
         const char *value = idle ? NULL : axis_text(axis, &export->variant);
         if (value)
-            g_string_append_printf(text, " --%s=%s", axis->flag.name, value);
+            describe_flag(text, axis->flag.name, value);
     }
     if (export->borrows_keys)
         g_string_append(text, " --borrow-keys");
+    if (export->value_type)
+        describe_flag(text, "value-type", export->value_type);
 }
 
 static void describe_needs(GString *text, const struct variant *variant, struct c_text code)
@@ -66,29 +54,82 @@ static void print_introduction(GString *out, const struct export *export, struct
 {
     const struct variant *variant = &export->variant;
     g_autoptr(GString) text = g_string_new(NULL);
-    g_string_append_printf(text,
-                           "struct %s: a hash map from %s to 64-bit values.\n\n"
-                           "  table  %s, up to %g%% full\n  hash   %s\n  slot   %s\n\n",
-                           export->prefix, variant->key_type->summary, variant->table->summary,
-                           100 * variant_load(variant), variant->hash->summary,
-                           index_choices[variant->index].summary);
-    g_string_append(text, "A pointer to a value lasts until the next upsert, erase or reserve. "
-                          "Threads may share a map as long as none changes it. The hash has no "
-                          "secret, so whoever chooses the keys can make them collide.\n\n");
+    if (variant->value_size == MAP_SET)
+        g_string_printf(text, "struct %s: a hash set of %s.", export->prefix,
+                        variant->key_type->summary);
+    else
+        g_string_printf(text, "struct %s: a hash map from %s to %" PRIu64 "-byte values.",
+                        export->prefix, variant->key_type->summary, variant->value_size);
+    g_string_append_printf(text, "\n\n  table  %s, up to %g%% full\n  hash   %s\n  slot   %s\n\n",
+                           variant->table->summary, 100 * variant_load(variant),
+                           variant->hash->summary, index_choices[variant->index].summary);
+    g_string_append(
+        text, "A pointer to a value lasts until the next call that may add, erase or reserve. "
+              "Threads may share a map as long as none changes it. The hash has no "
+              "secret, so whoever chooses the keys can make them collide.\n\n");
     describe_needs(text, variant, code);
     g_string_append(text, "\n\n");
     describe_command(text, export);
     c_comment(out, 0, text->str);
 }
 
+/* Naming a standard header keeps the user's function from being declared a second time. */
+static ir_val *call_hash_of_bytes(const struct variant *variant, ir_val *first, ir_val *length)
+{
+    return ir_call(ir_import(ir_module_of(first), "stdint.h", IR_U64, variant->hash->function,
+                             ir_type_of(first), length ? IR_U64 : NULL, NULL),
+                   first, length);
+}
+
+static ir_val *call_hash_of_word(const struct variant *variant, ir_val *key)
+{
+    return call_hash_of_bytes(variant, key, NULL);
+}
+
+/* C would take an undeclared function for one that returns int. */
+static void declare_user_hash(GString *out, const struct export *export)
+{
+    const struct key_type *type = export->variant.key_type;
+    const bool takes_bytes = type == KEY_TEXT || key_type_is_compound(type);
+    const char *name = export->variant.hash->function;
+    g_string_append_printf(
+        out,
+        "\n/* Declare this before the #include: uint64_t %s(%s); */\n"
+        "typedef char %s_needs_its_64_bit_hash_declared_first[sizeof(%s(%s)) == 8 ? 1 : -1];\n",
+        name, takes_bytes ? "const void *data, size_t length" : "uint64_t key", export->prefix,
+        name, takes_bytes ? "\"\", 0" : "0");
+}
+
+/* For the interface, whose pointers to values are of another type than the table's. */
+static ir_function *define_stored_key(const struct map_type *type)
+{
+    ir_module *ir = type->generator->ir;
+    ir_function *function =
+        map_function(type, IR_INLINE, ir_pointer(ir, type->generator->key), "stored_key", NULL);
+    IR_BODY (function) {
+        const struct map map = map_param(type);
+        ir_val *value = ir_param(ir, "value", ir_pointer(ir, IR_VOID));
+        ir_return(ir, ir_call(type->key_of, map.self, ir_cast(ir_pointer(ir, type->value), value)));
+    }
+    return function;
+}
+
 GString *export_header(const struct export *export)
 {
-    g_autoptr(Generator) generator = generator_new(&export->variant, BUILD_STANDALONE);
-    const struct map_type *map = map_define(generator, "table", MAP_WORDS);
+    struct variant variant = export->variant;
+    struct hash by_name = *variant.hash;
+    by_name.emit = call_hash_of_word;
+    by_name.emit_text = call_hash_of_bytes;
+    variant.hash = by_name.file ? &by_name : variant.hash;
+    g_autoptr(Generator) generator = generator_new(&variant, BUILD_STANDALONE);
+    const struct map_type *map = map_define(generator, "table", variant.value_size);
+    const bool copies = variant.key_type == KEY_TEXT && !export->borrows_keys;
     const struct c_options options = {
         .prefix = export->prefix,
-        .roots = (ir_function *const[]){map->find, map->upsert, map->erase, map->next, map->init,
-                                        map->reserve, map->destroy, NULL},
+        .roots =
+            (ir_function *const[]){map->find, map->upsert, map->erase, map->next, map->begin,
+                                   map->advance, map->erase_at, map->clear, map->init, map->reserve,
+                                   map->destroy, copies ? define_stored_key(map) : NULL, NULL},
         .headers = "stdlib.h string.h",
     };
     const struct c_text code = c_print(generator->ir, &options);
@@ -97,6 +138,8 @@ GString *export_header(const struct export *export)
     print_introduction(out, export, code);
     g_string_append_printf(out, "#ifndef LAB_EXPORT_%s\n#define LAB_EXPORT_%s\n\n%s",
                            export->prefix, export->prefix, code.preamble);
+    if (by_name.file)
+        declare_user_hash(out, export);
     interface_declare(out, export);
     g_string_append_printf(out, "\n/* ---- The table. Nothing below is for callers. ---- */\n%s",
                            code.definitions);

@@ -1,15 +1,62 @@
-/* Times an exported header against the JIT's build of the same variant. */
+/* Checks an exported header against the model, and times it against the JIT's build. */
 #include "lab/console.h"
 #include "lab/error.h"
 #include "lab/export/export.h"
 #include "reports/words.h"
 
+enum { MODEL_KEYS = 2048 };
+
+static const char *isa_flag(enum isa isa)
+{
+    return isa == ISA_AVX2 ? EXPORT_AVX2_FLAG : NULL;
+}
+
+struct examination {
+    const struct export *export;
+    const char *path;
+    uint64_t seed;
+};
+
+static bool examine_in_child(void *context, GError **error)
+{
+    const struct examination *examination = context;
+    struct library library;
+    if (!library_open(&library, examination->path, 0, error))
+        return false;
+    const struct model_map map = export_bind(examination->export, &library);
+    g_autoptr(ModelKeys) keys = model_keys_new(map.key_type, MODEL_KEYS);
+    return model_check(&map, keys, examination->seed, NULL, error);
+}
+
+static bool check_model(const struct export *export, struct workspace *workspace, GError **error)
+{
+    progress_show(&workspace->progress, "checking the header against a model");
+    g_autofree char *driver = export_model_driver(export, 1);
+    g_autofree char *path = g_build_filename(workspace->scratch, "model.so", NULL);
+    struct examination examination = {export, path, workspace->seed};
+    for (enum isa isa = export->variant.isa; isa <= ISA_BASELINE; isa++) {
+        const char *const words[] = {"-Wall", "-Wextra", "-Werror", "-shared",     "-fPIC",
+                                     "-o",    path,      "-lm",     isa_flag(isa), NULL};
+        if (!export_compile(driver, workspace->scratch, words, error))
+            return false;
+        if (!child_run(&(struct child){.work = examine_in_child, .context = &examination}, error)) {
+            g_prefix_error(error, "the header disagrees with the model: ");
+            return false;
+        }
+    }
+    progress_clear(&workspace->progress);
+    console_say("the header compiles without warnings under %s, and agrees with the model",
+                export_compiler());
+    return true;
+}
+
 /* The copies start at the same offsets in a cache line as the JIT's. */
-static bool add_header(struct comparison *comparison, enum isa isa, GError **error)
+static bool add_header(struct comparison *comparison, const char *driver, enum isa isa,
+                       GError **error)
 {
     const char *folder = comparison->workspace->scratch;
     struct variant variant = subject_at(comparison, 0)->variant;
-    g_autofree char *name = g_strjoin(" ", export_compiler(), "-O2", export_isa_flag(isa), NULL);
+    g_autofree char *name = g_strjoin(" ", export_compiler(), "-O2", isa_flag(isa), NULL);
     variant.name = g_intern_string(name);
     struct variant_subject *subject =
         comparison_add(comparison, &variant, subject_at(comparison, 0)->job);
@@ -17,9 +64,9 @@ static bool add_header(struct comparison *comparison, enum isa isa, GError **err
         g_autofree char *entry = g_strdup_printf("-fpatchable-function-entry=%u,%u",
                                                  i * ALIGNMENT_STEP, i * ALIGNMENT_STEP);
         char *path = subject->timed[i].path = g_strdup_printf("%s/header-%d-%u.so", folder, isa, i);
-        const char *const words[] = {"-shared", "-fPIC", "-falign-functions=64", entry, "driver.c",
-                                     "-o",      path,    export_isa_flag(isa),   NULL};
-        if (!export_compile(folder, words, error))
+        const char *const words[] = {"-shared", "-fPIC", "-falign-functions=64", entry, "-lm",
+                                     "-o",      path,    isa_flag(isa),          NULL};
+        if (!export_compile(driver, folder, words, error))
             return false;
     }
     return true;
@@ -30,12 +77,10 @@ static bool add_subjects(struct comparison *comparison, const struct export *exp
 {
     comparison_add(comparison, &export->variant, job)->variant.name = "the JIT's build";
     progress_show(&comparison->workspace->progress, "compiling the table kernel around the header");
-    g_autofree char *driver = export_driver(export, job_program(job));
-    g_autofree char *path = g_build_filename(comparison->workspace->scratch, "driver.c", NULL);
-    return g_file_set_contents(path, driver, -1, error) &&
-           add_header(comparison, ISA_BASELINE, error) &&
+    g_autofree char *driver = export_workload_driver(export, job_program(job));
+    return add_header(comparison, driver, ISA_BASELINE, error) &&
            (export->variant.isa == ISA_BASELINE ||
-            add_header(comparison, export->variant.isa, error));
+            add_header(comparison, driver, export->variant.isa, error));
 }
 
 static bool report_times(const struct trial *trial, GError **error)
@@ -68,8 +113,7 @@ bool export_verify(const struct export *export, const struct request *request,
                                           export->variant.key_type, workspace->seed, error);
     g_autoptr(Comparison) comparison = comparison_new("export", request->method, workspace);
     if (!job || !compile_check_tools(workspace->scratch, error) ||
-        !export_check_model(export, workspace, error) ||
-        !add_subjects(comparison, export, job, error))
+        !check_model(export, workspace, error) || !add_subjects(comparison, export, job, error))
         return false;
     comparison->method.comparisons = comparison->subjects->len - 1;
     g_autoptr(Run) run = run_new();

@@ -1,10 +1,9 @@
 #include "lab/measure/check_user_code.h"
 
-#include "jit/support/random.h"
 #include "jit/user/oracle.h"
 #include "jit/user/user.h"
 #include "lab/error.h"
-#include "lab/measure/model.h"
+#include "lab/measure/model/model.h"
 
 /* The checks take milliseconds, and a fraction of a second even if every key has one hash. */
 enum { SAMPLE_KEYS = 2048, TIME_LIMIT = 3 };
@@ -12,33 +11,22 @@ enum { SAMPLE_KEYS = 2048, TIME_LIMIT = 3 };
 /* Shared with the child. */
 struct examination {
     const struct build *build;
-    const struct keys *sample;
+    const struct model_keys *sample;
     const char *stage;
     bool hides_memory, finished;
 };
 
-/* The values that tables like to reserve, then keys that differ in few bits, then in many. */
-static void add_awkward_integers(struct keys *sample)
-{
-    g_autoptr(GRand) random = seeded_random(0, "vet");
-    for (uint64_t i = 0; sample->array->len < SAMPLE_KEYS; i++) {
-        const uint64_t kinds[] = {i, ~i, (i + 1) << 32, (UINT64_C(1) << 63) + i,
-                                  random_word(random)};
-        g_array_append_vals(sample->array, kinds, G_N_ELEMENTS(kinds));
-    }
-}
-
 /* Text comes from the job, since a hash may rely on the shape of its user's own strings. */
-static struct keys *sample_for(const struct variant *variant, const struct job *job)
+static struct model_keys *sample_for(const struct variant *variant, const struct job *job)
 {
-    struct keys *sample = keys_empty(job->texts ? KEY_TEXT : KEY_INTEGER, 0);
-    if (job->texts) {
-        text_store_sample(job->texts, SAMPLE_KEYS, sample->texts, sample->array);
-        return sample;
-    }
-    add_awkward_integers(sample);
-    if (variant->key_type == KEY_TEXT)
-        keys_spell_out(sample);
+    if (!job->texts)
+        return model_keys_new(variant->key_type, SAMPLE_KEYS);
+    g_autoptr(Keys) seen = keys_empty(KEY_TEXT, 0);
+    text_store_sample(job->texts, SAMPLE_KEYS, seen->texts, seen->array);
+    g_autoptr(GArray) texts = keys_extended(seen, SAMPLE_KEYS);
+    struct model_keys *sample = model_keys_new(KEY_TEXT, 0);
+    for (guint i = 0; i < texts->len; i++)
+        model_keys_add(sample, &g_array_index(texts, uint64_t, i));
     return sample;
 }
 
@@ -46,13 +34,13 @@ static void emit(struct generator *generator, const void *context G_GNUC_UNUSED)
 {
     oracle_emit(generator);
     if (user_table_file(generator->variant->table))
-        model_emit(generator);
+        model_emit(map_define(generator, "map", MAP_WORDS));
 }
 
 static bool examine_in_child(void *context, GError **error)
 {
     struct examination *examination = context;
-    const GArray *words = examination->sample->array;
+    const GArray *keys = examination->sample->stored;
     struct variant variant = *examination->build->variant;
     struct library library;
     if (!library_open(&library, examination->build->path, 0, error))
@@ -61,12 +49,14 @@ static bool examine_in_child(void *context, GError **error)
         examination->stage = "the hash failed its check";
         const struct hash bound = oracle_bind(variant.hash, &library);
         variant.hash = &bound;
-        if (!oracle_check_steady(&variant, cells_data(words), words->len, error))
+        if (!oracle_check_steady(&variant, keys->data, keys->len, error))
             return false;
     }
     if (user_table_file(variant.table)) {
         examination->stage = "the table failed its check against a model map";
-        if (!model_check(&library, examination->sample, &examination->hides_memory, error))
+        struct model_map map = model_bind(&library, "map", variant.key_type, MAP_WORDS);
+        map.name = "lab_table";
+        if (!model_check(&map, examination->sample, 0, &examination->hides_memory, error))
             return false;
     }
     return examination->finished = true;
@@ -96,7 +86,7 @@ bool check_user_code(struct user_check *check, const struct variant *variant, co
     if (check->build.problem)
         return lab_fail(error, "did not compile: %s", check->build.problem);
 
-    g_autoptr(Keys) sample = sample_for(variant, job);
+    g_autoptr(ModelKeys) sample = sample_for(variant, job);
     struct examination *examination = child_shared_new(sizeof *examination);
     *examination =
         (struct examination){.build = &check->build, .sample = sample, .stage = "did not load"};

@@ -10,7 +10,8 @@ static const char KEYWORDS[] =
     " private protected public register reinterpret_cast requires restrict return short signed"
     " sizeof static static_assert static_cast std struct switch template this thread_local throw"
     " true try typedef typeid typename typeof union unix unsigned using virtual void volatile"
-    " wchar_t while xor xor_eq ";
+    " wchar_t while xor xor_eq char8_t char16_t char32_t co_await co_return co_yield"
+    " contract_assert nullptr_t typeof_unqual ";
 
 bool c_is_keyword(const char *name)
 {

@@ -1,0 +1,63 @@
+/* Follows a header, and gives its functions the signatures of struct model_map. */
+#define LAB_MAP ((struct $ *)map)
+#define LAB_ITERATOR ((struct $_iterator *)iterator)
+#if LAB_IS_TEXT
+#define LAB_TEXT (*(struct $_text *const *)key)
+#define LAB_KEY LAB_TEXT->data, LAB_TEXT->length
+#define LAB_KEY_OUT &$_model_data, &$_model_length
+static const char *$_model_data;
+static size_t $_model_length;
+static inline void *$_model_give(void *value, void *key)
+{
+    static struct $_text text;
+    text.data = (uint8_t *)$_model_data;
+    text.length = $_model_length;
+    *(struct $_text **)key = &text;
+    return value;
+}
+#else
+#define LAB_KEY $_model_take(key)
+#define LAB_KEY_OUT (@K@ *)key
+LAB_INLINE @K@ $_model_take(const void *key)
+{
+    @K@ taken;
+    memcpy(&taken, key, sizeof taken);
+    return taken;
+}
+static inline void *$_model_give(void *value, void *key) { (void)key; return value; }
+#endif
+#if LAB_BORROWS
+#define LAB_NEW_KEY LAB_TEXT
+#else
+#define LAB_NEW_KEY LAB_KEY
+#endif
+
+LAB_ADAPTER void *$_model_create(void) { return $_new(); }
+LAB_ADAPTER void $_model_destroy(void *map) { $_free(LAB_MAP); }
+LAB_ADAPTER bool $_model_reserve(void *map, uint64_t entries) { return $_reserve(LAB_MAP, entries); }
+LAB_ADAPTER uint64_t $_model_size(void *map) { return $_size(LAB_MAP); }
+LAB_ADAPTER void *$_model_find(void *map, const void *key) { return $_find(LAB_MAP, LAB_KEY); }
+LAB_ADAPTER void *$_model_upsert(void *map, const void *key) { return $_upsert(LAB_MAP, LAB_NEW_KEY); }
+LAB_ADAPTER bool $_model_erase(void *map, const void *key) { return $_erase(LAB_MAP, LAB_KEY); }
+LAB_ADAPTER bool $_model_contains(void *map, const void *key) { return $_contains(LAB_MAP, LAB_KEY); }
+LAB_ADAPTER int $_model_insert(void *map, const void *key) { return $_insert(LAB_MAP, LAB_NEW_KEY); }
+LAB_ADAPTER void $_model_clear(void *map) { $_clear(LAB_MAP); }
+LAB_ADAPTER void $_model_begin(void *map, void *iterator) { *LAB_ITERATOR = $_begin(LAB_MAP); }
+LAB_ADAPTER void $_model_erase_at(void *map, void *iterator) { $_erase_at(LAB_MAP, LAB_ITERATOR); }
+LAB_ADAPTER void *$_model_advance(void *map, void *iterator, void *key)
+{
+    return $_model_give($_advance(LAB_MAP, LAB_ITERATOR, LAB_KEY_OUT), key);
+}
+LAB_ADAPTER void *$_model_next(void *map, uint64_t *cursor, void *key)
+{
+    return $_model_give($_next(LAB_MAP, cursor, LAB_KEY_OUT), key);
+}
+
+#undef LAB_MAP
+#undef LAB_ITERATOR
+#undef LAB_TEXT
+#undef LAB_KEY
+#undef LAB_KEY_OUT
+#undef LAB_NEW_KEY
+#undef LAB_IS_TEXT
+#undef LAB_BORROWS

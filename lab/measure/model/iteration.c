@@ -1,0 +1,125 @@
+/* The operations that list a map. */
+#include <inttypes.h>
+
+#include "jit/keys/text.h"
+#include "jit/tables/bulk.h"
+#include "lab/error.h"
+#include "lab/measure/model/state.h"
+
+enum { ITERATOR_WORDS = 32 };
+
+struct listing {
+    struct model *model;
+    const char *operation;
+    uint64_t expected, visits;
+};
+
+static struct listing start(struct model *model, const char *operation)
+{
+    for (uint32_t i = 0; i < model->count; i++)
+        model->entries[i].was_visited = false;
+    return (struct listing){model, operation, model->size, 0};
+}
+
+static bool wrong(const struct listing *listing, const char *fault)
+{
+    const struct model *model = listing->model;
+    return lab_fail(model->error, "%s_%s gave %s", model->call->name, listing->operation, fault);
+}
+
+/* A copy has a zero byte after it, and stays where it is until its key is erased. */
+static bool is_lasting_copy(const struct model *model, uint32_t which, const void *key)
+{
+    const struct text_key *text = text_of_word(key_type_word(KEY_TEXT, key, 0));
+    const struct text_key *lent = g_array_index(model->keys->stored, struct text_key *, which);
+    const void *before = model->entries[which].text;
+    model->entries[which].text = text->data;
+    return text->data != lent->data && !text->data[text->length] &&
+           (!before || before == text->data);
+}
+
+/* `value` is NULL in a scan. */
+static bool visit(struct listing *listing, const void *key, const void *value, uint32_t *which)
+{
+    const struct model *model = listing->model;
+    *which = (uint32_t)model_key_number(model->keys, key);
+    if (*which >= model->count || !model->entries[*which].is_present ||
+        (value && memcmp(value, model->entries[*which].value, model->call->value_size) != 0))
+        return wrong(listing, "an entry that the table should not hold");
+    if (model->entries[*which].was_visited)
+        return wrong(listing, "one entry twice");
+    model->entries[*which].was_visited = true;
+    listing->visits++;
+    return !model->call->copies_text || is_lasting_copy(model, *which, key) ||
+           wrong(listing, "a text that is not a lasting copy");
+}
+
+static bool finish(const struct listing *listing)
+{
+    g_autofree char *fault =
+        g_strdup_printf("%" PRIu64 " of %" PRIu64 " entries", listing->visits, listing->expected);
+    return listing->visits == listing->expected || wrong(listing, fault);
+}
+
+static bool check_next(struct model *model)
+{
+    struct listing listing = start(model, "next");
+    uint64_t cursor = 0;
+    uint32_t which;
+    for (const void *value; (value = model->call->next(model->map, &cursor, model->key));)
+        if (!visit(&listing, model->key, value, &which))
+            return false;
+    return finish(&listing);
+}
+
+static bool check_advance(struct model *model, uint32_t erasures)
+{
+    struct listing listing = start(model, "advance");
+    uint64_t iterator[ITERATOR_WORDS];
+    uint32_t which;
+    model->call->begin(model->map, iterator);
+    for (const void *value; (value = model->call->advance(model->map, iterator, model->key));) {
+        if (!visit(&listing, model->key, value, &which))
+            return false;
+        if (random_below(model->random, 4) < erasures) {
+            model->call->erase_at(model->map, iterator);
+            model_forget(model, which);
+        }
+    }
+    return finish(&listing);
+}
+
+static bool is_wanted(const struct model *model, uint32_t which, uint64_t wanted)
+{
+    const uint64_t number = model_number(model, which);
+    return !wanted || (number <= MAP_SCAN_MAX_VALUE && (wanted >> number & 1));
+}
+
+static bool check_scan(struct model *model, uint64_t wanted)
+{
+    const struct model_map *call = model->call;
+    struct listing listing = start(model, wanted ? "scan_values" : "scan_keys");
+    for (uint32_t i = 0; i < model->count; i++)
+        listing.expected -= model->entries[i].is_present && !is_wanted(model, i, wanted);
+    const size_t size = call->key_type->size;
+    g_autofree uint8_t *out = g_malloc(MAP_SCAN_ROOM * size);
+    uint64_t cursor = 0, count;
+    while ((count = wanted ? call->scan_values(model->map, &cursor, out, wanted)
+                           : call->scan_keys(model->map, &cursor, out)))
+        for (uint32_t i = 0, which; i < count; i++) {
+            if (!visit(&listing, out + i * size, NULL, &which))
+                return false;
+            if (!is_wanted(model, which, wanted))
+                return wrong(&listing, "a key whose value was not wanted");
+        }
+    return finish(&listing);
+}
+
+bool model_check_listings(struct model *model, uint32_t erasures)
+{
+    const struct model_map *call = model->call;
+    const uint64_t wanted = 2 * (1 + random_below(model->random, (1 << MAP_SCAN_MAX_VALUE) - 1));
+    return (!call->scan_values || check_scan(model, wanted)) &&
+           (!call->advance || check_advance(model, erasures)) && check_next(model) &&
+           (!call->scan_keys || check_scan(model, 0));
+}

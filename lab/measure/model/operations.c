@@ -1,0 +1,163 @@
+/* The operations on one key. */
+#include <inttypes.h>
+
+#include "jit/keys/key.h"
+#include "jit/memory_account.h"
+#include "lab/error.h"
+#include "lab/measure/model/state.h"
+
+enum { MARKER_KEYS = 16, MOST_COUNTED = 200 };
+
+/* With new junk in its padding each time. */
+static const void *key_from(struct model *model, const GArray *keys, uint32_t which)
+{
+    const struct key_type *type = model->keys->type;
+    for (uint32_t i = 0; i < key_type_words(type); i++)
+        model->key[i] = key_type_word(type, keys->data + (size_t)which * type->size, i) |
+                        (random_word(model->random) & ~key_type_mask(type, i));
+    return model->key;
+}
+
+static const void *lookup(struct model *model, uint32_t which)
+{
+    return key_from(model, model->keys->lookups, which);
+}
+
+static bool wrong(struct model *model, const char *operation, uint32_t which, const char *fault)
+{
+    g_autofree char *key = key_in_words(model->keys->type, lookup(model, which));
+    return lab_fail(model->error, "%s_%s of %s %s", model->call->name, operation, key, fault);
+}
+
+static bool check_presence(struct model *model, const char *operation, uint32_t which, bool said)
+{
+    return said == model->entries[which].is_present ||
+           wrong(model, operation, which,
+                 said ? "found a key that is absent" : "missed a key that is present");
+}
+
+void model_forget(struct model *model, uint32_t which)
+{
+    model->size -= model->entries[which].is_present;
+    model->entries[which] = (struct model_entry){.was_visited = model->entries[which].was_visited};
+}
+
+static void remember(struct model *model, uint32_t which)
+{
+    model->size += !model->entries[which].is_present;
+    model->entries[which].is_present = true;
+}
+
+uint64_t model_number(const struct model *model, uint32_t which)
+{
+    uint64_t number;
+    memcpy(&number, model->entries[which].value, sizeof number);
+    return model->call->value_size ? number : model->entries[which].is_present;
+}
+
+static bool check_find(struct model *model, uint32_t which)
+{
+    const struct model_map *call = model->call;
+    const void *found = call->find(model->map, lookup(model, which));
+    if (!check_presence(model, "find", which, found != NULL) ||
+        (call->contains && !check_presence(model, "contains", which,
+                                           call->contains(model->map, lookup(model, which)))))
+        return false;
+    if (found && memcmp(found, model->entries[which].value, call->value_size) != 0)
+        return wrong(model, "find", which, "gave another value than was stored");
+    if (call->value_size && (uintptr_t)found % MIN(call->value_size & -call->value_size, 8))
+        return wrong(model, "find", which, "gave a value that is not aligned");
+    return !call->peek ||
+           call->peek(model->map, lookup(model, which)) == model_number(model, which) ||
+           wrong(model, "peek", which, "gave another value than was stored");
+}
+
+/* Each of the next three may be refused memory, and must then change nothing. */
+
+static bool check_upsert(struct model *model, uint32_t which, const void *key, bool may_fail)
+{
+    struct model_entry *entry = &model->entries[which];
+    uint8_t *stored = model->call->upsert(model->map, key);
+    if (!stored)
+        return may_fail || wrong(model, "upsert", which, "gave NULL");
+    if (memcmp(stored, entry->value, model->call->value_size) != 0)
+        return wrong(model, "upsert", which,
+                     entry->is_present ? "lost the key's value"
+                                       : "gave a new key a value other than 0");
+    remember(model, which);
+    for (uint64_t i = 0; i < model->call->value_size; i++)
+        stored[i] = entry->value[i] = (uint8_t)g_rand_int(model->random);
+    return true;
+}
+
+static bool check_insert(struct model *model, uint32_t which, const void *key, bool may_fail)
+{
+    const int outcome = model->call->insert(model->map, key);
+    if (outcome == -1 && may_fail)
+        return true;
+    if (outcome != !model->entries[which].is_present)
+        return wrong(model, "insert", which, "did not say whether the key was new");
+    remember(model, which);
+    return true;
+}
+
+static bool check_increment(struct model *model, uint32_t which, const void *key, bool may_fail)
+{
+    if (model->entries[which].value[0] == MOST_COUNTED)
+        return true;
+    if (!model->call->increment(model->map, key))
+        return may_fail || wrong(model, "increment", which, "gave false");
+    remember(model, which);
+    model->entries[which].value[0]++;
+    return true;
+}
+
+static bool check_addition(struct model *model, uint32_t which, bool counts)
+{
+    const struct model_map *call = model->call;
+    const bool is_present = model->entries[which].is_present;
+    const void *key =
+        key_from(model, is_present ? model->keys->lookups : model->keys->stored, which);
+    const uint64_t limit = call->clear && !is_present ? random_below(model->random, 6) : 0;
+    const bool may_fail = limit == 1 || limit == 2;
+    call->account[ACCOUNT_LIMIT] = may_fail ? limit : 0;
+    const bool inserts = call->insert && random_below(model->random, 4) == 0;
+    const bool is_right =
+        counts ? check_increment(model, which, key, may_fail)
+               : (inserts ? check_insert : check_upsert)(model, which, key, may_fail);
+    call->account[ACCOUNT_LIMIT] = 0;
+    return is_right;
+}
+
+static bool check_removal(struct model *model, uint32_t which, bool counts)
+{
+    if (counts && model->entries[which].is_present) {
+        model->call->decrement(model->map, lookup(model, which));
+        if (--model->entries[which].value[0] > 0)
+            return true;
+    } else if (!check_presence(model, "erase", which,
+                               model->call->erase(model->map, lookup(model, which)))) {
+        return false;
+    }
+    model_forget(model, which);
+    return true;
+}
+
+static uint32_t draw_key(const struct model *model)
+{
+    const bool is_marker = random_below(model->random, 10) == 0;
+    return random_below(model->random, is_marker ? MIN(MARKER_KEYS, model->count) : model->count);
+}
+
+bool model_step(struct model *model, uint32_t upserts, bool counts)
+{
+    const uint32_t which = draw_key(model);
+    const bool adds = random_below(model->random, 4) < upserts;
+    if (!(adds ? check_addition : check_removal)(model, which, counts) ||
+        !check_find(model, which) || !check_find(model, draw_key(model)))
+        return false;
+    const uint64_t size = model->call->size(model->map);
+    return size == model->size ||
+           lab_fail(model->error, "%s_size gave %" PRIu64 " for %" PRIu64 " entries",
+                    model->call->name, size, model->size);
+}

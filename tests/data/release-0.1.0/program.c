@@ -1,0 +1,81 @@
+/* Written against the headers of release 0.1.0: every function, by its exact type. */
+#include <assert.h>
+#include <stdio.h>
+
+#include "ids.h"
+#include "lent.h"
+#include "words.h"
+
+enum { COUNT = 1000 };
+
+static void use_integers(void)
+{
+    struct ids *(*make)(void) = ids_new;
+    void (*drop)(struct ids *) = ids_free;
+    uint64_t *(*find)(struct ids *, uint64_t) = ids_find;
+    uint64_t *(*upsert)(struct ids *, uint64_t) = ids_upsert;
+    bool (*erase)(struct ids *, uint64_t) = ids_erase;
+    size_t (*size)(const struct ids *) = ids_size;
+    bool (*reserve)(struct ids *, size_t) = ids_reserve;
+    uint64_t *(*next)(struct ids *, uint64_t *, uint64_t *) = ids_next;
+
+    struct ids *map = make();
+    for (uint64_t i = 0; i < COUNT; i++)
+        *upsert(map, i - 2) += i;
+    assert(erase(map, 0) && !erase(map, 0) && !find(map, 0) && *find(map, UINT64_MAX) == 1);
+    assert(reserve(map, 5 * COUNT) && !reserve(map, SIZE_MAX) && size(map) == COUNT - 1);
+    uint64_t cursor = 0, key, *value, visits = 0;
+    while ((value = next(map, &cursor, &key)))
+        visits += *value == key + 2;
+    assert(visits == COUNT - 1);
+    drop(map);
+    drop(NULL);
+}
+
+static void use_copied_texts(void)
+{
+    bool (*init)(struct words *) = words_init;
+    void (*destroy)(struct words *) = words_destroy;
+    uint64_t *(*find)(struct words *, const void *, size_t) = words_find;
+    uint64_t *(*upsert)(struct words *, const void *, size_t) = words_upsert;
+    bool (*erase)(struct words *, const void *, size_t) = words_erase;
+    uint64_t *(*next)(struct words *, uint64_t *, const char **, size_t *) = words_next;
+
+    struct words map;
+    memset(&map, 0xFF, sizeof map);
+    assert(init(&map));
+    char text[16] = "first!";
+    *upsert(&map, text, 5) = 7;
+    uint64_t cursor = 0;
+    const char *first = "";
+    size_t length = 0;
+    assert(*next(&map, &cursor, &first, &length) == 7 && length == 5);
+    for (int i = 0; i < COUNT; i++)
+        ++*upsert(&map, text, (size_t)sprintf(text, "%d", i % 900));
+    assert(erase(&map, "5", 1) && !find(&map, "", 0) && *find(&map, "6", 1) == 2);
+    assert(strcmp(first, "first") == 0);
+    destroy(&map);
+}
+
+static void use_borrowed_texts(void)
+{
+    uint64_t *(*upsert)(struct lent *, const struct lent_text *) = lent_upsert;
+    uint8_t bytes[] = "abc";
+    const struct lent_text text = {bytes, 2};
+    struct lent *map = lent_new();
+    *upsert(map, &text) = 3;
+    uint64_t cursor = 0;
+    const char *key = NULL;
+    size_t length = 0;
+    assert(lent_next(map, &cursor, &key, &length) == lent_find(map, "ab", 2));
+    assert(key == (const char *)bytes && length == 2 && lent_erase(map, "ab", 2));
+    lent_free(map);
+}
+
+int main(void)
+{
+    use_integers();
+    use_copied_texts();
+    use_borrowed_texts();
+    puts("all is well");
+}

@@ -1,0 +1,68 @@
+/* Exported headers against the model, under the compilers that users have and their sanitizers. */
+#include "lab/export/export.h"
+#include "tests/support/compilers.h"
+#include "tests/support/model.h"
+
+/* This program has GCC's runtime, so under clang undefined behaviour traps. */
+#define SANITIZERS "-fsanitize=address,undefined -fno-sanitize-recover=all"
+static const char *const BUILDS[][2] = {
+    {"gcc", SANITIZERS " -std=c99 -Wpedantic"},
+    {"clang", SANITIZERS " -fsanitize-trap=undefined -std=c99 -Wpedantic"},
+    {"g++", SANITIZERS " -std=c++17 -xc++"},
+    {"clang++", SANITIZERS " -fsanitize-trap=undefined -std=c++17 -xc++"},
+};
+enum { BUILD_COUNT = G_N_ELEMENTS(BUILDS) };
+
+/* Several headers share each file. */
+START_TEST(every_type_of_key_and_value_agrees_with_the_model)
+{
+    g_autoptr(GArray) exports = g_array_new(false, false, sizeof(struct export));
+    for (int i = _i; i < typed_variants(); i += BUILD_COUNT) {
+        g_autofree char *prefix = g_strdup_printf("map%d", i);
+        struct export export = {typed_variant(i), g_intern_string(prefix)};
+        g_array_append_val(exports, export);
+        if (export.variant.key_type == KEY_TEXT && i % 2) {
+            export.prefix = g_intern_string(prefix + 1);
+            export.borrows_keys = true;
+            g_array_append_val(exports, export);
+        }
+    }
+    g_autofree char *driver = export_model_driver((struct export *)exports->data, exports->len);
+    const bool has_avx2 = _i == 1 && test_variant().isa == ISA_AVX2;
+    g_autofree char *flags = g_strconcat(BUILDS[_i][1], has_avx2 ? " " EXPORT_AVX2_FLAG : "", NULL);
+    const struct library library = test_load_c(BUILDS[_i][0], flags, driver);
+    for (guint i = 0; i < exports->len; i++) {
+        const struct export *export = &g_array_index(exports, struct export, i);
+        const struct model_map map = export_bind(export, &library);
+        ck_assert(map.insert && map.contains);
+        assert_agrees_with_model(&map, &export->variant, _i);
+    }
+}
+
+/* A part of the header, what replaces it, and what the model then says. */
+static const char *const FAULTS[][3] = {
+    {"if (from_home >= ", "if (from_home > ", "a key that is present"},
+    {"map_table_erase_at(&map->table, &iterator->at);", "(void)map, (void)iterator;",
+     "map_next gave"},
+    {"!= before : -1;", "!= before : 0;", "map_insert of"},
+};
+
+START_TEST(the_model_catches_a_broken_header)
+{
+    const struct export export = {test_variant(), "map"};
+    g_autofree char *driver = export_model_driver(&export, 1);
+    g_autoptr(GString) broken = g_string_new(driver);
+    ck_assert_uint_gt(g_string_replace(broken, FAULTS[_i][0], FAULTS[_i][1], 0), 0);
+    const struct library library = test_load_c("gcc", "-w", broken->str);
+    const struct model_map map = export_bind(&export, &library);
+    g_autoptr(ModelKeys) keys = model_keys_new(map.key_type, 500);
+    g_autoptr(GError) error = NULL;
+    ck_assert(!model_check(&map, keys, 0, NULL, &error));
+    assert_contains(error->message, FAULTS[_i][2]);
+}
+
+void add_tests(TCase *tests)
+{
+    add_sampled_loop_test(tests, every_type_of_key_and_value_agrees_with_the_model, BUILD_COUNT, 4);
+    tcase_add_loop_test(tests, the_model_catches_a_broken_header, 0, G_N_ELEMENTS(FAULTS));
+}

@@ -1,0 +1,46 @@
+#include "tests/support/model.h"
+
+#include "jit/hashes/hash.h"
+#include "jit/memory_account.h"
+#include "jit/tables/table.h"
+
+enum { KEYS = 1200, SIZES = 5 };
+static const char *const KEY_TYPES[] = {"u32",  "u64+u8+u16", "f64",   "bytes21",
+                                        "text", "u16",        "u8+u32"};
+static const uint64_t VALUE_SIZES[SIZES] = {0, 1, 4, 8, 56};
+
+static int pairs(void)
+{
+    return count_of(tables) *
+           (g_getenv("LAB_TEST_THOROUGH") ? (int)G_N_ELEMENTS(KEY_TYPES) : SIZES);
+}
+
+int typed_variants(void)
+{
+    return pairs() * (g_getenv("LAB_TEST_THOROUGH") ? SIZES : 1);
+}
+
+struct variant typed_variant(int number)
+{
+    const int table = number % count_of(tables), key = number % pairs() / count_of(tables);
+    struct variant variant = covering_variant((number + key) % covering_variants());
+    variant.table = tables[table];
+    variant.key_type = key_type_named(KEY_TYPES[key], NULL);
+    variant.value_size = VALUE_SIZES[(table + key + number / pairs()) % SIZES];
+    variant.eq = number % 4 == 3 ? EQ_BYTES : EQ_FIELDS;
+    if (!hash_takes(variant.hash, variant.key_type))
+        variant.hash = hash_named(table == 1 ? "xxh3" : "crc32c");
+    return variant;
+}
+
+void assert_agrees_with_model(const struct model_map *map, const struct variant *variant, int seed)
+{
+    g_autoptr(GError) error = NULL;
+    g_autoptr(ModelKeys) keys = model_keys_new(variant->key_type, KEYS);
+    ck_assert(map->clear && map->erase_at);
+    if (!model_check(map, keys, (uint64_t)seed, NULL, &error))
+        ck_abort_msg("%s from %s to %d bytes, with %s: %s", variant->table->name,
+                     variant->key_type->name, (int)variant->value_size, variant->hash->name,
+                     error->message);
+    ck_assert_uint_eq(map->account[ACCOUNT_HELD], 0);
+}

@@ -1,0 +1,14 @@
+/* The cases of the model test, which runs through the JIT and on exported headers. */
+#pragma once
+
+#include "lab/measure/model/model.h"
+#include "tests/support/builds.h"
+
+/*
+ * Tables x key types x value sizes: every pair of them, or with LAB_TEST_THOROUGH every triple.
+ * The other axes take their values in turn.
+ */
+int typed_variants(void);
+struct variant typed_variant(int number);
+
+void assert_agrees_with_model(const struct model_map *map, const struct variant *variant, int seed);
