@@ -12,8 +12,8 @@ START_TEST(a_program_for_the_released_headers_still_works)
         "e='lab export --table=%s --hash=crc32c' && $e --prefix=ids > ids.h &&"
         " $e --key-type=text --prefix=words > words.h &&"
         " $e --key-type=text --borrow-keys --prefix=lent > lent.h &&"
-        " %s" STRICT "-I. '" LAB_SOURCE_DIR "/tests/data/release-0.1.0/program.c' && ./a.out",
-        tables[_i]->name, _i % 2 ? "clang++ -xc++" : "gcc -std=c99 -fsanitize=address");
+        " %s" STRICT "-I. '" LAB_SOURCE_DIR "/tests/data/release-0.1.0/program.inc' && ./a.out",
+        tables[_i]->name, _i % 2 ? "clang++ -xc++" : "gcc -xc -std=c99 -fsanitize=address");
     assert_shell(script, 0, "all is well");
 }
 
