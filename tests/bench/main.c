@@ -11,6 +11,7 @@
 #include "life/engines/engine.h"
 #include "reports/statistics.h"
 #include "reports/words.h"
+#include "tests/bench/headers/headers.h"
 #include "tests/bench/rivals.h"
 
 #define GOLLY_PATTERN(path)                    \
@@ -22,6 +23,7 @@ enum rivals { HASH_MAPS, QUICKLIFE, QUICKLIFE_AND_HASHLIFE };
 enum { MAX_RIVALS = 8 };
 
 struct event {
+    const char *title;
     const struct engine *engine; /* NULL for the table kernel */
     struct sources sources;
     uint64_t generations;
@@ -30,19 +32,38 @@ struct event {
 };
 
 static const struct event EVENTS[] = {
-    {&bulk_engine, {.builtin_pattern = "acorn"}, 10000, HASH_MAPS, 12},
-    {&bulk_engine, {.soup_side = 1024}, 30, HASH_MAPS, 8},
-    {&tiles_engine, {.builtin_pattern = "acorn"}, 100000, QUICKLIFE_AND_HASHLIFE, 12},
-    {&tiles_engine, {.builtin_pattern = "gosper-gun"}, 10000, QUICKLIFE_AND_HASHLIFE, 12},
-    {&tiles_engine, {.soup_side = 1024}, 1000, QUICKLIFE, 12}, /* HashLife takes many seconds */
-    {&tiles_engine, GOLLY_PATTERN("Breeders/breeder.lif"), 5000, QUICKLIFE_AND_HASHLIFE, 12},
-    {&tiles_engine, GOLLY_PATTERN("Breeders/slide-breeder.rle"), 2000, QUICKLIFE_AND_HASHLIFE, 12},
-    {&tiles_engine, GOLLY_PATTERN("Breeders/p90-rake-factory.rle"), 5000, QUICKLIFE_AND_HASHLIFE,
+    {"bulk: acorn", &bulk_engine, {.builtin_pattern = "acorn"}, 10000, HASH_MAPS, 12},
+    {"bulk: soup", &bulk_engine, {.soup_side = 1024}, 30, HASH_MAPS, 8},
+    {"tiles: acorn",
+     &tiles_engine,
+     {.builtin_pattern = "acorn"},
+     100000,
+     QUICKLIFE_AND_HASHLIFE,
      12},
-    {&tiles_engine, GOLLY_PATTERN("Signal-Circuitry/Turing-Machine-3-state.rle"), 2000,
+    {"tiles: gosper-gun",
+     &tiles_engine,
+     {.builtin_pattern = "gosper-gun"},
+     10000,
+     QUICKLIFE_AND_HASHLIFE,
+     12},
+    {"tiles: soup", &tiles_engine, {.soup_side = 1024}, 1000, QUICKLIFE, 12}, /* HashLife takes many
+                                                                                 seconds */
+    {"tiles: breeder", &tiles_engine, GOLLY_PATTERN("Breeders/breeder.lif"), 5000,
      QUICKLIFE_AND_HASHLIFE, 12},
-    {NULL, {.keys = KEYS_RANDOM, .size = 10000}, 0, HASH_MAPS, 60},
-    {NULL, {.keys = KEYS_RANDOM, .size = 10000000}, 0, HASH_MAPS, 32},
+    {"tiles: slide-breeder", &tiles_engine, GOLLY_PATTERN("Breeders/slide-breeder.rle"), 2000,
+     QUICKLIFE_AND_HASHLIFE, 12},
+    {"tiles: p90-rake-factory", &tiles_engine, GOLLY_PATTERN("Breeders/p90-rake-factory.rle"), 5000,
+     QUICKLIFE_AND_HASHLIFE, 12},
+    {"tiles: Turing-Machine", &tiles_engine,
+     GOLLY_PATTERN("Signal-Circuitry/Turing-Machine-3-state.rle"), 2000, QUICKLIFE_AND_HASHLIFE,
+     12},
+    {"table kernel: 10,000 entries", NULL, {.keys = KEYS_RANDOM, .size = 10000}, 0, HASH_MAPS, 60},
+    {"table kernel: 10 million entries",
+     NULL,
+     {.keys = KEYS_RANDOM, .size = 10000000},
+     0,
+     HASH_MAPS,
+     32},
 };
 
 static void add_tuned_variants(struct comparison *comparison, const struct event *event,
@@ -126,7 +147,7 @@ static bool print(const struct comparison *comparison, GError **error)
     return console_write(g_string_append_c(out, '\n'), error);
 }
 
-static bool is_chosen(const char *title, char **filters)
+bool bench_is_chosen(const char *title, char **filters)
 {
     bool chosen = !filters[0];
     for (; *filters; filters++)
@@ -134,24 +155,24 @@ static bool is_chosen(const char *title, char **filters)
     return chosen;
 }
 
-static bool run_event(const struct event *event, char **filters, struct workspace *workspace,
-                      GError **error)
+static bool run_event(const struct event *event, const struct bench_options *options,
+                      struct workspace *workspace, GError **error)
 {
     struct sources sources = event->sources;
     sources.generations = event->generations;
+    if (!bench_is_chosen(event->title, options->filters))
+        return true;
     g_autoptr(Job) job = job_from_sources(event->engine ? &life_workload : &table_workload,
                                           &sources, KEY_INTEGER, workspace->seed, error);
     if (!job)
         return false;
-    g_autofree char *title =
-        g_strconcat(event->engine ? event->engine->name : "table", ": ", job->title, NULL);
-    if (!is_chosen(title, filters))
-        return true;
 
-    const struct method method = {
-        .rounds = event->rounds, .max_memory = INT64_MAX, .comparisons = 1};
+    const struct method method = {.rounds =
+                                      options->rounds ? (uint32_t)options->rounds : event->rounds,
+                                  .max_memory = INT64_MAX,
+                                  .comparisons = 1};
     g_autoptr(Run) run = run_new();
-    g_autoptr(Comparison) comparison = comparison_new(title, method, workspace);
+    g_autoptr(Comparison) comparison = comparison_new(event->title, method, workspace);
     add_tuned_variants(comparison, event, job);
     struct rival rivals[MAX_RIVALS + 1] = {0};
     g_autofree char *pattern_file = g_build_filename(workspace->scratch, "pattern.lif", NULL);
@@ -162,13 +183,39 @@ static bool run_event(const struct event *event, char **filters, struct workspac
     return ran;
 }
 
+static bool read_options(struct bench_options *options, char ***argv, GError **error)
+{
+    const GOptionEntry entries[] = {
+        {"rounds", 0, 0, G_OPTION_ARG_INT, &options->rounds, "for every event", "N"},
+        {"scale", 0, 0, G_OPTION_ARG_DOUBLE, &options->scale, "of the headers' sizes", "FACTOR"},
+        {"tasks", 0, 0, G_OPTION_ARG_STRING, &options->tasks, "such as hit,miss", "LIST"},
+        {"try", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options->tries,
+         "a header to time in place of the usual ones, as flags for lab export; the word 'batches' "
+         "may follow",
+         "FLAGS"},
+        {0},
+    };
+    g_autoptr(GOptionContext) context = g_option_context_new("[PART OF A TITLE...]");
+    g_option_context_add_main_entries(context, entries, NULL);
+    if (!g_option_context_parse_strv(context, argv, error))
+        return false;
+    options->filters = *argv + 1;
+    return (options->rounds >= 0 && options->scale >= 0.001 && options->scale <= 100) ||
+           lab_fail(error, "give --rounds above 0, and --scale from 0.001 to 100");
+}
+
 int main(int argc G_GNUC_UNUSED, char **argv)
 {
     g_autoptr(GError) error = NULL;
-    g_autofree char *folder = g_dir_make_tmp("lab-bench-XXXXXX", &error);
+    g_auto(GStrv) words = g_strdupv(argv);
+    struct bench_options options = {.scale = 1};
+    g_autofree char *folder =
+        read_options(&options, &words, &error) ? g_dir_make_tmp("lab-bench-XXXXXX", &error) : NULL;
     struct workspace workspace = {.scratch = folder, .seed = 1, .progress.terminal = -1};
+    if (!error)
+        headers_run(&options, &workspace, &error);
     for (size_t i = 0; i < G_N_ELEMENTS(EVENTS) && !error; i++)
-        run_event(&EVENTS[i], argv + 1, &workspace, &error);
+        run_event(&EVENTS[i], &options, &workspace, &error);
     if (folder)
         rmdir(folder);
     if (error)

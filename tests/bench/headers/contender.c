@@ -1,0 +1,131 @@
+/* Boost and the headers get the same loops, compiler and flags. */
+#include "tests/bench/headers/headers.h"
+
+#include <dlfcn.h>
+#include <malloc.h>
+
+#include "jit/isa.h"
+#include "jit/support/child.h"
+#include "lab/error.h"
+
+#define SOURCES LAB_SOURCE_DIR "/tests/bench/headers"
+
+/* What it prints, or NULL. */
+static char *output_of(GStrvBuilder *words, GError **error)
+{
+    g_auto(GStrv) argv = g_strv_builder_end(words);
+    g_autofree char *out = NULL;
+    int status = 0;
+    const bool ran = g_spawn_sync(NULL, argv, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, &out, NULL,
+                                  &status, error) &&
+                     g_spawn_check_wait_status(status, error);
+    return ran ? g_steal_pointer(&out) : NULL;
+}
+
+static char *header_of(const struct contender *contender, uint32_t value_bytes, GError **error)
+{
+    const uint32_t key_bytes = contender->course->key_bytes;
+    g_autofree char *key = key_bytes ? g_strdup_printf("u%u", 8 * key_bytes) : g_strdup("text");
+    g_autofree char *size = g_strdup_printf("%u", value_bytes);
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    g_strv_builder_add_many(words, LAB_BINARY, "export", "--key-type", key, "--value-size", size,
+                            "--hash", key_bytes ? "murmur3" : "xxh3", "--index=high", NULL);
+    g_auto(GStrv) flags = g_strsplit(contender->flags, " ", -1);
+    for (char **flag = flags; *flag; flag++)
+        if (!g_str_equal(*flag, "batches"))
+            g_strv_builder_add(words, *flag);
+    return output_of(words, error);
+}
+
+static bool compile(const char *folder, const char *header, char **defines, const char *path,
+                    GError **error)
+{
+    g_autofree char *header_path = g_build_filename(folder, "map.h", NULL);
+    g_mkdir_with_parents(folder, 0777);
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    g_strv_builder_add_many(words, "g++", "-std=c++17", "-O3", isa_compiler_option(ISA_AVX2),
+                            "-DNDEBUG", "-shared", "-fPIC", "-I", folder, SOURCES "/tasks.cc", "-o",
+                            path, NULL);
+    g_strv_builder_addv(words, (const char **)defines);
+    g_autofree char *printed =
+        g_file_set_contents(header_path, header, -1, error) ? output_of(words, error) : NULL;
+    return printed != NULL;
+}
+
+static bool run(struct subject *subject, uint32_t copy G_GNUC_UNUSED, struct timing *timing,
+                uint64_t *digest, GError **error G_GNUC_UNUSED)
+{
+    const struct contender *contender = (const struct contender *)subject;
+    *digest = course_run(contender->course, contender->tasks, contender->task, timing);
+    return true;
+}
+
+/* Builds are kept under the checksum of what they were made from. */
+bool contender_build(struct contender *contender, uint32_t value_bytes, GError **error)
+{
+    const bool is_boost = g_str_has_prefix(contender->flags, "Boost");
+    g_autofree char *header = is_boost ? g_strdup("") : header_of(contender, value_bytes, error);
+    if (!header)
+        return false;
+    g_autofree char *line = g_strdup_printf(
+        "-DKEY_BYTES=%u -DVALUE_BYTES=%u%s%s%s", contender->course->key_bytes, value_bytes,
+        is_boost ? " -DBOOST" : "", strstr(contender->flags, "huge") ? " -DHUGE_PAGES" : "",
+        strstr(contender->flags, "batches") ? " -DBATCHES" : "");
+    g_autoptr(GString) inputs = g_string_append(g_string_new(line), header);
+    for (const char *const *file =
+             (const char *[]){SOURCES "/tasks.h", SOURCES "/tasks.cc", SOURCES "/boost_adapter.hh",
+                              SOURCES "/header_adapter.hh", NULL};
+         *file; file++) {
+        g_autofree char *text = NULL;
+        if (!g_file_get_contents(*file, &text, NULL, error))
+            return false;
+        g_string_append(inputs, text);
+    }
+    g_autofree char *name = g_compute_checksum_for_string(G_CHECKSUM_SHA1, inputs->str, -1);
+    g_autofree char *folder = g_build_filename(LAB_BUILD_DIR, "contenders", name, NULL);
+    g_autofree char *path = g_build_filename(folder, "tasks.so", NULL);
+    g_auto(GStrv) defines = g_strsplit(line, " ", -1);
+    if (!g_file_test(path, G_FILE_TEST_EXISTS) && !compile(folder, header, defines, path, error))
+        return false;
+    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    contender->tasks = library ? dlsym(library, TASKS_SYMBOL) : NULL;
+    contender->subject = (struct subject){.copies = 1, .run = run};
+    return contender->tasks || lab_fail(error, "%s", dlerror());
+}
+
+static double status_bytes(const char *field)
+{
+    g_autofree char *status = NULL;
+    g_file_get_contents("/proc/self/status", &status, NULL, NULL);
+    return 1024 * g_ascii_strtod(strstr(status, field) + strlen(field), NULL);
+}
+
+/* Resident memory sees every allocator alike. Pages of code that the run brings in are left out. */
+static bool run_first(void *context, GError **error)
+{
+    struct contender *contender = context;
+    malloc_trim(0);
+    if (!g_file_set_contents_full("/proc/self/clear_refs", "5", -1, G_FILE_SET_CONTENTS_NONE, 0,
+                                  error))
+        return false;
+    const double before = status_bytes("RssAnon:");
+    const int64_t started = g_get_monotonic_time();
+    struct timing timing;
+    run(&contender->subject, 0, &timing, &contender->subject.digest, NULL);
+    contender->subject.attempt_ns = 1e3 * (double)(g_get_monotonic_time() - started);
+    contender->subject.run_ns =
+        contender->subject.attempt_ns; /* so that no round repeats it much */
+    contender->peak_bytes =
+        status_bytes("VmHWM:") - status_bytes("RssFile:") - status_bytes("RssShmem:") - before;
+    return true;
+}
+
+bool contender_prepare(struct contender *contender, GError **error)
+{
+    struct contender *shared = child_shared_new(sizeof *shared);
+    *shared = *contender;
+    const bool ran = child_run(&(struct child){.work = run_first, .context = shared}, error);
+    *contender = *shared;
+    child_shared_free(shared, sizeof *shared);
+    return ran;
+}

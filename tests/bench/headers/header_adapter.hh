@@ -1,0 +1,113 @@
+// An exported header for tasks.cc. Like Boost, it ends the program when memory runs out.
+#include "map.h"
+
+#if KEY_BYTES == 0
+#define KEY key.data, key.length
+#else
+#define KEY key
+#endif
+
+namespace
+{
+
+void demand(bool has_memory)
+{
+    if (!has_memory)
+        abort();
+}
+
+struct Map {
+    struct map map;
+
+    Map()
+    {
+        demand(map_init(&map));
+    }
+    ~Map()
+    {
+        map_destroy(&map);
+    }
+    size_t size() const
+    {
+        return map_size(&map);
+    }
+    void insert(Key key, const Value &value)
+    {
+        void *stored = map_upsert(&map, KEY);
+        demand(stored != nullptr);
+        *static_cast<Value *>(stored) = value;
+    }
+    void replace(Key key, const Value &value)
+    {
+        insert(key, value);
+    }
+    bool erase(Key key)
+    {
+        return map_erase(&map, KEY);
+    }
+    const Word *find(Key key)
+    {
+        return static_cast<const Word *>(map_find(&map, KEY));
+    }
+    uint64_t sum()
+    {
+        uint64_t total = 0;
+        Key key{};
+        map_iterator at = map_begin(&map);
+#if KEY_BYTES == 0
+        while (const void *value = map_advance(&map, &at, &key.data, &key.length))
+            total += key.length + *static_cast<const Word *>(value);
+#else
+        while (const void *value = map_advance(&map, &at, &key))
+            total += uint64_t{key} + *static_cast<const Word *>(value);
+#endif
+        return total;
+    }
+
+#if KEY_BYTES != 0 && VALUE_BYTES <= 8
+    Word count(Key key)
+    {
+        Word *total = map_upsert(&map, key);
+        demand(total != nullptr);
+        return ++*total;
+    }
+    bool toggle(Key key, Word number)
+    {
+        if (map_erase(&map, key))
+            return false;
+        insert(key, Value{{number}});
+        return true;
+    }
+#endif
+
+#ifdef BATCHES
+    static constexpr size_t BATCH = 1000;
+
+    uint64_t count_all(const Key *keys, size_t count)
+    {
+        uint64_t sum = 0;
+        Word totals[BATCH];
+        for (size_t first = 0; first < count; first += BATCH) {
+            const size_t taken = count - first < BATCH ? count - first : BATCH;
+            demand(map_add_many(&map, keys + first, taken, 1, totals));
+            for (size_t i = 0; i < taken; i++)
+                sum += totals[i];
+        }
+        return sum;
+    }
+    uint64_t find_all(const Key *keys, size_t count)
+    {
+        uint64_t sum = 0;
+        Word *found[BATCH];
+        for (size_t first = 0; first < count; first += BATCH) {
+            const size_t taken = count - first < BATCH ? count - first : BATCH;
+            map_find_many(&map, keys + first, taken, found);
+            for (size_t i = 0; i < taken; i++)
+                sum += found[i] ? *found[i] : 0;
+        }
+        return sum;
+    }
+#endif
+};
+
+} // namespace
