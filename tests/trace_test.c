@@ -1,4 +1,5 @@
 /* The recorder, the reader and the replay. */
+#include <sys/wait.h>
 #include <zlib.h>
 
 #include "jit/tables/table.h"
@@ -91,6 +92,32 @@ START_TEST(the_recorder_owns_up_to_a_loss)
     g_autoptr(GError) error = NULL;
     ck_assert(!trace_read(path, &WHOLE, &error));
     assert_contains(error->message, "after 1 operation: it has no end mark");
+}
+
+enum { CHILD_EXITS, CHILD_RECORDS_ON, CHILD_OPENS_ITS_OWN, CHILD_WAYS };
+
+START_TEST(a_fork_repeats_no_operation)
+{
+    g_autofree char *path = test_file("parent.trace", ""), *own = test_file("child.trace", "");
+    struct lab_trace trace;
+    ck_assert(lab_trace_open(&trace, path));
+    for (uint64_t key = 0; key < 800; key++)
+        lab_trace_integer(&trace, 0, LAB_TRACE_UPDATE, key);
+    if (fork() == 0) {
+        if (_i == CHILD_OPENS_ITS_OWN)
+            lab_trace_open(&trace, own);
+        lab_trace_integer(&trace, 0, LAB_TRACE_FIND, 1);
+        const bool lost = _i != CHILD_EXITS && !lab_trace_close(&trace);
+        fflush(NULL); /* as exit does */
+        _exit(lost);
+    }
+    int status;
+    wait(&status);
+    ck_assert_int_eq(WEXITSTATUS(status), _i == CHILD_RECORDS_ON);
+    ck_assert(lab_trace_close(&trace));
+    g_autoptr(Trace) parent = trace_read(path, &WHOLE, NULL), child = trace_read(own, &WHOLE, NULL);
+    ck_assert_uint_eq(parent->timed, 800);
+    ck_assert_uint_eq(child ? child->timed : 0, _i == CHILD_OPENS_ITS_OWN);
 }
 
 START_TEST(a_trace_cut_anywhere_says_where_and_how_to_use_the_rest)
@@ -273,6 +300,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, the_recorder_compiles_cleanly_and_still_writes_version_1, 0,
                         G_N_ELEMENTS(COMPILERS));
     tcase_add_test(tests, the_recorder_owns_up_to_a_loss);
+    tcase_add_loop_test(tests, a_fork_repeats_no_operation, 0, CHILD_WAYS);
     tcase_add_test(tests, a_trace_cut_anywhere_says_where_and_how_to_use_the_rest);
     tcase_add_loop_test(tests, a_bad_file_is_refused_with_its_cause, 0, G_N_ELEMENTS(BAD_FILES));
     tcase_add_test(tests, too_many_maps_are_refused);

@@ -10,7 +10,8 @@
  *     lab_trace_close(&trace);
  *
  * A trace that is not open records nothing. Threads may share an open one, since each operation is
- * a single fwrite. Keys are written as they are, so a trace is as private as they are.
+ * a single fwrite. A forked process records nothing until it opens a trace of its own. Keys are
+ * written as they are, so a trace is as private as they are.
  */
 #ifndef LAB_TRACE_H
 #define LAB_TRACE_H
@@ -20,6 +21,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#if defined(__unix__) || defined(__APPLE__)
+#define LAB_TRACE_FORKS_
+#include <fcntl.h>
+#include <pthread.h>
+#include <unistd.h>
+#endif
 
 #define LAB_TRACE_MAGIC "\211lab-trace\r\n"
 #define LAB_TRACE_VERSION 1
@@ -35,9 +42,17 @@ enum lab_trace_operation {
 #define LAB_TRACE_START_TIMING '>'
 #define LAB_TRACE_END '.'
 
+/* One for each trace that was ever opened. It stays where it is, though the trace may be moved. */
+struct lab_trace_output_ {
+    struct lab_trace_output_ *next;
+    int descriptor; /* -1 once it is closed */
+    bool is_inherited;
+};
+
 struct lab_trace {
     FILE *file;
     bool lost_a_key;
+    struct lab_trace_output_ *output_;
 };
 
 #ifdef __cplusplus
@@ -52,6 +67,43 @@ static inline void lab_trace_put_(unsigned char *bytes, uint64_t number, size_t 
         bytes[i] = LAB_TRACE_CAST_(unsigned char, number >> 8 * i);
 }
 
+#ifdef LAB_TRACE_FORKS_
+#if !defined(__cplusplus) && !defined(_POSIX_C_SOURCE)
+int(fileno)(FILE *); /* strict C99 hides it */
+#endif
+
+static struct lab_trace_output_ *lab_trace_outputs_;
+
+/* A child has a copy of what its parent has yet to write, and would write it too as it exits. */
+static inline void lab_trace_after_fork_(void)
+{
+    const int nowhere = open("/dev/null", O_WRONLY);
+    for (struct lab_trace_output_ *output = lab_trace_outputs_; output; output = output->next) {
+        if (output->descriptor >= 0)
+            dup2(nowhere, output->descriptor);
+        output->is_inherited = true;
+    }
+    close(nowhere);
+}
+
+static inline void lab_trace_watch_forks_(struct lab_trace *trace)
+{
+    struct lab_trace_output_ *output =
+        LAB_TRACE_CAST_(struct lab_trace_output_ *, calloc(1, sizeof *output));
+    trace->output_ = output;
+    if (!output)
+        return;
+    output->descriptor = fileno(trace->file);
+    do
+        output->next = lab_trace_outputs_;
+    while (!__sync_bool_compare_and_swap(&lab_trace_outputs_, output->next, output));
+    if (!output->next)
+        pthread_atfork(NULL, NULL, lab_trace_after_fork_);
+}
+#else
+#define lab_trace_watch_forks_(trace)
+#endif
+
 /* False, with errno set, if the file cannot be made. A null path turns recording off. */
 static inline bool lab_trace_open(struct lab_trace *trace, const char *path)
 {
@@ -62,6 +114,7 @@ static inline bool lab_trace_open(struct lab_trace *trace, const char *path)
     trace->file = fopen(path, "wb");
     if (!trace->file)
         return false;
+    lab_trace_watch_forks_(trace);
     lab_trace_put_(version, LAB_TRACE_VERSION, sizeof version);
     fputs(LAB_TRACE_MAGIC, trace->file);
     fwrite(version, sizeof version, 1, trace->file);
@@ -113,13 +166,20 @@ static inline void lab_trace_start_timing(struct lab_trace *trace)
         fputc(LAB_TRACE_START_TIMING, trace->file);
 }
 
-/* False if anything was lost. Such a trace gets no end mark, so lab will not take it for whole. */
+/*
+ * False if anything was lost, as all is that a forked process adds to its parent's trace. Such a
+ * trace gets no end mark, so lab will not take it for whole.
+ */
 static inline bool lab_trace_close(struct lab_trace *trace)
 {
     bool whole;
     if (!trace->file)
         return true;
     whole = !trace->lost_a_key && !ferror(trace->file) && fputc(LAB_TRACE_END, trace->file) != EOF;
+    if (trace->output_) {
+        whole = whole && !trace->output_->is_inherited;
+        trace->output_->descriptor = -1;
+    }
     whole = fclose(trace->file) == 0 && whole;
     memset(trace, 0, sizeof *trace);
     return whole;
