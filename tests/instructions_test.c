@@ -113,7 +113,9 @@ START_TEST(a_job_file_gives_the_same_job)
     ck_assert(rule_parse("B36/S23", &pattern->rule, NULL));
     g_autoptr(Keys) keys = keys_new(KEYS_COUNTS, variant.key_type, pattern, 3, 5, NULL);
     g_autoptr(Trace) trace = trace_over(keys);
+    g_autoptr(Keys) misses = keys_new(KEYS_SINGLE, variant.key_type, NULL, 0, 5, NULL);
     const struct inputs inputs = {.seed = 5,
+                                  .misses = misses,
                                   .pattern = pattern,
                                   .generations = 7,
                                   .keys = keys,

@@ -47,6 +47,53 @@ START_TEST(a_job_outlives_its_keys_and_never_looks_up_a_stored_pointer)
     }
 }
 
+static char *numbers_file(uint32_t first, uint32_t count)
+{
+    g_autoptr(GString) text = g_string_new(NULL);
+    for (uint32_t i = 0; i < count; i++)
+        g_string_append_printf(text, "%u\n", first + i);
+    return test_file("ids", text->str);
+}
+
+/* Under xor a run of ids is one cluster, which only the ids just past it never meet. */
+START_TEST(invented_misses_do_not_flatter_a_weak_hash)
+{
+    g_autofree char *ids = numbers_file(1, 2000), *next = numbers_file(1990, 100);
+    json_auto_t *run = lab_json("micro", "--kernel=table", "--spec=jit", "--keys", ids,
+                                "--hash=xor", "--index=low", "--mix=miss=1", "--ops=2000",
+                                "--rounds=1", _i ? "--misses" : "--seed", _i ? next : "1");
+    const double probes = number_at(run, "results.0.counters.probes_per_operation");
+    ck_assert(_i ? probes == 1 : probes > 100);
+    assert_contains(text_at(run, "experiments.0.trials.0.title"),
+                    _i ? "the 89 absent keys of" : "half far");
+}
+
+START_TEST(real_misses_are_never_inserted)
+{
+    g_autoptr(Keys) keys = parsed("1\n2\n3\n", _i ? KEY_TEXT : KEY_INTEGER),
+                    misses = parsed("3\n4\n5\n", keys->type);
+    const struct inputs inputs = {
+        .keys = keys, .misses = misses, .size = 50, .operations = 900, .mix = {0, 1, 1, 0}};
+    g_autoptr(Job) job = job_new(&table_workload, &inputs, NULL);
+    const struct table_job *table = (const struct table_job *)job;
+    g_autoptr(KeySet) absent = key_set_of(keys->type, g_array_remove_index(misses->array, 0));
+    for (guint i = 0; i < table->fill.keys->len; i++)
+        ck_assert(!key_set_has(absent, key_at(table->fill.keys, i)));
+    for (guint i = 0; i < table->timed.keys->len; i++)
+        ck_assert(key_set_has(absent, key_at(table->timed.keys, i)) ==
+                  (table->timed.kinds->data[i] == OPERATION_FIND));
+}
+
+START_TEST(bytes_are_shared_among_the_most_entries_that_there_were)
+{
+    json_auto_t *run = lab_json("micro", "--kernel=table", "--spec=jit", "--size=2000", "--once",
+                                _i ? "--mix=erase=1" : "--mix=insert=1");
+    const double bytes = number_at(run, "results.0.counters.table_bytes") / (_i ? 2000 : 4000);
+    const double each = number_at(run, "results.0.counters.bytes_per_entry");
+    ck_assert(each <= bytes &&
+              each >= bytes / 1.5); /* the peak includes the table before it grew */
+}
+
 static void emit_hash(struct generator *generator, const void *context G_GNUC_UNUSED)
 {
     ir_module *ir = generator->ir;
@@ -103,6 +150,9 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_job_outlives_its_keys_and_never_looks_up_a_stored_pointer);
     tcase_add_loop_test(tests, a_text_hash_agrees_with_its_oracle_at_every_length, 0,
                         2 * count_of(hashes));
+    tcase_add_loop_test(tests, invented_misses_do_not_flatter_a_weak_hash, 0, 2);
+    tcase_add_loop_test(tests, real_misses_are_never_inserted, 0, 2);
+    tcase_add_loop_test(tests, bytes_are_shared_among_the_most_entries_that_there_were, 0, 2);
     tcase_add_test(tests, crc32c_gives_its_check_value);
     tcase_add_test(tests, text_runs_in_the_table_kernel_and_not_in_life);
 }

@@ -62,6 +62,34 @@ START_TEST(a_source_means_the_same_in_each_type)
     ck_assert_mem_eq(key_at(array, NATURAL[_i].index), NATURAL[_i].bytes, keys->type->size);
 }
 
+START_TEST(far_and_nearby_keys_are_distinct_in_every_type)
+{
+    g_autoptr(Keys) keys = built_in(KEYS_SEQUENTIAL, TYPES[_i]);
+    g_array_set_size(keys->array, 100);
+    g_autoptr(GArray) far = keys_far(keys, keys->array, 100);
+    g_autoptr(KeySet) seen = key_set_of(keys->type, keys->array);
+    ck_assert_uint_gt(far->len, 30);
+    for (guint i = 0; i < far->len; i++)
+        ck_assert(key_set_add(seen, key_at(far, i)));
+    uint32_t sets = 0;
+    for (uint32_t which = 0; which < NEARBY_KEY_SETS; which++) {
+        g_autoptr(Keys) nearby = keys_nearby(keys, which);
+        g_autoptr(KeySet) distinct = key_set_of(keys->type, keys->array);
+        uint32_t new_keys = 0;
+        for (guint i = 0; nearby && i < nearby->array->len; i++)
+            new_keys += key_set_add(distinct, key_at(nearby->array, i));
+        sets += new_keys >= 40;
+    }
+    ck_assert_uint_ge(sets, 3);
+}
+
+START_TEST(runs_of_ids_start_a_power_of_two_apart)
+{
+    g_autoptr(Keys) keys = built_in(KEYS_SEQUENTIAL, "u32"), runs = keys_nearby(keys, 4);
+    ck_assert_uint_eq(g_array_index(runs->array, uint32_t, 32767), 32767);
+    ck_assert_uint_eq(g_array_index(runs->array, uint32_t, 32768), 1 << 20);
+}
+
 START_TEST(a_narrow_type_says_what_it_cannot_hold)
 {
     g_autoptr(Keys) keys = built_in(KEYS_COUNTS, "u8");
@@ -131,6 +159,8 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, every_source_gives_distinct_keys_and_more_of_them, 0, TYPE_COUNT);
     tcase_add_loop_test(tests, a_source_means_the_same_in_each_type, 0, G_N_ELEMENTS(NATURAL));
+    tcase_add_loop_test(tests, far_and_nearby_keys_are_distinct_in_every_type, 0, TYPE_COUNT);
+    tcase_add_test(tests, runs_of_ids_start_a_power_of_two_apart);
     tcase_add_test(tests, a_narrow_type_says_what_it_cannot_hold);
     tcase_add_loop_test(tests, a_workload_gives_its_oracles_digest, 0, KEYED_COUNT * SIZE_COUNT);
 }

@@ -5,15 +5,15 @@
 /* The keys' bytes. Text keys become numbers, which the texts' lengths and bytes follow. */
 #define ARRAY "(ayatay)"
 #define PATTERN "(ayuuat)"
-#define KEYS "(aybts" ARRAY ")"
+#define KEYS "(ayuts" ARRAY ")"
 #define TRACE "(aysttayay" ARRAY ")"
-#define JOB_FILE "(sttttaum" PATTERN "m" KEYS "m" TRACE ")"
+#define JOB_FILE "(sttttaum" PATTERN "m" KEYS "m" KEYS "m" TRACE ")"
 
 struct job_file {
     const struct workload *workload;
-    struct inputs inputs; /* which point to these three */
+    struct inputs inputs; /* which point to these */
     struct pattern *pattern;
-    struct keys *keys;
+    struct keys *keys, *misses;
     struct trace *trace;
 };
 
@@ -36,6 +36,7 @@ struct job_file *job_file_new(const struct workload *workload, const struct inpu
         .inputs = *inputs,
         .pattern = needs & NEEDS_PATTERN ? pattern_share(inputs->pattern) : NULL,
         .keys = needs & NEEDS_KEYS ? share_keys(inputs->keys) : NULL,
+        .misses = inputs->misses ? share_keys(inputs->misses) : NULL,
         .trace = needs & NEEDS_TRACE ? trace_prefix(inputs->trace, inputs->trace->timed) : NULL,
     };
     return job_file;
@@ -45,6 +46,7 @@ void job_file_free(struct job_file *job_file)
 {
     g_clear_pointer(&job_file->pattern, pattern_free);
     g_clear_pointer(&job_file->keys, keys_free);
+    g_clear_pointer(&job_file->misses, keys_free);
     g_clear_pointer(&job_file->trace, trace_free);
     g_free(job_file);
 }
@@ -130,21 +132,21 @@ static struct pattern *unpack_pattern(GVariant *packed)
 
 static GVariant *pack_keys(const struct keys *keys)
 {
-    return g_variant_new("(^aybts*)", keys->description, keys->is_random, keys->seed,
-                         keys->type->name, pack_key_array(keys->array, keys->type));
+    return g_variant_new("(^ayuts*)", keys->description, keys->shape, keys->seed, keys->type->name,
+                         pack_key_array(keys->array, keys->type));
 }
 
 static struct keys *unpack_keys(GVariant *packed)
 {
     char *description;
     g_autofree char *type = NULL;
-    gboolean is_random;
+    uint32_t shape;
     uint64_t seed;
     g_autoptr(GVariant) array = NULL;
-    g_variant_get(packed, "(^aybts*)", &description, &is_random, &seed, &type, &array);
+    g_variant_get(packed, "(^ayuts*)", &description, &shape, &seed, &type, &array);
     struct keys *keys = keys_empty(key_type_named(type, NULL), seed);
     keys->description = description;
-    keys->is_random = is_random;
+    keys->shape = (enum key_shape)shape;
     unpack_key_array(array, keys->array, keys->texts);
     return keys;
 }
@@ -183,11 +185,12 @@ bool job_file_save(const struct job_file *job_file, const char *path, GError **e
 {
     const struct inputs *inputs = &job_file->inputs;
     g_autoptr(GVariant) packed = g_variant_ref_sink(g_variant_new(
-        "(stttt@aum@" PATTERN "m@" KEYS "m@" TRACE ")", job_file->workload->name, inputs->seed,
-        inputs->generations, inputs->operations, inputs->size,
+        "(stttt@aum@" PATTERN "m@" KEYS "m@" KEYS "m@" TRACE ")", job_file->workload->name,
+        inputs->seed, inputs->generations, inputs->operations, inputs->size,
         g_variant_new_fixed_array(G_VARIANT_TYPE_UINT32, inputs->mix, MIX_SHARES, sizeof(uint32_t)),
         job_file->pattern ? pack_pattern(job_file->pattern) : NULL,
         job_file->keys ? pack_keys(job_file->keys) : NULL,
+        job_file->misses ? pack_keys(job_file->misses) : NULL,
         job_file->trace ? pack_trace(job_file->trace) : NULL));
     return g_file_set_contents_full(path, g_variant_get_data(packed),
                                     (gssize)g_variant_get_size(packed), G_FILE_SET_CONTENTS_NONE,
@@ -202,19 +205,22 @@ struct job *job_file_load_job(const char *path, GError **error)
     g_autoptr(GBytes) bytes = g_mapped_file_get_bytes(file);
     g_autoptr(GVariant) packed =
         g_variant_ref_sink(g_variant_new_from_bytes(G_VARIANT_TYPE(JOB_FILE), bytes, true));
-    g_autoptr(GVariant) packed_pattern = NULL, packed_keys = NULL, packed_trace = NULL;
+    g_autoptr(GVariant) packed_pattern = NULL, packed_keys = NULL, packed_misses = NULL,
+                        packed_trace = NULL;
     const char *workload;
     struct inputs inputs = {0};
-    g_variant_get(packed, "(&stttt*m*m*m*)", &workload, &inputs.seed, &inputs.generations,
+    g_variant_get(packed, "(&stttt*m*m*m*m*)", &workload, &inputs.seed, &inputs.generations,
                   &inputs.operations, &inputs.size, NULL, &packed_pattern, &packed_keys,
-                  &packed_trace);
+                  &packed_misses, &packed_trace);
     size_t shares;
     memcpy(inputs.mix, elements_of(packed, 5, sizeof(uint32_t), &shares), sizeof inputs.mix);
     g_autoptr(Pattern) pattern = packed_pattern ? unpack_pattern(packed_pattern) : NULL;
     g_autoptr(Keys) keys = packed_keys ? unpack_keys(packed_keys) : NULL;
+    g_autoptr(Keys) misses = packed_misses ? unpack_keys(packed_misses) : NULL;
     g_autoptr(Trace) trace = packed_trace ? unpack_trace(packed_trace) : NULL;
     inputs.pattern = pattern;
     inputs.keys = keys;
+    inputs.misses = misses;
     inputs.trace = trace;
     return job_new(workload_named(workload), &inputs, error);
 }

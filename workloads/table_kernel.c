@@ -7,6 +7,7 @@
 #include <inttypes.h>
 
 #include "jit/support/random.h"
+#include "workloads/error.h"
 
 enum {
     /* The default follows the size, or a large table would be timed on a part that fits a cache. */
@@ -24,7 +25,20 @@ struct pool {
     GArray *keys;
     uint64_t present;
     GRand *random;
+    /* Keys that are never inserted. Real ones serve every miss, and far ones every other. */
+    GArray *misses;
+    bool are_real;
+    GRand *miss_random;
 };
+
+static void pool_clear(struct pool *pool)
+{
+    g_array_unref(pool->keys);
+    g_array_unref(pool->misses);
+}
+
+typedef struct pool Pool;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Pool, pool_clear)
 
 static void *pick_present(const struct pool *pool)
 {
@@ -35,6 +49,14 @@ static void *pick_absent(const struct pool *pool)
 {
     return key_at(pool->keys,
                   pool->present + random_below(pool->random, pool->keys->len - pool->present));
+}
+
+static void *pick_miss(const struct pool *pool)
+{
+    void *near = pick_absent(pool);
+    if (pool->misses->len == 0 || (!pool->are_real && g_rand_boolean(pool->miss_random)))
+        return near;
+    return key_at(pool->misses, random_below(pool->miss_random, pool->misses->len));
 }
 
 static void *swap_into(const struct pool *pool, uint64_t index, void *picked)
@@ -70,11 +92,12 @@ static void draw_operation(struct table_job *table, struct pool *pool, enum mix_
     const uint64_t term = sequence_digest_term(table->timed.keys->len, 1);
     if (share == MIX_HIT || share == MIX_MISS) {
         sequence_add(&table->timed, OPERATION_FIND,
-                     share == MIX_HIT ? pick_present(pool) : pick_absent(pool));
+                     share == MIX_HIT ? pick_present(pool) : pick_miss(pool));
     } else if (share == MIX_INSERT) {
         sequence_add(&table->timed, OPERATION_INSERT,
                      swap_into(pool, pool->present, pick_absent(pool)));
         pool->present++;
+        table->job.most_entries = MAX(table->job.most_entries, pool->present);
     } else {
         sequence_add(&table->timed, OPERATION_ERASE,
                      swap_into(pool, pool->present - 1, pick_present(pool)));
@@ -107,6 +130,56 @@ static void derive_undo(struct table_job *table)
     }
 }
 
+/* Those of `keys` that are not among `others`. */
+static GArray *without(const struct key_type *type, const GArray *keys, const GArray *others)
+{
+    g_autoptr(KeySet) unwanted = key_set_of(type, others);
+    GArray *rest = key_array_new(type);
+    for (guint i = 0; i < keys->len; i++)
+        if (!key_set_has(unwanted, key_at(keys, i)))
+            g_array_append_vals(rest, key_at(keys, i), 1);
+    return rest;
+}
+
+static bool fill_pool(struct pool *pool, const struct inputs *inputs, uint64_t absent,
+                      bool has_misses, GError **error)
+{
+    const struct keys *keys = inputs->keys;
+    const uint64_t count = pool->present + absent;
+    if (!pool->are_real) {
+        pool->keys = keys_extended(keys, count);
+        pool->misses = keys_far(keys, pool->keys, has_misses ? absent : 0);
+        return keys_check_room(keys, pool->present, 1, error);
+    }
+    pool->misses = without(keys->type, inputs->misses->array, keys->array);
+    g_autoptr(GArray) extended = keys_extended(keys, count + pool->misses->len);
+    pool->keys = without(keys->type, extended, pool->misses);
+    g_array_set_size(pool->keys, (guint)MIN(count, pool->keys->len));
+    if (pool->misses->len == 0)
+        return workload_fail(
+            error, "--misses: every key of %s is among the table's keys; give absent ones",
+            inputs->misses->description);
+    return keys_check_room(keys, pool->present, pool->misses->len + 1, error);
+}
+
+static char *describe(const struct table_job *table, const struct pool *pool,
+                      const struct inputs *inputs, const uint32_t *mix)
+{
+    GString *title = g_string_new(NULL);
+    g_string_printf(title,
+                    "%" PRIu64 " operations (hit:miss:insert:erase = %u:%u:%u:%u) on %" PRIu64
+                    " entries from %s",
+                    table->job.work, mix[MIX_HIT], mix[MIX_MISS], mix[MIX_INSERT], mix[MIX_ERASE],
+                    table->job.entries, inputs->keys->description);
+    if (pool->are_real)
+        g_string_append_printf(title, "; the misses are the %u absent keys of %s",
+                               pool->misses->len, inputs->misses->description);
+    else if (pool->misses->len > 0)
+        g_string_append(title, "; the misses are invented, half near the keys and half far "
+                               "(--misses gives real ones)");
+    return g_string_free(title, false);
+}
+
 static struct job *prepare(const struct inputs *inputs, GError **error)
 {
     static const uint32_t no_mix[MIX_SHARES];
@@ -116,11 +189,15 @@ static struct job *prepare(const struct inputs *inputs, GError **error)
     const uint64_t operations =
         inputs->operations ? inputs->operations : CLAMP(size, LEAST_OPERATIONS, MOST_OPERATIONS);
     const uint64_t absent = MAX(MIN(size, 4 * operations), MIN_ABSENT_KEYS);
-    if (!keys_check_room(inputs->keys, size, 1, error))
+    g_autoptr(GRand) random = seeded_random(inputs->seed, "table"),
+                     miss_random = seeded_random(inputs->seed, "misses");
+    g_auto(Pool) pool = {.present = size,
+                         .random = random,
+                         .are_real = inputs->misses != NULL,
+                         .miss_random = miss_random};
+    if (!fill_pool(&pool, inputs, absent, mix[MIX_MISS] > 0, error))
         return NULL;
-    g_autoptr(GArray) keys = keys_extended(inputs->keys, size + absent);
-    g_autoptr(GRand) random = seeded_random(inputs->seed, "table");
-    struct pool pool = {keys, size, random};
+
     const struct key_type *type = inputs->keys->type;
 
     struct table_job *table = g_new(struct table_job, 1);
@@ -128,7 +205,7 @@ static struct job *prepare(const struct inputs *inputs, GError **error)
         .fill = sequence_new(type), .timed = sequence_new(type), .undo = sequence_new(type)};
     for (uint64_t left = size; left > 0; left--)
         sequence_add(&table->fill, OPERATION_INSERT,
-                     swap_into(&pool, left - 1, key_at(keys, random_below(random, left))));
+                     swap_into(&pool, left - 1, key_at(pool.keys, random_below(random, left))));
     draw_sequence(table, &pool, mix, operations);
     derive_undo(table);
     keys_copy_for_lookup(inputs->keys, table->timed.keys);
@@ -136,11 +213,7 @@ static struct job *prepare(const struct inputs *inputs, GError **error)
     table->job.work = table->timed.keys->len;
     table->job.entries = size;
     table->job.worth_rewinding = size >= LARGE_TABLE && mix[MIX_INSERT] <= mix[MIX_ERASE];
-    table->job.title =
-        g_strdup_printf("%" PRIu64 " operations (hit:miss:insert:erase = %u:%u:%u:%u) on %" PRIu64
-                        " entries from %s",
-                        table->job.work, mix[MIX_HIT], mix[MIX_MISS], mix[MIX_INSERT],
-                        mix[MIX_ERASE], size, inputs->keys->description);
+    table->job.title = describe(table, &pool, inputs, mix);
     return &table->job;
 }
 

@@ -17,9 +17,10 @@ struct inputs {
     const struct pattern *pattern;
     uint64_t generations;
     const struct keys *keys;
-    uint64_t operations;      /* of a kernel; 0 for its default */
-    uint64_t size;            /* entries of a kernel's table; 0 for one per key */
-    uint32_t mix[MIX_SHARES]; /* all 0 for the default */
+    const struct keys *misses; /* real keys that the table kernel is to miss; optional */
+    uint64_t operations;       /* of a kernel; 0 for its default */
+    uint64_t size;             /* entries of a kernel's table; 0 for one per key */
+    uint32_t mix[MIX_SHARES];  /* all 0 for the default */
     const struct trace *trace;
 };
 
@@ -27,9 +28,10 @@ struct inputs {
 struct job {
     const struct workload *workload;
     grefcount shares;
-    char *title;      /* the inputs, in words */
-    uint64_t work;    /* in the workload's unit */
-    uint64_t entries; /* that its table starts with, if that is the job's choice */
+    char *title;           /* the inputs, in words */
+    uint64_t work;         /* in the workload's unit */
+    uint64_t entries;      /* that its table starts with, if that is the job's choice */
+    uint64_t most_entries; /* that it holds at any time, if more */
     /* Setting up costs far more than running, so an attempt should be rewound and run again. */
     bool worth_rewinding;
     struct text_store *texts; /* what its text keys point to, if it has any */

@@ -34,14 +34,19 @@ static struct pattern *load_pattern(const struct sources *sources, uint64_t seed
     return pattern;
 }
 
+static struct keys *read_keys(const char *path, const struct sources *sources,
+                              const struct key_type *type, uint64_t seed, GError **error)
+{
+    return key_file_read(
+        path, (struct key_format){type, sources->columns, sources->separator, sources->warnings},
+        seed, error);
+}
+
 static struct keys *find_keys(const struct sources *sources, const struct inputs *inputs,
                               const struct key_type *type, GError **error)
 {
     if (sources->key_file)
-        return key_file_read(
-            sources->key_file,
-            (struct key_format){type, sources->columns, sources->separator, sources->warnings},
-            inputs->seed, error);
+        return read_keys(sources->key_file, sources, type, inputs->seed, error);
     if (sources->keys_of_trace)
         return trace_keys(inputs->trace, inputs->seed);
     return keys_new(sources->keys, type, inputs->pattern, inputs->generations, inputs->seed, error);
@@ -67,7 +72,11 @@ bool inputs_load_keys(struct inputs *inputs, const struct sources *sources,
 {
     g_clear_pointer((struct keys **)&inputs->keys, keys_free);
     inputs->keys = find_keys(sources, inputs, type, error);
-    return inputs->keys != NULL;
+    if (!inputs->keys || !sources->miss_file)
+        return inputs->keys != NULL;
+    g_clear_pointer((struct keys **)&inputs->misses, keys_free);
+    inputs->misses = read_keys(sources->miss_file, sources, type, inputs->seed, error);
+    return inputs->misses != NULL;
 }
 
 bool inputs_load(struct inputs *inputs, const struct sources *sources,
@@ -91,6 +100,7 @@ void inputs_clear(struct inputs *inputs)
 {
     g_clear_pointer((struct pattern **)&inputs->pattern, pattern_free);
     g_clear_pointer((struct keys **)&inputs->keys, keys_free);
+    g_clear_pointer((struct keys **)&inputs->misses, keys_free);
     g_clear_pointer((struct trace **)&inputs->trace, trace_free);
 }
 

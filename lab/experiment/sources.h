@@ -22,6 +22,7 @@ struct sources {
     bool keys_of_trace;
     enum key_source keys;
     const char *columns, *separator; /* of the key file; optional */
+    const char *miss_file;           /* laid out like the key file; optional */
     GPtrArray *warnings; /* gets any doubts about the files as they are read; optional */
 
     uint64_t operations, size;

@@ -134,7 +134,8 @@ static void record_memory(struct result *result, const struct job *job,
     }
     result->figures[FIGURE_TABLE_BYTES] = (double)first->peak_bytes;
     if (first->final_bytes > 0 && job->entries > 0)
-        result->figures[FIGURE_BYTES_PER_ENTRY] = (double)first->final_bytes / (double)job->entries;
+        result->figures[FIGURE_BYTES_PER_ENTRY] =
+            (double)first->final_bytes / (double)MAX(job->entries, job->most_entries);
 }
 
 static void record_outcome(struct variant_subject *subject, const struct first_run *first)

@@ -34,6 +34,9 @@ const struct flag_group kernel_flags = {
              "the table kernel's shares of hits, misses, insertions and erasures, "
              "in that order or as hit=9,miss=1 (default 50:30:10:10)",
              NULL},
+            {"misses", "FILE",
+             "real absent keys for the table kernel, laid out like --keys (default: invented)",
+             NULL},
             {0},
         },
 };
@@ -100,9 +103,10 @@ static bool read_keys(struct sources *sources, const struct arguments *arguments
         sources->key_file = name;
     else
         sources->keys = (enum key_source)source;
+    sources->miss_file = arguments_text(arguments, "misses", NULL);
     sources->columns = arguments_text(arguments, "column", NULL);
     sources->separator = arguments_text(arguments, "separator", NULL);
-    if ((sources->columns || sources->separator) && !sources->key_file)
+    if ((sources->columns || sources->separator) && !sources->key_file && !sources->miss_file)
         return usage_fail(error,
                           "--column and --separator describe a key file; give --keys=FILE too");
     g_autoptr(GError) fault = NULL;

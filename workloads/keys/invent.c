@@ -1,12 +1,15 @@
 /* Makes up more keys like those of a set. */
 #include <inttypes.h>
-#include <math.h>
 
 #include "jit/hashes/hash.h"
 #include "jit/support/random.h"
 #include "workloads/error.h"
 #include "workloads/keys/keys.h"
 #include "workloads/keys/parts.h"
+
+/* Far keys reach a thousand times the set's range, and so fall anywhere in a table that holds it.
+ */
+enum { FAR_BITS = 10 };
 
 /* A counter through a bijective mixer looks random and never repeats. */
 static void add_random_integers(GArray *array, uint64_t count, uint64_t seed)
@@ -27,26 +30,6 @@ static void add_random_keys(const struct keys *keys, GArray *array, uint64_t cou
     }
 }
 
-/* The highest part in which the keys differ, and its range. */
-struct extent {
-    uint32_t part;
-    uint64_t lowest, highest;
-};
-
-static struct extent extent_of(const struct keys *keys)
-{
-    struct extent extent = {key_parts(keys->type)};
-    while (extent.part > 0 && extent.lowest == extent.highest) {
-        extent = (struct extent){extent.part - 1, UINT64_MAX, 0};
-        for (guint i = 0; i < keys->array->len; i++) {
-            const uint64_t value = key_part(keys->type, key_at(keys->array, i), extent.part);
-            extent.lowest = MIN(extent.lowest, value);
-            extent.highest = MAX(extent.highest, value);
-        }
-    }
-    return extent;
-}
-
 /*
  * Moved copies of the set keep its structure: more of a run of ids, or the same pattern further
  * along the plane. Each copy starts where the last one ended.
@@ -55,7 +38,7 @@ static void add_moved_copies(const struct keys *keys, GArray *array, uint64_t co
 {
     const struct key_type *type = keys->type;
     const guint originals = array->len;
-    const struct extent extent = extent_of(keys);
+    const struct key_extent extent = key_extent(type, array);
     const uint32_t bits = key_part_bits(type, extent.part);
     uint64_t span = extent.highest - extent.lowest + 1, reach;
     /* Copies that wrap around may land on keys that are taken. */
@@ -75,16 +58,11 @@ static void add_moved_copies(const struct keys *keys, GArray *array, uint64_t co
     }
 }
 
-/* The same by value, with the mean gap between one copy and the next. */
+/* The same, by value. */
 static void add_moved_doubles(const struct keys *keys, GArray *array, uint64_t count)
 {
     const guint originals = array->len;
-    double lowest = INFINITY, highest = -INFINITY;
-    for (guint i = 0; i < originals; i++) {
-        lowest = fmin(lowest, g_array_index(array, double, i));
-        highest = fmax(highest, g_array_index(array, double, i));
-    }
-    const double span = originals > 1 ? (highest - lowest) / (originals - 1) * originals : 1;
+    const double span = key_span_of_doubles(array);
     g_autoptr(KeySet) seen = key_set_of(keys->type, array);
     g_autoptr(GRand) random = seeded_random(keys->seed, "moves");
     while (array->len < count) {
@@ -94,13 +72,19 @@ static void add_moved_doubles(const struct keys *keys, GArray *array, uint64_t c
     }
 }
 
+static uint8_t random_letter(GRand *random)
+{
+    static const char letters[] = "abcdefghijklmnopqrstuvwxyz0123456789";
+    return (uint8_t)letters[random_below(random, strlen(letters))];
+}
+
 /*
  * Each new text is one of the set with another ending: as long as it and with the same start, so
  * that equality has the same work with it. It grows only when no new ending is found.
  */
 static void add_altered_texts(const struct keys *keys, GArray *array, uint64_t count)
 {
-    static const char letters[] = "abcdefghijklmnopqrstuvwxyz0123456789";
+
     g_autoptr(GRand) random = seeded_random(keys->seed, "endings");
     g_autoptr(KeySet) seen = key_set_of(KEY_TEXT, array);
     g_autoptr(GByteArray) bytes = g_byte_array_new();
@@ -111,7 +95,7 @@ static void add_altered_texts(const struct keys *keys, GArray *array, uint64_t c
         struct text_key text, *key = &text;
         guint altered = 0;
         do {
-            const uint8_t letter = (uint8_t)letters[random_below(random, strlen(letters))];
+            const uint8_t letter = random_letter(random);
             if (++altered <= bytes->len)
                 bytes->data[bytes->len - altered] = letter;
             else
@@ -130,15 +114,54 @@ GArray *keys_extended(const struct keys *keys, uint64_t count)
         return array;
     if (keys->type == KEY_TEXT)
         add_altered_texts(keys, array, count);
-    else if (keys->is_random && keys->type == KEY_INTEGER)
+    else if (keys->shape == SHAPE_RANDOM && keys->type == KEY_INTEGER)
         add_random_integers(array, count, keys->seed);
-    else if (keys->is_random)
+    else if (keys->shape == SHAPE_RANDOM)
         add_random_keys(keys, array, count);
     else if (keys->type->kind == KIND_F64)
         add_moved_doubles(keys, array, count);
     else
         add_moved_copies(keys, array, count);
     return array;
+}
+
+/* A whole number of the keys' steps, so that addresses stay aligned. */
+static uint64_t far_distance(struct key_extent extent, GRand *random)
+{
+    const uint32_t bits = MIN(g_bit_storage(extent.highest - extent.lowest) + FAR_BITS, 64);
+    return random_word(random) >> (64 - bits) & -extent.step;
+}
+
+GArray *keys_far(const struct keys *keys, const GArray *taken, uint64_t count)
+{
+    const struct key_type *type = keys->type;
+    GArray *far = key_array_new(type);
+    if (keys->shape != SHAPE_UNKNOWN || count == 0)
+        return far;
+    const struct key_extent extent = key_extent(type, keys->array);
+    const double span = type->kind == KIND_F64 ? key_span_of_doubles(keys->array) : 0;
+    g_autoptr(GRand) random = seeded_random(keys->seed, "far");
+    g_autoptr(KeySet) seen = key_set_of(type, taken);
+    g_autoptr(GByteArray) bytes = g_byte_array_sized_new(1);
+    for (uint64_t i = 0; i < count; i++) {
+        struct any_key key;
+        struct text_key text;
+        memcpy(&key, key_at(keys->array, random_below(random, keys->array->len)), type->size);
+        if (type == KEY_TEXT) {
+            g_byte_array_set_size(bytes, (guint)text_of_word(key.words[0])->length);
+            for (guint at = 0; at < bytes->len; at++)
+                bytes->data[at] = random_letter(random);
+            text = (struct text_key){bytes->data, bytes->len};
+            key.words[0] = (uintptr_t)&text;
+        } else if (type->kind == KIND_F64) {
+            key_set_double(&key, key_double(&key) + span * random_below(random, 1 << FAR_BITS));
+        } else {
+            key_set_part(type, &key, extent.part,
+                         key_part(type, &key, extent.part) + far_distance(extent, random));
+        }
+        key_set_collect(seen, &key, keys->texts, far);
+    }
+    return far;
 }
 
 bool keys_check_room(const struct keys *keys, uint64_t entries, uint64_t absent, GError **error)
@@ -148,6 +171,6 @@ bool keys_check_room(const struct keys *keys, uint64_t entries, uint64_t absent,
            workload_fail(error,
                          "%s has only %" PRIu64 " values, too few for %" PRIu64 " entries%s; give "
                          "--size=%" PRIu64 " or less, or a wider --key-type",
-                         keys->type->name, values, entries, absent ? " and a key to miss" : "",
-                         values - absent);
+                         keys->type->name, values, entries, absent ? " and the keys to miss" : "",
+                         values - MIN(absent, values));
 }

@@ -26,6 +26,7 @@ static uint64_t most_keys(const struct key_type *type)
 
 static void add_cells(struct keys *keys, const uint64_t *cells, guint count)
 {
+    keys->shape = SHAPE_CELLS;
     if (keys->type == KEY_INTEGER) {
         g_array_append_vals(keys->array, cells, count);
         return;
@@ -65,8 +66,8 @@ static bool take_from_life(struct keys *keys, enum key_source source, const stru
 static void generate(struct keys *keys, enum key_source source)
 {
     const uint64_t count = MIN(GENERATED_KEYS, most_keys(keys->type));
-    keys->is_random = source == KEYS_RANDOM;
     if (source == KEYS_RANDOM) {
+        keys->shape = SHAPE_RANDOM;
         g_autoptr(GArray) none = keys->array;
         keys->array = keys_extended(keys, count);
     } else if (source == KEYS_SINGLE) {

@@ -57,15 +57,49 @@ uint64_t key_type_values(const struct key_type *type)
     return bits < 64 ? UINT64_C(1) << bits : UINT64_MAX;
 }
 
-static void set_double(void *key, double value)
+double key_double(const void *key)
+{
+    double value;
+    memcpy(&value, key, sizeof value);
+    return value;
+}
+
+void key_set_double(void *key, double value)
 {
     memcpy(key, &value, sizeof value);
+}
+
+struct key_extent key_extent(const struct key_type *type, const GArray *keys)
+{
+    struct key_extent extent = {key_parts(type)};
+    uint64_t differences = 0;
+    while (extent.part > 0 && differences == 0) {
+        extent = (struct key_extent){extent.part - 1, UINT64_MAX, 0};
+        for (guint i = 0; i < keys->len; i++) {
+            const uint64_t value = key_part(type, key_at(keys, i), extent.part);
+            extent.lowest = MIN(extent.lowest, value);
+            extent.highest = MAX(extent.highest, value);
+            differences |= value ^ key_part(type, keys->data, extent.part);
+        }
+    }
+    extent.step = differences ? differences & -differences : 1;
+    return extent;
+}
+
+double key_span_of_doubles(const GArray *keys)
+{
+    double lowest = INFINITY, highest = -INFINITY;
+    for (guint i = 0; i < keys->len; i++) {
+        lowest = fmin(lowest, key_double(key_at(keys, i)));
+        highest = fmax(highest, key_double(key_at(keys, i)));
+    }
+    return keys->len > 1 ? (highest - lowest) / (keys->len - 1) * keys->len : 1;
 }
 
 void key_from_number(const struct key_type *type, uint64_t number, void *key)
 {
     if (type->kind == KIND_F64) {
-        set_double(key, (double)number);
+        key_set_double(key, (double)number);
         return;
     }
     for (uint32_t part = 0; part < key_parts(type); part++) {
@@ -77,7 +111,8 @@ void key_from_number(const struct key_type *type, uint64_t number, void *key)
 void key_from_random(const struct key_type *type, GRand *random, void *key)
 {
     if (type->kind == KIND_F64)
-        set_double(key, ldexp((double)(random_word(random) >> (64 - DBL_MANT_DIG)), -DBL_MANT_DIG));
+        key_set_double(key,
+                       ldexp((double)(random_word(random) >> (64 - DBL_MANT_DIG)), -DBL_MANT_DIG));
     else
         for (uint32_t part = 0; part < key_parts(type); part++)
             key_set_part(type, key, part, random_word(random));

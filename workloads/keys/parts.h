@@ -12,6 +12,19 @@ uint64_t key_part(const struct key_type *type, const void *key, uint32_t part);
 /* Keeps the low bits that fit. */
 void key_set_part(const struct key_type *type, void *key, uint32_t part, uint64_t value);
 
+double key_double(const void *key);
+void key_set_double(void *key, double value);
+
+/* The highest part in which some keys differ, its range, and the power of two that they step by. */
+struct key_extent {
+    uint32_t part;
+    uint64_t lowest, highest, step;
+};
+
+struct key_extent key_extent(const struct key_type *type, const GArray *keys);
+/* Their range, and then their mean gap. */
+double key_span_of_doubles(const GArray *keys);
+
 /* How many different keys there are; UINT64_MAX for that many or more. */
 uint64_t key_type_values(const struct key_type *type);
 
