@@ -45,15 +45,31 @@ static void announce(const struct row *row, enum gate gate)
                     baseline->variant);
 }
 
-/* A candidate that never ran beside a timed baseline must not pass a gate as merely unclear. */
-static bool any_uncompared(const GArray *rows)
+/* Why the gate could not have failed on the row, or NULL. A wide interval is no such reason. */
+static char *blind_spot(const struct row *row)
 {
-    for (guint i = 0; i < rows->len; i++) {
-        const struct result *result = row_at(rows, i)->result;
-        if (result->verdict == VERDICT_INCONCLUSIVE && !result_has(result, FIGURE_RATIO))
-            return true;
-    }
-    return false;
+    const struct result *result = row->result, *baseline = trial_baseline(row->trial);
+    if (row->experiment->idle_flags->len > 0)
+        return text_new("--%s has no effect here; choose a workload and variants that it reaches",
+                        (const char *)row->experiment->idle_flags->pdata[0]);
+    if (standing_of(row->trial, result) != STANDING_INCONCLUSIVE ||
+        result_has(result, FIGURE_RATIO_LOW))
+        return NULL;
+    if (baseline->status != STATUS_OK)
+        return text_new("the baseline, %s, has no time (%s)", baseline->variant,
+                        baseline->texts[TEXT_PROBLEM]);
+    return text_new("%s had too few rounds for any verdict; raise --max-time or --rounds",
+                    result->variant);
+}
+
+static char *nothing_to_judge(const struct run *run, const GArray *rows)
+{
+    char *reason = NULL;
+    for (guint i = 0; !reason && i < rows->len; i++)
+        reason = blind_spot(row_at(rows, i));
+    if (!reason && tally_of(run).judged == 0 && run->shards == 0)
+        reason = g_strdup("time a baseline and at least one candidate");
+    return reason;
 }
 
 static enum exit_code judge(const struct run *run, enum gate gate)
@@ -68,8 +84,9 @@ static enum exit_code judge(const struct run *run, enum gate gate)
         return EXIT_OK;
     if (tally.counts[STANDING_SLOWER] > 0)
         return EXIT_REGRESSION;
-    if ((tally.judged == 0 && run->shards == 0) || any_uncompared(rows)) {
-        console_say("--fail-on has nothing to judge; time a baseline and at least one candidate");
+    g_autofree char *reason = nothing_to_judge(run, rows);
+    if (reason) {
+        console_say("--fail-on has nothing to judge: %s", reason);
         return EXIT_ERROR;
     }
     const bool doubted = gate == GATE_INCONCLUSIVE && tally.counts[STANDING_INCONCLUSIVE] > 0;

@@ -71,9 +71,14 @@ const struct field series_fields[SERIES_COUNT] = {
 };
 
 const struct field text_fields[TEXT_COUNT] = {
-    [TEXT_DIGEST] = {NULL, "digest", false},      [TEXT_PROBLEM] = {NULL, "problem", false},
-    [TEXT_C] = {"listing", "c", false},           [TEXT_ASSEMBLY] = {"listing", "asm", false},
-    [TEXT_PICK_PLACE] = {"pick", "place", false}, [TEXT_PICK_EXPORT] = {"pick", "export", false},
+    [TEXT_DIGEST] = {NULL, "digest", false},
+    [TEXT_PROBLEM] = {NULL, "problem", false},
+    [TEXT_C] = {"listing", "c", false},
+    [TEXT_ASSEMBLY] = {"listing", "asm", false},
+    [TEXT_PICK_PLACE] = {"pick", "place", false},
+    [TEXT_PICK_EXPORT] = {"pick", "export", false},
+    [TEXT_FINGERPRINT] = {"code", "fingerprint", false},
+    [TEXT_IDLE_AXES] = {NULL, "no_effect", false},
 };
 
 char *text_from(const char *format, va_list arguments)
@@ -122,6 +127,11 @@ static void pair_free(void *data)
     g_free(pair);
 }
 
+GPtrArray *pairs_new(void)
+{
+    return g_ptr_array_new_with_free_func(pair_free);
+}
+
 void pairs_add(GPtrArray *pairs, const char *name, const char *value)
 {
     struct pair *pair = g_new(struct pair, 1);
@@ -155,7 +165,7 @@ struct result *trial_add_result(struct trial *trial, const char *variant)
 {
     struct result *result = g_new0(struct result, 1);
     result->variant = text_new("%s", variant);
-    result->axes = g_ptr_array_new_with_free_func(pair_free);
+    result->axes = pairs_new();
     result->notes = texts_new();
     for (size_t i = 0; i < FIGURE_COUNT; i++)
         result->figures[i] = NAN;
@@ -230,6 +240,7 @@ static void trial_free(void *data)
     g_free(trial->title);
     g_free(trial->unit);
     g_free(trial->where);
+    g_free(trial->fingerprint);
     g_ptr_array_unref(trial->picture);
     g_ptr_array_unref(trial->results);
     g_free(trial);
@@ -251,6 +262,7 @@ static void experiment_free(void *data)
     g_free(experiment->question);
     g_ptr_array_unref(experiment->findings);
     g_ptr_array_unref(experiment->notes);
+    g_ptr_array_unref(experiment->idle_flags);
     g_ptr_array_unref(experiment->trials);
     g_free(experiment);
 }
@@ -260,6 +272,7 @@ struct experiment *run_add_experiment(struct run *run)
     struct experiment *experiment = g_new0(struct experiment, 1);
     experiment->findings = g_ptr_array_new_with_free_func((GDestroyNotify)finding_free);
     experiment->notes = texts_new();
+    experiment->idle_flags = texts_new();
     experiment->trials = g_ptr_array_new_with_free_func(trial_free);
     g_ptr_array_add(run->experiments, experiment);
     return experiment;
@@ -269,7 +282,7 @@ struct run *run_new(void)
 {
     struct run *run = g_new0(struct run, 1);
     run->command = texts_new();
-    run->machine = g_ptr_array_new_with_free_func(pair_free);
+    run->machine = pairs_new();
     run->warnings = texts_new();
     run->experiments = g_ptr_array_new_with_free_func(experiment_free);
     return run;

@@ -102,6 +102,8 @@ enum text {
     TEXT_ASSEMBLY,
     TEXT_PICK_PLACE,  /* "winner", "tie" and so on */
     TEXT_PICK_EXPORT, /* the command line that exports the variant */
+    TEXT_FINGERPRINT, /* of the timed build's machine code and constants */
+    TEXT_IDLE_AXES,   /* "table,load": all that differ from the baseline, if none has an effect */
     TEXT_COUNT,
 };
 
@@ -133,7 +135,8 @@ struct result {
 struct trial {
     char *name; /* unique in its experiment: the workload's, with what sets it apart */
     char *workload, *title, *unit;
-    char *where; /* completes "3x faster ..." */
+    char *where;       /* completes "3x faster ..." */
+    char *fingerprint; /* of the inputs; NULL in an older run */
     bool is_kernel;
     uint64_t work;      /* units in one run */
     uint64_t entries;   /* of a kernel's table, or 0 */
@@ -145,6 +148,7 @@ struct experiment {
     char *study, *question; /* NULL outside a study */
     GPtrArray *findings;    /* struct finding */
     GPtrArray *notes;       /* sentences about how it was run, such as variants left out */
+    GPtrArray *idle_flags;  /* names of those whose values were compared, but have no effect */
     GPtrArray *trials;
 };
 
@@ -181,6 +185,12 @@ void result_stop(struct result *result, enum status status, const char *format, 
 #define EXPLANATION_PREFIX "Why: "
 GPtrArray *result_all_notes(const struct result *result);
 
+/* Whether a candidate differs from its baseline only in what its workload never runs. */
+static inline bool result_is_unreached(const struct result *result)
+{
+    return result->texts[TEXT_IDLE_AXES] != NULL;
+}
+
 bool result_has(const struct result *result, enum figure figure);
 void series_add(struct result *result, enum series series, double value);
 const double *series_data(const struct result *result, enum series series);
@@ -190,6 +200,7 @@ char *text_from(const char *format, va_list arguments) G_GNUC_PRINTF(1, 0);
 char *text_new(const char *format, ...) G_GNUC_PRINTF(1, 2);
 void sentences_add(GPtrArray *sentences, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void sentences_add_once(GPtrArray *sentences, const char *format, ...) G_GNUC_PRINTF(2, 3);
+GPtrArray *pairs_new(void);
 void pairs_add(GPtrArray *pairs, const char *name, const char *value);
 /* NULL if there is no such name. */
 const char *pairs_value(const GPtrArray *pairs, const char *name);

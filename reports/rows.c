@@ -34,6 +34,12 @@ struct trial *trial_named(const struct experiment *experiment, const char *name)
     return NULL;
 }
 
+const struct trial *trial_twin(const struct run *run, const struct row *row)
+{
+    const struct experiment *experiment = experiment_named(run, row->experiment->study);
+    return experiment ? trial_named(experiment, row->trial->name) : NULL;
+}
+
 static bool all_have(const struct trial *trial, const struct pair *axis)
 {
     for (guint i = 1; i < trial->results->len; i++) {

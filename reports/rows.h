@@ -19,6 +19,8 @@ char *row_place(const struct row *row);
 /* NULL if there is none. `study` is NULL for the experiment of a plain command. */
 struct experiment *experiment_named(const struct run *run, const char *study);
 struct trial *trial_named(const struct experiment *experiment, const char *name);
+/* The trial of another run that has the same place as the row's, or NULL. */
+const struct trial *trial_twin(const struct run *run, const struct row *row);
 
 /*
  * " hash=mod table=linear": the axes on which all agree, since names show only the others.

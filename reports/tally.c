@@ -19,7 +19,9 @@ enum standing standing_of(const struct trial *trial, const struct result *result
     if (result->status == STATUS_FAILED)
         return STANDING_FAILED;
     if (result->status == STATUS_PATHOLOGICAL && result != trial_baseline(trial))
-        return STANDING_SLOWER;
+        return trial_baseline(trial)->status == STATUS_OK ? STANDING_SLOWER : STANDING_INCONCLUSIVE;
+    if (result_is_unreached(result))
+        return STANDING_UNJUDGED;
     return by_verdict[result->verdict];
 }
 

@@ -6,11 +6,11 @@
 /* A result's status and verdict as one. The worst come first. */
 enum standing {
     STANDING_FAILED,
-    STANDING_SLOWER, /* or stopped as pathological */
+    STANDING_SLOWER, /* or stopped as pathological, where the baseline was not */
     STANDING_INCONCLUSIVE,
     STANDING_FASTER,
     STANDING_SAME,
-    STANDING_UNJUDGED, /* a baseline, or a run that compares nothing */
+    STANDING_UNJUDGED, /* a baseline or its very code, or a run that compares nothing */
     STANDING_COUNT,
 };
 extern const char *const standing_names[STANDING_COUNT];

@@ -106,7 +106,7 @@ START_TEST(the_gate_decides_after_writing)
 START_TEST(the_gate_fails_when_a_candidate_was_never_compared)
 {
     expect(run_lab("micro", "--kernel=table", "--spec=jit", "--hash=null,fib", "--gens=60",
-                   "--ops=5000", "--max-probes=100000", "--rounds=1", "--fail-on=slower"),
+                   "--ops=5000", "--max-probes=100000", "--rounds=6", "--fail-on=slower"),
            1, "nothing to judge");
 }
 

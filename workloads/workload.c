@@ -27,6 +27,7 @@ struct job *job_new(const struct workload *workload, const struct inputs *inputs
     if (!job)
         return NULL;
     job->workload = workload;
+    job->fingerprint = inputs_fingerprint(inputs, workload->needs);
     g_ref_count_init(&job->shares);
     job->file = job_file_new(workload, inputs);
     job->texts = inputs->keys && inputs->keys->texts ? text_store_ref(inputs->keys->texts) : NULL;

@@ -29,6 +29,7 @@ struct job {
     const struct workload *workload;
     grefcount shares;
     char *title;           /* the inputs, in words */
+    uint64_t fingerprint;  /* of their contents */
     uint64_t work;         /* in the workload's unit */
     uint64_t entries;      /* that its table starts with, if that is the job's choice */
     uint64_t most_entries; /* that it holds at any time, if more */
@@ -80,6 +81,9 @@ extern const struct workload hash_workload, latency_workload, table_workload, pi
     life_workload, replay_workload;
 
 const struct workload *workload_named(const char *name);
+
+/* Of what was read or drawn; the numbers among the inputs are in a job's title. */
+uint64_t inputs_fingerprint(const struct inputs *inputs, uint32_t needs);
 
 struct job *job_new(const struct workload *workload, const struct inputs *inputs, GError **error);
 struct job *job_share(struct job *job);

@@ -41,3 +41,12 @@ const struct hash *user_hash_named(const char *name, GError **error)
     g_autofree char *identity = g_strconcat("hash ", name, NULL);
     return hash.file ? intern_object(identity, &hash, sizeof hash) : NULL;
 }
+
+const struct hash *user_hash_from(const struct hash *hash, const char *file, const char *name)
+{
+    struct hash moved = *hash;
+    moved.file = file;
+    moved.name = name;
+    g_autofree char *identity = g_strconcat("hash ", name, NULL);
+    return intern_object(identity, &moved, sizeof moved);
+}

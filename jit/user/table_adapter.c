@@ -141,3 +141,12 @@ const char *user_table_file(const struct table *table)
 {
     return table->define == define ? ((const struct user_table *)table)->file : NULL;
 }
+
+const struct table *user_table_from(const struct table *table, const char *file, const char *name)
+{
+    struct user_table moved = *(const struct user_table *)table;
+    moved.file = file;
+    moved.table.name = name;
+    g_autofree char *identity = g_strconcat("table ", name, NULL);
+    return intern_object(identity, &moved, sizeof moved);
+}

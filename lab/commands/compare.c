@@ -52,7 +52,7 @@ const struct command compare_command = {
     .groups = (const struct flag_group *const[]){&flags, &axis_flags, &key_flags, &kernel_flags,
                                                  &pattern_flags, &trace_flags, &method_flags,
                                                  &memory_flags, &seed_flags, &output_flags,
-                                                 &shard_flags, NULL},
+                                                 &shard_flags, &base_flags, NULL},
     .generates_code = true,
     .run = run,
 };

@@ -47,9 +47,14 @@ static bool judge(struct session *session, const struct diff *diff, const struct
         return lab_fail(error, "a variant failed in the new run; 'lab report' says how");
     if (gate == FAIL_ON_CHANGED ? diff->changes->len > 0 : diff->counts[CHANGE_SLOWER] > 0)
         session->exit_code = EXIT_REGRESSION;
-    else if (diff->compared == 0)
+    else if (diff->compared == diff->stopped)
+        return lab_fail(error, "--fail-on has nothing to judge: no variant ran in both runs on the "
+                               "same inputs; make both with the same flags and files");
+    else if (diff->unjudged->len > 0)
         return lab_fail(error,
-                        "--fail-on has nothing to judge; make both runs with the same flags");
+                        "the code changed (%s), and --fail-on has nothing to judge it by; make "
+                        "both runs with --instructions, or beside a variant that does not change",
+                        (const char *)diff->unjudged->pdata[0]);
     return true;
 }
 
@@ -68,7 +73,9 @@ static bool run(struct session *session, GError **error)
     g_autoptr(Run) new = old ? saved_run_load(arguments->operands[1], error) : NULL;
     if (!new)
         return false;
-    g_autoptr(Diff) diff = diff_new(old, new, percent / 100);
+    g_autoptr(GPtrArray) defaults = pairs_new();
+    axes_describe_defaults(defaults);
+    g_autoptr(Diff) diff = diff_new(old, new, percent / 100, defaults);
     g_autoptr(GString) text = g_string_new(NULL);
     diff_formats[format].write(text, diff, (struct style){console_has_colour()});
     return console_write(text, error) && judge(session, diff, new, gate, error);

@@ -42,7 +42,9 @@ static size_t default_workload(const struct request *request)
     size_t chosen = 0;
     for (size_t i = 0; workloads[i]; i++) {
         for (const struct axis *axis = axes; axis < axes + axis_count; axis++)
-            if (axis->smallest == workloads[i] && matrix_count(&request->matrix, axis) > 0)
+            if (matrix_count(&request->matrix, axis) > 0 &&
+                reach_includes(axis->reach, workloads[i]) &&
+                !reach_includes(axis->reach, workloads[chosen]))
                 chosen = i;
         if ((workloads[i]->needs & NEEDS_PATTERN && has_pattern) ||
             (workloads[i]->needs & NEEDS_TRACE && sources->trace_file))

@@ -51,7 +51,7 @@ const struct command life_command = {
             "lab life --pattern=gosper-gun --gens=300 --spec=jit --once --save=gun.rle", NULL},
     .groups = (const struct flag_group *const[]){&pattern_flags, &flags, &axis_flags, &method_flags,
                                                  &memory_flags, &seed_flags, &output_flags,
-                                                 &shard_flags, NULL},
+                                                 &shard_flags, &base_flags, NULL},
     .generates_code = true,
     .run = run,
 };

@@ -1,3 +1,4 @@
+#include "jit/user/user.h"
 #include "lab/command.h"
 
 static struct choice kernel_at(size_t index)
@@ -10,13 +11,37 @@ static struct choice kernel_at(size_t index)
 
 static const struct flag_group flags = {
     "Workload",
-    .flags = (const struct flag[]){{"kernel", "LIST", "what to time", kernel_at}, {0}},
+    .flags =
+        (const struct flag[]){
+            {"kernel", "LIST",
+             "what to time (default: hash, or the first that the compared flags reach)", kernel_at},
+            {0}},
 };
+
+static bool is_compared(const struct axis *axis, const struct request *request)
+{
+    const struct matrix *matrix = &request->matrix;
+    return matrix_varies(matrix, axis) ||
+           (request->base && axis == AXIS(table) && matrix_count(matrix, axis) > 0 &&
+            user_table_file(matrix_value(matrix, axis, 0).as.row));
+}
+
+/* Each kernel in the registry runs all the code that those before it do. */
+static const struct workload *default_kernel(const struct request *request)
+{
+    const struct workload *chosen = workloads[0];
+    for (const struct workload *const *kernel = workloads; *kernel; kernel++)
+        for (const struct axis *axis = axes; axis < axes + axis_count; axis++)
+            if ((*kernel)->is_kernel && is_compared(axis, request) &&
+                reach_includes(axis->reach, *kernel) && !reach_includes(axis->reach, chosen))
+                chosen = *kernel;
+    return chosen;
+}
 
 static bool run(struct session *session, GError **error)
 {
-    g_autofree const struct workload **chosen =
-        session_workloads(session, "kernel", "hash", kernel_at, error);
+    g_autofree const struct workload **chosen = session_workloads(
+        session, "kernel", default_kernel(&session->options.request)->name, kernel_at, error);
     return chosen && session_compare(session, SPEC_BOTH, chosen, error);
 }
 
@@ -31,7 +56,8 @@ const struct command micro_command = {
                                       "lab micro --kernel=table --spec=jit --load=0.5,0.875", NULL},
     .groups = (const struct flag_group *const[]){&flags, &axis_flags, &key_flags, &kernel_flags,
                                                  &pattern_flags, &method_flags, &memory_flags,
-                                                 &seed_flags, &output_flags, &shard_flags, NULL},
+                                                 &seed_flags, &output_flags, &shard_flags,
+                                                 &base_flags, NULL},
     .generates_code = true,
     .run = run,
 };

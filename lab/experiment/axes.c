@@ -8,7 +8,6 @@
 #include "jit/user/user.h"
 #include "lab/error.h"
 #include "life/engines/engine.h"
-#include "reports/results.h"
 
 static const uint64_t MAX_RESERVE = UINT64_C(1) << 32;
 static const double MIN_LOAD = 0.05, MAX_LOAD = 0.98;
@@ -100,7 +99,7 @@ static char *print_table(const struct variant *variant)
 
 static char *print_engine(const struct variant *variant)
 {
-    return g_strdup(variant->engine->name);
+    return variant->engine ? g_strdup(variant->engine->name) : NULL;
 }
 
 static char *print_load(const struct variant *variant)
@@ -134,9 +133,14 @@ static char *print_spec(const struct variant *variant)
 }
 
 /* A user's table chooses its own slots and load. */
-static bool has_built_in_table(const struct variant *variant)
+static enum reach reach_of_slots(const struct variant *variant)
 {
-    return !user_table_file(variant->table);
+    return user_table_file(variant->table) ? REACH_ABSENT : REACH_TABLE;
+}
+
+static enum reach reach_of_remainder(const struct variant *variant)
+{
+    return hash_takes_remainder(variant->hash) ? REACH_HASH : REACH_NOTHING;
 }
 
 #define FIELD(field) \
@@ -153,8 +157,7 @@ const struct axis axes[] = {
     {{"value-size", "LIST", "bytes of a value, from 0 for a set to 256 (default 8)", NULL},
      FIELD(value_size),
      parse_value_size,
-     .smallest = &table_workload,
-     .never_in = &life_workload},
+     .reach = REACH_VALUES},
     {{"hash", "LIST",
       "the hash function (for text keys, xxh3 by default), or your own as FILE.c:FUNCTION",
       hash_at},
@@ -164,40 +167,39 @@ const struct axis axes[] = {
      .names_itself = true},
     {{"modulus", "LIST", "of mod and mod-signed (default 946840871)", NULL},
      FIELD(modulus),
-     parse_modulus},
+     parse_modulus,
+     .reach_in = reach_of_remainder},
     {{"table", "LIST", "the table, or your own as FILE.c", table_at},
      FIELD(table),
      parse_table,
      print_table,
      .names_itself = true,
-     .smallest = &table_workload},
+     .reach = REACH_TABLE},
     {{"index", "LIST", "how a hash becomes a slot", index_at},
      FIELD(index),
-     .smallest = &table_workload,
-     .reaches = has_built_in_table},
+     .reach = REACH_TABLE,
+     .reach_in = reach_of_slots},
     {{"load", "LIST", "the highest load factor, 0.05 to 0.98 (default: the table's own)", NULL},
      FIELD(load),
      parse_load,
      print_load,
      .all = "0.25,0.5,0.75,0.875",
-     .smallest = &table_workload,
-     .reaches = has_built_in_table},
+     .reach = REACH_TABLE,
+     .reach_in = reach_of_slots},
     {{"reserve", "LIST", "entries to make room for up front (default 0)", NULL},
      FIELD(reserve),
      parse_reserve,
-     .smallest = &table_workload},
+     .reach = REACH_TABLE},
     {{"engine", "LIST", "the Life engine", engine_at},
      FIELD(engine),
      parse_engine,
      print_engine,
      .names_itself = true,
-     .smallest = &life_workload,
-     .only_in = &life_workload},
+     .reach = REACH_LIFE},
     {{"stages", "LIST", "of the pipeline kernel", stages_at},
      FIELD(stages),
      .names_itself = true,
-     .smallest = &pipeline_workload,
-     .only_in = &pipeline_workload},
+     .reach = REACH_PIPELINE},
     {{"isa", "LIST", "the instruction set (default: the best that this processor has)", isa_at},
      FIELD(isa)},
     {{"spec", "LIST", "presets of the flags below (default: both; jit if one of them is given)",
@@ -211,19 +213,20 @@ const struct axis axes[] = {
     {{"eq-call", "LIST", "how the table reaches equality", call_at},
      FIELD(eq_call),
      .follows_spec = true,
-     .smallest = &table_workload},
+     .reach = REACH_TABLE},
     {{"ops-call", "LIST", "how the workload reaches the table", call_at},
      FIELD(ops_call),
      .follows_spec = true,
-     .smallest = &table_workload},
+     .reach = REACH_TABLE},
     {{"eq", "LIST", "how two keys are compared", equality_at},
      FIELD(eq),
      .follows_spec = true,
-     .smallest = &table_workload},
+     .reach = REACH_TABLE},
     {{"rem", "LIST", "how mod and mod-signed take a remainder", rem_at},
      FIELD(rem),
      .follows_spec = true,
-     .names_itself = true},
+     .names_itself = true,
+     .reach_in = reach_of_remainder},
 };
 const size_t axis_count = G_N_ELEMENTS(axes);
 _Static_assert(G_N_ELEMENTS(axes) <= MAX_AXES, "a matrix has room for every axis");
@@ -289,16 +292,6 @@ const char *axis_text(const struct axis *axis, const struct variant *variant)
     return axis_get(axis, variant).text;
 }
 
-bool axis_reaches(const struct axis *axis, const struct variant *variant)
-{
-    return !axis->reaches || axis->reaches(variant);
-}
-
-bool axis_belongs_in(const struct axis *axis, const struct workload *workload)
-{
-    return axis->only_in ? axis->only_in == workload : axis->never_in != workload;
-}
-
 void axis_append_name(const struct axis *axis, const char *text, GString *name)
 {
     if (name->len > 0)
@@ -306,13 +299,4 @@ void axis_append_name(const struct axis *axis, const char *text, GString *name)
     if (!axis->names_itself)
         g_string_append_printf(name, "%s=", axis->flag.name);
     g_string_append(name, text);
-}
-
-void axes_describe(const struct variant *variant, const struct workload *workload, GPtrArray *pairs)
-{
-    for (const struct axis *axis = axes; axis < axes + axis_count; axis++) {
-        const char *text = axis_text(axis, variant);
-        if (text && axis_belongs_in(axis, workload) && axis_reaches(axis, variant))
-            pairs_add(pairs, axis->flag.name, text);
-    }
 }

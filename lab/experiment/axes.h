@@ -15,6 +15,17 @@ struct axis_value {
     } as;
 };
 
+/* The code that an axis shapes. It has an effect in the workloads that run that code. */
+enum reach {
+    REACH_HASH, /* which every workload runs */
+    REACH_TABLE,
+    REACH_VALUES, /* of any table but Life's, whose engine chooses them */
+    REACH_PIPELINE,
+    REACH_LIFE,
+    REACH_NOTHING,
+    REACH_ABSENT, /* the variant has no such setting, so it runs once and does not name it */
+};
+
 struct axis {
     struct flag flag;
     size_t offset, size; /* of its field in struct variant */
@@ -30,9 +41,8 @@ struct axis {
     bool follows_spec; /* --spec presets it */
     bool names_itself; /* "swiss" says which axis it belongs to; "0.5" and "direct" do not */
 
-    const struct workload *smallest;                /* workload that it reaches; NULL for any */
-    const struct workload *only_in, *never_in;      /* optional */
-    bool (*reaches)(const struct variant *variant); /* NULL if it reaches every variant */
+    enum reach reach;
+    enum reach (*reach_in)(const struct variant *variant); /* optional: where variants differ */
 };
 
 /* In the order of a product, where the last varies fastest, and of a variant's name. */
@@ -53,11 +63,20 @@ void axis_set(const struct axis *axis, struct variant *variant, struct axis_valu
 struct axis_value axis_get(const struct axis *axis, const struct variant *variant);
 /* Interned. NULL for a variant that matches no preset of --spec. */
 const char *axis_text(const struct axis *axis, const struct variant *variant);
-bool axis_reaches(const struct axis *axis, const struct variant *variant);
+enum reach axis_reach(const struct axis *axis, const struct variant *variant);
+bool reach_includes(enum reach reach, const struct workload *workload);
+/* False for a workload's own setting in any other, where it is not even described. */
 bool axis_belongs_in(const struct axis *axis, const struct workload *workload);
+/* Whether the variants differ on the axis. A preset is no difference beside those that it sets. */
+bool axis_differs(const struct axis *axis, const struct variant *a, const struct variant *b);
+/* Whether any axis on which the variants differ has an effect in the workload. */
+bool axes_difference_reaches(const struct variant *a, const struct variant *b,
+                             const struct workload *workload);
 /* Adds the value to a variant's name. */
 void axis_append_name(const struct axis *axis, const char *text, GString *name);
 
 /* Adds each axis that belongs in the workload, with its value, to a list of pairs. */
 void axes_describe(const struct variant *variant, const struct workload *workload,
                    GPtrArray *pairs);
+/* Adds each axis with the value that it has unless it is given. */
+void axes_describe_defaults(GPtrArray *pairs);

@@ -51,6 +51,14 @@ guint matrix_count(const struct matrix *matrix, const struct axis *axis)
     return values ? values->len : 0;
 }
 
+bool matrix_varies(const struct matrix *matrix, const struct axis *axis)
+{
+    for (guint i = 1; i < matrix_count(matrix, axis); i++)
+        if (matrix_value(matrix, axis, i).as.number != matrix_value(matrix, axis, 0).as.number)
+            return true;
+    return false;
+}
+
 struct axis_value matrix_value(const struct matrix *matrix, const struct axis *axis, guint index)
 {
     return g_array_index(matrix->lists[axis - axes].values, struct axis_value, index);
@@ -69,28 +77,37 @@ struct product {
 struct combination {
     struct variant variant;
     const struct axis_value *named[MAX_AXES]; /* NULL for a default and under `all` */
-    bool is_repeat; /* it differs from an earlier one only where no axis reaches it */
+    const struct axis *repeats; /* it differs from an earlier one only on this, to no effect */
 };
 
 static struct combination combination_at(const struct product *product, uint64_t position)
 {
     struct combination combination = {.variant = variant_default()};
     combination.variant.engine = engines[0];
-    g_autoptr(GString) name = g_string_new(NULL);
     uint64_t stride = (uint64_t)product->size;
-    for (const struct axis *axis = axes; axis < axes + axis_count; axis++) {
-        const struct axis_list *list = &product->matrix->lists[axis - axes];
+    guint indexes[MAX_AXES];
+    for (size_t i = 0; i < axis_count; i++) {
+        const struct axis_list *list = &product->matrix->lists[i];
         if (!list->values)
             continue;
         stride /= list->values->len;
-        const uint64_t index = position / stride % list->values->len;
-        const struct axis_value *value = &g_array_index(list->values, struct axis_value, index);
-        combination.named[axis - axes] = list->is_all ? NULL : value;
-        axis_set(axis, &combination.variant, *value);
-        if (!axis_reaches(axis, &combination.variant))
-            combination.is_repeat |= index > 0;
-        else if (list->values->len > 1 || product->size == 1)
-            axis_append_name(axis, value->text, name);
+        indexes[i] = (guint)(position / stride % list->values->len);
+        const struct axis_value *value =
+            &g_array_index(list->values, struct axis_value, indexes[i]);
+        combination.named[i] = list->is_all ? NULL : value;
+        axis_set(&axes[i], &combination.variant, *value);
+    }
+    g_autoptr(GString) name = g_string_new(NULL);
+    for (size_t i = 0; i < axis_count; i++) {
+        const struct axis_list *list = &product->matrix->lists[i];
+        const enum reach reach = axis_reach(&axes[i], &combination.variant);
+        if (!list->values)
+            continue;
+        if (indexes[i] > 0 && (reach == REACH_ABSENT || (reach == REACH_NOTHING && list->is_all)))
+            combination.repeats = &axes[i];
+        if (reach != REACH_ABSENT && (list->values->len > 1 || product->size == 1))
+            axis_append_name(&axes[i], matrix_value(product->matrix, &axes[i], indexes[i]).text,
+                             name);
     }
     combination.variant.name =
         name->len ? g_intern_string(name->str) : combination.variant.table->name;
@@ -99,10 +116,6 @@ static struct combination combination_at(const struct product *product, uint64_t
 
 static bool is_wanted(const struct matrix *matrix, const struct variant *variant, GError **error)
 {
-    if (matrix->lists[AXIS(rem) - axes].is_all && variant->rem != REM_RECIPROCAL &&
-        !hash_takes_remainder(variant->hash))
-        return usage_fail(error, "%s takes no remainder, so one --rem stands for all",
-                          variant->hash->name);
     if (matrix->lists[AXIS(hash) - axes].is_all && !hash_takes(variant->hash, variant->key_type))
         return usage_fail(error, "the hashes that take only integers, since the keys are text");
     return (variant->engine == engines[0] || engine_check(variant, error)) &&
@@ -138,10 +151,9 @@ static bool expand(const struct product *product, GArray *variants, GPtrArray *n
     for (uint64_t position = 0; position < (uint64_t)product->size; position++) {
         struct combination combination = combination_at(product, position);
         g_autoptr(GError) reason = NULL;
-        if (combination.is_repeat) {
-            sentences_add_once(
-                notes,
-                "Left out: repeats of your own table, which --index and --load do not reach.");
+        if (combination.repeats) {
+            sentences_add_once(notes, "Left out: repeats of variants on which --%s has no effect.",
+                               combination.repeats->flag.name);
         } else if (is_wanted(product->matrix, &combination.variant, &reason)) {
             combination.variant.name = unique_name(product->uses, combination.variant.name);
             g_array_append_vals(variants, &combination.variant, 1);

@@ -27,6 +27,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Matrix, matrix_clear)
 
 /* 0 where the default stands. */
 guint matrix_count(const struct matrix *matrix, const struct axis *axis);
+/* Whether the axis has values that differ. */
+bool matrix_varies(const struct matrix *matrix, const struct axis *axis);
 struct axis_value matrix_value(const struct matrix *matrix, const struct axis *axis, guint index);
 
 /* What --spec is where it has no list. An axis that it presets leaves only jit, in either case. */

@@ -4,6 +4,7 @@
 
 #include "lab/error.h"
 #include "life/engines/engine.h"
+#include "reports/statistics.h"
 #include "workloads/quality.h"
 
 struct plan *plan_new(void)
@@ -11,6 +12,7 @@ struct plan *plan_new(void)
     struct plan *plan = g_new0(struct plan, 1);
     plan->comparisons = g_ptr_array_new_with_free_func((GDestroyNotify)comparison_free);
     plan->notes = g_ptr_array_new_with_free_func(g_free);
+    plan->idle_flags = g_ptr_array_new();
     return plan;
 }
 
@@ -18,6 +20,7 @@ void plan_free(struct plan *plan)
 {
     g_ptr_array_unref(plan->comparisons);
     g_ptr_array_unref(plan->notes);
+    g_ptr_array_unref(plan->idle_flags);
     g_free(plan);
 }
 
@@ -91,18 +94,47 @@ static bool check_key_types(const GArray *variants, const struct sources *source
     return true;
 }
 
+static bool has_effect(const struct axis *axis, const GArray *variants,
+                       const struct workload *const *chosen)
+{
+    for (const struct workload *const *workload = chosen; *workload; workload++)
+        for (guint i = 0; i < variants->len; i++)
+            if (reach_includes(axis_reach(axis, variant_at(variants, i)), *workload))
+                return true;
+    return false;
+}
+
+static void note_idle_flags(struct plan *plan, const struct matrix *matrix, const GArray *variants,
+                            const struct workload *const *chosen)
+{
+    for (const struct axis *axis = axes; axis < axes + axis_count; axis++) {
+        bool is_compared = false;
+        for (guint i = 1; i < variants->len; i++)
+            is_compared |= axis_differs(axis, variant_at(variants, 0), variant_at(variants, i));
+        if (matrix_count(matrix, axis) == 0 || has_effect(axis, variants, chosen))
+            continue;
+        sentences_add(plan->notes, "--%s has no effect here: it changes no code that runs %s.",
+                      axis->flag.name, chosen[1] ? "in these workloads" : chosen[0]->where);
+        if (is_compared)
+            g_ptr_array_add(plan->idle_flags, (void *)axis->flag.name);
+    }
+}
+
 struct plan *plan_from_request(const struct request *request, enum default_spec spec,
                                const struct workload *const *chosen, struct workspace *workspace,
                                GError **error)
 {
     g_autoptr(Plan) plan = plan_new();
-    g_autoptr(GArray) variants =
-        matrix_variants(&request->matrix, spec, MAX_VARIANTS, plan->notes, error);
+    g_autoptr(GArray) variants = matrix_variants(
+        &request->matrix, request->base ? SPEC_JIT_ALONE : spec, MAX_VARIANTS, plan->notes, error);
     uint32_t needs = 0;
     for (const struct workload *const *workload = chosen; *workload; workload++)
         needs |= (*workload)->needs;
-    if (!variants || !check_key_types(variants, &request->sources, needs, error))
+    if (!variants || !check_key_types(variants, &request->sources, needs, error) ||
+        (request->base && !base_add(variants, request->base, workspace->scratch, error)))
         return NULL;
+    note_idle_flags(plan, &request->matrix, variants, chosen);
+    plan->is_gated = request->is_gated;
     struct planner planner = {request, variants, .key_type = variant_at(variants, 0)->key_type};
     bool planned = inputs_load(&planner.inputs, &request->sources, planner.key_type,
                                workspace->seed, needs, error);
@@ -142,13 +174,30 @@ void plan_divide(struct plan *plan, struct shard shard)
     }
 }
 
+bool gate_check_rounds(const struct method *method, GError **error)
+{
+    uint64_t least = 1;
+    while (!interval_exists(least, FALSE_CALL_RATE / method->comparisons))
+        least++;
+    return method->rounds == 0 || method->rounds >= least ||
+           usage_fail(error,
+                      "--rounds=%" PRIu64 " can never give a verdict, so --fail-on could not fail; "
+                      "give at least %" PRIu64 ", or leave --rounds out",
+                      method->rounds, least);
+}
+
 struct experiment *plan_measure(const struct plan *plan, struct run *run, GError **error)
 {
+    EACH (const struct comparison, comparison, plan->comparisons)
+        if (plan->is_gated && !gate_check_rounds(&comparison->method, error))
+            return NULL;
     struct experiment *experiment = run_add_experiment(run);
     experiment->study = g_strdup(plan->study);
     experiment->question = g_strdup(plan->question);
     EACH (const char, note, plan->notes)
         sentences_add(experiment->notes, "%s", note);
+    EACH (const char, flag, plan->idle_flags)
+        sentences_add(experiment->idle_flags, "%s", flag);
     const int64_t started = g_get_monotonic_time();
     const guint count = plan->comparisons->len;
     for (guint i = 0; i < count; i++) {
@@ -160,6 +209,7 @@ struct experiment *plan_measure(const struct plan *plan, struct run *run, GError
             comparison->method.max_time = MAX(left / (count - i), plan->max_time / count);
         if (!comparison->measure(comparison, experiment, error))
             return NULL;
+        fingerprints_record(comparison);
     }
     return experiment;
 }

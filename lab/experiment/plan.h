@@ -17,12 +17,16 @@ struct request {
     GArray *sizes;          /* uint64_t: at least one, and 0 for the default */
     struct method method;
     struct shard shard;
+    const char *base; /* the commit whose version of the user's code is the baseline, or NULL */
+    bool is_gated;    /* the exit code will depend on the verdicts */
 };
 
 struct plan {
     const char *study, *question; /* NULL outside a study */
     GPtrArray *comparisons;
     GPtrArray *notes;
+    GPtrArray *idle_flags; /* as in struct experiment */
+    bool is_gated;
     double max_time; /* in seconds, to be shared among the comparisons; 0 if each has its own */
 };
 
@@ -43,3 +47,13 @@ void plan_divide(struct plan *plan, struct shard shard);
 
 /* Adds the experiment to the run, with a trial for each comparison and no findings yet. */
 struct experiment *plan_measure(const struct plan *plan, struct run *run, GError **error);
+
+/* For a gate: refuses a number of rounds that could never give a verdict. */
+bool gate_check_rounds(const struct method *method, GError **error);
+
+/* Puts the first variant, with the user's code as it stands at the commit, before all others. */
+bool base_add(GArray *variants, const char *ref, const char *scratch, GError **error);
+
+/* Adds to a measured trial what identifies its inputs and its code, and which axes had no effect.
+ */
+void fingerprints_record(const struct comparison *comparison);

@@ -17,6 +17,14 @@ bool report_folder_write(const char *folder, const struct run *run, GError **err
 /* `path` is a file, the folder of an earlier --out, or - for standard input. */
 struct run *saved_run_load(const char *path, GError **error);
 
+/* ---- Commits ---- */
+
+/*
+ * Writes the whole tree of the repository around `folder`, as it stands at `ref`, into a new folder
+ * under `scratch`. Returns the path that `folder` has there. The repository is left as it was.
+ */
+char *git_checkout(const char *folder, const char *ref, const char *scratch, GError **error);
+
 /* ---- Letting an interruption wait until a file has been replaced ---- */
 
 /* Returns the mask for signals_release. */

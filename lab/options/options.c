@@ -20,6 +20,15 @@ const struct flag_group shard_flags = {
         },
 };
 
+const struct flag_group base_flags = {
+    "Two commits",
+    .flags =
+        (const struct flag[]){
+            {"base", "GITREF", "the baseline is your own code as it stands at that commit", NULL},
+            {0},
+        },
+};
+
 static const struct choice gates[] = {
     [GATE_SLOWER] = {"slower", "a candidate is slower than its baseline"},
     [GATE_INCONCLUSIVE] = {"inconclusive", "a candidate is slower, or may be"},
@@ -74,6 +83,7 @@ static bool read_output(struct options *options, const struct arguments *argumen
         return false;
     const char *folder = arguments_text(arguments, "out", NULL);
     options->output = (struct output){formats[format], folder, (enum gate)gate};
+    options->request.is_gated = gate != GATE_NONE;
     if (gate != GATE_NONE && options->request.method.once)
         return usage_fail(error, "--once gives no verdicts; give --once or --fail-on");
     return !folder || report_folder_check(folder, error);
@@ -91,6 +101,7 @@ bool options_read(struct options *options, const struct arguments *arguments,
 {
     struct request *request = &options->request;
     *options = (struct options){.seed = DEFAULT_SEED};
+    request->base = arguments_text(arguments, "base", NULL);
     return arguments_number(arguments, "seed", 0, UINT64_MAX, &options->seed, error) &&
            read_matrix(&request->matrix, arguments, error) &&
            method_options_read(&request->method, arguments, error) &&

@@ -5,7 +5,7 @@
 #include "lab/output.h"
 
 extern const struct flag_group key_flags, kernel_flags, pattern_flags, trace_flags, method_flags,
-    memory_flags, seed_flags, output_flags, shard_flags;
+    memory_flags, seed_flags, output_flags, shard_flags, base_flags;
 
 struct options {
     struct request request;

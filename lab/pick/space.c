@@ -61,7 +61,7 @@ static struct candidate *candidate_new(const struct matrix *searched, const stru
     for (size_t i = 0; i < SEARCHED_AXES; i++) {
         const struct axis *axis = searched_axis(NAMED[i]);
         at[NAMED[i]] = position_of(searched, axis, axis_get(axis, variant));
-        if (axis_reaches(axis, variant))
+        if (axis_reach(axis, variant) != REACH_ABSENT)
             axis_append_name(axis, matrix_value(searched, axis, at[NAMED[i]]).text, name);
     }
     struct candidate *candidate = g_new(struct candidate, 1);

@@ -87,6 +87,7 @@ struct plan *study_plan(const struct study *study, const GPtrArray *company,
     g_autoptr(Plan) plan = plan_new();
     plan->study = study->name;
     plan->question = study->question;
+    plan->is_gated = request->is_gated;
     for (const struct part *part = study->parts; part->name; part++) {
         struct comparison *comparison = comparison_new(
             part->name, method_for(part, request->method, own_time(company)), workspace);

@@ -12,8 +12,9 @@ const char *const change_names[CHANGE_KINDS] = {
     [CHANGE_ADDED] = "added",   [CHANGE_REMOVED] = "removed",
 };
 
-/* The groups of figures that come out the same whenever a run is repeated. */
+/* The groups of figures that come out the same whenever a run is repeated, but for a few. */
 static const char *const COUNTED[] = {"counters", "code", "quality", NULL};
+static const char *const UNSTEADY[] = {"page_faults", "peak_rss", NULL};
 
 static void change_free(void *data)
 {
@@ -59,12 +60,19 @@ static void warn_of_absence(struct diff *diff, const struct result *old, const s
                             enum figure figure)
 {
     const struct field *field = &figure_fields[figure];
-    g_autofree char *warning =
-        g_strdup_printf("only one of the runs has %s.%s for some variants, so it is not compared",
-                        field->group, field->name);
-    if (result_has(old, figure) != result_has(new, figure) &&
-        !g_ptr_array_find_with_equal_func(diff->warnings, warning, g_str_equal, NULL))
-        sentences_add(diff->warnings, "%s", warning);
+    if (result_has(old, figure) != result_has(new, figure))
+        sentences_add_once(
+            diff->warnings,
+            "only one of the runs has %s.%s for some variants, so it is not compared", field->group,
+            field->name);
+}
+
+static bool count_differs(const struct result *old, const struct result *new, enum figure figure)
+{
+    const struct field *field = &figure_fields[figure];
+    return field->is_whole && field->group && g_strv_contains(COUNTED, field->group) &&
+           !g_strv_contains(UNSTEADY, field->name) && result_has(old, figure) &&
+           result_has(new, figure) && old->figures[figure] != new->figures[figure];
 }
 
 static void compare_count(struct diff *diff, const struct row *row, const struct result *old,
@@ -72,8 +80,7 @@ static void compare_count(struct diff *diff, const struct row *row, const struct
 {
     const struct field *field = &figure_fields[figure];
     const double before = old->figures[figure], after = row->result->figures[figure];
-    if (!field->is_whole || !field->group || !g_strv_contains(COUNTED, field->group) ||
-        !isfinite(before) || !isfinite(after) || before == after)
+    if (!count_differs(old, row->result, figure))
         return;
     g_autofree char *measure = g_strjoin(".", field->group, field->name, NULL);
     add_change(diff, row, is_work(figure) ? kind_of(diff, after / before) : CHANGE_OTHER, measure,
@@ -81,27 +88,100 @@ static void compare_count(struct diff *diff, const struct row *row, const struct
         ->factor = after / before;
 }
 
-/* A ratio has moved when the two intervals do not meet, and by more than the threshold. */
-static void compare_ratio(struct diff *diff, const struct row *row, const struct result *old)
+enum code { CODE_UNKNOWN, CODE_SAME, CODE_CHANGED };
+
+/* An older run has only a listing, which leaves out growth and constants, and counts. */
+static enum code code_of(const struct result *old, const struct result *new)
 {
-    const double *before = old->figures, *after = row->result->figures;
-    const double factor = after[FIGURE_RATIO] / before[FIGURE_RATIO];
+    const char *before = old->texts[TEXT_FINGERPRINT], *after = new->texts[TEXT_FINGERPRINT];
+    if (before && after)
+        return g_str_equal(before, after) ? CODE_SAME : CODE_CHANGED;
+    bool same = old->texts[TEXT_ASSEMBLY] &&
+                g_strcmp0(old->texts[TEXT_ASSEMBLY], new->texts[TEXT_ASSEMBLY]) == 0;
+    for (enum figure figure = 0; figure < FIGURE_COUNT; figure++)
+        same &= !count_differs(old, new, figure);
+    return same ? CODE_SAME : CODE_UNKNOWN;
+}
+
+static bool both_have(const struct result *old, const struct result *new, enum figure figure)
+{
+    return result_has(old, figure) && result_has(new, figure);
+}
+
+static bool have_one_baseline(const struct trial *old, const struct trial *new)
+{
+    return g_str_equal(trial_baseline(old)->variant, trial_baseline(new)->variant);
+}
+
+/* A candidate whose code is as it was, so that its ratio tells what became of the baseline. */
+static const struct result *steady_candidate(const struct trial *old, const struct trial *new)
+{
+    for (guint i = 1; i < new->results->len &&have_one_baseline(old, new); i++) {
+        const struct result *result = new->results->pdata[i],
+                            *before = trial_result(old, result->variant);
+        if (before && code_of(before, result) == CODE_SAME &&
+            both_have(before, result, FIGURE_RATIO_LOW))
+            return result;
+    }
+    return NULL;
+}
+
+/* A ratio has moved when the two intervals do not meet, and by more than the threshold. */
+static void compare_ratio(struct diff *diff, const struct row *row, const struct result *old,
+                          const struct result *new)
+{
+    const double *before = old->figures, *after = new->figures;
+    const bool is_own = new == row->result;
+    const double factor = pow(after[FIGURE_RATIO] / before[FIGURE_RATIO], is_own ? 1 : -1);
     const bool apart = after[FIGURE_RATIO_LOW] > before[FIGURE_RATIO_HIGH] ||
                        after[FIGURE_RATIO_HIGH] < before[FIGURE_RATIO_LOW];
+    g_autofree char *measure = g_strconcat("ratio", is_own ? NULL : " of ", new->variant, NULL);
     if (apart && kind_of(diff, factor) != CHANGE_OTHER)
-        add_change(diff, row, kind_of(diff, factor), "ratio", words_ratio(old).text,
-                   words_ratio(row->result).text)
+        add_change(diff, row, kind_of(diff, factor), measure, words_ratio(old).text,
+                   words_ratio(new).text)
             ->factor = factor;
+}
+
+/* Ratios drift, so they speak only of code that changed, and only beside code that did not. */
+static void compare_code(struct diff *diff, const struct row *row, const struct trial *old_trial,
+                         const struct result *old)
+{
+    const struct result *new = row->result, *baseline = trial_baseline(row->trial),
+                        *steady = steady_candidate(old_trial, row->trial);
+    const enum code code = code_of(old, new),
+                    of_baseline = code_of(trial_baseline(old_trial), baseline);
+    diff->could_be_slower |= code != CODE_UNKNOWN;
+    bool is_judged = both_have(old, new, FIGURE_INSTRUCTIONS);
+    if (new == baseline && code == CODE_CHANGED &&steady) {
+        compare_ratio(diff, row, trial_result(old_trial, steady->variant), steady);
+        is_judged = true;
+    } else if (have_one_baseline(old_trial, row->trial) &&
+               (code != CODE_SAME || of_baseline == CODE_UNKNOWN)) {
+        compare_ratio(diff, row, old, new);
+        is_judged |= both_have(old, new, FIGURE_RATIO_LOW) && (of_baseline == CODE_SAME || steady);
+    }
+    if (code != CODE_CHANGED)
+        return;
+    const struct change *change =
+        add_change(diff, row, CHANGE_OTHER, "code.fingerprint", old->texts[TEXT_FINGERPRINT],
+                   new->texts[TEXT_FINGERPRINT]);
+    if (!is_judged)
+        sentences_add(diff->unjudged, "%s: %s", change->place, change->variant);
 }
 
 /* A variant's name shows only the axes that set it apart in its own run. */
 static void compare_axes(struct diff *diff, const struct row *row, const struct result *old)
 {
-    EACH (const struct pair, axis, old->axes) {
-        const char *value = pairs_value(row->result->axes, axis->name);
+    /* Another table may have settings that the old one had not. */
+    const bool has_same_table =
+        g_strcmp0(pairs_value(old->axes, "table"), pairs_value(row->result->axes, "table")) == 0;
+    EACH (const struct pair, axis, row->result->axes) {
+        const char *before = pairs_value(old->axes, axis->name);
+        if (!before && has_same_table)
+            before = pairs_value(diff->defaults, axis->name);
         g_autofree char *measure = g_strconcat("axes.", axis->name, NULL);
-        if (value && !g_str_equal(value, axis->value))
-            add_change(diff, row, CHANGE_OTHER, measure, axis->value, value);
+        if (before && !g_str_equal(before, axis->value))
+            add_change(diff, row, CHANGE_OTHER, measure, before, axis->value);
     }
 }
 
@@ -116,58 +196,61 @@ static void compare_result(struct diff *diff, const struct row *row, const struc
         add_change(diff, row, old->status == STATUS_OK ? CHANGE_SLOWER : better, "status",
                    status_names[old->status], status_names[new->status]);
     }
+    diff->stopped += old->status != STATUS_OK && new->status != STATUS_OK;
     if (old->status != STATUS_OK || new->status != STATUS_OK)
         return;
     const char *before = old->texts[TEXT_DIGEST], *after = new->texts[TEXT_DIGEST];
     if (before && after && !g_str_equal(before, after))
         add_change(diff, row, CHANGE_OTHER, "digest", before, after);
-    if (g_str_equal(trial_baseline(old_trial)->variant, trial_baseline(row->trial)->variant))
-        compare_ratio(diff, row, old);
+    compare_code(diff, row, old_trial, old);
     for (enum figure figure = 0; figure < FIGURE_COUNT; figure++) {
         compare_count(diff, row, old, figure);
         if (is_work(figure) || figure == FIGURE_RATIO_LOW) {
             warn_of_absence(diff, old, new, figure);
-            diff->could_be_slower |= result_has(old, figure) && result_has(new, figure);
+            diff->could_be_slower |= both_have(old, new, figure);
         }
     }
 }
 
-static const struct trial *twin_in(const struct run *run, const struct row *row)
+/* False, with a warning, if their inputs differ. Another seed is expected to draw other inputs. */
+static bool check_trial(struct diff *diff, const struct row *row, const struct trial *old,
+                        bool have_one_seed)
 {
-    const struct experiment *experiment = experiment_named(run, row->experiment->study);
-    return experiment ? trial_named(experiment, row->trial->name) : NULL;
-}
-
-static bool have_same_inputs(const struct trial *one, const struct trial *other)
-{
-    return g_str_equal(one->title, other->title) && one->work == other->work;
-}
-
-static void warn_of_trial(struct diff *diff, const struct row *row, const struct trial *old)
-{
+    const struct trial *new = row->trial;
     g_autofree char *place = row_place(row);
-    if (!have_same_inputs(old, row->trial))
+    if (!g_str_equal(old->title, new->title) || old->work != new->work) {
         sentences_add(diff->warnings, "%s is not compared, because its inputs differ: %s, then %s",
-                      place, old->title, row->trial->title);
-    else if (!g_str_equal(trial_baseline(old)->variant, trial_baseline(row->trial)->variant))
+                      place, old->title, new->title);
+        return false;
+    }
+    if (have_one_seed && fingerprints_differ(old->fingerprint, new->fingerprint)) {
+        sentences_add(diff->warnings,
+                      "%s is not compared, because its inputs differ in content, though not in "
+                      "name: %s",
+                      place, new->title);
+        return false;
+    }
+    if (!have_one_baseline(old, new))
         sentences_add(
             diff->warnings,
             "the ratios of %s are not compared, because its baseline was %s and is now %s", place,
-            trial_baseline(old)->variant, trial_baseline(row->trial)->variant);
+            trial_baseline(old)->variant, trial_baseline(new)->variant);
+    return true;
 }
 
 static void compare_runs(struct diff *diff, const struct run *old, const struct run *new)
 {
     g_autoptr(GArray) rows = run_rows(new);
+    bool is_comparable = false;
     for (guint i = 0; i < rows->len; i++) {
         const struct row *row = row_at(rows, i);
-        const struct trial *trial = twin_in(old, row);
+        const struct trial *trial = trial_twin(old, row);
         const struct result *result = trial ? trial_result(trial, row->result->variant) : NULL;
         if (trial && row->result == trial_baseline(row->trial))
-            warn_of_trial(diff, row, trial);
+            is_comparable = check_trial(diff, row, trial, old->seed == new->seed);
         if (!result)
             add_change(diff, row, CHANGE_ADDED, NULL, NULL, NULL);
-        else if (have_same_inputs(trial, row->trial))
+        else if (is_comparable)
             compare_result(diff, row, trial, result);
     }
 }
@@ -176,7 +259,7 @@ static void find_removed(struct diff *diff, const struct run *old, const struct 
 {
     g_autoptr(GArray) rows = run_rows(old);
     for (guint i = 0; i < rows->len; i++) {
-        const struct trial *trial = twin_in(new, row_at(rows, i));
+        const struct trial *trial = trial_twin(new, row_at(rows, i));
         if (!trial || !trial_result(trial, row_at(rows, i)->result->variant))
             add_change(diff, row_at(rows, i), CHANGE_REMOVED, NULL, NULL, NULL);
     }
@@ -187,10 +270,13 @@ static int by_kind(const void *a, const void *b)
     return (int)(*(struct change *const *)a)->kind - (int)(*(struct change *const *)b)->kind;
 }
 
-struct diff *diff_new(const struct run *old, const struct run *new, double threshold)
+struct diff *diff_new(const struct run *old, const struct run *new, double threshold,
+                      const GPtrArray *defaults)
 {
     struct diff *diff = g_new(struct diff, 1);
     *diff = (struct diff){.threshold = threshold,
+                          .defaults = defaults,
+                          .unjudged = g_ptr_array_new_with_free_func(g_free),
                           .changes = g_ptr_array_new_with_free_func(change_free),
                           .warnings = g_ptr_array_new_with_free_func(g_free)};
     g_autofree char *difference = machine_difference(old, new);
@@ -214,5 +300,6 @@ void diff_free(struct diff *diff)
 {
     g_ptr_array_unref(diff->changes);
     g_ptr_array_unref(diff->warnings);
+    g_ptr_array_unref(diff->unjudged);
     g_free(diff);
 }

@@ -28,12 +28,17 @@ struct change {
 struct diff {
     double threshold;     /* a fraction; smaller changes are neither slower nor faster */
     uint32_t compared;    /* results that both runs have, on the same inputs */
-    bool could_be_slower; /* some of them have counts of work or ratios in both */
+    uint32_t stopped;     /* those of them that neither run could time */
+    bool could_be_slower; /* some have fingerprints, counts of work or ratios in both */
     uint32_t counts[CHANGE_KINDS];
     GPtrArray *changes, *warnings;
+    GPtrArray *unjudged; /* "trial: variant", where the code changed and nothing says how much */
+    const GPtrArray *defaults;
 };
 
-struct diff *diff_new(const struct run *old, const struct run *new, double threshold);
+/* `defaults` are pairs: the value of each axis in a run that is older than the axis. */
+struct diff *diff_new(const struct run *old, const struct run *new, double threshold,
+                      const GPtrArray *defaults);
 void diff_free(struct diff *diff);
 typedef struct diff Diff;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Diff, diff_free)

@@ -69,11 +69,12 @@ static json_t *result_json(size_t index, const struct experiment *experiment,
 
 static json_t *trial_json(const struct trial *trial)
 {
-    return json_pack("{ss ss ss ss ss sb sI so* so*}", "name", trial->name, "workload",
-                     trial->workload, "title", trial->title, "unit", trial->unit, "where",
-                     trial->where, "kernel", trial->is_kernel, "work", (json_int_t)trial->work,
-                     "entries", trial->entries ? json_integer((json_int_t)trial->entries) : NULL,
-                     "picture", trial->picture->len ? texts_json(trial->picture) : NULL);
+    return json_pack("{ss ss ss ss* ss ss sb sI so* so*}", "name", trial->name, "workload",
+                     trial->workload, "title", trial->title, "fingerprint", trial->fingerprint,
+                     "unit", trial->unit, "where", trial->where, "kernel", trial->is_kernel, "work",
+                     (json_int_t)trial->work, "entries",
+                     trial->entries ? json_integer((json_int_t)trial->entries) : NULL, "picture",
+                     trial->picture->len ? texts_json(trial->picture) : NULL);
 }
 
 static void add_transfers(json_t *transfers, const struct experiment *experiment,
@@ -115,10 +116,13 @@ static void add_experiment(json_t *root, const struct experiment *experiment)
         add_transfers(json_object_get(root, "transfer"), experiment, trial);
         add_correlation(json_object_get(root, "rank_correlation"), experiment, trial);
     }
-    json_array_append_new(json_object_get(root, "experiments"),
-                          json_pack("{ss* ss* so so so}", "study", experiment->study, "question",
-                                    experiment->question, "findings", texts_json(findings), "notes",
-                                    texts_json(experiment->notes), "trials", trials));
+    json_array_append_new(
+        json_object_get(root, "experiments"),
+        json_pack("{ss* ss* so so so* so}", "study", experiment->study, "question",
+                  experiment->question, "findings", texts_json(findings), "notes",
+                  texts_json(experiment->notes), "no_effect",
+                  experiment->idle_flags->len ? texts_json(experiment->idle_flags) : NULL, "trials",
+                  trials));
 }
 
 static void write_json(GString *out, const struct run *run, struct style style G_GNUC_UNUSED)

@@ -94,7 +94,8 @@ static bool have_one_baseline(const struct trial *one, const struct trial *other
 /* Candidates were dealt in turn, so each goes in after one from each of the earlier shards. */
 static bool merge_trial(struct trial *into, struct trial *from, guint earlier, GError **error)
 {
-    if (!g_str_equal(into->title, from->title) || !have_one_baseline(into, from))
+    if (!g_str_equal(into->title, from->title) ||
+        fingerprints_differ(into->fingerprint, from->fingerprint) || !have_one_baseline(into, from))
         return report_fail(error, "its trial '%s' had other inputs or another baseline",
                            from->name);
     for (guint turn = 1; from->results->len > 1; turn++) {
@@ -128,6 +129,24 @@ static bool merge_experiment(struct experiment *into, struct experiment *from, g
     return true;
 }
 
+/* Another processor or compiler gives other code from the same source, so then it proves nothing.
+ */
+static bool check_baseline_code(const struct run *into, const struct run *from, GError **error)
+{
+    g_autoptr(GArray) rows = run_rows(from);
+    for (guint i = 0; i < rows->len; i++) {
+        const struct row *row = row_at(rows, i);
+        const struct trial *twin = trial_twin(into, row);
+        if (twin && fingerprints_differ(trial_baseline(twin)->texts[TEXT_FINGERPRINT],
+                                        trial_baseline(row->trial)->texts[TEXT_FINGERPRINT]))
+            return report_fail(error,
+                               "its baseline in the trial '%s' had other code; run every shard "
+                               "on the same files",
+                               twin->name);
+    }
+    return true;
+}
+
 static bool merge_run(struct run *into, struct run *from, guint earlier, GError **error)
 {
     add_new_sentences(into->warnings, from->warnings);
@@ -135,6 +154,8 @@ static bool merge_run(struct run *into, struct run *from, guint earlier, GError 
     if (difference)
         sentences_add(into->warnings, "shards %u and %u ran on different set-ups (%s)", into->shard,
                       from->shard, difference);
+    else if (!check_baseline_code(into, from, error))
+        return false;
     for (guint i = 0; i < from->experiments->len;) {
         struct experiment *experiment = from->experiments->pdata[i],
                           *twin = experiment_named(into, experiment->study);

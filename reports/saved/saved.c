@@ -180,12 +180,12 @@ static bool read_each(json_t *object, const char *name, void *into,
 static bool read_trial(json_t *object, void *whole, GError **error)
 {
     struct experiment *experiment = whole;
-    const char *name, *workload, *title, *unit, *where;
+    const char *name, *workload, *title, *unit, *where, *fingerprint = NULL;
     int is_kernel;
     json_int_t work, entries = 0;
-    if (!unpack(object, error, "{ss ss ss ss ss sb sI s?I}", "name", &name, "workload", &workload,
-                "title", &title, "unit", &unit, "where", &where, "kernel", &is_kernel, "work",
-                &work, "entries", &entries))
+    if (!unpack(object, error, "{ss ss ss ss ss sb sI s?I s?s}", "name", &name, "workload",
+                &workload, "title", &title, "unit", &unit, "where", &where, "kernel", &is_kernel,
+                "work", &work, "entries", &entries, "fingerprint", &fingerprint))
         return false;
     if (trial_named(experiment, name))
         return report_fail(error, "an earlier trial is also called '%s'", name);
@@ -195,6 +195,7 @@ static bool read_trial(json_t *object, void *whole, GError **error)
     trial->title = g_strdup(title);
     trial->unit = g_strdup(unit);
     trial->where = g_strdup(where);
+    trial->fingerprint = g_strdup(fingerprint);
     trial->is_kernel = is_kernel;
     trial->work = (uint64_t)work;
     trial->entries = (uint64_t)entries;
@@ -216,6 +217,7 @@ static bool read_experiment(json_t *object, void *whole, GError **error)
     return check_size("experiments", run->experiments->len, MAX_LIST, error) &&
            read_findings(object, experiment, error) &&
            read_texts(object, "notes", experiment->notes, error) &&
+           read_texts(object, "no_effect", experiment->idle_flags, error) &&
            read_each(object, "trials", experiment, read_trial, error);
 }
 

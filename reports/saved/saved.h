@@ -19,5 +19,11 @@ struct run *merge_shards(GPtrArray *runs, const char *const *names, bool may_be_
 GPtrArray *repeat_words(const struct run *run);
 /* The same as a line for a shell, with the run's shard. */
 char *repeat_command(const struct run *run);
+/* False where either is NULL, as in an older run. */
+static inline bool fingerprints_differ(const char *one, const char *other)
+{
+    return one && other && !g_str_equal(one, other);
+}
+
 /* "cpu: A, then B", for all in which machines, compilers or versions differ; NULL if none. */
 char *machine_difference(const struct run *one, const struct run *other);

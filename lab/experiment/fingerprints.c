@@ -1,0 +1,50 @@
+/* What lets saved runs be compared: whether their inputs, and their timed code, were the same. */
+#include <elf.h>
+#include <inttypes.h>
+#include <xxhash.h>
+
+#include "lab/experiment/plan.h"
+
+/*
+ * Of all that is loaded: growth and constants count as the timed loop does. The symbol table and
+ * the build's id, which name temporary files, do not. The linker's offsets are trusted.
+ */
+static char *code_fingerprint(const struct build *build)
+{
+    g_autofree char *file = NULL;
+    if (!build->path || build->problem || !g_file_get_contents(build->path, &file, NULL, NULL))
+        return NULL;
+    const Elf64_Ehdr *header = (const Elf64_Ehdr *)file;
+    const Elf64_Shdr *sections = (const Elf64_Shdr *)(file + header->e_shoff);
+    uint64_t hash = 0;
+    for (const Elf64_Shdr *section = sections; section < sections + header->e_shnum; section++)
+        if (section->sh_flags & SHF_ALLOC && section->sh_type != SHT_NOTE &&
+            section->sh_type != SHT_NOBITS)
+            hash = XXH3_64bits_withSeed(file + section->sh_offset, section->sh_size, hash);
+    return text_new("%016" PRIx64, hash);
+}
+
+/* "table,load", if nothing else sets the subject apart from the baseline; otherwise NULL. */
+static char *idle_axes(const struct variant_subject *subject,
+                       const struct variant_subject *baseline)
+{
+    if (subject->job != baseline->job ||
+        axes_difference_reaches(&subject->variant, &baseline->variant, subject->job->workload))
+        return NULL;
+    GString *names = g_string_new(NULL);
+    for (const struct axis *axis = axes; axis < axes + axis_count; axis++)
+        if (axis_differs(axis, &subject->variant, &baseline->variant))
+            g_string_append_printf(names, "%s%s", names->len ? "," : "", axis->flag.name);
+    return g_string_free(names, names->len == 0);
+}
+
+void fingerprints_record(const struct comparison *comparison)
+{
+    const struct variant_subject *baseline = subject_at(comparison, 0);
+    comparison->trial->fingerprint = text_new("%016" PRIx64, baseline->job->fingerprint);
+    EACH (const struct variant_subject, subject, comparison->subjects) {
+        char **texts = subject->subject.result->texts;
+        texts[TEXT_FINGERPRINT] = code_fingerprint(&subject->timed[0]);
+        texts[TEXT_IDLE_AXES] = idle_axes(subject, baseline);
+    }
+}
