@@ -57,6 +57,9 @@ const struct field figure_fields[FIGURE_COUNT] = {
     [FIGURE_GENERATION_P99] = {"generation_ns", "p99", false},
     [FIGURE_GENERATION_WORST] = {"generation_ns", "worst", false},
     [FIGURE_GENERATION_WORST_AT] = {"generation_ns", "worst_at", true},
+    [FIGURE_THRESHOLD] = {NULL, "threshold_percent", false},
+    [FIGURE_PAGE_FAULTS] = {"counters", "page_faults", true},
+    [FIGURE_PEAK_RSS] = {"counters", "peak_rss", true},
 };
 
 const struct field series_fields[SERIES_COUNT] = {
@@ -263,6 +266,7 @@ static void experiment_free(void *data)
     g_ptr_array_unref(experiment->findings);
     g_ptr_array_unref(experiment->notes);
     g_ptr_array_unref(experiment->idle_flags);
+    g_ptr_array_unref(experiment->warnings);
     g_ptr_array_unref(experiment->trials);
     g_free(experiment);
 }
@@ -273,6 +277,7 @@ struct experiment *run_add_experiment(struct run *run)
     experiment->findings = g_ptr_array_new_with_free_func((GDestroyNotify)finding_free);
     experiment->notes = texts_new();
     experiment->idle_flags = texts_new();
+    experiment->warnings = g_ptr_array_ref(run->warnings);
     experiment->trials = g_ptr_array_new_with_free_func(trial_free);
     g_ptr_array_add(run->experiments, experiment);
     return experiment;

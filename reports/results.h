@@ -80,6 +80,9 @@ enum figure {
     FIGURE_GENERATION_P99,
     FIGURE_GENERATION_WORST,
     FIGURE_GENERATION_WORST_AT, /* generations count from 1 */
+    FIGURE_THRESHOLD,           /* in percent: the smallest difference that its verdict calls */
+    FIGURE_PAGE_FAULTS,         /* of one run */
+    FIGURE_PEAK_RSS,
     FIGURE_COUNT,
 };
 
@@ -149,6 +152,7 @@ struct experiment {
     GPtrArray *findings;    /* struct finding */
     GPtrArray *notes;       /* sentences about how it was run, such as variants left out */
     GPtrArray *idle_flags;  /* names of those whose values were compared, but have no effect */
+    GPtrArray *warnings;    /* its run's */
     GPtrArray *trials;
 };
 

@@ -44,15 +44,26 @@ struct ratio median_ratio(const double *ratios, size_t rounds, double alpha)
     };
 }
 
-enum verdict verdict_of(struct ratio ratio)
+enum verdict verdict_of(struct ratio ratio, double negligible)
 {
-    if (ratio.low > 1 && ratio.estimate > NEGLIGIBLE_RATIO)
+    if (ratio.low > 1 && ratio.estimate > negligible)
         return VERDICT_SLOWER;
-    if (ratio.high < 1 && ratio.estimate < 1 / NEGLIGIBLE_RATIO)
+    if (ratio.high < 1 && ratio.estimate < 1 / negligible)
         return VERDICT_FASTER;
-    if (ratio.low > 1 / NEGLIGIBLE_RATIO && ratio.high < NEGLIGIBLE_RATIO)
+    if (ratio.low > 1 / negligible && ratio.high < negligible)
         return VERDICT_SAME;
     return VERDICT_INCONCLUSIVE;
+}
+
+void result_set_threshold(struct result *result, double percent)
+{
+    result->figures[FIGURE_THRESHOLD] = percent > 0 ? percent : USUAL_THRESHOLD;
+}
+
+double negligible_ratio(const struct result *result)
+{
+    const double percent = result->figures[FIGURE_THRESHOLD];
+    return 1 + (percent > 0 ? percent : USUAL_THRESHOLD) / 100;
 }
 
 void result_summarise(struct result *result, uint64_t work, size_t rounds)
@@ -81,7 +92,7 @@ void result_judge(struct result *candidate, const struct result *baseline, doubl
     candidate->figures[FIGURE_RATIO] = ratio.estimate;
     candidate->figures[FIGURE_RATIO_LOW] = ratio.low;
     candidate->figures[FIGURE_RATIO_HIGH] = ratio.high;
-    candidate->verdict = verdict_of(ratio);
+    candidate->verdict = verdict_of(ratio, negligible_ratio(candidate));
 }
 
 void result_make_baseline(struct result *result)

@@ -3,8 +3,8 @@
 
 #include "reports/results.h"
 
-/* Differences smaller than this factor are not called. */
-#define NEGLIGIBLE_RATIO 1.02
+/* In percent. Smaller differences are not called, unless a run asks for another threshold. */
+#define USUAL_THRESHOLD 2
 /* The chance that a run calls any equal pair different. */
 #define FALSE_CALL_RATE 0.05
 
@@ -19,7 +19,12 @@ double quantile(const double *values, size_t count, double fraction);
 bool interval_exists(size_t rounds, double alpha);
 /* The median of the rounds' ratios, with a distribution-free interval. */
 struct ratio median_ratio(const double *ratios, size_t rounds, double alpha);
-enum verdict verdict_of(struct ratio ratio);
+enum verdict verdict_of(struct ratio ratio, double negligible);
+
+/* `percent` is 0 for the usual one. */
+void result_set_threshold(struct result *result, double percent);
+/* The result's threshold as a factor, such as 1.02. */
+double negligible_ratio(const struct result *result);
 
 /* Sets the figures that follow from a result's own samples, of which the first `rounds` count. */
 void result_summarise(struct result *result, uint64_t work, size_t rounds);

@@ -19,7 +19,7 @@ START_TEST(the_interval_runs_between_the_right_order_statistics)
     ck_assert_double_eq_tol(ratio.estimate, sqrt(15 * 16), 1e-9);
     ck_assert(interval_exists(10, 0.05 / (4 * 6)));
     ck_assert(!interval_exists(10, 0.05 / (4 * 7)));
-    ck_assert_int_eq(verdict_of(median_ratio(ratios, 5, 0.05)), VERDICT_INCONCLUSIVE);
+    ck_assert_int_eq(verdict_of(median_ratio(ratios, 5, 0.05), 1.02), VERDICT_INCONCLUSIVE);
 }
 
 static const struct {
@@ -33,7 +33,7 @@ static const struct {
 
 START_TEST(a_verdict_needs_both_certainty_and_size)
 {
-    ck_assert_int_eq(verdict_of(VERDICTS[_i].ratio), VERDICTS[_i].verdict);
+    ck_assert_int_eq(verdict_of(VERDICTS[_i].ratio, 1.02), VERDICTS[_i].verdict);
 }
 
 /* Thirty rounds of a shared drift, with noise and an occasional wild sample. */

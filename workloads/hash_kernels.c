@@ -41,6 +41,7 @@ static struct job *prepare(const struct inputs *inputs, GError **error G_GNUC_UN
     const uint64_t wanted = inputs->operations ? inputs->operations : DEFAULT_HASHES;
     hashing->job.work =
         (wanted + HASHES_PER_ITERATION - 1) / HASHES_PER_ITERATION * HASHES_PER_ITERATION;
+    hashing->job.grain = hashing->order->len;
     hashing->job.title =
         g_strdup_printf("%" PRIu64 " hashes of %s", hashing->job.work, inputs->keys->description);
     return &hashing->job;
@@ -106,8 +107,8 @@ static bool expect(struct job *job, const struct variant *variant, uint64_t *dig
 static bool run(struct attempt *attempt, GError **error G_GNUC_UNUSED)
 {
     const struct hashing_job *hashing = (const struct hashing_job *)attempt->job;
-    attempt->digest =
-        ((run_function *)attempt->library->run)(hashing->order->data, hashing->job.work);
+    attempt->digest = ((run_function *)attempt->library->run)(hashing->order->data,
+                                                              attempt->until - attempt->from);
     return true;
 }
 

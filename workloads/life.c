@@ -2,6 +2,7 @@
 #include "workloads/life.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
 #include <sys/mman.h>
@@ -31,6 +32,7 @@ static struct job *prepare(const struct inputs *inputs, GError **error)
     struct life_job *life = g_new(struct life_job, 1);
     *life = (struct life_job){
         .job.work = inputs->generations,
+        .job.grain = 1,
         .job.title = g_strdup_printf("%" PRIu64 " generations of %s under %s", inputs->generations,
                                      pattern->name, rule),
         .pattern = pattern_share(pattern),
@@ -76,12 +78,13 @@ static bool start(struct attempt *attempt, GError **error)
 static bool run(struct attempt *attempt, GError **error)
 {
     const struct life_job *life = (const struct life_job *)attempt->job;
+    const uint64_t generations = attempt->until - attempt->from;
     /* A variant's first runs show progress. Nothing interrupts those of the timed rounds. */
     const bool is_first = attempt->keep || attempt->library->counters;
     if (!is_first || !life->pattern->watcher)
-        return world_advance(attempt->state, life->job.work, error);
+        return world_advance(attempt->state, generations, error);
 
-    g_auto(Pace) pace = pace_start(life->pattern->watcher, SIMULATOR_ENGINE, life->job.work);
+    g_auto(Pace) pace = pace_start(life->pattern->watcher, SIMULATOR_ENGINE, generations);
     for (uint64_t stride; (stride = pace_stride(&pace)) > 0; pace_advance(&pace, stride))
         if (!world_advance(attempt->state, stride, error))
             return false;
@@ -96,11 +99,15 @@ static void conclude(struct attempt *attempt)
     if (!attempt->keep)
         return;
     FILE *file = ((const struct life_job *)attempt->job)->final_cells;
+    struct flock whole = {.l_type = F_WRLCK}; /* variants are verified side by side */
+    fcntl(fileno(file), F_SETLKW, &whole);
     rewind(file);
     fwrite(&cells->len, sizeof cells->len, 1, file);
     if (cells->len > 0)
         fwrite(cells->data, sizeof(uint64_t), cells->len, file);
     fflush(file);
+    whole.l_type = F_UNLCK;
+    fcntl(fileno(file), F_SETLK, &whole);
 }
 
 const struct pattern *life_pattern(const struct job *job)

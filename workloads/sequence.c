@@ -4,8 +4,8 @@
 #define DESTROY_SYMBOL "lab_destroy"
 
 typedef void *create_function(void);
-typedef bool run_function(void *map, const void *keys, const uint8_t *kinds, uint64_t count,
-                          uint64_t *digest);
+typedef bool run_function(void *map, const void *keys, const uint8_t *kinds, uint64_t first,
+                          uint64_t count, uint64_t *digest);
 typedef void destroy_function(void *map);
 
 struct sequence sequence_new(const struct key_type *type)
@@ -80,11 +80,13 @@ void sequence_emit_play(const struct map_type *type, ir_val *maps, uint32_t map_
     ir_module *ir = type->generator->ir;
     ir_val *keys = ir_param(ir, "keys", ir_pointer(ir, type->generator->key));
     ir_val *kinds = ir_param(ir, "kinds", ir_pointer(ir, IR_U8));
+    ir_val *first = ir_param(ir, "first", IR_U64);
     ir_val *count = ir_param(ir, "count", IR_U64);
     ir_val *digest = ir_param(ir, "digest", ir_pointer(ir, IR_U64));
     const struct map map = {type, ir_let("current", ir_deref(maps))};
     ir_val *sum = ir_let("sum", ir_u64(ir, 0));
-    IR_FOR (ir, i, count) {
+    IR_FOR (ir, done, count) {
+        ir_val *i = ir_let("i", ir_add(first, done));
         ir_val *key = ir_let("key", ir_at(keys, i));
         ir_val *kind = ir_let("kind", ir_at(kinds, i));
         if (map_count > 1) {
@@ -123,12 +125,18 @@ bool sequence_start(struct attempt *attempt, GError **error)
     return attempt->state != NULL;
 }
 
-bool sequence_play(struct attempt *attempt, const struct sequence *sequence, GError **error)
+bool sequence_play_part(struct attempt *attempt, const struct sequence *sequence, uint64_t from,
+                        uint64_t until, GError **error)
 {
     run_function *run = (run_function *)attempt->library->run;
-    return run(attempt->state, sequence->keys->data, sequence->kinds->data, sequence->keys->len,
+    return run(attempt->state, sequence->keys->data, sequence->kinds->data, from, until - from,
                &attempt->digest) ||
            library_out_of_memory(attempt->library, error);
+}
+
+bool sequence_play(struct attempt *attempt, const struct sequence *sequence, GError **error)
+{
+    return sequence_play_part(attempt, sequence, 0, sequence->keys->len, error);
 }
 
 void sequence_stop(struct attempt *attempt)

@@ -40,7 +40,8 @@ ir_val *sequence_load(const struct map_type *type, ir_val *value_pointer);
 /* Defines the map, and exports what sequence_start and sequence_stop call. */
 const struct map_type *sequence_define_map(const struct generator *generator);
 void sequence_emit(struct generator *generator, const void *job);
-/* Completes the open function: it takes keys, kinds, count and digest, and plays them on `maps`. */
+/* Completes the open function: it takes keys, kinds, first, count and digest, and plays on `maps`.
+ */
 void sequence_emit_play(const struct map_type *type, ir_val *maps, uint32_t map_count);
 
 void *sequence_map_new(const struct library *library, GError **error);
@@ -49,4 +50,6 @@ void sequence_map_free(const struct library *library, void *map);
 /* The attempt's state is the map. Playing sets the attempt's digest. */
 bool sequence_start(struct attempt *attempt, GError **error);
 bool sequence_play(struct attempt *attempt, const struct sequence *sequence, GError **error);
+bool sequence_play_part(struct attempt *attempt, const struct sequence *sequence, uint64_t from,
+                        uint64_t until, GError **error);
 void sequence_stop(struct attempt *attempt);

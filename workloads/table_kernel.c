@@ -211,6 +211,7 @@ static struct job *prepare(const struct inputs *inputs, GError **error)
     keys_copy_for_lookup(inputs->keys, table->timed.keys);
 
     table->job.work = table->timed.keys->len;
+    table->job.grain = 1;
     table->job.entries = size;
     table->job.worth_rewinding = size >= LARGE_TABLE && mix[MIX_INSERT] <= mix[MIX_ERASE];
     table->job.title = describe(table, &pool, inputs, mix);
@@ -245,7 +246,8 @@ static bool start(struct attempt *attempt, GError **error)
 
 static bool run(struct attempt *attempt, GError **error)
 {
-    return sequence_play(attempt, &table_of(attempt)->timed, error);
+    return sequence_play_part(attempt, &table_of(attempt)->timed, attempt->from, attempt->until,
+                              error);
 }
 
 static bool rewind_table(struct attempt *attempt, GError **error)

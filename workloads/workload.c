@@ -60,6 +60,8 @@ struct program job_program(const struct job *job)
 bool attempt_start(struct attempt *attempt, GError **error)
 {
     const struct workload *workload = attempt->job->workload;
+    attempt->from = 0;
+    attempt->until = attempt->job->work;
     return !workload->start || workload->start(attempt, error);
 }
 

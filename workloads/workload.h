@@ -33,6 +33,7 @@ struct job {
     uint64_t work;         /* in the workload's unit */
     uint64_t entries;      /* that its table starts with, if that is the job's choice */
     uint64_t most_entries; /* that it holds at any time, if more */
+    uint64_t grain;        /* a run can be cut at multiples of so much work; 0 if it cannot */
     /* Setting up costs far more than running, so an attempt should be rewound and run again. */
     bool worth_rewinding;
     struct text_store *texts; /* what its text keys point to, if it has any */
@@ -41,8 +42,9 @@ struct job {
 
 struct attempt {
     const struct job *job;
-    const struct library *library; /* may change to another alignment of the build after a rewind */
+    const struct library *library; /* may become another alignment of the build between runs */
     bool keep;                     /* leave the final state with the job, even from a child */
+    uint64_t from, until; /* the work that `run` does: all of it, unless the job has a grain */
     void *state;
     uint64_t digest;
     uint64_t population; /* live cells, in Life */
@@ -65,7 +67,7 @@ struct workload {
     bool (*expect)(struct job *job, const struct variant *variant, uint64_t *digest,
                    GError **error);
 
-    /* Only `run` is timed. All but `run` are optional. */
+    /* Only `run` is timed, and the digests of its parts add up. All but `run` are optional. */
     bool (*start)(struct attempt *attempt, GError **error);
     bool (*run)(struct attempt *attempt, GError **error);
     void (*conclude)(struct attempt *attempt); /* sets the digest, if `run` has not */

@@ -6,6 +6,7 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -20,6 +21,15 @@ struct running {
     int output; /* a file, so that a talkative child never blocks */
 };
 
+void child_limit_time(double seconds)
+{
+    const int64_t microseconds = (int64_t)(seconds * G_USEC_PER_SEC);
+    const struct itimerval limit = {
+        .it_value = {microseconds / G_USEC_PER_SEC, microseconds % G_USEC_PER_SEC}};
+    signal(SIGALRM, SIG_DFL);
+    setitimer(ITIMER_REAL, &limit, NULL);
+}
+
 static _Noreturn void be_child(const struct child *child, int output, pid_t parent)
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -27,11 +37,7 @@ static _Noreturn void be_child(const struct child *child, int output, pid_t pare
         _exit(EXIT_FAILURE);
     dup2(output, STDOUT_FILENO);
     dup2(output, STDERR_FILENO);
-    const int64_t microseconds = (int64_t)(child->time_limit * G_USEC_PER_SEC);
-    const struct itimerval limit = {
-        .it_value = {microseconds / G_USEC_PER_SEC, microseconds % G_USEC_PER_SEC}};
-    signal(SIGALRM, SIG_DFL);
-    setitimer(ITIMER_REAL, &limit, NULL);
+    child_limit_time(child->time_limit);
 
     GError *error = NULL;
     if (child->work(child->context, &error))
@@ -132,6 +138,79 @@ bool child_run(struct child *child, GError **error)
     children_run(child, 1, 1, NULL, NULL);
     g_autofree char *message = g_steal_pointer(&child->message);
     return child->end == CHILD_SUCCEEDED || jit_fail(error, "%s", message);
+}
+
+static bool send_byte(int socket)
+{
+    return send(socket, "", 1, MSG_NOSIGNAL) == 1;
+}
+
+static bool receive_byte(int socket)
+{
+    char byte;
+    return TEMP_FAILURE_RETRY(recv(socket, &byte, 1, 0)) == 1;
+}
+
+static bool serve(void *context, GError **error)
+{
+    const struct server *server = context;
+    while (receive_byte(server->socket)) {
+        if (!server->child.work(server->child.context, error))
+            return false;
+        send_byte(server->socket);
+    }
+    return true;
+}
+
+bool server_start(struct server *server, GError **error)
+{
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+        return jit_fail(error, "cannot start a process: %s; raise `ulimit -n`", g_strerror(errno));
+    struct server other_side = {server->child, .socket = ends[1]};
+    struct child child = {.work = serve, .context = &other_side};
+    struct running running = {0};
+    const bool started = start(&child, &running);
+    g_autofree char *message = child.message;
+    close(ends[1]);
+    if (!started)
+        close(ends[0]);
+    *server = (struct server){server->child, running.pid, running.output, ends[0]};
+    return started || jit_fail(error, "%s", message);
+}
+
+void server_request(const struct server *server)
+{
+    send_byte(server->socket); /* one that has died shows when it is awaited */
+}
+
+static void bury(struct server *server)
+{
+    int status = W_EXITCODE(EXIT_FAILURE, 0); /* where children_run has waited for it already */
+    struct rusage usage = {0};
+    TEMP_FAILURE_RETRY(wait4(server->pid, &status, 0, &usage));
+    finish(&(struct running){&server->child, server->pid, server->output}, status, &usage);
+    close(server->socket);
+    server->pid = 0;
+}
+
+bool server_await(struct server *server, GError **error)
+{
+    if (receive_byte(server->socket))
+        return true;
+    bury(server);
+    g_autofree char *message = g_steal_pointer(&server->child.message);
+    return jit_fail(error, "%s", message ? message : "it called exit");
+}
+
+void server_stop(struct server *server)
+{
+    if (server->pid == 0)
+        return;
+    if (waitpid(server->pid, NULL, WNOHANG) == 0) /* so the number is still its own */
+        kill(server->pid, SIGKILL);
+    bury(server);
+    g_clear_pointer(&server->child.message, g_free);
 }
 
 void *child_shared_new(size_t bytes)

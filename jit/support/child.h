@@ -1,12 +1,13 @@
 /*
  * Runs functions in forked children, so that a crash, a hang or an exit costs only that child.
- * The caller must have one thread and no other children. A child dies with its parent.
+ * The caller must have one thread, and no other children but servers. A child dies with its parent.
  */
 #pragma once
 
 #include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
+#include <sys/types.h>
 
 enum child_end { CHILD_SUCCEEDED, CHILD_FAILED, CHILD_KILLED, CHILD_TIMED_OUT };
 
@@ -28,6 +29,23 @@ void children_run(struct child *children, size_t count, uint32_t at_once, child_
                   void *context);
 /* Runs one, and turns any end but success into an error. */
 bool child_run(struct child *child, GError **error);
+
+/* A child that lives on, and does its work once for each request, while the caller goes on. */
+struct server {
+    struct child child; /* needs only `work` and `context` */
+    pid_t pid;          /* 0 unless it has been started */
+    int output, socket;
+};
+
+bool server_start(struct server *server, GError **error);
+void server_request(const struct server *server);
+/* Waits for the work that was requested. A server that fails has ended. */
+bool server_await(struct server *server, GError **error);
+/* Ends it, whatever it is doing. */
+void server_stop(struct server *server);
+
+/* In a child: replaces its time limit, counting from now. */
+void child_limit_time(double seconds);
 
 /* Zeroed memory that parent and children all see. */
 void *child_shared_new(size_t bytes);

@@ -5,6 +5,19 @@
 #include "jit/tables/table.h"
 #include "lab/experiment/axes.h"
 #include "lab/measure/instructions/instructions.h"
+#include "reports/words.h"
+
+/* A branch predictor learns some tens of thousands of branches, if they come again and again. */
+enum { LEARNABLE_OPERATIONS = 50000 };
+/* A run that takes longer has more branches than that, even if it has few operations. */
+static const double LEARNABLE_NS = 5e6;
+
+enum heap heap_for(enum heap asked, const struct job *job)
+{
+    if (asked != HEAP_USUAL)
+        return asked;
+    return job->workload->needs & NEEDS_TRACE ? HEAP_COLD : HEAP_WARM;
+}
 
 struct comparison *comparison_new(const char *name, struct method method,
                                   struct workspace *workspace)
@@ -26,11 +39,13 @@ struct variant_subject *comparison_add(struct comparison *comparison, const stru
     struct variant_subject *subject =
         variant_subject_new(variant, job, comparison->method.max_memory);
     g_ptr_array_add(comparison->subjects, subject);
+    comparison->method.heap = heap_for(comparison->method.heap, job);
     return subject;
 }
 
 void comparison_free(struct comparison *comparison)
 {
+    reference_stop(comparison);
     g_ptr_array_unref(comparison->subjects);
     g_free(comparison->name);
     g_free(comparison);
@@ -85,7 +100,8 @@ static const char *compile_problem(const struct variant_subject *subject)
 bool comparison_compile(struct comparison *comparison, uint32_t alignments, GError **error)
 {
     const char *scratch = comparison->workspace->scratch;
-    if (!compile_check_tools(scratch, error))
+    if (!compile_check_tools(scratch, error) ||
+        (!comparison->method.once && !reference_start(comparison, error)))
         return false;
     g_autoptr(GPtrArray) builds = g_ptr_array_new();
     for (guint i = 0; i < comparison->subjects->len; i++) {
@@ -108,18 +124,50 @@ bool comparison_compile(struct comparison *comparison, uint32_t alignments, GErr
     return true;
 }
 
-/* All or none, so that no subject meets a colder or a warmer table than another. */
-static bool can_keep_tables(const struct comparison *comparison)
+static bool all_fit_at_once(const struct comparison *comparison)
 {
     double bytes = 0;
-    for (guint i = 0; i < comparison->subjects->len; i++) {
-        const struct variant_subject *subject = subject_at(comparison, i);
-        if (!subject->job->worth_rewinding)
-            return false;
-        if (result_has(subject->subject.result, FIGURE_TABLE_BYTES))
-            bytes += subject->subject.result->figures[FIGURE_TABLE_BYTES];
-    }
+    EACH (const struct subject, subject, comparison->subjects)
+        bytes += fmax(subject->result->figures[FIGURE_TABLE_BYTES], 0);
     return bytes <= (double)comparison->method.max_memory;
+}
+
+/* All or none keep their tables, so that no subject meets a colder or a warmer one than another. */
+static void choose_how_to_run(const struct comparison *comparison)
+{
+    const bool all_fit = comparison->method.max_memory == 0 || all_fit_at_once(comparison);
+    bool keeps_tables = all_fit;
+    EACH (const struct variant_subject, subject, comparison->subjects)
+        keeps_tables &= subject->job->worth_rewinding;
+    EACH (struct variant_subject, subject, comparison->subjects) {
+        variant_subject_allow_slices(subject);
+        subject->subject.keeps_state = keeps_tables;
+        subject->subject.most_turns *= all_fit;
+    }
+}
+
+static bool is_learnable(const struct subject *subject)
+{
+    const double *figures = subject->result->figures;
+    const double operations = fmax((double)subject->work, figures[FIGURE_OPERATIONS]);
+    return subject->result->status == STATUS_OK && operations < LEARNABLE_OPERATIONS &&
+           figures[FIGURE_CPU_MEDIAN] < LEARNABLE_NS;
+}
+
+static void warn_if_short(const struct comparison *comparison, struct experiment *experiment)
+{
+    const struct job *job = subject_at(comparison, 0)->job;
+    const char *remedy = job->workload->needs & NEEDS_TRACE     ? "replay a longer trace"
+                         : job->workload->needs & NEEDS_PATTERN ? "raise --gens"
+                         : job->workload == &pipeline_workload  ? "raise --size"
+                                                                : "raise --ops";
+    EACH (const struct subject, subject, comparison->subjects)
+        if (is_learnable(subject))
+            sentences_add_once(experiment->warnings,
+                               "the job '%s' is too short to trust: the branch predictor can learn "
+                               "fewer than %s operations as they are repeated, which no program "
+                               "gains from; %s",
+                               comparison->name, words_count(LEARNABLE_OPERATIONS).text, remedy);
 }
 
 bool comparison_prepare(struct comparison *comparison, struct experiment *experiment,
@@ -128,15 +176,14 @@ bool comparison_prepare(struct comparison *comparison, struct experiment *experi
     comparison_open(comparison, experiment);
     if (!comparison_compile(comparison, comparison->method.once ? 1 : ALIGNMENTS, error))
         return false;
-    for (guint i = 0; i < comparison->subjects->len; i++) {
-        struct variant_subject *subject = subject_at(comparison, i);
+    EACH (const struct variant_subject, subject, comparison->subjects)
         if (subject->subject.result->status == STATUS_OK &&
-            !(code_describe(comparison, subject, error) && verify(comparison, subject, error)))
+            !code_describe(comparison, subject, error))
             return false;
-    }
-    const bool keeps_tables = can_keep_tables(comparison);
-    for (guint i = 0; i < comparison->subjects->len; i++)
-        subject_at(comparison, i)->subject.keeps_state = keeps_tables;
+    if (!verify(comparison, 0, comparison->subjects->len, error))
+        return false;
+    reference_stop(comparison);
+    choose_how_to_run(comparison);
     return true;
 }
 
@@ -176,6 +223,8 @@ bool comparison_run(struct comparison *comparison, struct experiment *experiment
     if (!method->once &&
         !timer_run(comparison->subjects, method, comparison->workspace, comparison->name, error))
         return false;
+    if (!method->once)
+        warn_if_short(comparison, experiment);
     for (guint i = 0; i < comparison->subjects->len; i++)
         work_out_payback(comparison->subjects->pdata[i]);
     return !method->instructions || count_instructions(comparison, experiment, error);

@@ -19,7 +19,9 @@ struct variant_subject {
 
     /* In a child: */
     struct library libraries[ALIGNMENTS];
+    struct library current; /* the copy that has the attempt */
     struct attempt attempt;
+    uint64_t digest_so_far; /* of the slices of its run */
 };
 
 struct variant_subject *variant_subject_new(const struct variant *variant, struct job *job,
@@ -27,8 +29,13 @@ struct variant_subject *variant_subject_new(const struct variant *variant, struc
 void variant_subject_free(struct variant_subject *subject);
 /* In a child, before a run: ends the child if a user's code takes far longer than it first did. */
 void variant_subject_watch(const struct variant_subject *subject);
-/* Runs a started attempt and concludes it. Only the run is timed. */
+/* Once it has been verified: says how finely the timer may cut its runs. */
+void variant_subject_allow_slices(struct variant_subject *subject);
+/* Runs a started attempt, and concludes it if that was the last of its work. */
 bool attempt_time(struct attempt *attempt, struct timing *timing, GError **error);
+
+/* The heap that was asked for, or the usual one for the job. */
+enum heap heap_for(enum heap asked, const struct job *job);
 
 struct comparison;
 typedef bool comparison_measure(struct comparison *comparison, struct experiment *experiment,
@@ -42,6 +49,7 @@ struct comparison {
     GPtrArray *subjects;         /* struct variant_subject, the baseline first */
     comparison_measure *measure; /* comparison_run, unless it is to be measured another way */
     struct trial *trial;         /* once it has been opened */
+    struct reference *reference; /* from compiling until the right digests are known */
 };
 
 struct comparison *comparison_new(const char *name, struct method method,
@@ -61,6 +69,7 @@ comparison_measure comparison_run;
 /* The first steps, for other ways to measure. Opening adds the trial, with an empty result for
  * each. */
 void comparison_open(struct comparison *comparison, struct experiment *experiment);
+/* Unless the method is --once, the reference run goes on beside it. */
 bool comparison_compile(struct comparison *comparison, uint32_t alignments, GError **error);
 /* Opens, compiles and verifies. */
 comparison_measure comparison_prepare;
@@ -71,12 +80,21 @@ struct trial *trial_of_job(struct experiment *experiment, const char *name, cons
 
 /* ---- The other steps, a file each ---- */
 
+/* The oracles' digests are worked out in a child, while the variants compile and first run. */
+bool reference_start(struct comparison *comparison, GError **error);
+/* Sets the subject's digest, and waits for the child if need be. */
+bool reference_digest(struct comparison *comparison, struct variant_subject *subject,
+                      GError **error);
+void reference_stop(struct comparison *comparison);
+/* Whether only the user's own hash can tell the digest, so that the reference run does not. */
+bool follows_user_hash(const struct variant_subject *subject);
+
 /*
- * The first run, which decides whether a subject is timed at all: the counting build under the
- * probe budget, then the timed build, both held against the oracle. Under --once it is the timed
- * build alone, and that run is the result.
+ * The first run of `count` subjects, which decides whether each is timed at all: the counting build
+ * under the probe budget, then the timed build, both held against the oracle. Under --once it is
+ * the timed build alone, and that run is the result.
  */
-bool verify(const struct comparison *comparison, struct variant_subject *subject, GError **error);
+bool verify(struct comparison *comparison, guint first, guint count, GError **error);
 
 /* Sets the figures of the subject's machine code and, for the first few of a trial, its listings.
  */

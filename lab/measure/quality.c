@@ -47,9 +47,10 @@ bool quality_measure(struct comparison *comparison, struct experiment *experimen
         return false;
     for (guint i = 0; i < comparison->subjects->len; i++) {
         struct variant_subject *subject = subject_at(comparison, i);
-        if (subject->subject.result->status == STATUS_OK && !verify(comparison, subject, error))
+        if (!verify(comparison, i, 1, error))
             return false;
         record_spread(subject);
     }
+    reference_stop(comparison);
     return true;
 }

@@ -13,6 +13,7 @@ static const double SHARE_OF_MAX_TIME = 0.25;
 
 struct tail {
     const struct variant_subject *subject;
+    enum heap heap;
 
     struct generation *generations; /* shared with the child */
     size_t count;
@@ -61,7 +62,7 @@ static bool run_passes(void *context, GError **error)
 {
     const struct tail *tail = context;
     const struct variant_subject *subject = tail->subject;
-    stopwatch_prepare();
+    heap_prepare(tail->heap);
     for (size_t pass = 0; pass < PASSES; pass++) {
         variant_subject_watch(subject);
         const struct build *build = &subject->timed[subject->timed[pass].path ? pass : 0];
@@ -72,6 +73,8 @@ static bool run_passes(void *context, GError **error)
             return false;
         attempt_conclude(&attempt);
         attempt_stop(&attempt);
+        if (tail->heap == HEAP_COLD)
+            heap_release();
         if (tail->count == subject->job->work &&
             !subject_check_digest(&subject->subject, attempt.digest, error))
             return false;
@@ -86,7 +89,7 @@ static void measure(const struct comparison *comparison, struct variant_subject 
                   comparison->name, subject->variant.name);
     const size_t count = MIN(subject->job->work, MAX_GENERATIONS);
     const size_t bytes = count * sizeof(struct generation);
-    struct tail tail = {subject, child_shared_new(bytes), count};
+    struct tail tail = {subject, comparison->method.heap, child_shared_new(bytes), count};
     g_autoptr(GError) problem = NULL;
     if (child_run(&(struct child){.work = run_passes, .context = &tail}, &problem))
         generations_record(subject->subject.result, tail.generations, count);

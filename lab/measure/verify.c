@@ -20,9 +20,10 @@ enum { USER_CODE_TIME_LIMIT = 60 };
 /* Shared with the child. */
 struct first_run {
     const struct comparison *comparison;
-    const struct variant_subject *subject;
-    const struct user_check *check;
-    bool over_budget, finished;
+    struct variant_subject *subject;
+    uint64_t max_memory;
+    const uint64_t *account; /* of the build that is running, in the child */
+    bool hides_memory, lacked_memory, over_budget, finished;
     uint64_t counters[COUNTER_COUNT];
     uint64_t counted_digest, digest, population;
     uint64_t user_hash_digest; /* the right one, where it takes a user's hash to tell */
@@ -31,16 +32,20 @@ struct first_run {
     double attempt_ns;
 };
 
-static bool follows_user_hash(const struct variant_subject *subject)
+static bool open_build(struct first_run *first, const struct build *build, struct library *library,
+                       GError **error)
 {
-    return subject->variant.hash->file && subject->job->workload->digest_follows_hash;
+    if (!library_open(library, build->path, first->max_memory, error))
+        return false;
+    first->account = library->account;
+    return true;
 }
 
 static bool count(struct first_run *first, GError **error)
 {
     const struct method *method = &first->comparison->method;
     struct library library;
-    if (!library_open(&library, first->subject->counting.path, method->max_memory, error))
+    if (!open_build(first, &first->subject->counting, &library, error))
         return false;
     uint64_t *counters = library.counters;
     jmp_buf escape;
@@ -68,8 +73,7 @@ static bool count(struct first_run *first, GError **error)
 static bool run_timed_build(struct first_run *first, GError **error)
 {
     struct library library;
-    if (!library_open(&library, first->subject->timed[0].path, first->comparison->method.max_memory,
-                      error))
+    if (!open_build(first, &first->subject->timed[0], &library, error))
         return false;
     struct attempt attempt = {.job = first->subject->job, .library = &library, .keep = true};
     const int64_t start = g_get_monotonic_time();
@@ -83,17 +87,36 @@ static bool run_timed_build(struct first_run *first, GError **error)
     return true;
 }
 
+static double time_limit_of(const struct method *method, const struct variant *variant)
+{
+    if (method->once)
+        return method->max_time;
+    if (method->max_time == 0)
+        return variant_has_user_code(variant) ? USER_CODE_TIME_LIMIT : 0;
+    return MAX(method->max_time, LEAST_TIME_LIMIT);
+}
+
 static bool run_in_child(void *context, GError **error)
 {
     struct first_run *first = context;
-    stopwatch_prepare();
-    if (!first->comparison->method.once && !count(first, error))
+    const struct method *method = &first->comparison->method;
+    const struct variant_subject *subject = first->subject;
+    g_auto(UserCheck) check = {0};
+    child_limit_time(0); /* the check has limits of its own */
+    if (!check_user_code(&check, &subject->variant, subject->job,
+                         first->comparison->workspace->scratch, error))
         return false;
-    if (!first->over_budget && !run_timed_build(first, error))
+    first->hides_memory = check.hides_memory;
+    child_limit_time(time_limit_of(method, &subject->variant));
+    heap_prepare(method->heap);
+    if (!(method->once || count(first, error)) ||
+        !(first->over_budget || run_timed_build(first, error))) {
+        first->lacked_memory = first->account && first->account[ACCOUNT_REFUSED] > 0;
         return false;
+    }
     first->finished = true;
-    return first->comparison->method.once || !follows_user_hash(first->subject) ||
-           user_check_expect(first->check, first->subject->job, &first->user_hash_digest, error);
+    return method->once || !follows_user_hash(subject) ||
+           user_check_expect(&check, subject->job, &first->user_hash_digest, error);
 }
 
 static void record_counters(const struct variant_subject *subject, const uint64_t *counters)
@@ -127,7 +150,7 @@ static void record_memory(struct result *result, const struct job *job,
 {
     if (first->peak_bytes == 0)
         return;
-    if (first->check->hides_memory) {
+    if (first->hides_memory) {
         sentences_add(result->notes, "Its memory is not measured; allocate all of it with "
                                      "lab_malloc, lab_calloc and lab_realloc.");
         return;
@@ -168,16 +191,15 @@ static uint64_t first_digest(const struct comparison *comparison,
     return own;
 }
 
-static bool judge_digests(struct variant_subject *subject, const struct first_run *first,
+static bool judge_digests(struct comparison *comparison, const struct first_run *first,
                           GError **error)
 {
-    const struct comparison *comparison = first->comparison;
+    struct variant_subject *subject = first->subject;
     const bool once = comparison->method.once;
     subject->subject.digest = first_digest(comparison, subject, first->digest);
     if (!once && follows_user_hash(subject))
         subject->subject.digest = first->user_hash_digest;
-    else if (!once && !subject->job->workload->expect(subject->job, &subject->variant,
-                                                      &subject->subject.digest, error))
+    else if (!once && !reference_digest(comparison, subject, error))
         return false;
     g_autoptr(GError) wrong = NULL;
     if (subject_check_digest(&subject->subject, first->digest, &wrong) &&
@@ -197,49 +219,72 @@ static void stop_over_budget(struct variant_subject *subject, const uint64_t *co
                 words_number(probes / (double)MAX(counters[COUNTER_OPERATIONS], 1)).text);
 }
 
-static double time_limit_of(const struct method *method, const struct variant *variant)
+static bool judge(struct comparison *comparison, const struct child *child, GError **error)
 {
-    if (method->once)
-        return method->max_time;
-    if (method->max_time == 0)
-        return variant_has_user_code(variant) ? USER_CODE_TIME_LIMIT : 0;
-    return MAX(method->max_time, LEAST_TIME_LIMIT);
-}
-
-bool verify(const struct comparison *comparison, struct variant_subject *subject, GError **error)
-{
-    const struct method *method = &comparison->method;
-    progress_show(&comparison->workspace->progress, "%s: %s %s", comparison->name,
-                  method->once ? "running" : "verifying", subject->variant.name);
-    const struct variant *variant = &subject->variant;
-    g_auto(UserCheck) check = {0};
-    g_autoptr(GError) fault = NULL;
-    if (!check_user_code(&check, variant, subject->job, comparison->workspace->scratch, &fault)) {
-        result_stop(subject->subject.result, STATUS_FAILED, "%s", fault->message);
-        return true;
-    }
-    struct first_run *first = child_shared_new(sizeof *first);
-    *first = (struct first_run){.comparison = comparison, .subject = subject, .check = &check};
-    struct child child = {
-        .work = run_in_child, .context = first, .time_limit = time_limit_of(method, variant)};
-    children_run(&child, 1, 1, NULL, NULL);
-
-    bool judged = true;
-    if (child.end == CHILD_TIMED_OUT)
-        result_stop(subject->subject.result,
-                    variant_has_user_code(variant) ? STATUS_FAILED : STATUS_PATHOLOGICAL,
-                    "%s; raise --max-time to let it finish", child.message);
-    else if (child.end != CHILD_SUCCEEDED)
-        result_stop(subject->subject.result, STATUS_FAILED, "%s", child.message);
+    const struct first_run *first = child->context;
+    struct variant_subject *subject = first->subject;
+    struct result *result = subject->subject.result;
+    if (child->end == CHILD_TIMED_OUT)
+        result_stop(result,
+                    variant_has_user_code(&subject->variant) ? STATUS_FAILED : STATUS_PATHOLOGICAL,
+                    "%s; raise --max-time to let it finish", child->message);
+    else if (child->end != CHILD_SUCCEEDED)
+        result_stop(result, STATUS_FAILED, "%s", child->message);
     else if (!first->finished)
-        result_stop(subject->subject.result, STATUS_FAILED, "it called exit");
+        result_stop(result, STATUS_FAILED, "it called exit");
     else if (first->over_budget)
         stop_over_budget(subject, first->counters);
-    else
-        judged = judge_digests(subject, first, error);
-    if (first->finished && !method->once)
+    else if (!judge_digests(comparison, first, error))
+        return false;
+    if (first->finished && !comparison->method.once)
         record_counters(subject, first->counters);
-    g_free(child.message);
-    child_shared_free(first, sizeof *first);
+    return true;
+}
+
+static void show_verifying(void *context, size_t done, size_t total)
+{
+    const struct comparison *comparison = context;
+    progress_show(&comparison->workspace->progress, "%s: %s %zu of %zu", comparison->name,
+                  comparison->method.once ? "running" : "verifying", done + 1, total);
+}
+
+/* Those that run side by side share the memory, and one that needs more runs again, alone. */
+static void run_all(struct comparison *comparison, struct child *children, guint count)
+{
+    const struct method *method = &comparison->method;
+    const uint32_t at_once = method->once ? 1 : CLAMP(count, 1, g_get_num_processors());
+    for (guint i = 0; i < count; i++)
+        ((struct first_run *)children[i].context)->max_memory =
+            (method->max_memory + at_once - 1) / at_once;
+    children_run(children, count, at_once, show_verifying, comparison);
+    for (guint i = 0; i < count && at_once > 1; i++) {
+        struct first_run *first = children[i].context;
+        if (first->lacked_memory) {
+            *first = (struct first_run){comparison, first->subject};
+            g_free(children[i].message);
+            run_all(comparison, &children[i], 1);
+        }
+    }
+}
+
+bool verify(struct comparison *comparison, guint first, guint count, GError **error)
+{
+    struct first_run *runs = child_shared_new(count * sizeof *runs);
+    g_autofree struct child *children = g_new(struct child, count);
+    guint sound = 0;
+    for (guint i = 0; i < count; i++) {
+        struct variant_subject *subject = subject_at(comparison, first + i);
+        runs[i] = (struct first_run){comparison, subject};
+        if (subject->subject.result->status == STATUS_OK)
+            children[sound++] = (struct child){
+                run_in_child, &runs[i], time_limit_of(&comparison->method, &subject->variant)};
+    }
+    run_all(comparison, children, sound);
+    bool judged = true;
+    for (guint i = 0; i < sound; i++) {
+        judged = judged && judge(comparison, &children[i], error);
+        g_free(children[i].message);
+    }
+    child_shared_free(runs, count * sizeof *runs);
     return judged;
 }

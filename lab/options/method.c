@@ -3,6 +3,16 @@
 
 enum { MAX_ROUNDS = 10000, MAX_SECONDS = 7 * 24 * 3600 };
 
+static const double LEAST_THRESHOLD = 0.01, MOST_THRESHOLD = 1000;
+
+/* In the order of enum heap. */
+static const struct choice heaps[] = {
+    {"warm", "a run's memory is mapped before it begins"},
+    {"cold", "each run gets its memory from the system, as a program does once"},
+    {NULL, NULL},
+};
+CATALOGUE_OF_ROWS(heap_at, heaps)
+
 const struct flag_group method_flags = {
     "Measuring",
     .flags =
@@ -11,6 +21,8 @@ const struct flag_group method_flags = {
              NULL},
             {"max-time", "SECONDS", "bound the measuring; too few rounds give 'inconclusive'",
              NULL},
+            {"threshold", "PERCENT", "the smallest difference that is called (default 2)", NULL},
+            {"heap", "NAME", "(default: cold for a trace, otherwise warm)", heap_at},
             {"once", NULL, "run each variant once: no reference run, counting or statistics", NULL},
             {"instructions", NULL,
              "also count instructions and cache and branch misses; --out keeps the profiles", NULL},
@@ -22,6 +34,15 @@ const struct flag_group method_flags = {
         },
 };
 
+static bool read_heap(enum heap *heap, const struct arguments *arguments, GError **error)
+{
+    size_t chosen = 0;
+    if (!arguments_choice(arguments, "heap", heap_at, &chosen, error))
+        return false;
+    *heap = arguments_has(arguments, "heap") ? (enum heap)(HEAP_WARM + chosen) : HEAP_USUAL;
+    return true;
+}
+
 bool method_options_read(struct method *method, const struct arguments *arguments, GError **error)
 {
     *method = (struct method){.once = arguments_has(arguments, "once"), .comparisons = 1};
@@ -29,7 +50,11 @@ bool method_options_read(struct method *method, const struct arguments *argument
     method->instructions = arguments_has(arguments, "instructions");
     if (method->once && arguments_has(arguments, "rounds"))
         return usage_fail(error, "--once runs no rounds; give --once or --rounds");
-    return arguments_number(arguments, "rounds", 1, MAX_ROUNDS, &method->rounds, error) &&
+    const char *threshold = arguments_text(arguments, "threshold", NULL);
+    return (!threshold || parse_percent("threshold", threshold, LEAST_THRESHOLD, MOST_THRESHOLD,
+                                        &method->threshold, error)) &&
+           read_heap(&method->heap, arguments, error) &&
+           arguments_number(arguments, "rounds", 1, MAX_ROUNDS, &method->rounds, error) &&
            arguments_real(arguments, "max-time", 0.001, MAX_SECONDS, &method->max_time, error) &&
            arguments_number(arguments, "max-probes", 1, INT64_MAX, &method->max_probes, error) &&
            memory_limit_read(&method->max_memory, arguments, error);

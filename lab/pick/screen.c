@@ -12,6 +12,7 @@ static const double HOPELESS_FACTOR = 4, HOPELESS_SECONDS = 0.05;
 struct screening_task {
     const struct track *track;
     struct variant_subject *subject;
+    enum heap heap;
     struct screening screening;
 };
 
@@ -54,6 +55,8 @@ static bool run_repeatedly(struct screening_task *task, GError **error)
     for (uint32_t run = 0; run < task->track->runs; run++) {
         const double started = pick_clock();
         struct timing taken;
+        if (task->heap == HEAP_COLD)
+            heap_release();
         if (!subject_run(&task->subject->subject, 0, &taken, error))
             return false;
         screening->again_seconds = pick_clock() - started;
@@ -68,7 +71,7 @@ static bool run_in_child(void *context, GError **error)
 {
     struct screening_task *task = context;
     struct variant_subject *subject = task->subject;
-    stopwatch_prepare();
+    heap_prepare(task->heap);
     stop_when_hopeless(&task->track->best);
     if (!subject->subject.load(&subject->subject, 0, error))
         return false;
@@ -118,7 +121,7 @@ bool screen_run(struct pick *pick, struct candidate *candidate, enum scale scale
     subject->subject.digest = digest;
     subject->subject.keeps_state = track->job->worth_rewinding;
 
-    *task = (struct screening_task){track, subject};
+    *task = (struct screening_task){track, subject, heap_for(pick->method.heap, track->job)};
     struct child child = {.work = run_in_child, .context = task, .time_limit = seconds};
     const double started = pick_clock();
     children_run(&child, 1, 1, NULL, NULL);

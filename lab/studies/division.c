@@ -100,7 +100,7 @@ static void conclude_spread(struct experiment *experiment)
 /* A result may be inconclusive between a tie and a loss, and still rule out a gain. */
 static bool gains_nothing(const struct result *result)
 {
-    return result->figures[FIGURE_RATIO_LOW] > 1 / NEGLIGIBLE_RATIO;
+    return result->figures[FIGURE_RATIO_LOW] > 1 / negligible_ratio(result);
 }
 
 static char *describe_published(const struct published *his)

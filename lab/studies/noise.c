@@ -33,7 +33,7 @@ void noise_conclude(struct experiment *experiment, const double *percents)
     while (least > NOISE_FIRST_PLANTED &&
            ((const struct result *)results->pdata[least - 1])->verdict == VERDICT_SLOWER)
         least--;
-    const double threshold = 100 * (NEGLIGIBLE_RATIO - 1);
+    const double threshold = 100 * (negligible_ratio(twin) - 1);
     if (verdict_differs(twin->verdict))
         finding_add_sentence(
             experiment, "No resolution can be given, since equal code was called different; stop "

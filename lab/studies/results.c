@@ -47,7 +47,7 @@ double time_ratio(const struct result *result, const struct result *other)
 bool clearly_faster(const struct result *result, const struct result *other)
 {
     return figure_of(result, FIGURE_RATIO_HIGH) < figure_of(other, FIGURE_RATIO_LOW) &&
-           time_ratio(other, result) > NEGLIGIBLE_RATIO;
+           time_ratio(other, result) > negligible_ratio(result);
 }
 
 guint count_rivals(const GPtrArray *fastest_first)

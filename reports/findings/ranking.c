@@ -30,7 +30,8 @@ static struct result *challenger_of(struct result *holder, const GPtrArray *time
     double lowest = 1;
     for (guint i = 0; i < timed->len; i++) {
         const struct ratio ratio = ratio_to(timed->pdata[i], holder, alpha);
-        if (verdict_of(ratio) == VERDICT_FASTER && ratio.estimate < lowest) {
+        if (verdict_of(ratio, negligible_ratio(holder)) == VERDICT_FASTER &&
+            ratio.estimate < lowest) {
             best = timed->pdata[i];
             lowest = ratio.estimate;
         }
@@ -54,7 +55,7 @@ static void add_ties(const GPtrArray *timed, const struct result *winner, double
     bool any_tie = false;
     EACH (struct result, result, timed) {
         const struct ratio ratio = ratio_to(result, winner, alpha);
-        const enum verdict verdict = verdict_of(ratio);
+        const enum verdict verdict = verdict_of(ratio, negligible_ratio(winner));
         if (result == winner)
             continue;
         result->texts[TEXT_PICK_PLACE] = g_strdup(verdict == VERDICT_SLOWER ? "slower" : "tie");

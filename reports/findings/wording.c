@@ -76,8 +76,9 @@ static char *say_memory(const struct result *lean, const struct result *winner, 
     const struct words slower = words_printf("is %s", words_change(ratio.estimate).text);
     return text_new("Memory: %s needs %s instead of %s, and %s.", lean->variant,
                     memory_of(lean).text, memory_of(winner).text,
-                    verdict_of(ratio) == VERDICT_SLOWER ? slower.text
-                                                        : "was not shown to be slower");
+                    verdict_of(ratio, negligible_ratio(lean)) == VERDICT_SLOWER
+                        ? slower.text
+                        : "was not shown to be slower");
 }
 
 static char *say(const struct experiment *experiment, const struct finding *finding)
@@ -113,7 +114,7 @@ static char *say(const struct experiment *experiment, const struct finding *find
         return say_winner(trial, result, finding->kind == FINDING_WINNER);
     case FINDING_TIE:
         return text_new("Tie: %s %s (%.2f to %.2f times its time), at %s.", result->variant,
-                        verdict_of(finding->ratio) == VERDICT_SAME
+                        verdict_of(finding->ratio, negligible_ratio(result)) == VERDICT_SAME
                             ? "is as fast as the winner"
                             : "could not be told from the winner",
                         finding->ratio.low, finding->ratio.high, memory_of(result).text);

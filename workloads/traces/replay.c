@@ -9,8 +9,8 @@
 
 #define NEXT_SYMBOL "lab_next"
 
-typedef bool run_function(void *const *maps, const void *keys, const uint8_t *kinds, uint64_t count,
-                          uint64_t *digest);
+typedef bool run_function(void *const *maps, const void *keys, const uint8_t *kinds, uint64_t first,
+                          uint64_t count, uint64_t *digest);
 typedef bool next_function(void *map, uint64_t *cursor, void *key, uint64_t *value);
 
 struct replay_job {
@@ -43,7 +43,7 @@ static struct job *prepare(const struct inputs *inputs, GError **error G_GNUC_UN
     const struct trace *trace = inputs->trace;
     struct replay_job *replay = g_new(struct replay_job, 1);
     *replay = (struct replay_job){
-        .job = {.title = describe(trace), .work = trace->timed},
+        .job = {.title = describe(trace), .work = trace->timed, .grain = 1},
         .trace = trace_prefix(trace, trace->timed),
     };
     return &replay->job;
@@ -161,12 +161,13 @@ static bool expect(struct job *job, const struct variant *variant, uint64_t *dig
     return true;
 }
 
-static bool play(struct attempt *attempt, uint64_t from, uint64_t count, GError **error)
+static bool play(struct attempt *attempt, uint64_t base, uint64_t first, uint64_t count,
+                 GError **error)
 {
     const struct sequence *operations = &trace_of(attempt->job)->operations;
     run_function *run = (run_function *)attempt->library->run;
-    return run(attempt->state, key_at(operations->keys, from), operations->kinds->data + from,
-               count, &attempt->digest) ||
+    return run(attempt->state, key_at(operations->keys, base), operations->kinds->data + base,
+               first, count, &attempt->digest) ||
            library_out_of_memory(attempt->library, error);
 }
 
@@ -179,12 +180,13 @@ static bool start(struct attempt *attempt, GError **error)
         if (!maps[map])
             return false;
     }
-    return play(attempt, 0, trace->untimed, error);
+    return play(attempt, 0, 0, trace->untimed, error);
 }
 
 static bool run(struct attempt *attempt, GError **error)
 {
-    return play(attempt, trace_of(attempt->job)->untimed, attempt->job->work, error);
+    return play(attempt, trace_of(attempt->job)->untimed, attempt->from,
+                attempt->until - attempt->from, error);
 }
 
 static void conclude(struct attempt *attempt)

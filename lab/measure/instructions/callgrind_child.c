@@ -23,7 +23,7 @@ bool callgrind_child_run(GError **error)
     if (!RUNNING_ON_VALGRIND)
         return usage_fail(error,
                           CALLGRIND_FLAG " is for lab's own use; give --instructions instead");
-    stopwatch_prepare();
+    heap_prepare(HEAP_WARM);
     g_autoptr(Job) job = job_file_load_job(CALLGRIND_JOB_FILE, error);
     struct library library;
     struct attempt attempt = {.job = job, .library = &library};

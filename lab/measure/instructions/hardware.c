@@ -68,7 +68,7 @@ static bool count_second_run(void *context, GError **error)
     struct library library;
     struct attempt attempt = {.job = reading->subject->job, .library = &library};
     const struct workload *workload = attempt.job->workload;
-    stopwatch_prepare();
+    heap_prepare(HEAP_WARM);
     variant_subject_watch(reading->subject);
     if (!library_open(&library, reading->subject->timed[0].path, reading->subject->max_memory,
                       error) ||

@@ -1,22 +1,39 @@
+/*
+ * One child loads the code and deals the turns. Each subject has a runner, a process that plays its
+ * turns, so that no subject ever meets memory that another has freed. Only one runs at a time.
+ */
 #include "lab/measure/timer/batch.h"
 
 #include <inttypes.h>
+#include <sched.h>
+#include <sys/resource.h>
 
 #include "jit/support/child.h"
 #include "jit/support/random.h"
 #include "lab/error.h"
 
-/* Shared with the child. */
+struct turn {
+    uint32_t first_copy;
+    uint32_t first_slice, end_slice;
+    struct timing *mean; /* of the round's runs */
+};
+
+/* Shared with all the children. */
 struct samples {
     const struct batch *batch;
-    struct subject *running; /* the one to blame if the child dies */
+    struct subject *running; /* the one to blame for a failure */
+    struct turn turn;
+    cpu_set_t cores;
+    int core; /* on which the last turn ended */
     uint64_t rounds_done;
     struct timing timings[]; /* by round, then by subject; the last round is the warm-up's */
 };
 
-struct copy {
+struct runner {
+    struct server server;
+    struct samples *samples;
     guint subject;
-    uint32_t number;
+    size_t footprint; /* of its first run, on the heap */
 };
 
 bool subject_check_digest(const struct subject *subject, uint64_t digest, GError **error)
@@ -34,45 +51,136 @@ bool subject_run(struct subject *subject, uint32_t copy, struct timing *timing, 
            subject_check_digest(subject, digest, error);
 }
 
-static void shuffle(GArray *order, GRand *random)
+/* ---- In a runner ---- */
+
+static bool run_slice(struct subject *subject, uint32_t copy, struct slice slice,
+                      struct timing *timing, GError **error)
 {
-    struct copy *copies = (struct copy *)order->data;
-    for (size_t left = order->len; left > 1; left--) {
+    if (slice.count == 1)
+        return subject_run(subject, copy, timing, error);
+    uint64_t digest;
+    return subject->run_slice(subject, copy, slice, timing, &digest, error) &&
+           (slice.index + 1 < slice.count || subject_check_digest(subject, digest, error));
+}
+
+static bool run_slices(struct subject *subject, struct turn turn, struct round round,
+                       GError **error)
+{
+    for (uint32_t i = turn.first_slice; i < turn.end_slice; i++) {
+        const uint32_t copy = (turn.first_copy + (round.rotates ? i : 0)) % subject->copies;
+        struct timing timing = {0};
+        if (!run_slice(subject, copy, (struct slice){i, round.slices}, &timing, error))
+            return false;
+        timing_add(turn.mean, timing, 1 / (double)(round.passes * round.repeats));
+    }
+    return true;
+}
+
+/* A warm heap gets new pages too: those that it kept would share the cache alike in every round. */
+static bool play_turn(void *context, GError **error)
+{
+    struct runner *runner = context;
+    struct samples *samples = runner->samples;
+    struct subject *subject = samples->running;
+    const struct round round = samples->batch->round;
+    const struct turn turn = samples->turn;
+    const bool is_cold = samples->batch->heap == HEAP_COLD;
+    sched_setaffinity(0, sizeof samples->cores, &samples->cores);
+    if (turn.first_slice == 0 && !is_cold)
+        heap_warm(runner->footprint);
+    for (uint64_t left = round.repeats; left > 0; left--) {
+        if (!run_slices(subject, turn, round, error))
+            return false;
+        if (turn.end_slice == round.slices && (is_cold || (left == 1 && !subject->keeps_state))) {
+            const size_t freed = heap_release();
+            runner->footprint = runner->footprint ? runner->footprint : freed;
+        }
+    }
+    samples->core = sched_getcpu();
+    return true;
+}
+
+/* ---- In the child that deals ---- */
+
+/* Cores differ in speed, so a turn begins on the one where the last ended. */
+static bool give_turn(struct runner *runner, struct turn turn, GError **error)
+{
+    struct samples *samples = runner->samples;
+    samples->running = samples->batch->subjects->pdata[runner->subject];
+    samples->turn = turn;
+    cpu_set_t core;
+    CPU_ZERO(&core);
+    CPU_SET((size_t)samples->core, &core);
+    sched_setaffinity(runner->server.pid, sizeof core, &core);
+    server_request(&runner->server);
+    return server_await(&runner->server, error);
+}
+
+static void shuffle(GPtrArray *runners, GRand *random)
+{
+    for (size_t left = runners->len; left > 1; left--) {
         const size_t picked = random_below(random, left);
-        const struct copy last = copies[left - 1];
-        copies[left - 1] = copies[picked];
-        copies[picked] = last;
+        void *last = runners->pdata[left - 1];
+        runners->pdata[left - 1] = runners->pdata[picked];
+        runners->pdata[picked] = last;
     }
 }
 
-static bool run_round(struct samples *samples, const GArray *order, uint64_t round, GError **error)
+/* Every second turn reverses the order of the one before, which cancels a steady drift. */
+static bool run_round(struct samples *samples, GPtrArray *runners, uint64_t number, GRand *random,
+                      GError **error)
 {
-    const struct batch *batch = samples->batch;
-    for (guint i = 0; i < order->len; i++) {
-        const struct copy copy = g_array_index(order, struct copy, i);
-        struct subject *subject = samples->running = batch->subjects->pdata[copy.subject];
-        struct timing *mean = &samples->timings[round * batch->subjects->len + copy.subject];
-        const double runs = (double)(batch->repeats * subject->copies);
-        for (uint64_t repeat = 0; repeat < batch->repeats; repeat++) {
-            struct timing timing;
-            if (!subject_run(subject, copy.number, &timing, error))
+    const struct round round = samples->batch->round;
+    const uint32_t count = runners->len;
+    for (uint32_t step = 0; step < round.passes * round.turns; step++) {
+        const uint32_t pass = step / round.turns, part = step % round.turns;
+        struct turn turn = {(uint32_t)number + pass, part * round.slices / round.turns,
+                            (part + 1) * round.slices / round.turns};
+        if (step % 2 == 0)
+            shuffle(runners, random);
+        for (uint32_t i = 0; i < count; i++) {
+            struct runner *runner = runners->pdata[step % 2 ? count - 1 - i : i];
+            turn.mean = &samples->timings[number * count + runner->subject];
+            if (!give_turn(runner, turn, error))
                 return false;
-            mean->cpu_ns += timing.cpu_ns / runs;
-            mean->wall_ns += timing.wall_ns / runs;
         }
     }
     return true;
 }
 
-static bool load_copies(struct samples *samples, const GArray *order, GError **error)
+static void allow_more_files(rlim_t count)
 {
-    for (guint i = 0; i < order->len; i++) {
-        const struct copy copy = g_array_index(order, struct copy, i);
-        struct subject *subject = samples->running = samples->batch->subjects->pdata[copy.subject];
-        if (subject->load && !subject->load(subject, copy.number, error))
-            return false;
+    struct rlimit files;
+    getrlimit(RLIMIT_NOFILE, &files);
+    files.rlim_cur += MIN(count, files.rlim_max - files.rlim_cur);
+    setrlimit(RLIMIT_NOFILE, &files);
+}
+
+/* All code is loaded first, so that no two subjects have theirs at one address. */
+static bool start_runners(struct samples *samples, const GPtrArray *runners, GError **error)
+{
+    EACH (const struct runner, runner, runners) {
+        struct subject *subject = samples->running =
+            samples->batch->subjects->pdata[runner->subject];
+        for (uint32_t copy = 0; subject->load && copy < subject->copies; copy++)
+            if (!subject->load(subject, copy, error))
+                return false;
     }
+    samples->running = NULL;
+    sched_getaffinity(0, sizeof samples->cores, &samples->cores);
+    samples->core = sched_getcpu();
+    allow_more_files(2 * (rlim_t)runners->len);
+    heap_prepare(samples->batch->heap);
+    EACH (struct runner, runner, runners)
+        if (!server_start(&runner->server, error))
+            return false;
     return true;
+}
+
+static void runner_free(void *runner)
+{
+    server_stop(&((struct runner *)runner)->server);
+    g_free(runner);
 }
 
 static bool run_in_child(void *context, GError **error)
@@ -80,19 +188,19 @@ static bool run_in_child(void *context, GError **error)
     struct samples *samples = context;
     const struct batch *batch = samples->batch;
     g_autoptr(GRand) random = seeded_random(batch->workspace->seed + batch->first_round, "rounds");
-    g_autoptr(GArray) order = g_array_new(false, false, sizeof(struct copy));
+    g_autoptr(GPtrArray) runners = g_ptr_array_new_with_free_func(runner_free);
     bool sets_up_once = false;
     for (guint i = 0; i < batch->subjects->len; i++) {
-        const struct subject *subject = batch->subjects->pdata[i];
-        sets_up_once |= subject->keeps_state;
-        for (uint32_t number = 0; number < subject->copies; number++)
-            g_array_append_vals(order, &(struct copy){i, number}, 1);
+        sets_up_once |= ((const struct subject *)batch->subjects->pdata[i])->keeps_state;
+        struct runner *runner = g_new(struct runner, 1);
+        *runner = (struct runner){{.child = {.work = play_turn, .context = runner}}, samples, i};
+        g_ptr_array_add(runners, runner);
     }
 
-    stopwatch_prepare();
-    shuffle(order, random); /* so that each batch has its code at other addresses */
+    shuffle(runners, random); /* so that each batch has its code at other addresses */
     int64_t started = g_get_monotonic_time();
-    if (!load_copies(samples, order, error) || !run_round(samples, order, batch->rounds, error))
+    if (!start_runners(samples, runners, error) ||
+        !run_round(samples, runners, batch->rounds, random, error))
         return false;
     if (sets_up_once) /* the warm-up says nothing of how long a round takes */
         started = g_get_monotonic_time();
@@ -103,12 +211,13 @@ static bool run_in_child(void *context, GError **error)
         started = now;
         progress_show(&batch->workspace->progress, "%s: timing round %" PRIu64, batch->label,
                       batch->first_round + samples->rounds_done + 1);
-        shuffle(order, random);
-        if (!run_round(samples, order, samples->rounds_done, error))
+        if (!run_round(samples, runners, samples->rounds_done, random, error))
             return false;
     }
     return true;
 }
+
+/* ---- In the parent ---- */
 
 static void record_samples(const struct samples *samples)
 {

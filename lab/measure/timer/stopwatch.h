@@ -5,16 +5,18 @@
 
 struct timing {
     double cpu_ns, wall_ns;
+    double page_faults;
+    double peak_rss; /* in bytes, of a whole program; otherwise 0 */
 };
 
 /* Adds it to the result's samples. */
 void timing_record(struct timing timing, struct result *result);
 
-/* Call once in a process that will time, before it sets anything up. */
-void stopwatch_prepare(void);
+/* Adds `share` of the part to the sum. */
+void timing_add(struct timing *sum, struct timing part, double share);
 
 struct stopwatch {
-    int64_t reading, wall, cpu;
+    int64_t reading, page_faults, wall, cpu;
 };
 struct stopwatch stopwatch_start(void);
 struct timing stopwatch_stop(struct stopwatch started);

@@ -1,6 +1,7 @@
 /* The one timer: paired rounds of any subjects. docs/method.md gives the reasons. */
 #pragma once
 
+#include "lab/measure/timer/heap.h"
 #include "lab/measure/timer/stopwatch.h"
 #include "lab/progress.h"
 
@@ -13,6 +14,8 @@ struct method {
     double patience;     /* seconds after which a trial that has had a real look ends; 0: usual */
     uint64_t max_probes; /* 0: in proportion to the operations */
     uint64_t max_memory;
+    enum heap heap;
+    double threshold;     /* in percent, the smallest difference that is called; 0: the usual */
     uint32_t comparisons; /* in the whole run; they share its rate of false calls */
 };
 
@@ -22,6 +25,11 @@ struct workspace {
     const char *out;     /* a folder for profiles to keep, or NULL */
     uint64_t seed;
     struct progress progress;
+};
+
+/* One of `count` equal parts of a run. */
+struct slice {
+    uint32_t index, count;
 };
 
 /* Something to time: generated code, a peer, a program. Its own struct begins with this. */
@@ -37,11 +45,19 @@ struct subject {
     double attempt_ns; /* the wall time of all of it */
     bool keeps_state;  /* so only its first run in a process sets up */
 
-    /* Both are called only in a child process. `load` is optional. */
+    /* Optional: how finely a run can be cut without changing its time. */
+    uint32_t most_slices; /* each of which may be run by another copy */
+    uint32_t most_turns;  /* between which other subjects run */
+
+    /* Optional. It is called in a child process, from which each subject gets one of its own. */
     bool (*load)(struct subject *subject, uint32_t copy, GError **error);
     /* Sets up, reads its own clock around the timed part, and gives the digest. */
     bool (*run)(struct subject *subject, uint32_t copy, struct timing *timing, uint64_t *digest,
                 GError **error);
+    /* The same for one slice, if runs can be cut. The first sets up, and the last gives the digest.
+     */
+    bool (*run_slice)(struct subject *subject, uint32_t copy, struct slice slice,
+                      struct timing *timing, uint64_t *digest, GError **error);
 };
 
 /*
@@ -50,6 +66,9 @@ struct subject {
  */
 bool timer_run(const GPtrArray *subjects, const struct method *method, struct workspace *workspace,
                const char *label, GError **error);
+
+/* The fewest rounds that can give a verdict. */
+uint64_t timer_least_rounds(const struct method *method);
 
 /* One run, which must give the subject's digest. */
 bool subject_run(struct subject *subject, uint32_t copy, struct timing *timing, GError **error);

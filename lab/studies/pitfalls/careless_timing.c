@@ -35,7 +35,7 @@ static bool run_once(struct careless_run *run, guint series, struct timing *timi
 
 static bool load(struct careless_run *run, GError **error)
 {
-    stopwatch_prepare();
+    heap_prepare(HEAP_WARM);
     for (uint32_t i = 0; i < run->subject->copies; i++)
         if (!run->subject->load(run->subject, i, error))
             return false;
@@ -124,6 +124,7 @@ static void record(const struct careless_run *run)
         for (uint64_t i = 0; i < run->rounds && run->timings[i][series].cpu_ns > 0; i++)
             timing_record(run->timings[i][series], result);
         result_summarise(result, trial->work, SIZE_MAX);
+        result_set_threshold(result, run->comparison->method.threshold);
         if (series > 0)
             result_judge(result, trial_baseline(trial),
                          FALSE_CALL_RATE / run->comparison->method.comparisons);
@@ -148,12 +149,11 @@ static bool compile(struct comparison *comparison, uint32_t copies, GError **err
 {
     g_ptr_array_set_size(comparison->subjects, 1);
     struct variant_subject *subject = subject_at(comparison, 0);
-    if (!comparison_compile(comparison, copies, error))
+    if (!comparison_compile(comparison, copies, error) ||
+        (!comparison->reference && !reference_start(comparison, error)))
         return false;
     const char *problem = subject->subject.result->texts[TEXT_PROBLEM];
-    return problem ? lab_fail(error, "%s", problem)
-                   : subject->job->workload->expect(subject->job, &subject->variant,
-                                                    &subject->subject.digest, error);
+    return problem ? lab_fail(error, "%s", problem) : reference_digest(comparison, subject, error);
 }
 
 static bool measure(struct comparison *comparison, struct routine routine,

@@ -112,13 +112,13 @@ static void conclude_one_sample(struct experiment *experiment)
     const double *ratios = series_data(again, SERIES_RATIOS);
     guint misleading = 0;
     for (guint i = 0; i < pairs; i++)
-        misleading += fabs(log(ratios[i])) > log(NEGLIGIBLE_RATIO);
+        misleading += fabs(log(ratios[i])) > log(negligible_ratio(again));
     finding_add_sentence(
         experiment,
         "One sample: one run each of the same code gives a ratio anywhere from %.2f to "
-        "%.2f, and %u of %u such pairs are over 2%% apart. Their median is %s.",
+        "%.2f, and %u of %u such pairs are over %g%% apart. Their median is %s.",
         quantile(ratios, pairs, 0), quantile(ratios, pairs, 1), misleading, pairs,
-        words_ratio(again).text);
+        100 * (negligible_ratio(again) - 1), words_ratio(again).text);
 }
 
 static void conclude_sequential(struct experiment *experiment)

@@ -5,6 +5,7 @@
 #include "reports/findings/findings.h"
 #include "reports/formats/format.h"
 #include "reports/formats/html/parts.h"
+#include "reports/rows.h"
 #include "reports/saved/saved.h"
 
 enum { SHOWN_FINDINGS = 6, MOST_OPEN_TRIALS = 4, MOST_OPEN_VARIANTS = 16 };
@@ -123,8 +124,13 @@ static void write_experiment(GString *out, const struct run *run, guint index)
     markup(out, "</section>\n");
 }
 
-static void write_method(GString *out)
+static void write_method(GString *out, const struct run *run)
 {
+    g_autoptr(GArray) rows = run_rows(run);
+    double threshold = USUAL_THRESHOLD;
+    for (guint i = 0; i < rows->len; i++)
+        if (result_has(row_at(rows, i)->result, FIGURE_THRESHOLD))
+            threshold = row_at(rows, i)->result->figures[FIGURE_THRESHOLD];
     markup(out,
            "<div><h3>Method</h3>\n"
            "<p>Unless <code>--once</code> was given, each timed variant first had to give the same "
@@ -135,7 +141,7 @@ static void write_method(GString *out)
            "above %g%%; <i>same</i> needs an interval within %g%% of 1. The intervals are widened "
            "for the number of comparisons, to keep the chance of any false call under "
            "%g%%.</p></div>\n",
-           100 * (NEGLIGIBLE_RATIO - 1), 100 * (NEGLIGIBLE_RATIO - 1), 100 * FALSE_CALL_RATE);
+           threshold, threshold, 100 * FALSE_CALL_RATE);
 }
 
 static void write_foot(GString *out, const struct run *run)
@@ -149,7 +155,7 @@ static void write_foot(GString *out, const struct run *run)
            "<dt>lab</dt><dd>%s</dd>\n<dt>date</dt><dd>%s</dd>\n<dt>seed</dt><dd>%" PRIu64
            "</dd>\n</dl></div>\n",
            run->version, run->date, run->seed);
-    write_method(out);
+    write_method(out, run);
     markup(out, "</div>\n</footer>\n</body>\n</html>\n");
 }
 

@@ -94,7 +94,7 @@ static bool varies(const GPtrArray *rows, enum figure figure)
         least = fmin(least, result->figures[figure]);
         most = fmax(most, result->figures[figure]);
     }
-    return most > least * NEGLIGIBLE_RATIO;
+    return rows->len > 0 && most > least * negligible_ratio(rows->pdata[0]);
 }
 
 void columns_add_evidence(struct grid *grid, const GPtrArray *rows)

@@ -1,12 +1,10 @@
 /* How many rounds to run, and when to look at them. */
 
-#include <math.h>
-
 #include "lab/measure/timer/batch.h"
 #include "reports/statistics.h"
 
 static const uint64_t LOOKS[] = {10, 30, 60, 120};
-static const double SAMPLE_NS = 1e6, LONGEST_REPEATED_SAMPLE_NS = 20e6;
+
 static const double SHORTEST_SOUND_RUN_NS = 2e3;
 /* Without --max-time, a trial that has had one real look takes no more than this many seconds. */
 static const double PATIENCE = 60;
@@ -22,21 +20,6 @@ struct schedule {
 static struct result *result_at(const GPtrArray *subjects, guint index)
 {
     return ((const struct subject *)subjects->pdata[index])->result;
-}
-
-/* The same for all, because repeating a short run trains the branch predictor. */
-static uint64_t repeats_for(const GPtrArray *subjects)
-{
-    double fastest = INFINITY, slowest = 1;
-    EACH (const struct subject, subject, subjects) {
-        if (subject->result->status == STATUS_OK && subject->run_ns > 0) {
-            fastest = MIN(fastest, subject->run_ns);
-            slowest = MAX(slowest, subject->attempt_ns);
-        }
-    }
-    const double repeats =
-        MIN(ceil(SAMPLE_NS / fastest), floor(LONGEST_REPEATED_SAMPLE_NS / slowest));
-    return (uint64_t)MAX(repeats, 1);
 }
 
 /* Candidates leave at their first verdict, and the baseline stays while any is left. */
@@ -74,7 +57,7 @@ static bool has_time_for(const struct batch *batch)
 {
     double round_ns = 0;
     EACH (const struct subject, subject, batch->subjects)
-        round_ns += subject->run_ns * (double)(subject->copies * batch->repeats);
+        round_ns += subject->run_ns * (double)(batch->round.passes * batch->round.repeats);
     return g_get_monotonic_time() + (int64_t)(2 * round_ns / 1e3) < batch->deadline;
 }
 
@@ -137,6 +120,21 @@ static void summarise(const GPtrArray *subjects, const struct subject *subject)
                                      "another variant first.");
 }
 
+/* The chance of a false call that one look at one candidate may take. */
+static double alpha_of(const struct method *method)
+{
+    const size_t looks = method->rounds ? 1 : G_N_ELEMENTS(LOOKS);
+    return FALSE_CALL_RATE / (double)(looks * method->comparisons);
+}
+
+uint64_t timer_least_rounds(const struct method *method)
+{
+    uint64_t rounds = 1;
+    while (!interval_exists(rounds, alpha_of(method)))
+        rounds++;
+    return rounds;
+}
+
 bool timer_run(const GPtrArray *subjects, const struct method *method, struct workspace *workspace,
                const char *label, GError **error)
 {
@@ -145,13 +143,19 @@ bool timer_run(const GPtrArray *subjects, const struct method *method, struct wo
     struct schedule schedule = {
         .subjects = subjects,
         .method = method,
-        .batch = {.workspace = workspace, .label = label, .repeats = repeats_for(subjects)},
-        .alpha = FALSE_CALL_RATE / (double)((fixed ? 1 : looks) * method->comparisons),
+        .batch = {.workspace = workspace,
+                  .label = label,
+                  .heap = method->heap,
+                  .round = round_for(subjects)},
+        .alpha = alpha_of(method),
         .started = g_get_monotonic_time(),
     };
-    for (guint i = 0; i < subjects->len; i++)
-        if (result_at(subjects, i)->status == STATUS_OK)
-            result_at(subjects, i)->verdict = i == 0 ? VERDICT_BASELINE : VERDICT_INCONCLUSIVE;
+    for (guint i = 0; i < subjects->len; i++) {
+        struct result *result = result_at(subjects, i);
+        result_set_threshold(result, method->threshold);
+        if (result->status == STATUS_OK)
+            result->verdict = i == 0 ? VERDICT_BASELINE : VERDICT_INCONCLUSIVE;
+    }
 
     /* A fixed number of rounds runs in the same batches, but is looked at only once. */
     for (size_t i = 0; i < looks; i++) {
