@@ -51,6 +51,8 @@ static const char *const FORMS[] = {
     "X = 3 Y = 99 Rule = S23/B36,\r\r\nbo$$obo$bbo3b$$!",
     "y = 4, rule = 23/36, x = 3\nbo2$obo$2bo",
     "x = 3, y = 4\nrule = HighLife\nbo2$obo$2bo!",
+    "x = 3, y = 4, color = rgb(1, 2, 3), at = -1, 2, by = \"A, B\", rule = B36/S23\nbo2$obo$2bo!",
+    "!Rule: B36/S23\n. O\n.\nO\t.\tO \n. . O\n",
     "x = 3, y = 4, rule = B36 / S23 # a remark\nbo2$ # another\n#C a third\nobo$2bo\n!",
     "x = 3, y = 4, rule = B36/S23 bo2$obo$2bo! all on one line",
     "x\xC2\xA0= 3, y = 4, rule = B36/S23\n\xC2\xA0 bo2$ob\xE2\x80\x8Bo$2bo\x1A",
@@ -84,6 +86,8 @@ START_TEST(untidy_forms_give_the_same_cells_and_rule)
 static const struct {
     const char *text, *message;
 } REFUSALS[] = {
+    {"O O\nO O\n", ":1: the spaces may separate"},
+    {"..O\nO .\n", ":2: the spaces may separate"},
     {"#C only\n\n", "text:2: the file is empty"},
     {"Dear Bob,\nno pattern today!\n", "text:1: this is not a pattern file"},
     {"2024\n", "not a pattern file"},

@@ -4,6 +4,23 @@
 #define ALIVE "O*oXx"
 #define DEAD "."
 
+/* Whether one space or tab stands between each cell and the next. */
+static bool is_spaced(const char *line)
+{
+    size_t at = 0;
+    while (line[at] && strchr(at % 2 ? " \t" : ALIVE DEAD, line[at]))
+        at++;
+    return at > 1 && !line[at];
+}
+
+static void close_up(char *line)
+{
+    const size_t cells = (strlen(line) + 1) / 2;
+    for (size_t i = 0; i < cells; i++)
+        line[i] = line[2 * i];
+    line[cells] = '\0';
+}
+
 static bool read_row(struct reader *reader, struct point start)
 {
     for (const char *at = reader->line; *at;) {
@@ -21,8 +38,8 @@ static bool read_row(struct reader *reader, struct point start)
 static bool read_picture(struct reader *reader)
 {
     const size_t indentation = reader->indentation;
-    bool has_dots = false;
-    uint64_t uneven_line = 0;
+    bool has_dots = false, has_close_cells = false;
+    uint64_t uneven_line = 0, spaced_line = 0;
     struct point start = {0};
     reader->has_new_corner = reader->prose_may_follow = true;
     do {
@@ -34,8 +51,19 @@ static bool read_picture(struct reader *reader)
         has_dots |= strpbrk(reader->line, DEAD) != NULL;
         if (reader->indentation != indentation && !uneven_line)
             uneven_line = reader->lines.number;
+        if (is_spaced(reader->line)) {
+            spaced_line = spaced_line ? spaced_line : reader->lines.number;
+            close_up(reader->line);
+        } else {
+            has_close_cells |= reader->line[1] != '\0';
+        }
     } while (read_row(reader, start) && reader_next(reader));
 
+    if (!reader->error && spaced_line && (has_close_cells || !has_dots)) {
+        reader->lines.number = spaced_line;
+        return reader_fail(reader,
+                           "the spaces may separate cells or be dead ones; write those as '.'");
+    }
     if (reader->error || has_dots || !uneven_line)
         return !reader->error;
     reader->lines.number = uneven_line;
@@ -44,7 +72,7 @@ static bool read_picture(struct reader *reader)
 
 static bool recognises(const char *line)
 {
-    return !line[strspn(line, ALIVE DEAD)];
+    return !line[strspn(line, ALIVE DEAD)] || is_spaced(line);
 }
 
 const struct pattern_format plaintext_format = {recognises, read_picture};

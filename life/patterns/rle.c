@@ -60,14 +60,35 @@ static size_t rule_length(const char *text)
     return length;
 }
 
+/* Another program's field may hold commas: within brackets or quotes, or in a list of numbers. */
+static size_t other_value_length(const char *text)
+{
+    static const char OPENING[] = "([{\"", CLOSING[] = ")]}\"";
+    const char *open = text + strspn(text, LETTERS);
+    const char *kind = *open ? strchr(OPENING, *open) : NULL;
+    const char *close = kind ? strchr(open + 1, CLOSING[kind - OPENING]) : NULL;
+    const char *end = close ? close + 1 : text + strcspn(text, SPACE ",;");
+    while (*end == ',') {
+        const char *number = end + 1 + strspn(end + 1, SPACE);
+        const size_t digits = strspn(number, "0123456789-.");
+        if (digits == 0 || digits < strcspn(number, SPACE ",;"))
+            break;
+        end = number + digits;
+    }
+    return (size_t)(end - text);
+}
+
 /* Leaves the line at the runs that follow, as they do when a paste has lost its line ends. */
 static bool read_header(struct reader *reader)
 {
     char *at = reader->line;
     for (size_t name; (name = field_name(at)) > 0; at += strspn(at, SPACE ",;")) {
         const bool is_rule = g_ascii_strncasecmp(at, "rule", 4) == 0;
+        const bool is_size = strspn(at, LETTERS) == 1;
         at += name + strspn(at + name, SPACE);
-        const size_t length = is_rule ? rule_length(at) : strcspn(at, SPACE ",;");
+        const size_t length = is_rule   ? rule_length(at)
+                              : is_size ? strcspn(at, SPACE ",;")
+                                        : other_value_length(at);
         g_autofree char *value = g_strndup(at, length);
         at += length;
         if (strpbrk(value, "$!=") || (is_rule && length == 0 && *at && *at != '#'))
