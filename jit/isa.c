@@ -1,15 +1,23 @@
 #include "jit/isa.h"
 
+#include <sys/platform/x86.h>
+
 const struct choice isa_choices[] = {
     [ISA_AVX2] = {"avx2", "x86-64-v3: AVX2, BMI2 and SSE4.2"},
     [ISA_BASELINE] = {"baseline", "plain x86-64: SSE2"},
     {NULL, NULL},
 };
 
+/* Code is built for all of x86-64-v3, and a hypervisor may hide any one part of it. */
 bool isa_is_available(enum isa isa)
 {
-    return isa == ISA_BASELINE || (__builtin_cpu_supports("avx2") &&
-                                   __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("fma"));
+    static const unsigned V3[] = {x86_cpu_AVX2,   x86_cpu_AVX,    x86_cpu_BMI1,   x86_cpu_BMI2,
+                                  x86_cpu_F16C,   x86_cpu_FMA,    x86_cpu_LZCNT,  x86_cpu_MOVBE,
+                                  x86_cpu_POPCNT, x86_cpu_SSE4_1, x86_cpu_SSE4_2, x86_cpu_SSSE3};
+    for (size_t i = 0; isa == ISA_AVX2 && i < G_N_ELEMENTS(V3); i++)
+        if (!x86_cpu_active(V3[i]))
+            return false;
+    return true;
 }
 
 const char *isa_compiler_option(enum isa isa)

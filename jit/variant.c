@@ -78,7 +78,8 @@ bool variant_has_user_code(const struct variant *variant)
 bool variant_check(const struct variant *variant, GError **error)
 {
     if (!isa_is_available(variant->isa))
-        return jit_fail(error, "this processor has no AVX2; use --isa=baseline");
+        return jit_fail(
+            error, "this processor lacks AVX2 or another part of x86-64-v3; use --isa=baseline");
     return hash_check(variant, error) &&
            (!variant->table->check || variant->table->check(variant, error));
 }

@@ -168,8 +168,21 @@ START_TEST(an_event_is_counted_during_one_run_alone)
     ck_assert_double_lt(subject.subject.result->figures[FIGURE_HARDWARE_CYCLES], 1500);
 }
 
+START_TEST(a_counter_that_took_turns_is_left_out_with_a_note)
+{
+    g_autoptr(Run) run = run_new();
+    struct result *result = trial_add_result(experiment_add_trial(run_add_experiment(run)), "");
+    const struct event_count counts[FIGURE_COUNT] = {
+        [FIGURE_HARDWARE_CYCLES] = {7, 10, 10}, [FIGURE_HARDWARE_INSTRUCTIONS] = {7, 10, 5}};
+    hardware_record(result, hardware_events, counts);
+    ck_assert_double_eq(result->figures[FIGURE_HARDWARE_CYCLES], 7);
+    ck_assert(!result_has(result, FIGURE_HARDWARE_INSTRUCTIONS));
+    assert_contains((const char *)result->notes->pdata[0], "took turns");
+}
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, a_counter_that_took_turns_is_left_out_with_a_note);
 #ifdef LAB_SANITIZE
     tcase_add_test(tests, a_sanitized_lab_says_that_it_cannot_count);
 #else

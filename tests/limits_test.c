@@ -44,6 +44,7 @@ static const struct {
     {"printf 'o2000000000b3o!' | " LIFE "--pattern=- --gens=0 --save=wide.cells", 1,
      "save as .rle, or raise --max-file-size"},
     {LIFE "--modulus=$(seq -s, 100) --reserve=$(seq -s, 100)", 2, "variants"},
+    {"GLIBC_TUNABLES=glibc.cpu.hwcaps=-MOVBE " LIFE "--isa=avx2", 2, "; use --isa=baseline"},
     {LIFE "--max-memory=2X", 2, "'2X' is not a size such as"},
     {LIFE "--max-memory=1.5", 2, "is not a size"},
     {LIFE "--max-memory=0", 2, "is not a size"},
@@ -68,8 +69,10 @@ START_TEST(the_lowest_limit_of_any_enclosing_control_group_counts)
     g_auto(Process) made =
         run_shell(mount, "mkdir -p a/b/c memory/old && echo max > a/b/c/memory.max"
                          "&& echo 900 > a/b/memory.max && echo 700 > a/memory.max"
+                         "&& mkdir a/d && echo 600 > a/d/memory.high"
                          "&& echo 500 > memory/memory.limit_in_bytes");
     ck_assert_uint_eq(control_group_limit("0::/a/b/c\n", mount), 700);
+    ck_assert_uint_eq(control_group_limit("0::/a/d\n", mount), 600);
     ck_assert_uint_eq(control_group_limit("5:cpu:/a\n4:memory:/old\n0::/\n", mount), 500);
     ck_assert_uint_eq(control_group_limit("5:cpu:/a\n0::/\n", mount), UINT64_MAX);
 }

@@ -10,16 +10,16 @@ const struct flag_group memory_flags = {
         (const struct flag[]){
             {"max-memory", "SIZE",
              "for one variant's tables or a pattern's cells, such as 512M or 2G (default: half of "
-             "what "
-             "the machine, the control group and ulimit allow)",
+             "what the machine, the control group and ulimit allow)",
              NULL},
             {0},
         },
 };
 
 /* A group's limit also binds the groups below it. A file that says "max" sets none. */
-static uint64_t lowest_limit_above(const char *mount, char *group, const char *file)
+static uint64_t lowest_limit_above(const char *mount, const char *path_of_group, const char *file)
 {
+    g_autofree char *group = g_strdup(path_of_group);
     uint64_t lowest = UINT64_MAX;
     for (char *end = group + strlen(group); end; end = strrchr(group, '/')) {
         *end = '\0';
@@ -32,6 +32,14 @@ static uint64_t lowest_limit_above(const char *mount, char *group, const char *f
     return lowest;
 }
 
+/* Past memory.high a process is not killed but throttled, which ruins any timing. */
+static uint64_t version_2_limit(const char *mount, const char *group)
+{
+    const uint64_t max = lowest_limit_above(mount, group, "memory.max");
+    const uint64_t high = lowest_limit_above(mount, group, "memory.high");
+    return MIN(max, high);
+}
+
 uint64_t control_group_limit(const char *membership, const char *mount)
 {
     g_autofree char *version_1 = g_build_filename(mount, "memory", NULL);
@@ -41,7 +49,7 @@ uint64_t control_group_limit(const char *membership, const char *mount)
         g_auto(GStrv) fields = g_strsplit(*line, ":", 3); /* number:controllers:group */
         uint64_t limit = UINT64_MAX;
         if (g_strv_length(fields) == 3 && !*fields[1])
-            limit = lowest_limit_above(mount, fields[2], "memory.max");
+            limit = version_2_limit(mount, fields[2]);
         else if (g_strv_length(fields) == 3 && strstr(fields[1], "memory"))
             limit = lowest_limit_above(version_1, fields[2], "memory.limit_in_bytes");
         lowest = MIN(lowest, limit);

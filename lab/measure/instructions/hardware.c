@@ -3,7 +3,7 @@
 
 #include <errno.h>
 #include <linux/perf_event.h>
-#include <math.h>
+
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -21,7 +21,7 @@ struct reading {
     const struct variant_subject *subject;
     const struct event *events;
 
-    double counts[FIGURE_COUNT];
+    struct event_count counts[FIGURE_COUNT];
 };
 
 /* For this thread, in user space, and not yet counting. */
@@ -51,15 +51,28 @@ const char *hardware_obstacle(const struct event *events)
                : "this machine offers none";
 }
 
-/* A counter that had to take turns with others saw only part of the run, and is left out. */
-static double read_event(int counter)
+static struct event_count read_event(int counter)
 {
-    struct {
-        uint64_t count, enabled, running;
-    } value;
-    const bool whole = counter >= 0 && read(counter, &value, sizeof value) == sizeof value &&
-                       value.running == value.enabled;
-    return whole ? (double)value.count : NAN;
+    struct event_count value;
+    return counter >= 0 && read(counter, &value, sizeof value) == sizeof value
+               ? value
+               : (struct event_count){0};
+}
+
+void hardware_record(struct result *result, const struct event *events,
+                     const struct event_count *counts)
+{
+    bool took_turns = false;
+    for (const struct event *event = events; event->figure < FIGURE_COUNT; event++) {
+        const struct event_count value = counts[event->figure];
+        took_turns |= value.running < value.enabled;
+        if (value.enabled > 0 && value.running == value.enabled)
+            result->figures[event->figure] = (double)value.count;
+    }
+    if (took_turns)
+        sentences_add(result->notes,
+                      "Hardware counters that took turns with others saw only part of the run, and "
+                      "are left out; stop any profiler, or set kernel.nmi_watchdog=0.");
 }
 
 static bool count_second_run(void *context, GError **error)
@@ -92,11 +105,10 @@ static bool count_second_run(void *context, GError **error)
 void hardware_measure(struct variant_subject *subject, const struct event *events)
 {
     struct reading *reading = child_shared_new(sizeof *reading);
-    *reading = (struct reading){subject, events, {0}};
+    *reading = (struct reading){subject, events};
     g_autoptr(GError) problem = NULL;
     if (child_run(&(struct child){.work = count_second_run, .context = reading}, &problem))
-        for (const struct event *event = events; event->figure < FIGURE_COUNT; event++)
-            subject->subject.result->figures[event->figure] = reading->counts[event->figure];
+        hardware_record(subject->subject.result, events, reading->counts);
     else
         sentences_add(subject->subject.result->notes, "The hardware counters could not be read: %s",
                       problem->message);

@@ -28,3 +28,11 @@ extern const struct event hardware_events[];
 const char *hardware_obstacle(const struct event *events);
 /* Sets the figures of those events that are offered. */
 void hardware_measure(struct variant_subject *subject, const struct event *events);
+
+/* As the kernel gives it, with the times for which it was wanted and counting. */
+struct event_count {
+    uint64_t count, enabled, running;
+};
+/* The last step of that. `counts` is indexed by figure. */
+void hardware_record(struct result *result, const struct event *events,
+                     const struct event_count *counts);
