@@ -151,11 +151,13 @@ START_TEST(google_benchmarks_own_tool_finds_the_ratio)
     ck_assert_msg(compare.exit_code == 0, "%s", compare.err);
     assert_contains(compare.out, "-0.500");
 
+    sample_result(run, 0, 1)->figures[FIGURE_WALL_MEDIAN] = 9e9;
     g_autofree char *text = run_rendered(run, "gbench-medians");
     json_auto_t *medians = json_loads(text, 0, NULL);
     ck_assert_uint_eq(json_array_size(json_at(medians, "benchmarks")), 16);
     ck_assert_str_eq(text_at(medians, "benchmarks.1.name"), "hash/mod swiss");
     ck_assert_double_eq_tol(number_at(medians, "benchmarks.1.cpu_time"), 5e5, 1);
+    ck_assert_double_eq_tol(number_at(medians, "benchmarks.1.real_time"), 5e5, 1);
 }
 
 START_TEST(csv_keeps_its_shape_and_holds_no_formula)
@@ -211,7 +213,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, the_slope_follows_a_variant_that_was_stopped);
     tcase_add_test(tests, only_charts_with_data_are_drawn);
     tcase_add_loop_test(tests, each_chart_is_an_svg_file_of_its_own, 0, G_N_ELEMENTS(CHARTS));
-    tcase_add_test(tests, a_browser_finds_the_charts_with_no_error_and_no_request);
+    if (g_getenv("LAB_TEST_BROWSER")) /* as .ci/run sets it */
+        tcase_add_test(tests, a_browser_finds_the_charts_with_no_error_and_no_request);
     tcase_add_test(tests, junit_tells_slower_from_wrong_and_undecided);
     tcase_add_test(tests, google_benchmarks_own_tool_finds_the_ratio);
     tcase_add_test(tests, csv_keeps_its_shape_and_holds_no_formula);

@@ -30,12 +30,12 @@ static void add_rounds(json_t *benchmarks, const struct row *row)
     }
 }
 
+/* Trend trackers plot real_time, so it too is the CPU time, which other jobs disturb less. */
 static void add_median(json_t *benchmarks, const struct row *row)
 {
-    const struct result *result = row->result;
-    if (result_has(result, FIGURE_CPU_MEDIAN) && result_has(result, FIGURE_WALL_MEDIAN))
-        json_array_append_new(benchmarks, row_json(row, result->figures[FIGURE_CPU_MEDIAN],
-                                                   result->figures[FIGURE_WALL_MEDIAN]));
+    const double cpu_ns = row->result->figures[FIGURE_CPU_MEDIAN];
+    if (result_has(row->result, FIGURE_CPU_MEDIAN))
+        json_array_append_new(benchmarks, row_json(row, cpu_ns, cpu_ns));
 }
 
 static void write_document(GString *out, const struct run *run,
