@@ -30,9 +30,8 @@ static const char *const COMPILER_OPTIONS[] = {
     /* A function stays in one piece, which starts where the build's alignment says. */
     "-fno-reorder-blocks-and-partition", "-falign-functions=64",
 #ifdef LAB_SANITIZE
-    /* Checks as calls and traps, and each pointer left to ASan: a fraction of the compile time. */
+    /* Checks as calls and traps take a fraction of the compile time. */
     "-O1", "-fsanitize=address,undefined", "-fsanitize-undefined-trap-on-error",
-    "-fno-sanitize=null,object-size,pointer-overflow",
     "--param=asan-instrumentation-with-call-threshold=0",
 #endif
     NULL};

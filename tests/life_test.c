@@ -58,11 +58,17 @@ static void check_against_reference(const struct variant *variant, int number, i
     ck_assert_uint_eq(library.account[ACCOUNT_HELD], 0);
 }
 
+static struct variant axis_variant(int number)
+{
+    struct variant variant = covering_variant(number);
+    variant.engine = engines[number % count_of(engines)];
+    variant.table = tables[number % count_of(tables)];
+    return variant;
+}
+
 START_TEST(every_axis_value_agrees_with_the_reference)
 {
-    struct variant variant = covering_variant(_i);
-    variant.engine = engines[_i % count_of(engines)];
-    variant.table = tables[_i % count_of(tables)];
+    const struct variant variant = axis_variant(_i);
     check_against_reference(&variant, _i, 16); /* small, because some of these hashes are dire */
 }
 
@@ -175,8 +181,8 @@ void add_tests(TCase *tests)
     add_sampled_loop_test(tests, cells_that_are_structs_agree_with_the_reference,
                           2 * count_of(tables), 3);
     enum { CLASSIC_PATTERNS = 5 };
-    add_sampled_loop_test(tests, every_axis_value_agrees_with_the_reference, covering_variants(),
-                          3);
+    add_pairwise_loop_test(tests, every_axis_value_agrees_with_the_reference, covering_variants(),
+                           axis_variant, test_runs_everything());
     add_sampled_loop_test(tests, every_table_engine_and_spec_agrees_with_the_reference,
                           2 * count_of(tables) * count_of(engines), 7);
     if (test_runs_everything()) {

@@ -29,16 +29,22 @@ START_TEST(every_type_of_key_and_value_agrees_with_the_model)
 }
 
 /* Words with small values are what the tables have their quickest paths for. */
-START_TEST(every_axis_agrees_with_the_model)
+static struct variant axis_variant(int index)
 {
     static const uint64_t sizes[] = {MAP_WORDS, MAP_BYTES, MAP_SET,  MAP_BYTES,
                                      MAP_WORDS, MAP_SET,   MAP_WORDS};
-    const int number = _i % covering_variants();
+    const int number = index % covering_variants();
     struct variant variant = covering_variant(number);
-    variant.table = tables[_i / covering_variants()];
+    variant.table = tables[index / covering_variants()];
     variant.value_size = sizes[number % G_N_ELEMENTS(sizes)];
     if (number % 5 == 4)
         variant.key_type = key_type_named(number % 2 ? "u16" : "u8+u32", NULL);
+    return variant;
+}
+
+START_TEST(every_axis_agrees_with_the_model)
+{
+    const struct variant variant = axis_variant(_i);
     check(&variant, _i);
 }
 
@@ -63,8 +69,8 @@ void add_tests(TCase *tests)
 {
     add_sampled_loop_test(tests, every_type_of_key_and_value_agrees_with_the_model,
                           typed_variants(), 3);
-    for (int i = 0; i < count_of(tables) * covering_variants(); i += test_stride(7))
-        if (g_getenv("LAB_TEST_THOROUGH") || i % 3 == 0)
-            tcase_add_loop_test(tests, every_axis_agrees_with_the_model, i, i + 1);
+    add_pairwise_loop_test(tests, every_axis_agrees_with_the_model,
+                           count_of(tables) * covering_variants(), axis_variant,
+                           g_getenv("LAB_TEST_THOROUGH"));
     tcase_add_test(tests, a_refused_allocation_names_the_limit);
 }

@@ -1,6 +1,7 @@
 #include "tests/support/builds.h"
 
 #include "jit/hashes/hash.h"
+#include "jit/tables/table.h"
 #include "life/engines/engine.h"
 
 struct variant test_variant(void)
@@ -36,9 +37,59 @@ struct variant covering_variant(int number)
     variant.ops_call = (enum call)(number / 3 % 3);
     variant.load = loads[number % 4];
     variant.reserve = number % 7 == 3 ? 3000 : 0;
-    if (number % 3 == 2)
+    if ((number + number / 3) % 3 == 2) /* in step with none of the calls */
         variant.isa = ISA_BASELINE;
     return variant;
+}
+
+enum { TRAITS = 7, MANY_VALUED_TRAITS = 2 };
+
+/* Counts the variant's pairs of traits that are not in `met`, and adds them if it is to be kept. */
+static int new_pairs(const struct variant *variant, GHashTable *met, bool keep)
+{
+    const char *const calls[] = {"inlined", "called", "called"};
+    const char *const traits[TRAITS] = {variant->table->name,
+                                        variant->engine->name,
+                                        isa_choices[variant->isa].name,
+                                        calls[variant->hash_call],
+                                        calls[variant->eq_call],
+                                        calls[variant->ops_call],
+                                        variant->key_type == KEY_INTEGER ? "words" : "others"};
+    int count = 0;
+    for (int second = MANY_VALUED_TRAITS; second < TRAITS; second++) {
+        for (int first = 0; first < second; first++) {
+            g_autofree char *pair =
+                g_strdup_printf("%d %s %d %s", first, traits[first], second, traits[second]);
+            count += !g_hash_table_contains(met, pair);
+            if (keep)
+                g_hash_table_add(met, g_steal_pointer(&pair));
+        }
+    }
+    return count;
+}
+
+void add_pairwise_loop_test(TCase *tests, const TTest *test, int cases,
+                            struct variant (*variant_of)(int), bool all)
+{
+    if (all) {
+        tcase_add_loop_test(tests, test, 0, cases);
+        return;
+    }
+    g_autoptr(GHashTable) met = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    for (;;) {
+        int best = 0, most = 0;
+        for (int i = 0; i < cases; i++) {
+            const struct variant variant = variant_of(i);
+            const int count = new_pairs(&variant, met, false);
+            best = count > most ? i : best;
+            most = MAX(most, count);
+        }
+        if (most == 0)
+            return;
+        const struct variant chosen = variant_of(best);
+        new_pairs(&chosen, met, true);
+        tcase_add_loop_test(tests, test, best, best + 1);
+    }
 }
 
 struct build test_build(const struct variant *variant, struct program program, enum build_kind kind)

@@ -13,6 +13,13 @@ struct variant test_variant(void);
 int covering_variants(void);
 struct variant covering_variant(int number);
 
+/*
+ * Adds every case or, unless `all`, enough that any two of these meet: a table or an engine, an
+ * instruction set, each call inlined or not, and word keys or others.
+ */
+void add_pairwise_loop_test(TCase *tests, const TTest *test, int cases,
+                            struct variant (*variant_of)(int), bool all);
+
 /* The caller clears the build. */
 struct build test_build(const struct variant *variant, struct program program,
                         enum build_kind kind);

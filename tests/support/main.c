@@ -43,8 +43,19 @@ int test_stride(int stride)
     return test_runs_everything() ? 1 : stride;
 }
 
+static bool share_a_factor(int a, int b)
+{
+    for (int factor = 2; factor <= b; factor++)
+        if (a % factor == 0 && b % factor == 0)
+            return true;
+    return false;
+}
+
 void add_sampled_loop_test(TCase *tests, const TTest *test, int cases, int stride)
 {
+    /* With a factor of one of the matrix's dimensions, it would never meet some of its values. */
+    while (share_a_factor(cases, stride))
+        stride++;
     for (int i = 0; i < cases; i += test_stride(stride))
         tcase_add_loop_test(tests, test, i, i + 1);
 }
