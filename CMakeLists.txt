@@ -40,10 +40,22 @@ function(add_folder folder)
   target_link_libraries(lab_${folder} PUBLIC ${ARGN} PkgConfig::GLIB m)
 endfunction()
 
-add_folder(jit gccjit Zydis PkgConfig::XXHASH PkgConfig::ZLIB ${CMAKE_DL_LIBS})
-# libgccjit.h lives among GCC's own headers, where clang and its tools do not look.
-file(GLOB gcc_headers /usr/lib/gcc/*/*/include)
-find_path(GCCJIT_INCLUDE_DIR libgccjit.h PATHS ${gcc_headers} REQUIRED)
+include(CheckLibraryExists)
+check_library_exists(Zydis ZydisDisassembleIntel "" HAS_ZYDIS_4)
+if(NOT HAS_ZYDIS_4)
+  unset(HAS_ZYDIS_4 CACHE)
+  message(FATAL_ERROR "lab needs Zydis 4 or later, which Debian has as libzydis-dev")
+endif()
+
+# libgccjit lives among GCC's own files, where clang and its tools do not look. The default GCC's
+# comes first.
+execute_process(COMMAND gcc -print-file-name= OUTPUT_VARIABLE gcc_folder
+                OUTPUT_STRIP_TRAILING_WHITESPACE)
+file(GLOB gcc_folders /usr/lib/gcc/*/*)
+find_library(GCCJIT_LIBRARY gccjit HINTS ${gcc_folder} PATHS ${gcc_folders} REQUIRED)
+find_path(GCCJIT_INCLUDE_DIR libgccjit.h HINTS ${gcc_folder} PATHS ${gcc_folders}
+          PATH_SUFFIXES include REQUIRED)
+add_folder(jit ${GCCJIT_LIBRARY} Zydis PkgConfig::XXHASH PkgConfig::ZLIB ${CMAKE_DL_LIBS})
 target_compile_options(lab_jit PRIVATE -idirafter ${GCCJIT_INCLUDE_DIR})
 # These are embedded by the assembler, which reports no dependencies.
 file(GLOB embedded CONFIGURE_DEPENDS jit/include/*.h jit/user/glue/*)
@@ -89,8 +101,11 @@ whole program, and says whether a micro-benchmark's win survives, and why.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# libgccjit runs the assembler and the linker, with libc's start files; gcc compiles users' own C.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "binutils, gcc, libc6-dev")
+# libgccjit runs the assembler and the linker, with libc's start files. Users' own C is compiled by
+# the GCC of libgccjit's version, which need not be the default one.
+execute_process(COMMAND dpkg-query -W "-f=\${source:Package}" libgccjit0 OUTPUT_VARIABLE jit_gcc
+                ERROR_QUIET)
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "binutils, gcc, ${jit_gcc}, libc6-dev")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "valgrind, bash-completion")
 include(CPack)
 
