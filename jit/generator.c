@@ -33,10 +33,10 @@ ir_val *generator_hash(const struct generator *generator, ir_val *key)
     return ir_let("hash", ir_call(generator->hash, key));
 }
 
-ir_val *generator_rehash(const struct generator *generator, ir_val *key)
+ir_val *generator_rehash(const struct generator *generator, ir_val *stored)
 {
     counters_add(generator, COUNTER_REHASHES, 1);
-    return ir_let("moved_hash", ir_call(generator->hash, key));
+    return ir_let("moved_hash", ir_call(generator->hash, key_load(generator, stored)));
 }
 
 ir_val *generator_new_object(const struct generator *generator, const ir_type *type)

@@ -17,12 +17,16 @@ struct generator {
     ir_module *ir;
     const struct variant *variant;
     enum build_kind kind;
-    const ir_type *key;    /* laid out as the variant's key type is on the host */
-    const ir_type *text;   /* struct text, which a key word points to; NULL for other keys */
+    const ir_type *key;           /* laid out as the variant's key type is on the host */
+    const ir_type *stored;        /* what a table keeps of a key: most often the key itself */
+    const struct text_pool *pool; /* NULL unless tables copy texts */
+    const ir_type *text;   /* struct text, which a text key is or points to; NULL for other keys */
     ir_function *hash;     /* uint64_t (key); both take a struct by address */
     ir_function *equal;    /* bool (stored, key) */
     ir_function *allocate; /* void *(uint64_t bytes): zeroed, or NULL */
     ir_function *release;  /* void (void *block, uint64_t bytes) */
+    /* void *(void *block, uint64_t bytes, uint64_t more): as realloc, to a size no smaller */
+    ir_function *resize;
     /* In a counting build: */
     ir_val *counters;
     ir_function *end_operation;
@@ -37,7 +41,7 @@ enum ir_linkage generator_linkage(enum call call);
 /* Hashes a key for one of the workload's own operations. */
 ir_val *generator_hash(const struct generator *generator, ir_val *key);
 /* Hashes a stored key in order to move it. */
-ir_val *generator_rehash(const struct generator *generator, ir_val *key);
+ir_val *generator_rehash(const struct generator *generator, ir_val *stored);
 /* An expression that allocates one zeroed `type`, and the statement that frees it. */
 ir_val *generator_new_object(const struct generator *generator, const ir_type *type);
 void generator_free_object(const struct generator *generator, ir_val *object, const ir_type *type);

@@ -13,5 +13,5 @@ enum account_entry {
 };
 #define ACCOUNT_SYMBOL "lab_memory_account"
 
-/* Defines the generator's `allocate` and `release`. */
+/* Defines the generator's `allocate`, `resize` and `release`. */
 void memory_account_define(struct generator *generator);

@@ -37,6 +37,18 @@ const struct choice stages_choices[] = {
     {NULL, NULL},
 };
 
+const struct choice growth_choices[] = {
+    [GROWTH_COPY] = {"copy", "into a new allocation, beside the old one"},
+    [GROWTH_IN_PLACE] = {"in-place", "within the old allocation, once realloc has enlarged it"},
+    {NULL, NULL},
+};
+
+const struct choice pages_choices[] = {
+    [PAGES_NORMAL] = {"normal", "whatever malloc gives"},
+    [PAGES_HUGE] = {"huge", "Linux's transparent huge pages, for blocks of 2 MB and more"},
+    {NULL, NULL},
+};
+
 const struct choice equality_choices[] = {
     [EQ_FIELDS] = {"fields", "generated from the key's type, and blind to padding"},
     [EQ_BYTES] = {"bytes", "memcmp with a length that is known only at run time"},

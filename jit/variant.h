@@ -26,9 +26,13 @@ enum index { INDEX_FIB, INDEX_LOW, INDEX_HIGH, INDEX_JAVA7, INDEX_JAVA8 };
 enum isa { ISA_AVX2, ISA_BASELINE };
 enum stages { STAGES_FUSED, STAGES_STAGED };
 enum equality { EQ_FIELDS, EQ_BYTES };
+enum growth { GROWTH_COPY, GROWTH_IN_PLACE };
+enum pages { PAGES_NORMAL, PAGES_HUGE };
+/* What a table keeps of a text key; see keys/stored.c. */
+enum text_keys { TEXT_BORROW, TEXT_COPY, TEXT_INLINE, TEXT_VIEW };
 
 extern const struct choice call_choices[], rem_choices[], index_choices[], isa_choices[],
-    stages_choices[], equality_choices[];
+    stages_choices[], equality_choices[], growth_choices[], pages_choices[];
 
 enum { DEFAULT_MODULUS = 946840871, DEFAULT_VALUE_SIZE = 8 };
 
@@ -40,6 +44,8 @@ struct variant {
     enum index index;
     double load; /* 0 for the table's default */
     uint64_t reserve;
+    enum growth growth;
+    enum pages pages;
     const struct engine *engine; /* read by life/ alone */
     enum stages stages;          /* read by the pipeline kernel alone */
     enum call hash_call, eq_call, ops_call;
@@ -47,7 +53,8 @@ struct variant {
     enum isa isa;
     enum equality eq;
     const struct key_type *key_type;
-    uint64_t value_size; /* in bytes; 0 for a set */
+    enum text_keys text_keys; /* the workloads borrow; an exported header may choose */
+    uint64_t value_size;      /* in bytes; 0 for a set */
 };
 
 /* Fully specialised, with the first hash and table, for this processor. It has no engine. */

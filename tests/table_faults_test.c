@@ -213,7 +213,7 @@ START_TEST(maps_take_little_more_than_their_entries)
     for (uint64_t key = 0; key < (uint64_t)(SLOTS * tables[_i]->default_load); key++)
         put(&map, table, key);
     /* A word each for the key and the value, and a control byte at most. */
-    const uint64_t wide_slot = tables[_i]->probing->control == CONTROL_PER_SLOT ? 17 : 16;
+    const uint64_t wide_slot = tables[_i]->probing->has_control ? 17 : 16;
     ck_assert_uint_le(*held, SLOTS * wide_slot * 55 / 100);
     map.destroy(table);
 }

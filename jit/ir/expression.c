@@ -8,8 +8,7 @@ ir_val *ir_val_new(ir_module *ir, enum ir_val_kind kind, const ir_type *type)
     return value;
 }
 
-/* `second` may be NULL. */
-static ir_val *node(enum ir_val_kind kind, const ir_type *type, ir_val *first, ir_val *second)
+ir_val *ir_node(enum ir_val_kind kind, const ir_type *type, ir_val *first, ir_val *second)
 {
     ir_val *value = ir_val_new(first->module, kind, type);
     value->operands[0] = first;
@@ -81,32 +80,32 @@ ir_val *ir_binary(enum ir_operator op, ir_val *left, struct ir_operand right)
 {
     if (!right.value && changes_nothing(op, right.number))
         return left;
-    ir_val *result = node(IR_VAL_BINARY, op >= IR_EQ ? IR_BOOL : left->type, left,
-                          ir_typed(left->module, left->type, right));
+    ir_val *result = ir_node(IR_VAL_BINARY, op >= IR_EQ ? IR_BOOL : left->type, left,
+                             ir_typed(left->module, left->type, right));
     result->op = op;
     return result;
 }
 
 ir_val *ir_not(ir_val *value)
 {
-    return node(IR_VAL_NOT, value->type, value, NULL);
+    return ir_node(IR_VAL_NOT, value->type, value, NULL);
 }
 
 ir_val *ir_negate(ir_val *value)
 {
-    return node(IR_VAL_NEGATE, value->type, value, NULL);
+    return ir_node(IR_VAL_NEGATE, value->type, value, NULL);
 }
 
 ir_val *ir_cast(const ir_type *type, ir_val *value)
 {
-    return ir_same_type(type, value->type) ? value : node(IR_VAL_CAST, type, value, NULL);
+    return ir_same_type(type, value->type) ? value : ir_node(IR_VAL_CAST, type, value, NULL);
 }
 
 ir_val *ir_element(ir_val *pointer_or_array, struct ir_operand index)
 {
     g_assert(pointer_or_array->type->target);
-    return node(IR_VAL_ELEMENT, pointer_or_array->type->target, pointer_or_array,
-                ir_typed(pointer_or_array->module, IR_U64, index));
+    return ir_node(IR_VAL_ELEMENT, pointer_or_array->type->target, pointer_or_array,
+                   ir_typed(pointer_or_array->module, IR_U64, index));
 }
 
 ir_val *ir_deref(ir_val *pointer)
@@ -114,7 +113,7 @@ ir_val *ir_deref(ir_val *pointer)
     g_assert(pointer->type->kind == IR_TYPE_POINTER);
     if (pointer->kind == IR_VAL_ADDRESS)
         return pointer->operands[0];
-    return node(IR_VAL_DEREF, pointer->type->target, pointer, NULL);
+    return ir_node(IR_VAL_DEREF, pointer->type->target, pointer, NULL);
 }
 
 ir_val *ir_field(ir_val *record, const char *name)
@@ -125,7 +124,7 @@ ir_val *ir_field(ir_val *record, const char *name)
     for (guint i = 0; i < fields->len; i++) {
         const struct ir_field *field = fields->pdata[i];
         if (g_str_equal(field->name, name)) {
-            ir_val *place = node(IR_VAL_FIELD, field->type, record, NULL);
+            ir_val *place = ir_node(IR_VAL_FIELD, field->type, record, NULL);
             place->field = field;
             return place;
         }
@@ -135,7 +134,7 @@ ir_val *ir_field(ir_val *record, const char *name)
 
 ir_val *ir_address(ir_val *place)
 {
-    return node(IR_VAL_ADDRESS, ir_pointer(place->module, place->type), place, NULL);
+    return ir_node(IR_VAL_ADDRESS, ir_pointer(place->module, place->type), place, NULL);
 }
 
 ir_val *ir_call_with(ir_function *function, ir_val *const *arguments)
@@ -154,131 +153,4 @@ ir_val *ir_call_with(ir_function *function, ir_val *const *arguments)
     }
     g_assert(!arguments[function->param_count]);
     return call;
-}
-
-static ir_val *primitive(enum ir_primitive which, const ir_type *type, ir_val *first,
-                         ir_val *second)
-{
-    ir_val *result = node(IR_VAL_PRIMITIVE, type, first, second);
-    result->primitive = which;
-    return result;
-}
-
-static ir_val *expect(const ir_type *type, ir_val *value)
-{
-    return ir_typed(value->module, type, IR_OPERAND(value));
-}
-
-static ir_val *expect_pointer(const ir_type *target, ir_val *value)
-{
-    return expect(ir_pointer(value->module, target), value);
-}
-
-ir_val *ir_mul_high(ir_val *a, ir_val *b)
-{
-    if (a->type == IR_I64)
-        return primitive(IR_MUL_HIGH_SIGNED, IR_I64, a, expect(IR_I64, b));
-    return primitive(IR_MUL_HIGH, IR_U64, expect(IR_U64, a), expect(IR_U64, b));
-}
-
-ir_val *ir_trailing_zeros(ir_val *nonzero)
-{
-    return primitive(IR_TRAILING_ZEROS, IR_U64, expect(IR_U64, nonzero), NULL);
-}
-
-ir_val *ir_count_ones(ir_val *word)
-{
-    return primitive(IR_COUNT_ONES, IR_U64, expect(IR_U64, word), NULL);
-}
-
-static void emit_over_bytes(enum ir_primitive which, ir_val *to, ir_val *source, ir_val *count)
-{
-    ir_val *call = primitive(which, IR_VOID, expect_pointer(IR_VOID, to), source);
-    call->operands[call->operand_count++] = expect(IR_U64, count);
-    ir_do(call);
-}
-
-void ir_copy_bytes(ir_val *to, ir_val *from, ir_val *count)
-{
-    emit_over_bytes(IR_COPY_BYTES, to, expect_pointer(IR_VOID, from), count);
-}
-
-void ir_zero_bytes(ir_val *to, ir_val *count)
-{
-    emit_over_bytes(IR_FILL_BYTES, to, ir_constant(to->module, IR_I32, 0), count);
-}
-
-ir_val *ir_crc32c(ir_val *crc, ir_val *data)
-{
-    if (data->type == IR_U8)
-        return primitive(IR_CRC32C_BYTE, IR_U64, expect(IR_U64, crc), data);
-    return primitive(IR_CRC32C_WORD, IR_U64, expect(IR_U64, crc), expect(IR_U64, data));
-}
-
-ir_val *ir_match_bytes(ir_val *bytes, ir_val *byte)
-{
-    return primitive(IR_MATCH_BYTES, IR_U64, expect_pointer(IR_U8, bytes), expect(IR_U8, byte));
-}
-
-ir_val *ir_top_bits(ir_val *bytes)
-{
-    return primitive(IR_TOP_BITS, IR_U64, expect_pointer(IR_U8, bytes), NULL);
-}
-
-ir_val *ir_match_words(ir_val *words, ir_val *word)
-{
-    if (word->type == IR_U32)
-        return primitive(IR_MATCH_HALF_WORDS, IR_U64, expect_pointer(IR_VOID, words), word);
-    return primitive(IR_MATCH_WORDS, IR_U64, expect_pointer(IR_VOID, words), expect(IR_U64, word));
-}
-
-ir_val *ir_load_lanes(ir_val *from)
-{
-    return primitive(IR_LOAD_LANES, IR_LANES, expect_pointer(IR_U16, from), NULL);
-}
-
-/* In a variable, so that a back end may pass it by address. */
-static ir_val *expect_lanes(ir_val *lanes)
-{
-    return expect(IR_LANES, lanes->kind == IR_VAL_LOCAL ? lanes : ir_let("lanes", lanes));
-}
-
-void ir_store_lanes(ir_val *to, ir_val *lanes)
-{
-    ir_do(primitive(IR_STORE_LANES, IR_VOID, expect_pointer(IR_U16, to), expect_lanes(lanes)));
-}
-
-ir_val *ir_zero_lanes(ir_val *lanes)
-{
-    return primitive(IR_ZERO_LANES, IR_U64, expect_lanes(lanes), NULL);
-}
-
-ir_val *ir_opaque(ir_val *word)
-{
-    return primitive(IR_OPAQUE, IR_U64, expect(IR_U64, word), NULL);
-}
-
-ir_val *ir_barrier(ir_val *word)
-{
-    return primitive(IR_BARRIER, IR_U64, expect(IR_U64, word), NULL);
-}
-
-ir_val *ir_likely(ir_val *condition)
-{
-    return primitive(IR_LIKELY, IR_BOOL, expect(IR_BOOL, condition), NULL);
-}
-
-ir_val *ir_unlikely(ir_val *condition)
-{
-    return primitive(IR_UNLIKELY, IR_BOOL, expect(IR_BOOL, condition), NULL);
-}
-
-void ir_prefetch(ir_val *address)
-{
-    ir_do(primitive(IR_PREFETCH, IR_VOID, expect_pointer(IR_VOID, address), NULL));
-}
-
-void ir_assume(ir_val *condition)
-{
-    ir_do(primitive(IR_ASSUME, IR_VOID, expect(IR_BOOL, condition), NULL));
 }

@@ -133,10 +133,11 @@ void ir_zero_bytes(ir_val *to, ir_val *count);
 ir_val *ir_crc32c(ir_val *crc, ir_val *data);
 /* Bit i is set where bytes[i] equals the IR_U8 `byte`, for 16 bytes. */
 ir_val *ir_match_bytes(ir_val *bytes, ir_val *byte);
-/* Bit i is the top bit of bytes[i], for 16 bytes. */
-ir_val *ir_top_bits(ir_val *bytes);
+
 /* Bit i is set where words[i] equals `word`, an IR_U64 or an IR_U32, over 32 bytes. */
 ir_val *ir_match_words(ir_val *words, ir_val *word);
+/* words[lane] = word, but as a store of all 32 bytes, whose address does not wait for `lane`. */
+void ir_store_in_vector(ir_val *words, ir_val *lane, ir_val *word);
 /* Lanes from and to an IR_U16 array, at any alignment. */
 ir_val *ir_load_lanes(ir_val *from);
 void ir_store_lanes(ir_val *to, ir_val *lanes);
@@ -181,7 +182,11 @@ ir_function *ir_function_new(ir_module *ir, enum ir_linkage linkage, const ir_ty
 void ir_describe(ir_function *function, const char *purpose);
 /* Adds a parameter to the function whose IR_BODY is open. */
 ir_val *ir_param(ir_module *ir, const char *name, const ir_type *type);
-/* A function that `header` declares, or NULL if none does. Parameter types end with NULL. */
+/*
+ * A function that `header` declares, or NULL if none does. Parameter types end with NULL.
+ * IR_HIDDEN_HEADER is for a function of the C library that strict C does not declare.
+ */
+#define IR_HIDDEN_HEADER ""
 ir_function *ir_import(ir_module *ir, const char *header, const ir_type *result, const char *name,
                        ...) G_GNUC_NULL_TERMINATED;
 

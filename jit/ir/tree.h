@@ -42,9 +42,11 @@ enum ir_primitive {
     IR_CRC32C_WORD,
     IR_CRC32C_BYTE,
     IR_MATCH_BYTES,
-    IR_TOP_BITS,
+
     IR_MATCH_WORDS,
     IR_MATCH_HALF_WORDS,
+    IR_STORE_WORD_IN_VECTOR,
+    IR_STORE_HALF_WORD_IN_VECTOR,
     IR_LOAD_LANES,
     IR_STORE_LANES,
     IR_ZERO_LANES,
@@ -145,6 +147,8 @@ struct ir_module {
 ir_function *ir_function_named(const ir_module *ir, const char *name);
 bool ir_same_type(const ir_type *a, const ir_type *b);
 ir_val *ir_val_new(ir_module *ir, enum ir_val_kind kind, const ir_type *type);
+/* `second` may be NULL. */
+ir_val *ir_node(enum ir_val_kind kind, const ir_type *type, ir_val *first, ir_val *second);
 /* The operand as a value of `type`: a number becomes one, and a value must be one already. */
 ir_val *ir_typed(ir_module *ir, const ir_type *type, struct ir_operand operand);
 

@@ -28,12 +28,15 @@ static const ir_type *define_key(ir_module *ir, const struct key_type *type)
     return key;
 }
 
+static ir_val *param_of(ir_module *ir, const char *name, const ir_type *type)
+{
+    return ir_is_struct(type) ? ir_deref(ir_param(ir, name, ir_pointer(ir, type)))
+                              : ir_param(ir, name, type);
+}
+
 ir_val *key_param(const struct generator *generator, const char *name)
 {
-    ir_module *ir = generator->ir;
-    if (ir_is_struct(generator->key))
-        return ir_deref(ir_param(ir, name, ir_pointer(ir, generator->key)));
-    return ir_param(ir, name, generator->key);
+    return param_of(generator->ir, name, generator->key);
 }
 
 ir_val *key_operand(const struct generator *generator)
@@ -44,15 +47,17 @@ ir_val *key_operand(const struct generator *generator)
     return key;
 }
 
-bool key_fills_lane(const struct key_type *type)
+bool key_fills_lane(const struct variant *variant)
 {
-    return (type->size == 4 || type->size == 8) && !key_type_has_padding(type);
+    const struct key_type *type = variant->key_type;
+    return (type->size == 4 || type->size == 8) && !key_type_has_padding(type) &&
+           !key_is_text_struct(variant);
 }
 
 bool key_compares_as_lane(const struct variant *variant)
 {
-    return key_fills_lane(variant->key_type) && variant->key_type != KEY_TEXT &&
-           variant->eq == EQ_FIELDS && variant->eq_call == CALL_INLINE;
+    return key_fills_lane(variant) && variant->key_type != KEY_TEXT && variant->eq == EQ_FIELDS &&
+           variant->eq_call == CALL_INLINE;
 }
 
 static ir_val *text_at(const struct generator *generator, const char *name, ir_val *word)
@@ -66,7 +71,7 @@ static ir_val *emit_hash(const struct generator *generator, ir_val *key)
     if (!hash_reads_bytes(variant))
         return hash_emit(variant, key_fold(generator, key));
     if (generator->text) {
-        ir_val *text = text_at(generator, "text", key);
+        ir_val *text = key_is_text_struct(variant) ? key : text_at(generator, "text", key);
         ir_val *data = ir_let("data", ir_field(text, "data"));
         return variant->hash->emit_text(variant, data, ir_let("length", ir_field(text, "length")));
     }
@@ -78,7 +83,7 @@ static ir_val *emit_hash(const struct generator *generator, ir_val *key)
                                     ir_sizeof(generator->ir, generator->key));
 }
 
-static ir_val *same_bytes(ir_val *a, ir_val *b, ir_val *length)
+ir_val *key_same_bytes(ir_val *a, ir_val *b, ir_val *length)
 {
     ir_module *ir = ir_module_of(a);
     const ir_type *memory = ir_pointer(ir, IR_VOID);
@@ -95,21 +100,23 @@ static ir_val *emit_equal(const struct generator *generator, ir_val *stored, ir_
         ir_val *b = text_at(generator, "b", key);
         ir_val *length = ir_field(b, "length");
         return ir_both(ir_eq(ir_field(a, "length"), length),
-                       same_bytes(ir_field(a, "data"), ir_field(b, "data"), length));
+                       key_same_bytes(ir_field(a, "data"), ir_field(b, "data"), length));
     }
     if (generator->variant->eq == EQ_FIELDS)
         return key_words_equal(generator, stored, key);
-    return same_bytes(ir_address(stored), ir_address(key),
-                      ir_opaque(ir_sizeof(generator->ir, generator->key)));
+    return key_same_bytes(ir_address(stored), ir_address(key),
+                          ir_opaque(ir_sizeof(generator->ir, generator->key)));
 }
 
 void key_define(struct generator *generator)
 {
     ir_module *ir = generator->ir;
     const struct variant *variant = generator->variant;
-    generator->key = define_key(ir, variant->key_type);
     if (variant->key_type == KEY_TEXT)
         generator->text = define_text(ir);
+    generator->key =
+        key_is_text_struct(variant) ? generator->text : define_key(ir, variant->key_type);
+    key_define_stored(generator);
 
     generator->hash =
         ir_function_new(ir, generator_linkage(variant->hash_call), IR_U64, "hash_key");
@@ -123,9 +130,12 @@ void key_define(struct generator *generator)
     generator->equal =
         ir_function_new(ir, generator_linkage(variant->eq_call), IR_BOOL, "keys_equal");
     IR_BODY (generator->equal) {
-        ir_val *stored = key_param(generator, "stored");
+        ir_val *stored = param_of(ir, "stored", generator->stored);
         ir_val *key = key_param(generator, "key");
-        ir_return(ir, emit_equal(generator, stored, key));
+        if (key_is_text_struct(variant))
+            key_return_equal_text(stored, key, variant->text_keys);
+        else
+            ir_return(ir, emit_equal(generator, stored, key));
     }
 }
 

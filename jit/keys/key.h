@@ -5,16 +5,18 @@
 
 /* ---- key.c: the type, its hash and its equality ---- */
 
-/* Defines the generator's `key`, `hash` and `equal`. */
+/* Defines the generator's `key`, `stored`, `hash` and `equal`. */
 void key_define(struct generator *generator);
 /* Adds a key as a parameter of the open function, by address if it is a struct. */
 ir_val *key_param(const struct generator *generator, const char *name);
 /* The same for a map's operations: by value, and made fit for the variant's equality. */
 ir_val *key_operand(const struct generator *generator);
 /* Whether a key is 4 or 8 bytes without padding, so that a vector holds several. */
-bool key_fills_lane(const struct key_type *type);
+bool key_fills_lane(const struct variant *variant);
 /* Whether the variant's equality is also one comparison of such lanes. */
 bool key_compares_as_lane(const struct variant *variant);
+/* By memcmp. */
+ir_val *key_same_bytes(ir_val *a, ir_val *b, ir_val *length);
 /* For a message: "the key 7", "the key (3, 4)", or the start of a text in quotes. */
 char *key_in_words(const struct key_type *type, const void *key);
 
@@ -33,6 +35,24 @@ ir_val *key_barrier(const struct generator *generator, ir_val *key);
 /* Whether the key, read as one long number, is less than `limit`. */
 ir_val *key_is_below(const struct generator *generator, ir_val *key, uint64_t limit);
 ir_val *key_words_equal(const struct generator *generator, ir_val *a, ir_val *b);
+
+/* ---- stored.c: what a table keeps of a key. `table` is its layout, or a pointer to that. ---- */
+
+/* Whether keys are texts that a table copies or views. A key is then a struct text, not a word. */
+bool key_is_text_struct(const struct variant *variant);
+void key_define_stored(struct generator *generator);
+void key_add_fields(const struct generator *generator, ir_type *layout);
+/* The part of storing that can fail: it then returns 0 from the open function. May give NULL. */
+ir_val *key_prepare(const struct generator *generator, ir_val *table, ir_val *key);
+void key_store(const struct generator *generator, ir_val *place, ir_val *key, ir_val *prepared);
+ir_val *key_load(const struct generator *generator, ir_val *stored);
+void key_release(const struct generator *generator, ir_val *table, ir_val *stored);
+void key_release_all(const struct generator *generator, ir_val *table);
+/* For tables that mark slots with the stored keys 0 and 1. */
+ir_val *key_is_marker(const struct generator *generator, ir_val *stored, uint32_t markers);
+void key_set_marker(const struct generator *generator, ir_val *place, ir_val *marker);
+/* The body of `equal` for a struct text. */
+void key_return_equal_text(ir_val *stored, ir_val *key, enum text_keys form);
 
 /* ---- fold.c ---- */
 

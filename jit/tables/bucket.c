@@ -2,8 +2,8 @@
  * Buckets of whole keys, four or eight to one AVX2 comparison. A key whose bucket is full goes to
  * the next one, and each bucket that it passes counts it, as in Folly's F14.
  *
- *   keys    | a b c d | e 0 0 0 | 0 f 0 0 | ...     0 marks an empty slot
- *   control |    1    |    0    |    0    | ...     e's home is the first bucket
+ *   keys     | a b c d | e 0 0 0 | 0 f 0 0 | ...     0 marks an empty slot
+ *   overflow |    1    |    0    |    0    | ...     e's home is the first bucket
  *
  * A search ends at a bucket whose count is 0, so there are no tombstones. A count stops at 255 and
  * stays there; erasing a key behind it is then charged like a tombstone, which brings a rebuild.
@@ -51,7 +51,7 @@ static void emit_search(const struct slots *s, ir_val *key, ir_val *mixed)
     IR_LOOP (s->ir) {
         slots_count_probe(s);
         emit_search_bucket(s, bucket, key);
-        IR_IF (ir_likely(ir_eq(slots_control(s, bucket), 0)))
+        IR_IF (ir_likely(ir_eq(slots_overflow(s, bucket), 0)))
             slots_missing(s, NULL);
         ir_set(bucket, slots_after(s, bucket));
         IR_IF (ir_eq(bucket, home))
@@ -69,7 +69,7 @@ static void emit_claim(const struct slots *s, ir_val *slot, ir_val *mixed)
             ir_break(s->ir);
         }
         slots_count_probe(s);
-        ir_val *passed = slots_control(s, bucket);
+        ir_val *passed = slots_overflow(s, bucket);
         ir_add_to(passed, ir_cast(IR_U8, ir_ne(passed, SATURATED)));
         ir_set(bucket, slots_after(s, bucket));
     }
@@ -81,10 +81,10 @@ static void emit_vacate(const struct slots *s, ir_val *slot, ir_val *mixed)
         ir_let("bucket", slots_home(s, mixed ? mixed : slots_remix(s, slots_key(s, slot))));
     ir_val *stuck = ir_let("stuck", ir_constant(s->ir, IR_BOOL, false));
     IR_WHILE (ir_unlikely(ir_ne(bucket, ir_div(slot, s->group)))) {
-        IR_IF (ir_eq(slots_control(s, bucket), SATURATED))
+        IR_IF (ir_eq(slots_overflow(s, bucket), SATURATED))
             ir_set(stuck, true);
         IR_ELSE (s->ir)
-            ir_sub_from(slots_control(s, bucket), 1);
+            ir_sub_from(slots_overflow(s, bucket), 1);
         ir_set(bucket, slots_after(s, bucket));
     }
     IR_IF (ir_unlikely(stuck))
@@ -97,7 +97,7 @@ static void emit_vacate(const struct slots *s, ir_val *slot, ir_val *mixed)
 /* All ones if no key has passed this bucket. */
 static ir_val *nothing_passed(const struct slots *s, ir_val *bucket)
 {
-    return ir_negate(ir_cast(IR_U64, ir_eq(slots_control(s, bucket), 0)));
+    return ir_negate(ir_cast(IR_U64, ir_eq(slots_overflow(s, bucket), 0)));
 }
 
 static void emit_quick_contains(const struct slots *s, ir_val *key, ir_val *mixed)
@@ -110,7 +110,8 @@ static void emit_quick_contains(const struct slots *s, ir_val *key, ir_val *mixe
     }
 }
 
-static void emit_quick_increment(const struct slots *s, ir_val *key, ir_val *mixed)
+static void emit_quick_update(const struct slots *s, ir_val *key, ir_val *mixed,
+                              struct map_update update)
 {
     ir_val *bucket = ir_let("bucket", slots_home(s, mixed));
     ir_val *vacant = ir_let("vacant", ir_and(vacancies(s, bucket), nothing_passed(s, bucket)));
@@ -119,10 +120,10 @@ static void emit_quick_increment(const struct slots *s, ir_val *key, ir_val *mix
     IR_IF (ir_likely(ir_both(ir_ne(choices, 0), slots_has_room(s)))) {
         slots_count_probe(s);
         ir_val *choice = ir_let("choice", ir_trailing_zeros(choices));
-        ir_val *slot = ir_let("slot", slot_at(s, bucket, ir_rem(choice, s->group)));
-        ir_set(slots_key(s, slot), key);
+        ir_val *lane = ir_let("lane", ir_rem(choice, s->group));
+        ir_val *number = map_updated(update, slots_value(s, slot_at(s, bucket, lane)));
+        slots_set_lane(s, ir_mul(bucket, s->group), lane, key, NULL, number);
         ir_add_to(slots_field(s, "size"), ir_div(choice, s->group));
-        ir_add_to(slots_value(s, slot), 1);
         ir_return(s->ir, true);
     }
 }
@@ -133,12 +134,11 @@ static void emit_quick_decrement(const struct slots *s, ir_val *key, ir_val *mix
     ir_val *hits = ir_let("hits", match(s, bucket, key));
     IR_IF (ir_likely(ir_ne(hits, 0))) {
         slots_count_probe(s);
-        ir_val *slot = ir_let("slot", slot_at(s, bucket, ir_trailing_zeros(hits)));
-        ir_val *before = ir_let("before", slots_value(s, slot));
+        ir_val *lane = ir_let("lane", ir_trailing_zeros(hits));
+        ir_val *before = ir_let("before", slots_value(s, slot_at(s, bucket, lane)));
         ir_val *gone = ir_let("gone", ir_opaque(ir_cast(IR_U64, ir_eq(before, 1))));
-        slots_set_masked(s, slot, key, ir_sub(gone, 1));
         ir_sub_from(slots_field(s, "size"), gone);
-        ir_set(slots_value(s, slot), ir_sub(before, 1));
+        slots_set_lane(s, ir_mul(bucket, s->group), lane, key, ir_sub(gone, 1), ir_sub(before, 1));
         ir_leave(s->ir);
     }
 }
@@ -154,12 +154,12 @@ static const char *caveat(const struct variant *variant)
 static const struct probing probing = {
     .group = GROUP_OF_LANES,
     .markers = 1,
-    .control = CONTROL_PER_GROUP,
+    .has_overflow = true,
     .emit_search = emit_search,
     .emit_claim = emit_claim,
     .emit_vacate = emit_vacate,
     .emit_quick_contains = emit_quick_contains,
-    .emit_quick_increment = emit_quick_increment,
+    .emit_quick_update = emit_quick_update,
     .emit_quick_decrement = emit_quick_decrement,
 };
 

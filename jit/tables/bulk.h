@@ -43,5 +43,18 @@ struct map_scan map_scan_params(const struct map_type *type, bool by_value);
 void map_scan_offer(struct map_scan scan, ir_val *key, ir_val *value);
 /* The body of peek, given what find gave. */
 void map_return_peeked(const struct map_type *type, ir_val *found);
-/* The body of increment, given what upsert gave. */
-void map_return_incremented(ir_val *stored);
+
+/* What put and add do to a value. `total` is a pointer that may be NULL, or is itself NULL in put.
+ */
+struct map_update {
+    ir_val *number, *total;
+};
+ir_function *map_update_function(const struct map_type *type, bool adds);
+/* Adds the parameters that follow the key. */
+struct map_update map_update_params(const struct map_type *type, bool adds);
+/* The new value, as a variable, given the place of the old one. It also goes to `total`. */
+ir_val *map_updated(struct map_update update, ir_val *old);
+/* The body of put or add, given what upsert gave. */
+void map_return_updated(struct map_update update, ir_val *stored);
+
+void map_define_batches(struct map_type *type);

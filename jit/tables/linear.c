@@ -15,7 +15,7 @@ static void emit_search(const struct slots *s, ir_val *key, ir_val *mixed)
     IR_LOOP (s->ir) {
         slots_count_probe(s);
         ir_val *seen = slots_look(s, slot);
-        IR_IF (slots_is_below(s, seen, 1))
+        IR_IF (slots_is_vacant(s, slot, seen, 1))
             slots_missing(s, slot);
         slots_try(s, slot, seen, key);
         ir_set(slot, slots_after(s, slot));

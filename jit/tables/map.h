@@ -35,8 +35,17 @@ struct map_type {
     ir_function *erase_at; /* void (iterator *): the entry just given; skips and repeats nothing */
     ir_function *clear;    /* void (): keeps the room */
     ir_function *key_of;   /* key *(value *): the stored key, which only an equal may replace */
-    /* Optional; see bulk.h. The first three come together. */
-    ir_function *peek, *increment, *decrement, *scan_keys, *scan_values, *prefetch;
+
+    /* Built from the functions above where a table has none of its own. */
+    ir_function *put; /* bool (key, value): false when out of memory; only for numbers */
+    ir_function *add; /* bool (key, value amount, value *total): likewise; total may be NULL */
+    ir_function *find_many; /* void (key *, count, value **found); see batch.c */
+    ir_function *add_many;  /* bool (key *, count, value amount, value *totals): all or nothing */
+    ir_function *peek, *decrement, *scan_keys, *scan_values; /* see bulk.h */
+    /* Optional, and together. `prefetch` gives a word that spares the other two hashing again. */
+    ir_function *prefetch;        /* uint64_t (key) */
+    ir_function *find_prefetched; /* value *(key, word) */
+    ir_function *add_prefetched;  /* bool (key, word, value amount, value *total) */
 };
 
 struct map {

@@ -21,12 +21,12 @@ static void emit_search(const struct slots *s, ir_val *key, ir_val *mixed)
     IR_LOOP (s->ir) {
         slots_count_probe(s);
         ir_val *seen = slots_look(s, slot);
-        IR_IF (ir_not(slots_is_below(s, seen, TOMBSTONE + 1)))
+        IR_IF (ir_not(slots_is_vacant(s, slot, seen, TOMBSTONE + 1)))
             slots_try(s, slot, seen, key);
         IR_ELSE (s->ir) {
             IR_IF (ir_eq(reusable, NO_SLOT))
                 ir_set(reusable, slot);
-            IR_IF (slots_is_below(s, seen, 1))
+            IR_IF (slots_is_vacant(s, slot, seen, 1))
                 slots_missing(s, reusable);
         }
         slots_jump(s, slot, step);
@@ -35,7 +35,7 @@ static void emit_search(const struct slots *s, ir_val *key, ir_val *mixed)
 
 static void emit_claim(const struct slots *s, ir_val *slot, ir_val *mixed G_GNUC_UNUSED)
 {
-    slots_reuse_tombstone(s, ir_not(slots_is_below(s, slots_key(s, slot), TOMBSTONE)));
+    slots_reuse_tombstone(s, ir_not(slots_is_vacant(s, slot, slots_key(s, slot), 1)));
 }
 
 static void emit_vacate(const struct slots *s, ir_val *slot, ir_val *mixed G_GNUC_UNUSED)

@@ -56,6 +56,7 @@ static void emit_claim(const struct slots *s, ir_val *slot, ir_val *mixed)
         slots_count_probe(s);
         ir_set(end, slots_after(s, end));
     }
+    slots_take(s, end);
     IR_WHILE (ir_ne(end, slot)) {
         ir_val *before = ir_let("before", slots_before(s, end));
         slots_move(s, end, before);
@@ -99,7 +100,7 @@ static ir_val *occupied_16(const struct slots *s, ir_val *first)
 
 static const struct probing probing = {
     .group = 1,
-    .control = CONTROL_PER_SLOT,
+    .has_control = true,
     .claims_where_search_ends = true,
     .emit_search = emit_search,
     .emit_claim = emit_claim,

@@ -1,88 +1,118 @@
 /*
- * A Swiss table, after Abseil's: one SIMD comparison of 16 tag bytes says which slots of a group
- * are worth a look. Groups are aligned, and are probed in steps of 1, 2, 3 and so on.
+ * A Swiss table: one SIMD comparison of 16 tag bytes says which slots of a group are worth a look,
+ * as in Abseil's. Where a search ends is decided as in Boost's, by eight overflow bits a group.
  *
- *   control | 9f 00 c2 01 ... 00 | 16 more | ...     00 empty, 01 a tombstone, otherwise
- *   keys    |  a     b           |         | ...     80 plus seven bits of the hash
+ *   control  | 9f 00 42 01 ... 00 | 16 more | ...     00 if empty, or else a byte of the hash
+ *   overflow |      00100000      |         | ...     a key of class 5 found this group full
  *
- * A search ends at a group that has an empty slot. So an erasure needs a tombstone only in a group
- * that has none.
+ * A key's class is three bits of its hash. Erasing a key that went past its home leaves its bits
+ * set, so it is charged like a tombstone, which in the end brings a rebuild.
  */
 #include "jit/tables/slots/slots.h"
 
-enum { GROUP = 16, TOMBSTONE = 1, OCCUPIED = 0x80 };
+enum { GROUP = 16 };
 
-static ir_val *tag_of(const struct slots *s, ir_val *mixed)
+static ir_val *emit_spare_byte(const struct slots *s, ir_val *mixed)
 {
-    return ir_cast(IR_U8, ir_or(slots_spare_bits(s, mixed), OCCUPIED));
+    return ir_let("spare", ir_cast(IR_U8, slots_spare_bits(s, mixed)));
+}
+
+static ir_val *tag_of(ir_val *spare)
+{
+    return ir_add(spare, ir_cast(IR_U8, ir_eq(spare, SLOTS_EMPTY)));
+}
+
+static ir_val *class_of(ir_val *spare)
+{
+    return ir_and(ir_cast(IR_U32, spare), 7);
 }
 
 static ir_val *occupied(const struct slots *s, ir_val *slot)
 {
-    return ir_ge(slots_control(s, slot), OCCUPIED);
+    return ir_ne(slots_control(s, slot), SLOTS_EMPTY);
 }
 
 static ir_val *occupied_16(const struct slots *s, ir_val *first)
 {
-    return ir_top_bits(ir_address(slots_control(s, first)));
+    return ir_xor(slots_match_control(s, first, SLOTS_EMPTY), UINT16_MAX);
+}
+
+static void emit_search_group(const struct slots *s, ir_val *group, ir_val *tag, ir_val *key)
+{
+    ir_val *first = ir_let("first", ir_mul(group, GROUP));
+    ir_val *matches = ir_let("matches", ir_match_bytes(ir_address(slots_control(s, first)), tag));
+    IR_IF (ir_ne(matches, 0)) {
+        ir_comment(s->ir, "Where hits are predicted, this starts before the tags have arrived.");
+        ir_prefetch(ir_address(slots_key(s, first)));
+        IR_LOOP (s->ir) {
+            ir_val *slot = ir_let("slot", ir_add(first, ir_trailing_zeros(matches)));
+            slots_try(s, slot, slots_key(s, slot), key);
+            ir_set(matches, ir_and(matches, ir_sub(matches, 1)));
+            IR_IF (ir_eq(matches, 0))
+                ir_break(s->ir);
+        }
+    }
 }
 
 static void emit_search(const struct slots *s, ir_val *key, ir_val *mixed)
 {
-    ir_val *tag = ir_let("tag", tag_of(s, mixed));
+    ir_val *spare = emit_spare_byte(s, mixed);
+    ir_val *tag = ir_let("tag", tag_of(spare));
     ir_val *group = ir_let("group", slots_home(s, mixed));
     ir_val *step = ir_let("step", ir_u64(s->ir, 0));
     IR_LOOP (s->ir) {
         slots_count_probe(s);
-        ir_val *first = ir_let("first", ir_mul(group, GROUP));
-        ir_val *matches =
-            ir_let("matches", ir_match_bytes(ir_address(slots_control(s, first)), tag));
-        IR_WHILE (ir_ne(matches, 0)) {
-            ir_val *slot = ir_let("slot", ir_add(first, ir_trailing_zeros(matches)));
-            slots_try(s, slot, slots_key(s, slot), key);
-            ir_set(matches, ir_and(matches, ir_sub(matches, 1)));
-        }
-        IR_IF (ir_likely(ir_ne(slots_match_control(s, first, SLOTS_EMPTY), 0)))
+        emit_search_group(s, group, tag, key);
+        ir_val *classes = ir_cast(IR_U32, slots_overflow(s, group));
+        IR_IF (ir_likely(ir_eq(ir_and(ir_shr(classes, class_of(spare)), 1), 0)))
             slots_missing(s, NULL);
         slots_jump(s, group, step);
+        IR_IF (ir_unlikely(ir_ge(step, ir_div(slots_field(s, "capacity"), GROUP))))
+            slots_missing(s, NULL);
     }
+}
+
+static void emit_settle(const struct slots *s, ir_val *slot, ir_val *mixed)
+{
+    ir_set(slots_control(s, slot), tag_of(emit_spare_byte(s, mixed)));
 }
 
 static void emit_claim(const struct slots *s, ir_val *slot, ir_val *mixed)
 {
+    ir_val *spare = emit_spare_byte(s, mixed);
     ir_val *group = ir_let("group", slots_home(s, mixed));
     ir_val *step = ir_let("step", ir_u64(s->ir, 0));
     IR_LOOP (s->ir) {
         ir_val *first = ir_let("first", ir_mul(group, GROUP));
-        ir_val *vacant = ir_let("vacant", ir_xor(occupied_16(s, first), UINT16_MAX));
+        ir_val *vacant = ir_let("vacant", slots_match_control(s, first, SLOTS_EMPTY));
         IR_IF (ir_likely(ir_ne(vacant, 0))) {
             ir_set(slot, ir_add(first, ir_trailing_zeros(vacant)));
             ir_break(s->ir);
         }
         slots_count_probe(s);
+        ir_or_into(slots_overflow(s, group),
+                   ir_cast(IR_U8, ir_shl(ir_constant(s->ir, IR_U32, 1), class_of(spare))));
         slots_jump(s, group, step);
     }
-    slots_reuse_tombstone(s, ir_eq(slots_control(s, slot), TOMBSTONE));
-    ir_set(slots_control(s, slot), tag_of(s, mixed));
+    ir_set(slots_control(s, slot), tag_of(spare));
 }
 
-static void emit_vacate(const struct slots *s, ir_val *slot, ir_val *mixed G_GNUC_UNUSED)
+static void emit_vacate(const struct slots *s, ir_val *slot, ir_val *mixed)
 {
-    ir_val *first = ir_and(slot, ~(uint64_t)(GROUP - 1));
-    IR_IF (ir_likely(ir_ne(slots_match_control(s, first, SLOTS_EMPTY), 0)))
-        ir_set(slots_control(s, slot), SLOTS_EMPTY);
-    IR_ELSE (s->ir) {
-        ir_set(slots_control(s, slot), TOMBSTONE);
+    ir_val *home = slots_home(s, mixed ? mixed : slots_remix(s, slots_key(s, slot)));
+    IR_IF (ir_unlikely(ir_ne(home, ir_div(slot, GROUP))))
         slots_add_tombstone(s);
-    }
+    ir_set(slots_control(s, slot), SLOTS_EMPTY);
     slots_clear(s, slot, SLOTS_EMPTY);
 }
 
 static const struct probing probing = {
     .group = GROUP,
-    .control = CONTROL_PER_SLOT,
+    .has_control = true,
+    .has_overflow = true,
     .emit_search = emit_search,
     .emit_claim = emit_claim,
+    .emit_settle = emit_settle,
     .emit_vacate = emit_vacate,
     .occupied = occupied,
     .occupied_16 = occupied_16,

@@ -30,7 +30,7 @@ static void print_body(struct printer *printer, GString *out, const ir_function 
 static void print_function(struct printer *printer, GString *out, const ir_function *function)
 {
     const enum ir_linkage linkage = function->linkage;
-    if (linkage == IR_IMPORTED && function->header) {
+    if (linkage == IR_IMPORTED && function->header && *function->header) {
         c_include(printer, function->header);
         return;
     }
@@ -39,7 +39,10 @@ static void print_function(struct printer *printer, GString *out, const ir_funct
         c_comment(out, 0, function->purpose);
     const guint outer_names = printer->scope->len;
     const char *signature = signature_of(printer, function);
-    if (linkage == IR_IMPORTED || (linkage == IR_COLD && printer->options->only_from)) {
+    if (linkage == IR_IMPORTED && function->header) {
+        /* Under a name of its own, which no header's declaration can contradict. */
+        c_line(out, 0, "extern %s __asm__(\"%s\");", signature, function->name);
+    } else if (linkage == IR_IMPORTED || (linkage == IR_COLD && printer->options->only_from)) {
         c_line(out, 0, "%s;", signature);
     } else {
         if (linkage == IR_EXPORTED)
@@ -160,8 +163,7 @@ static struct c_text print_module(struct printer *printer, const GPtrArray *root
         .preamble = ir_format(printer->ir, "%s\n", g_strchomp(preamble->str)),
         .definitions = ir_format(printer->ir, "%s%s%s%s", structs->str, globals->str, support->str,
                                  functions->str),
-        .needs_sse2 = uses[IR_MATCH_BYTES] || uses[IR_TOP_BITS] || uses[IR_MATCH_WORDS] ||
-                      uses[IR_MATCH_HALF_WORDS] || uses[IR_ZERO_LANES],
+        .needs_sse2 = g_ptr_array_find(printer->headers, g_intern_string("emmintrin.h"), NULL),
         .needs_sse42 = uses[IR_CRC32C_WORD] || uses[IR_CRC32C_BYTE],
     };
 }

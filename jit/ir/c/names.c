@@ -40,7 +40,11 @@ const char *c_prefixed(const struct printer *printer, const char *name)
 
 const char *c_function_name(const struct printer *printer, const ir_function *function)
 {
-    return function->linkage == IR_IMPORTED ? function->name : c_prefixed(printer, function->name);
+    if (function->linkage != IR_IMPORTED)
+        return c_prefixed(printer, function->name);
+    const bool is_hidden = function->header && !*function->header;
+    return is_hidden ? c_prefixed(printer, ir_format(printer->ir, "libc_%s", function->name))
+                     : function->name;
 }
 
 void c_reserve_names(struct printer *printer)

@@ -41,11 +41,7 @@ static const struct definition DEFINITIONS[SUPPORT_COUNT] = {
                         "    __m128i loaded = _mm_loadu_si128((const __m128i *)bytes);\n"
                         "    return (uint32_t)_mm_movemask_epi8(_mm_cmpeq_epi8(loaded, "
                         "_mm_set1_epi8((char)byte)));\n}\n"},
-    [IR_TOP_BITS] =
-        {"top_bits", "emmintrin.h",
-         "/* Bit i is the top bit of bytes[i], for 16 bytes. */\n"
-         "LAB_INLINE uint64_t $top_bits(const void *bytes)\n{\n"
-         "    return (uint32_t)_mm_movemask_epi8(_mm_loadu_si128((const __m128i *)bytes));\n}\n"},
+
     [IR_MATCH_WORDS] =
         {"match_words", "emmintrin.h immintrin.h",
          "/* Bit i is set where words[i] equals `word`, for 4 words. */\n"
@@ -77,6 +73,44 @@ static const struct definition DEFINITIONS[SUPPORT_COUNT] = {
          "    __m128 a = _mm_castsi128_ps(_mm_cmpeq_epi32(_mm_loadu_si128(&fours[0]), wanted));\n"
          "    __m128 b = _mm_castsi128_ps(_mm_cmpeq_epi32(_mm_loadu_si128(&fours[1]), wanted));\n"
          "    return (uint32_t)(_mm_movemask_ps(a) | _mm_movemask_ps(b) << 4);\n"
+         "#endif\n}\n"},
+    [IR_STORE_WORD_IN_VECTOR] =
+        {"store_word", "emmintrin.h immintrin.h",
+         "/* words[lane] = word, as a store whose address does not wait for the lane. */\n"
+         "LAB_INLINE void $store_word(void *words, uint64_t word, uint64_t lane)\n{\n"
+         "#ifdef __AVX2__\n"
+         "    __m256i lanes = _mm256_setr_epi32(0, 0, 1, 1, 2, 2, 3, 3);\n"
+         "    __m256i mask = _mm256_cmpeq_epi32(lanes, _mm256_set1_epi32((int32_t)lane));\n"
+         "    __m256i old = _mm256_loadu_si256((const __m256i *)words);\n"
+         "    __m256i each = _mm256_set1_epi64x((int64_t)word);\n"
+         "    _mm256_storeu_si256((__m256i *)words, old ^ ((old ^ each) & mask));\n"
+         "#else\n"
+         "    __m128i *halves = (__m128i *)words, each = _mm_set1_epi64x((int64_t)word);\n"
+         "    __m128i chosen = _mm_set1_epi32((int32_t)lane);\n"
+         "    __m128i low = _mm_loadu_si128(&halves[0]), high = _mm_loadu_si128(&halves[1]);\n"
+         "    low ^= (low ^ each) & _mm_cmpeq_epi32(_mm_setr_epi32(0, 0, 1, 1), chosen);\n"
+         "    high ^= (high ^ each) & _mm_cmpeq_epi32(_mm_setr_epi32(2, 2, 3, 3), chosen);\n"
+         "    _mm_storeu_si128(&halves[0], low);\n"
+         "    _mm_storeu_si128(&halves[1], high);\n"
+         "#endif\n}\n"},
+    [IR_STORE_HALF_WORD_IN_VECTOR] =
+        {"store_half_word", "emmintrin.h immintrin.h",
+         "/* words[lane] = word, as a store whose address does not wait for the lane. */\n"
+         "LAB_INLINE void $store_half_word(void *words, uint32_t word, uint64_t lane)\n{\n"
+         "#ifdef __AVX2__\n"
+         "    __m256i lanes = _mm256_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7);\n"
+         "    __m256i mask = _mm256_cmpeq_epi32(lanes, _mm256_set1_epi32((int32_t)lane));\n"
+         "    __m256i old = _mm256_loadu_si256((const __m256i *)words);\n"
+         "    __m256i each = _mm256_set1_epi32((int32_t)word);\n"
+         "    _mm256_storeu_si256((__m256i *)words, old ^ ((old ^ each) & mask));\n"
+         "#else\n"
+         "    __m128i *halves = (__m128i *)words, each = _mm_set1_epi32((int32_t)word);\n"
+         "    __m128i chosen = _mm_set1_epi32((int32_t)lane);\n"
+         "    __m128i low = _mm_loadu_si128(&halves[0]), high = _mm_loadu_si128(&halves[1]);\n"
+         "    low ^= (low ^ each) & _mm_cmpeq_epi32(_mm_setr_epi32(0, 1, 2, 3), chosen);\n"
+         "    high ^= (high ^ each) & _mm_cmpeq_epi32(_mm_setr_epi32(4, 5, 6, 7), chosen);\n"
+         "    _mm_storeu_si128(&halves[0], low);\n"
+         "    _mm_storeu_si128(&halves[1], high);\n"
          "#endif\n}\n"},
     [IR_LOAD_LANES] = {"load_lanes", "string.h",
                        "LAB_INLINE $u16x16 $load_lanes(const uint16_t *from)\n{\n"

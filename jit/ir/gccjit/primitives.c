@@ -10,7 +10,7 @@ struct helper {
     gcc_jit_context *context;
     gcc_jit_function *function;
     gcc_jit_block *block;
-    gcc_jit_rvalue *params[2];
+    gcc_jit_rvalue *params[3];
 };
 
 /* A "0" input is tied to the output. */
@@ -25,10 +25,11 @@ static struct helper open_helper(struct lowering *lowering, const char *name, gc
                                  gcc_jit_rvalue **operands, uint32_t count)
 {
     struct helper helper = {.lowering = lowering, .context = lowering->context};
-    gcc_jit_param *params[2];
+    gcc_jit_param *params[3];
     for (uint32_t i = 0; i < count; i++) {
-        params[i] = gcc_jit_context_new_param(helper.context, NULL,
-                                              gcc_jit_rvalue_get_type(operands[i]), i ? "b" : "a");
+        params[i] =
+            gcc_jit_context_new_param(helper.context, NULL, gcc_jit_rvalue_get_type(operands[i]),
+                                      (const char *[]){"a", "b", "c"}[i]);
         helper.params[i] = gcc_jit_param_as_rvalue(params[i]);
     }
     helper.function = gcc_jit_context_new_function(
@@ -53,7 +54,9 @@ static gcc_jit_rvalue *emit_asm(const struct helper *helper, struct instruction 
 
 static gcc_jit_rvalue *cast(const struct helper *helper, gcc_jit_rvalue *value, gcc_jit_type *type)
 {
-    return gcc_jit_context_new_cast(helper->context, NULL, value, type);
+    return gcc_jit_rvalue_get_type(value) == type
+               ? value
+               : gcc_jit_context_new_cast(helper->context, NULL, value, type);
 }
 
 /* Calls a GCC builtin, casting each argument to the type that it declares. */
@@ -191,6 +194,36 @@ static gcc_jit_rvalue *emit_match_half_words(const struct helper *helper)
                   emit_match(helper, further_on(helper, 16), IR_U32, 4, "pcmpeqd", MASK), 4);
 }
 
+/* The lane's number is compared in 32-bit parts, which SSE2 can do for either width. */
+static void emit_store_in_vector(const struct helper *helper, const ir_type *lane)
+{
+    const size_t bytes = helper->lowering->has_avx2 ? 32 : 16, parts = bytes / 4;
+    gcc_jit_type *part = lower_type(helper->lowering, IR_U32);
+    gcc_jit_type *of_parts = vector_of(helper, IR_U32, parts),
+                 *of_lanes = vector_of(helper, lane, bytes / lane->bytes);
+    for (size_t offset = 0; offset < 32; offset += bytes) {
+        gcc_jit_rvalue *numbers[8];
+        for (size_t i = 0; i < parts; i++)
+            numbers[i] = gcc_jit_context_new_rvalue_from_long(
+                helper->context, part, (long)((offset + 4 * i) / lane->bytes));
+        gcc_jit_rvalue *chosen =
+            emit_compare(helper, "pcmpeqd",
+                         broadcast(helper, of_parts, parts, cast(helper, helper->params[2], part)),
+                         gcc_jit_context_new_rvalue_from_vector(helper->context, NULL, of_parts,
+                                                                parts, numbers));
+        gcc_jit_rvalue *address = further_on(helper, (long)offset),
+                       *old = emit_load(helper, of_lanes, address);
+        gcc_jit_rvalue *change =
+            binary(helper, old, GCC_JIT_BINARY_OP_BITWISE_XOR,
+                   broadcast(helper, of_lanes, bytes / lane->bytes, helper->params[1]));
+        change = binary(helper, change, GCC_JIT_BINARY_OP_BITWISE_AND,
+                        gcc_jit_context_new_bitcast(helper->context, NULL, chosen, of_lanes));
+        gcc_jit_block_add_assignment(helper->block, NULL,
+                                     unaligned(helper->context, of_lanes, address),
+                                     binary(helper, old, GCC_JIT_BINARY_OP_BITWISE_XOR, change));
+    }
+}
+
 static gcc_jit_rvalue *emit_zero_mask(const struct helper *helper, gcc_jit_rvalue *lanes,
                                       size_t count)
 {
@@ -255,9 +288,12 @@ static gcc_jit_rvalue *emit_helper(struct helper *helper, enum ir_primitive prim
         return emit_match_words(helper);
     case IR_MATCH_HALF_WORDS:
         return emit_match_half_words(helper);
-    case IR_TOP_BITS:
-        return emit_mask(helper, "%vpmovmskb %1, %k0",
-                         emit_load(helper, vector_of(helper, IR_U8, 16), a));
+    case IR_STORE_WORD_IN_VECTOR:
+        emit_store_in_vector(helper, IR_U64);
+        return NULL;
+    case IR_STORE_HALF_WORD_IN_VECTOR:
+        emit_store_in_vector(helper, IR_U32);
+        return NULL;
 
     case IR_STORE_LANES:
         gcc_jit_block_add_assignment(

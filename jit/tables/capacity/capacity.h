@@ -35,8 +35,7 @@ struct capacity_policy {
     ir_val *(*wrap)(struct capacity capacity, ir_val *group);
     /* The steps forward from one group to another. With `from` 1, the group before `to`. */
     ir_val *(*distance)(struct capacity capacity, ir_val *from, ir_val *to);
-    /* Moves the variable `group` on, by ever longer steps that reach every group. `step` starts at
-     * 0. */
+    /* Moves the variable `group` on and counts in `step`. So many steps as groups reach them all. */
     void (*emit_jump)(struct capacity capacity, ir_val *group, ir_val *step);
 
     /*

@@ -22,7 +22,7 @@ static ir_val *key_result(const struct slots *s)
 
 static void emit_yield(const struct slots *s, ir_val *key, ir_val *slot)
 {
-    ir_set(key, slots_key(s, slot));
+    ir_set(key, key_load(s->type->generator, slots_key(s, slot)));
     ir_return(s->ir, slots_value_pointer(s, slot));
 }
 
@@ -61,10 +61,10 @@ static ir_function *define_next(const struct slots_type *type, const ir_type *po
     return next;
 }
 
-static ir_function *define_occupancy(const struct slots_type *type, uint32_t most)
+ir_function *slots_define_occupancy(const struct slots_type *type, const char *name, uint32_t most)
 {
     ir_function *occupancy = map_function(
-        type->map, IR_INLINE, IR_U64, "occupancy",
+        type->map, IR_INLINE, IR_U64, name,
         ir_format(type->generator->ir,
                   "Bit i is set if slot first + i is in use, for up to %u slots.", most));
     IR_BODY (occupancy) {
@@ -171,7 +171,8 @@ static void emit_refill_by_home(const struct slots *s, ir_val *iterator, ir_func
 static ir_function *define_advance(const struct slots_type *type, const ir_type *pointer)
 {
     const bool shifts = type->probing->displacement != NULL;
-    ir_function *occupancy = define_occupancy(type, shifts ? PART : BLOCK);
+    ir_function *occupancy =
+        shifts ? slots_define_occupancy(type, "occupancy_of_part", PART) : type->occupancy;
     ir_function *advance =
         map_operation(type->map, pointer, "advance", "The next entry's value and key, or NULL.");
     IR_BODY (advance) {

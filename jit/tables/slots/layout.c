@@ -12,7 +12,7 @@ enum { VECTOR_BYTES = 32, LEAST_LANES = 4 };
 
 static uint64_t key_size(const struct slots_type *type)
 {
-    return ir_size_of(type->generator->key);
+    return ir_size_of(type->generator->stored);
 }
 
 static enum arrangement arrangement_of(const struct slots_type *type)
@@ -23,7 +23,7 @@ static enum arrangement arrangement_of(const struct slots_type *type)
     if (type->probing->group == GROUP_OF_LANES)
         return value_size == key_size(type) ? VALUES_AFTER_GROUPS : VALUES_APART;
     const bool fits = key_size(type) % ir_alignment_of(type->map->value) == 0 &&
-                      value_size % ir_alignment_of(type->generator->key) == 0;
+                      value_size % ir_alignment_of(type->generator->stored) == 0;
     return fits ? VALUES_IN_ENTRIES : VALUES_APART;
 }
 
@@ -41,7 +41,7 @@ static const ir_type *define_entry(const struct slots_type *type)
 {
     ir_module *ir = type->generator->ir;
     ir_type *entry = ir_struct(ir, ir_format(ir, "%s_entry", type->map->name));
-    ir_add_field(entry, "key", type->generator->key, NULL);
+    ir_add_field(entry, "key", type->generator->stored, NULL);
     ir_add_field(entry, "value", type->map->value, NULL);
     return entry;
 }
@@ -52,12 +52,14 @@ static const ir_type *define_struct(const struct slots_type *type)
     ir_type *layout = ir_struct(ir, type->map->name);
     ir_add_field(layout, first_array(type),
                  ir_pointer(ir, type->arrangement == VALUES_IN_ENTRIES ? define_entry(type)
-                                                                       : type->generator->key),
+                                                                       : type->generator->stored),
                  type->arrangement == VALUES_AFTER_GROUPS ? "each group's values follow it" : NULL);
     if (has_array_of_values(type))
         ir_add_field(layout, "values", ir_pointer(ir, type->map->value), NULL);
-    if (type->probing->control != CONTROL_NONE)
-        ir_add_field(layout, "control", ir_pointer(ir, IR_U8), NULL);
+    if (type->probing->has_control)
+        ir_add_field(layout, "control", ir_pointer(ir, IR_U8), "a byte for each slot");
+    if (type->probing->has_overflow)
+        ir_add_field(layout, "overflow", ir_pointer(ir, IR_U8), "a byte for each group");
     ir_add_field(layout, "size", IR_U64, "entries");
     ir_add_field(layout, "limit", IR_U64, "the size at which the table is rebuilt");
     type->policy->add_fields(type->generator, layout);
@@ -66,13 +68,14 @@ static const ir_type *define_struct(const struct slots_type *type)
         ir_add_field(layout, "markers", IR_U64, "bit k: key k is stored, in slot capacity + k");
     ir_add_field(layout, "block", ir_pointer(ir, IR_VOID), "the allocation behind the arrays");
     ir_add_field(layout, "bytes", IR_U64, "its size");
+    key_add_fields(type->generator, layout);
     return layout;
 }
 
 static ir_function *define_key_of(const struct slots_type *type)
 {
     ir_module *ir = type->generator->ir;
-    const ir_type *pointer = ir_pointer(ir, type->generator->key);
+    const ir_type *pointer = ir_pointer(ir, type->generator->stored);
     ir_function *key_of =
         map_function(type->map, IR_INLINE, pointer, "key_of", "The stored key of a value.");
     IR_BODY (key_of) {
@@ -95,7 +98,7 @@ void slots_define_layout(struct slots_type *type)
 {
     type->group = type->probing->group;
     if (type->group == GROUP_OF_LANES)
-        type->group = key_fills_lane(type->generator->variant->key_type)
+        type->group = key_fills_lane(type->generator->variant)
                           ? (uint32_t)(VECTOR_BYTES / key_size(type))
                           : LEAST_LANES;
     type->arrangement = arrangement_of(type);
@@ -133,9 +136,31 @@ ir_val *slots_value(const struct slots *s, ir_val *slot)
                  ir_add(index_among_values(s, slot), s->group));
 }
 
-ir_val *slots_control(const struct slots *s, ir_val *index)
+ir_val *slots_control(const struct slots *s, ir_val *slot)
 {
-    return ir_at(slots_field(s, "control"), index);
+    return ir_at(slots_field(s, "control"), slot);
+}
+
+ir_val *slots_overflow(const struct slots *s, ir_val *group)
+{
+    return ir_at(slots_field(s, "overflow"), group);
+}
+
+uint64_t slots_entry_size(const struct slots *s)
+{
+    return key_size(s->type) + s->type->map->value_size;
+}
+
+bool slots_keep_zero_values(const struct slots *s)
+{
+    const struct map_type *map = s->type->map;
+    return map->value_size == MAP_BYTES ||
+           (s->type->probing->emit_quick_update && map_has_numbers(map));
+}
+
+bool slots_keep_zero_entries(const struct slots *s)
+{
+    return s->type->probing->markers || slots_keep_zero_values(s);
 }
 
 bool slots_have_values(const struct slots *s)
@@ -183,11 +208,13 @@ struct slots_offsets slots_measure(const struct slots *s, ir_val *groups, ir_val
         offsets.values = ir_let("values", round_up(offsets.end, alignment));
         ir_set(offsets.end, ir_add(offsets.values, ir_mul(slots, value_size)));
     }
-    if (type->probing->control != CONTROL_NONE) {
+    if (type->probing->has_control) {
         offsets.control = ir_let("control", round_up(offsets.end, alignment));
-        ir_set(offsets.end,
-               ir_add(offsets.control,
-                      ir_mul(groups, type->probing->control == CONTROL_PER_SLOT ? s->group : 1)));
+        ir_set(offsets.end, ir_add(offsets.control, ir_mul(groups, s->group)));
+    }
+    if (type->probing->has_overflow) {
+        offsets.overflow = ir_let("overflow", offsets.end);
+        ir_add_to(offsets.end, groups);
     }
     return offsets;
 }
@@ -204,19 +231,22 @@ void slots_point_at(const struct slots *s, ir_val *start, struct slots_offsets o
         emit_point(s, "values", ir_bytes_at(start, offsets.values));
     if (offsets.control)
         ir_set(slots_field(s, "control"), ir_bytes_at(start, offsets.control));
+    if (offsets.overflow)
+        ir_set(slots_field(s, "overflow"), ir_bytes_at(start, offsets.overflow));
 }
 
 void slots_point_at_nothing(const struct slots *s)
 {
     const struct slots_type *type = s->type;
-    const uint64_t bytes =
-        CAPACITY_LEAST_GROUPS * s->group * (key_size(type) + type->map->value_size);
+    const uint64_t bytes = CAPACITY_LEAST_GROUPS * s->group * slots_entry_size(s);
     ir_val *zeros = ir_constants(s->ir, ir_format(s->ir, "%s_nothing", type->map->name), IR_U64,
                                  NULL, (uint32_t)(bytes + 7) / 8);
     ir_val *start = ir_let("nothing", ir_address(ir_at(zeros, 0)));
     emit_point(s, first_array(type), start);
     if (has_array_of_values(type))
         emit_point(s, "values", start);
-    if (type->probing->control != CONTROL_NONE)
+    if (type->probing->has_control)
         emit_point(s, "control", start);
+    if (type->probing->has_overflow)
+        emit_point(s, "overflow", start);
 }

@@ -6,9 +6,9 @@
 
 enum { MATCHED_BYTES = 32 };
 
-ir_val *slots_is_below(const struct slots *s, ir_val *key, uint32_t count)
+static ir_val *is_marker(const struct slots *s, ir_val *key, uint32_t count)
 {
-    return key_is_below(s->type->generator, key, count);
+    return key_is_marker(s->type->generator, key, count);
 }
 
 ir_val *slots_occupied(const struct slots *s, ir_val *slot)
@@ -16,12 +16,12 @@ ir_val *slots_occupied(const struct slots *s, ir_val *slot)
     const struct probing *probing = s->type->probing;
     if (probing->occupied)
         return probing->occupied(s, slot);
-    return ir_not(slots_is_below(s, slots_key(s, slot), probing->markers));
+    return ir_not(is_marker(s, slots_key(s, slot), probing->markers));
 }
 
 static bool keys_fill_lanes(const struct slots_type *type)
 {
-    return key_fills_lane(type->generator->variant->key_type);
+    return key_fills_lane(type->generator->variant);
 }
 
 static ir_val *match_word(const struct slots *s, ir_val *first, ir_val *word)
@@ -36,16 +36,30 @@ ir_val *slots_match_key(const struct slots *s, ir_val *first, ir_val *key)
     return match_word(s, first, ir_is_struct(generator->key) ? key_word(generator, key, 0) : key);
 }
 
-ir_val *slots_match_empty(const struct slots *s, ir_val *first)
+static ir_val *match_zero_keys(const struct slots *s, ir_val *first)
 {
     if (keys_fill_lanes(s->type))
         return match_word(s, first, ir_u64(s->ir, SLOTS_EMPTY));
     ir_val *empty = ir_let("empty", ir_u64(s->ir, 0));
     IR_FOR (s->ir, lane, s->group) {
-        ir_val *is_empty = slots_is_below(s, slots_key(s, ir_add(first, lane)), 1);
+        ir_val *is_empty = is_marker(s, slots_key(s, ir_add(first, lane)), 1);
         ir_or_into(empty, ir_shl(ir_cast(IR_U64, is_empty), lane));
     }
     return empty;
+}
+
+ir_val *slots_match_empty(const struct slots *s, ir_val *first)
+{
+    ir_val *empty = match_zero_keys(s, first);
+    return s->unmoved ? ir_or(empty, ir_and(slots_unmoved_from(s, first), (1U << s->group) - 1))
+                      : empty;
+}
+
+ir_val *slots_is_vacant(const struct slots *s, ir_val *slot, ir_val *seen, uint32_t markers)
+{
+    ir_val *is_empty = is_marker(s, seen, markers);
+    return s->unmoved ? ir_either(is_empty, ir_ne(ir_and(slots_unmoved_from(s, slot), 1), 0))
+                      : is_empty;
 }
 
 bool slots_have_occupied_16(const struct slots_type *type)
@@ -66,30 +80,20 @@ ir_val *slots_occupied_16(const struct slots *s, ir_val *first)
     return ir_xor(vacant, UINT16_MAX);
 }
 
-static void emit_set_marker(const struct slots *s, ir_val *slot, ir_val *marker)
-{
-    const struct generator *generator = s->type->generator;
-    if (key_type_words(generator->variant->key_type) > 1)
-        ir_zero(slots_key(s, slot));
-    key_set_word(generator, slots_key(s, slot), 0, marker);
-}
-
 void slots_clear(const struct slots *s, ir_val *slot, uint64_t marker)
 {
     const struct slots_type *type = s->type;
     if (type->probing->markers)
-        emit_set_marker(s, slot, ir_u64(s->ir, marker));
-    /* The scans of bytes, and the shortcuts that count, take a vacant slot's number for 0. */
-    if (type->map->value_size == MAP_BYTES ||
-        (type->probing->emit_quick_increment && map_has_numbers(type->map)))
+        key_set_marker(type->generator, slots_key(s, slot), ir_u64(s->ir, marker));
+    if (slots_keep_zero_values(s))
         slots_zero_value(s, ir_address(slots_value(s, slot)));
 }
 
 ir_val *slots_open_marker(const struct slots *s, ir_val *key)
 {
-    if (!s->type->probing->markers)
+    if (!s->type->probing->markers || key_is_text_struct(s->type->generator->variant))
         return NULL;
-    ir_open_if(ir_unlikely(slots_is_below(s, key, s->type->probing->markers)));
+    ir_open_if(ir_unlikely(is_marker(s, key, s->type->probing->markers)));
     return key_word(s->type->generator, key, 0);
 }
 
@@ -116,7 +120,7 @@ ir_val *slots_add_marker(const struct slots *s, ir_val *marker)
             ir_return(s->ir, 0);
         ir_add_to(slots_field(s, "size"), 1);
         ir_or_into(slots_field(s, "markers"), bit_of(marker));
-        emit_set_marker(s, slots_aside(s, marker), marker);
+        key_set_marker(s->type->generator, slots_key(s, slots_aside(s, marker)), marker);
     }
     return slots_value_pointer(s, slots_aside(s, marker));
 }

@@ -22,21 +22,30 @@ static ir_val *emit_mix_and_try(const struct slots *s, ir_val *key, slots_shortc
     return mixed;
 }
 
-static ir_function *define_find(const struct slots_type *type, const ir_type *pointer)
+/* `mixed` is NULL unless the key has been prefetched. */
+static void emit_find(const struct slots *s, ir_val *key, ir_val *mixed)
 {
-    ir_function *find = map_operation(type->map, pointer, "find", "The key's value, or NULL.");
+    IF_MARKER (s, key, marker) {
+        IR_IF (slots_holds_marker(s, marker))
+            ir_return(s->ir, slots_value_pointer(s, slots_aside(s, marker)));
+        ir_return(s->ir, 0);
+    }
+    const struct lookup lookup = emit_lookup(s, key, mixed ? mixed : slots_mix(s, key));
+    IR_IF (lookup.found)
+        ir_return(s->ir, slots_value_pointer(s, lookup.slot));
+    ir_return(s->ir, 0);
+}
+
+static ir_function *define_find(const struct slots_type *type, const ir_type *pointer,
+                                bool prefetched)
+{
+    ir_function *find =
+        prefetched ? map_function(type->map, IR_INLINE, pointer, "find_prefetched", NULL)
+                   : map_operation(type->map, pointer, "find", "The key's value, or NULL.");
     IR_BODY (find) {
         const struct slots s = slots_param(type);
         ir_val *key = key_operand(type->generator);
-        IF_MARKER (&s, key, marker) {
-            IR_IF (slots_holds_marker(&s, marker))
-                ir_return(s.ir, slots_value_pointer(&s, slots_aside(&s, marker)));
-            ir_return(s.ir, 0);
-        }
-        const struct lookup lookup = emit_lookup(&s, key, slots_mix(&s, key));
-        IR_IF (lookup.found)
-            ir_return(s.ir, slots_value_pointer(&s, lookup.slot));
-        ir_return(s.ir, 0);
+        emit_find(&s, key, prefetched ? ir_param(s.ir, "mixed", IR_U64) : NULL);
     }
     return find;
 }
@@ -63,12 +72,13 @@ static ir_function *define_peek(const struct slots_type *type)
     return peek;
 }
 
-/* `slot` already holds the key. */
-static void emit_return_new_entry(const struct slots *s, ir_val *slot)
+static void emit_return_new_entry(const struct slots *s, ir_val *slot, ir_val *key,
+                                  ir_val *prepared)
 {
-    ir_add_to(slots_field(s, "size"), 1);
     ir_val *value = slots_value_pointer(s, slot);
+    key_store(s->type->generator, slots_key(s, slot), key, prepared);
     slots_zero_value(s, value);
+    ir_add_to(slots_field(s, "size"), 1);
     ir_return(s->ir, value);
 }
 
@@ -81,7 +91,10 @@ static ir_function *define_grow_and_add(const struct slots_type *type, const ir_
         ir_val *mixed = ir_param(s.ir, "mixed", IR_U64);
         IR_IF (ir_not(ir_call(type->map->reserve, s.self, ir_add(slots_field(&s, "size"), 1))))
             ir_return(s.ir, 0);
-        emit_return_new_entry(&s, ir_let("slot", ir_call(type->find_room, s.self, key, mixed)));
+        ir_val *prepared = key_prepare(type->generator, s.self, key);
+        ir_val *slot = ir_let("slot", ir_u64(s.ir, 0));
+        slots_find_room(&s, type->search_new, slot, mixed);
+        emit_return_new_entry(&s, slot, key, prepared);
     }
     return add;
 }
@@ -98,10 +111,10 @@ static ir_function *define_find_or_add(const struct slots_type *type, const ir_t
             ir_return(s.ir, slots_value_pointer(&s, lookup.slot));
         IR_IF (ir_unlikely(ir_not(slots_has_room(&s))))
             ir_return(s.ir, ir_call(grow_and_add, s.self, key, lookup.mixed));
+        ir_val *prepared = key_prepare(type->generator, s.self, key);
         if (type->probing->emit_claim)
             type->probing->emit_claim(&s, lookup.slot, lookup.mixed);
-        ir_copy(slots_key(&s, lookup.slot), key);
-        emit_return_new_entry(&s, lookup.slot);
+        emit_return_new_entry(&s, lookup.slot, key, prepared);
     }
     return find_or_add;
 }
@@ -122,19 +135,27 @@ static ir_function *define_upsert(const struct slots_type *type, const ir_type *
     return upsert;
 }
 
-static ir_function *define_increment(const struct slots_type *type, ir_function *find_or_add)
+enum update_kind { PUT, ADD, ADD_PREFETCHED };
+
+static ir_function *define_update(const struct slots_type *type, ir_function *find_or_add,
+                                  enum update_kind kind)
 {
-    ir_function *increment = map_operation(type->map, IR_BOOL, "increment",
-                                           "Adds 1 to the key's value. False when out of memory.");
-    IR_BODY (increment) {
+    ir_function *function =
+        kind == ADD_PREFETCHED ? map_function(type->map, IR_INLINE, IR_BOOL, "add_prefetched", NULL)
+                               : map_update_function(type->map, kind == ADD);
+    IR_BODY (function) {
         const struct slots s = slots_param(type);
         ir_val *key = key_operand(type->generator);
+        ir_val *mixed = kind == ADD_PREFETCHED ? ir_param(s.ir, "mixed", IR_U64) : NULL;
+        const struct map_update update = map_update_params(type->map, kind != PUT);
         IF_MARKER (&s, key, marker)
-            map_return_incremented(slots_add_marker(&s, marker));
-        ir_val *mixed = emit_mix_and_try(&s, key, type->probing->emit_quick_increment);
-        map_return_incremented(ir_let("stored", ir_call(find_or_add, s.self, key, mixed)));
+            map_return_updated(update, slots_add_marker(&s, marker));
+        mixed = mixed ? mixed : slots_mix(&s, key);
+        if (type->probing->emit_quick_update && slots_compare_lanes(&s))
+            type->probing->emit_quick_update(&s, key, mixed, update);
+        map_return_updated(update, ir_let("stored", ir_call(find_or_add, s.self, key, mixed)));
     }
-    return increment;
+    return function;
 }
 
 static ir_function *define_erase(const struct slots_type *type)
@@ -192,13 +213,16 @@ void slots_define_operations(struct slots_type *type)
     struct map_type *map = type->map;
     const ir_type *pointer = ir_pointer(type->generator->ir, map->value);
     ir_function *find_or_add = define_find_or_add(type, pointer);
-    map->find = define_find(type, pointer);
+    map->find = define_find(type, pointer, false);
+    map->find_prefetched = define_find(type, pointer, true);
     map->upsert = define_upsert(type, pointer, find_or_add);
     map->erase = define_erase(type);
     if (!ir_is_struct(map->value))
         map->peek = define_peek(type);
     if (!map_has_numbers(map))
         return;
-    map->increment = define_increment(type, find_or_add);
+    map->put = define_update(type, find_or_add, PUT);
+    map->add = define_update(type, find_or_add, ADD);
+    map->add_prefetched = define_update(type, find_or_add, ADD_PREFETCHED);
     map->decrement = define_decrement(type);
 }

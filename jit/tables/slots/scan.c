@@ -84,19 +84,21 @@ static ir_function *define_scan(const struct slots_type *type, bool by_value)
 
 static ir_function *define_prefetch(const struct slots_type *type)
 {
-    ir_function *prefetch =
-        map_operation(type->map, IR_VOID, "prefetch", "Starts to load the key's home.");
+    ir_function *prefetch = map_operation(
+        type->map, IR_U64, "prefetch", "Starts to load the key's home, and gives its mixed hash.");
     IR_BODY (prefetch) {
         const struct slots s = slots_param(type);
-        ir_val *home = ir_let(
-            "home", slots_home(&s, slots_mix(&s, ir_param(s.ir, "key", type->generator->key))));
+        ir_val *mixed = slots_mix(&s, ir_param(s.ir, "key", type->generator->key));
+        ir_val *home = ir_let("home", slots_home(&s, mixed));
         ir_val *slot = ir_mul(home, s.group);
         ir_prefetch(ir_address(slots_key(&s, slot)));
         if (slots_have_values(&s) && type->arrangement == VALUES_APART)
             ir_prefetch(ir_address(slots_value(&s, slot)));
-        if (type->probing->control != CONTROL_NONE)
-            ir_prefetch(ir_address(
-                slots_control(&s, type->probing->control == CONTROL_PER_SLOT ? slot : home)));
+        if (type->probing->has_control)
+            ir_prefetch(ir_address(slots_control(&s, slot)));
+        if (type->probing->has_overflow)
+            ir_prefetch(ir_address(slots_overflow(&s, home)));
+        ir_return(s.ir, mixed);
     }
     return prefetch;
 }
@@ -105,6 +107,8 @@ void slots_define_scans(struct slots_type *type)
 {
     struct map_type *map = type->map;
     map->prefetch = define_prefetch(type);
+    if (key_is_text_struct(type->generator->variant))
+        return;
     if (type->arrangement == VALUES_APART && slots_have_occupied_16(type))
         map->scan_keys = define_scan(type, false);
     if (map->value_size == MAP_BYTES)

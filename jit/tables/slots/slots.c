@@ -3,40 +3,42 @@
 
 #include "jit/tables/slots/type.h"
 
-static ir_function *define_search(const struct slots_type *type, const char *name, bool key_is_new)
+static ir_function *define_search(const struct slots_type *type)
 {
-    ir_function *search = map_function(type->map, IR_INLINE, IR_BOOL, name,
-                                       key_is_new ? "Probes for a key that is known to be absent."
-                                                  : "Probes for the key.");
+    ir_function *search =
+        map_function(type->map, IR_INLINE, IR_BOOL, "search", "Probes for the key.");
     IR_BODY (search) {
         struct slots s = slots_param(type);
         ir_val *key = key_param(type->generator, "key");
         ir_val *mixed = ir_param(s.ir, "mixed", IR_U64);
         s.result = ir_deref(ir_param(s.ir, "result", ir_pointer(s.ir, IR_U64)));
-        s.key_is_new = key_is_new;
         type->probing->emit_search(&s, key, mixed);
     }
     return search;
 }
 
-static ir_function *define_find_room(const struct slots_type *type)
+ir_function *slots_define_search_new(const struct slots_type *type, const char *name, bool in_place)
 {
-    ir_function *search_new = define_search(type, "search_new", true);
-    ir_function *find_room = map_function(type->map, IR_INLINE, IR_U64, "find_room",
-                                          "Claims a slot for a key that is known to be absent.");
-    IR_BODY (find_room) {
-        const struct slots s = slots_param(type);
-        ir_val *key = key_param(type->generator, "key");
+    if (!type->probing->claims_where_search_ends)
+        return NULL;
+    ir_function *search = map_function(type->map, IR_INLINE, IR_BOOL, name,
+                                       "Probes for a key that is known to be absent.");
+    IR_BODY (search) {
+        struct slots s = slots_param(type);
         ir_val *mixed = ir_param(s.ir, "mixed", IR_U64);
-        ir_val *slot = ir_let("slot", ir_u64(s.ir, 0));
-        if (type->probing->claims_where_search_ends)
-            ir_do(ir_call(search_new, s.self, key, mixed, ir_address(slot)));
-        if (type->probing->emit_claim)
-            type->probing->emit_claim(&s, slot, mixed);
-        ir_copy(slots_key(&s, slot), key);
-        ir_return(s.ir, slot);
+        s.result = ir_deref(ir_param(s.ir, "result", ir_pointer(s.ir, IR_U64)));
+        s.unmoved = in_place ? ir_param(s.ir, "unmoved", ir_pointer(s.ir, IR_U64)) : NULL;
+        type->probing->emit_search(&s, NULL, mixed);
     }
-    return find_room;
+    return search;
+}
+
+void slots_find_room(const struct slots *s, ir_function *search_new, ir_val *slot, ir_val *mixed)
+{
+    if (search_new)
+        ir_do(ir_call(search_new, s->self, mixed, ir_address(slot), s->unmoved));
+    if (s->type->probing->emit_claim)
+        s->type->probing->emit_claim(s, slot, mixed);
 }
 
 void slots_define(struct map_type *map)
@@ -48,8 +50,9 @@ void slots_define(struct map_type *map)
                                 .probing = generator->variant->table->probing,
                                 .policy = capacity_policy_of(generator->variant)};
     slots_define_layout(type);
-    type->search = define_search(type, "search", false);
-    type->find_room = define_find_room(type);
+    type->search = define_search(type);
+    type->search_new = slots_define_search_new(type, "search_new", false);
+    type->occupancy = slots_define_occupancy(type, "occupancy", CAPACITY_BLOCK);
     slots_define_storage(type);
     slots_define_operations(type);
     slots_define_iteration(type);
@@ -129,10 +132,20 @@ bool slots_compare_lanes(const struct slots *s)
     return key_compares_as_lane(s->type->generator->variant);
 }
 
-void slots_set_masked(const struct slots *s, ir_val *slot, ir_val *key, ir_val *mask)
+void slots_set_lane(const struct slots *s, ir_val *first, ir_val *lane, ir_val *key, ir_val *mask,
+                    ir_val *number)
 {
     const struct generator *generator = s->type->generator;
-    key_set_word(generator, slots_key(s, slot), 0, ir_and(key_word(generator, key, 0), mask));
+    ir_val *word = mask ? ir_and(key_word(generator, key, 0), mask) : key_word(generator, key, 0);
+    if (s->type->arrangement == VALUES_AFTER_GROUPS) {
+        ir_val *keys = ir_let("keys", ir_address(slots_key(s, first)));
+        ir_store_in_vector(keys, lane, ir_cast(s->type->map->value, word));
+        ir_store_in_vector(ir_address(ir_at(keys, s->group)), lane, number);
+        return;
+    }
+    ir_val *slot = ir_let("slot", ir_add(first, lane));
+    key_set_word(generator, slots_key(s, slot), 0, word);
+    ir_set(slots_value(s, slot), number);
 }
 
 void slots_count_probe(const struct slots *s)
@@ -142,7 +155,7 @@ void slots_count_probe(const struct slots *s)
 
 void slots_try(const struct slots *s, ir_val *slot, ir_val *stored, ir_val *key)
 {
-    if (s->key_is_new)
+    if (!key)
         return;
     IR_IF (ir_likely(ir_call(s->type->generator->equal, stored, key)))
         slots_found(s, slot);
@@ -169,7 +182,10 @@ void slots_move(const struct slots *s, ir_val *to, ir_val *from)
 
 void slots_remove(const struct slots *s, ir_val *slot, ir_val *mixed)
 {
+    const struct generator *generator = s->type->generator;
+    ir_val *removed = generator->pool ? ir_let("removed", slots_key(s, slot)) : NULL;
     s->type->probing->emit_vacate(s, slot, mixed);
+    key_release(generator, s->self, removed);
     ir_sub_from(slots_field(s, "size"), 1);
 }
 

@@ -17,12 +17,14 @@ struct slots {
     const struct slots_type *type;
     ir_module *ir;
     ir_val *self;
-    uint32_t group;  /* the slots that one probe examines */
-    ir_val *result;  /* in a search: the slot that it ends on */
-    bool key_is_new; /* in a search: no stored key can match */
+    uint32_t group; /* the slots that one probe examines */
+    ir_val *result; /* in a search: the slot that it ends on */
+
+    /* While a table grows in place; see growth.c. */
+    ir_val *unmoved;
+    const struct carried *evicted;
 };
 
-enum control_bytes { CONTROL_NONE, CONTROL_PER_SLOT, CONTROL_PER_GROUP };
 /* As a group: the keys that fill a vector, which then lie side by side. */
 enum { GROUP_OF_LANES = 0 };
 
@@ -32,14 +34,17 @@ typedef void slots_shortcut(const struct slots *s, ir_val *key, ir_val *mixed);
 /* In the emitters, `mixed` is the key's hash, mixed for the capacity policy. */
 struct probing {
     uint32_t group;
-    uint32_t markers; /* keys below this are never stored in a slot proper */
-    enum control_bytes control;
+    uint32_t markers;  /* keys below this are never stored in a slot proper */
+    bool has_control;  /* a byte for each slot */
+    bool has_overflow; /* a byte for each group */
     bool claims_where_search_ends;
 
-    /* Ends every path with slots_found or slots_missing. */
+    /* Ends every path with slots_found or slots_missing. A NULL key matches none. */
     void (*emit_search)(const struct slots *s, ir_val *key, ir_val *mixed);
     /* Optional: makes room for a new key and leaves its place in the variable `slot`. */
     void (*emit_claim)(const struct slots *s, ir_val *slot, ir_val *mixed);
+    /* Optional, in a rebuild: claims a slot of the home group that is known to be vacant. */
+    void (*emit_settle)(const struct slots *s, ir_val *slot, ir_val *mixed);
     /* `mixed` is NULL where the key has not been hashed. */
     void (*emit_vacate)(const struct slots *s, ir_val *slot, ir_val *mixed);
     /* Only where erasing shifts entries back: how far the slot's entry lies from its home. */
@@ -48,7 +53,9 @@ struct probing {
     ir_val *(*occupied)(const struct slots *s, ir_val *slot);
     ir_val *(*occupied_16)(const struct slots *s, ir_val *first);
     /* Optional, for the operations of bulk.h. With these, a vacant slot's number stays 0. */
-    slots_shortcut *emit_quick_contains, *emit_quick_increment, *emit_quick_decrement;
+    slots_shortcut *emit_quick_contains, *emit_quick_decrement;
+    void (*emit_quick_update)(const struct slots *s, ir_val *key, ir_val *mixed,
+                              struct map_update update);
 };
 
 void slots_define(struct map_type *map);
@@ -57,7 +64,8 @@ void slots_define(struct map_type *map);
 ir_val *slots_field(const struct slots *s, const char *name);
 ir_val *slots_key(const struct slots *s, ir_val *slot);
 ir_val *slots_value(const struct slots *s, ir_val *slot);
-ir_val *slots_control(const struct slots *s, ir_val *index);
+ir_val *slots_control(const struct slots *s, ir_val *slot);
+ir_val *slots_overflow(const struct slots *s, ir_val *group);
 /* A slot's key, to be read several times: loaded once if it fits a register. */
 ir_val *slots_look(const struct slots *s, ir_val *slot);
 
@@ -72,16 +80,17 @@ void slots_jump(const struct slots *s, ir_val *group, ir_val *step);
 ir_val *slots_spare_bits(const struct slots *s, ir_val *mixed);
 
 ir_val *slots_occupied(const struct slots *s, ir_val *slot);
-/* Whether a key is one of the first `count` markers. */
-ir_val *slots_is_below(const struct slots *s, ir_val *key, uint32_t count);
+/* Whether a slot, whose key is `seen`, is marked by one of the first `markers`. */
+ir_val *slots_is_vacant(const struct slots *s, ir_val *slot, ir_val *seen, uint32_t markers);
 /* Bit masks: which of 16 control bytes equal this one; which of a group of lanes are empty. */
 ir_val *slots_match_control(const struct slots *s, ir_val *first, uint8_t byte);
 ir_val *slots_match_empty(const struct slots *s, ir_val *first);
 /* Whether slots_match_key, the mask of lanes that hold a key, can stand in for slots_try. */
 bool slots_compare_lanes(const struct slots *s);
 ir_val *slots_match_key(const struct slots *s, ir_val *first, ir_val *key);
-/* Stores the key of one lane, and-ed with an IR_U64. */
-void slots_set_masked(const struct slots *s, ir_val *slot, ir_val *key, ir_val *mask);
+/* Stores a key, and-ed with an IR_U64 unless that is NULL, and a number in a lane of a group. */
+void slots_set_lane(const struct slots *s, ir_val *first, ir_val *lane, ir_val *key, ir_val *mask,
+                    ir_val *number);
 
 void slots_count_probe(const struct slots *s);
 /* Ends a search with success if the stored key equals `key`. */
@@ -90,6 +99,8 @@ void slots_found(const struct slots *s, ir_val *slot);
 /* `slot` is where the key would go, or NULL unless claims_where_search_ends. */
 void slots_missing(const struct slots *s, ir_val *slot);
 
+/* A claim must say so before it moves an entry into a slot that it took for vacant. */
+void slots_take(const struct slots *s, ir_val *slot);
 void slots_move(const struct slots *s, ir_val *to, ir_val *from);
 /* Follows an entry's removal. A table with markers gets `marker` as the slot's key. */
 void slots_clear(const struct slots *s, ir_val *slot, uint64_t marker);

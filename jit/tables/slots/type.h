@@ -15,8 +15,10 @@ struct slots_type {
     const struct capacity_policy *policy;
     uint32_t group;
     enum arrangement arrangement;
-    ir_function *search;    /* bool (map, key, mixed, uint64_t *slot) */
-    ir_function *find_room; /* uint64_t (map, key, mixed): claims a slot for a new key */
+    ir_function *search_new;
+    ir_function *search; /* bool (map, key, mixed, uint64_t *slot) */
+    /* uint64_t (map, first): which of a block's slots are in use, as a bit mask */
+    ir_function *occupancy;
 };
 
 /* Adds the map as a parameter of the open function. */
@@ -24,6 +26,11 @@ struct slots slots_param(const struct slots_type *type);
 struct capacity slots_capacity(const struct slots *s);
 /* The mixed hash of an operation's key. */
 ir_val *slots_mix(const struct slots *s, ir_val *key);
+/* Probing for a key that is known to be absent; `in_place` adds the parameter `unmoved`. */
+ir_function *slots_define_search_new(const struct slots_type *type, const char *name,
+                                     bool in_place);
+/* Claims a slot for such a key, into a variable. */
+void slots_find_room(const struct slots *s, ir_function *search_new, ir_val *slot, ir_val *mixed);
 /* Removes the entry in a slot proper. */
 void slots_remove(const struct slots *s, ir_val *slot, ir_val *mixed);
 
@@ -31,6 +38,11 @@ void slots_remove(const struct slots *s, ir_val *slot, ir_val *mixed);
 
 void slots_define_layout(struct slots_type *type);
 bool slots_have_values(const struct slots *s);
+uint64_t slots_entry_size(const struct slots *s);
+/* Whether the scans of bytes, or the shortcuts that count, take a vacant slot's number for 0. */
+bool slots_keep_zero_values(const struct slots *s);
+/* Whether more than the control and overflow bytes must be zero in an empty table. */
+bool slots_keep_zero_entries(const struct slots *s);
 /* As bytes, since a program may keep any type of that size in a value. In a set they do nothing. */
 void slots_zero_value(const struct slots *s, ir_val *pointer);
 void slots_copy_value(const struct slots *s, ir_val *to, const struct slots *source, ir_val *from);
@@ -38,7 +50,7 @@ void slots_copy_value(const struct slots *s, ir_val *to, const struct slots *sou
 ir_val *slots_value_pointer(const struct slots *s, ir_val *slot);
 /* Where each array starts in an allocation, and where the last one ends. */
 struct slots_offsets {
-    ir_val *values, *control, *end;
+    ir_val *values, *control, *overflow, *end;
 };
 struct slots_offsets slots_measure(const struct slots *s, ir_val *groups, ir_val *alignment);
 void slots_point_at(const struct slots *s, ir_val *start, struct slots_offsets offsets);
@@ -60,6 +72,25 @@ void slots_remove_marker(const struct slots *s, ir_val *marker);
 ir_val *slots_occupied_16(const struct slots *s, ir_val *first);
 bool slots_have_occupied_16(const struct slots_type *type);
 
+/* ---- storage.c and growth.c ---- */
+
+/* One size of the table. `bytes` leaves room to align the start. */
+struct slots_size {
+    ir_val *groups, *alignment, *bytes;
+    struct slots_offsets offsets;
+};
+struct slots_size slots_size_of(const struct slots *s, ir_val *groups);
+/* The smallest that holds `entries`. Returns false from the open function if there is none. */
+struct slots_size slots_size_for(const struct slots *s, ir_val *entries);
+/* Makes a block the table's own, and gives the start of its arrays. */
+ir_val *slots_adopt(const struct slots *s, struct slots_size size, ir_val *block);
+void slots_zero_control(const struct slots *s);
+/* bool (map, entries); `allocate` is the same without regard for the entries held. */
+ir_function *slots_define_rebuild(const struct slots_type *type, ir_function *allocate);
+/* Bit i says whether slot first + i holds an entry that growth has yet to move. */
+ir_val *slots_unmoved_from(const struct slots *s, ir_val *first);
+
+ir_function *slots_define_occupancy(const struct slots_type *type, const char *name, uint32_t most);
 void slots_define_storage(struct slots_type *type);
 void slots_define_operations(struct slots_type *type);
 void slots_define_iteration(struct slots_type *type);

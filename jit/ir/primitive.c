@@ -1,0 +1,131 @@
+/* Builds the primitives, which each back end spells its own way. */
+#include "jit/ir/tree.h"
+
+static ir_val *primitive(enum ir_primitive which, const ir_type *type, ir_val *first,
+                         ir_val *second)
+{
+    ir_val *result = ir_node(IR_VAL_PRIMITIVE, type, first, second);
+    result->primitive = which;
+    return result;
+}
+
+static ir_val *expect(const ir_type *type, ir_val *value)
+{
+    return ir_typed(value->module, type, IR_OPERAND(value));
+}
+
+static ir_val *expect_pointer(const ir_type *target, ir_val *value)
+{
+    return expect(ir_pointer(value->module, target), value);
+}
+
+ir_val *ir_mul_high(ir_val *a, ir_val *b)
+{
+    if (a->type == IR_I64)
+        return primitive(IR_MUL_HIGH_SIGNED, IR_I64, a, expect(IR_I64, b));
+    return primitive(IR_MUL_HIGH, IR_U64, expect(IR_U64, a), expect(IR_U64, b));
+}
+
+ir_val *ir_trailing_zeros(ir_val *nonzero)
+{
+    return primitive(IR_TRAILING_ZEROS, IR_U64, expect(IR_U64, nonzero), NULL);
+}
+
+ir_val *ir_count_ones(ir_val *word)
+{
+    return primitive(IR_COUNT_ONES, IR_U64, expect(IR_U64, word), NULL);
+}
+
+static void emit_statement(enum ir_primitive which, ir_val *to, ir_val *source, ir_val *number)
+{
+    ir_val *call = primitive(which, IR_VOID, expect_pointer(IR_VOID, to), source);
+    call->operands[call->operand_count++] = expect(IR_U64, number);
+    ir_do(call);
+}
+
+void ir_copy_bytes(ir_val *to, ir_val *from, ir_val *count)
+{
+    emit_statement(IR_COPY_BYTES, to, expect_pointer(IR_VOID, from), count);
+}
+
+void ir_zero_bytes(ir_val *to, ir_val *count)
+{
+    emit_statement(IR_FILL_BYTES, to, ir_constant(to->module, IR_I32, 0), count);
+}
+
+ir_val *ir_crc32c(ir_val *crc, ir_val *data)
+{
+    if (data->type == IR_U8)
+        return primitive(IR_CRC32C_BYTE, IR_U64, expect(IR_U64, crc), data);
+    return primitive(IR_CRC32C_WORD, IR_U64, expect(IR_U64, crc), expect(IR_U64, data));
+}
+
+ir_val *ir_match_bytes(ir_val *bytes, ir_val *byte)
+{
+    return primitive(IR_MATCH_BYTES, IR_U64, expect_pointer(IR_U8, bytes), expect(IR_U8, byte));
+}
+
+ir_val *ir_match_words(ir_val *words, ir_val *word)
+{
+    if (word->type == IR_U32)
+        return primitive(IR_MATCH_HALF_WORDS, IR_U64, expect_pointer(IR_VOID, words), word);
+    return primitive(IR_MATCH_WORDS, IR_U64, expect_pointer(IR_VOID, words), expect(IR_U64, word));
+}
+
+void ir_store_in_vector(ir_val *words, ir_val *lane, ir_val *word)
+{
+    const bool is_half = word->type == IR_U32;
+    emit_statement(is_half ? IR_STORE_HALF_WORD_IN_VECTOR : IR_STORE_WORD_IN_VECTOR, words,
+                   is_half ? word : expect(IR_U64, word), lane);
+}
+
+ir_val *ir_load_lanes(ir_val *from)
+{
+    return primitive(IR_LOAD_LANES, IR_LANES, expect_pointer(IR_U16, from), NULL);
+}
+
+/* In a variable, so that a back end may pass it by address. */
+static ir_val *expect_lanes(ir_val *lanes)
+{
+    return expect(IR_LANES, lanes->kind == IR_VAL_LOCAL ? lanes : ir_let("lanes", lanes));
+}
+
+void ir_store_lanes(ir_val *to, ir_val *lanes)
+{
+    ir_do(primitive(IR_STORE_LANES, IR_VOID, expect_pointer(IR_U16, to), expect_lanes(lanes)));
+}
+
+ir_val *ir_zero_lanes(ir_val *lanes)
+{
+    return primitive(IR_ZERO_LANES, IR_U64, expect_lanes(lanes), NULL);
+}
+
+ir_val *ir_opaque(ir_val *word)
+{
+    return primitive(IR_OPAQUE, IR_U64, expect(IR_U64, word), NULL);
+}
+
+ir_val *ir_barrier(ir_val *word)
+{
+    return primitive(IR_BARRIER, IR_U64, expect(IR_U64, word), NULL);
+}
+
+ir_val *ir_likely(ir_val *condition)
+{
+    return primitive(IR_LIKELY, IR_BOOL, expect(IR_BOOL, condition), NULL);
+}
+
+ir_val *ir_unlikely(ir_val *condition)
+{
+    return primitive(IR_UNLIKELY, IR_BOOL, expect(IR_BOOL, condition), NULL);
+}
+
+void ir_prefetch(ir_val *address)
+{
+    ir_do(primitive(IR_PREFETCH, IR_VOID, expect_pointer(IR_VOID, address), NULL));
+}
+
+void ir_assume(ir_val *condition)
+{
+    ir_do(primitive(IR_ASSUME, IR_VOID, expect(IR_BOOL, condition), NULL));
+}
