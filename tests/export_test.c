@@ -36,6 +36,15 @@ static const char *const PROGRAMS[][3] = {
     {"--value-type=double --table=robin-hood", "",
      "for (int i = 0; i < 3000; i++) { *map_upsert(m, i % 1000) += 0.5; map_erase(m, i + 1); }"
      "assert(*map_find(m, 0) == 1.5);"},
+    {"--key-type=f64 --value-size=4 --value-type=int32_t", "",
+     "const double keys[] = {0.5, 2, 0.5}; int32_t totals[3], *found[3];"
+     "assert(map_put(m, 2, -7) && map_add_many(m, keys, 3, -1, totals) && totals[2] == -2);"
+     "map_find_many(m, keys, 3, found); assert(*found[1] == -8 && map_add(m, 2, 8, NULL));"},
+    {"--key-type=text --text-keys=inline", "",
+     "const char *keys[] = {\"a\", \"bc\"}; const size_t lengths[] = {1, 2}; uint64_t *found[2], "
+     "sum;"
+     "assert(map_add_many(m, keys, lengths, 2, 5, NULL) && map_add(m, \"bc\", 2, 1, &sum));"
+     "map_find_many(m, keys, lengths, 2, found); assert(*found[0] == 5 && sum == 6);"},
     {"--hash=" EXAMPLE_HASHES ":finalise",
      "static int calls; static uint64_t finalise(uint64_t key) { return key + 0 * calls++; }",
      "assert(map_upsert(m, 5) && calls > 0);"},
@@ -66,6 +75,7 @@ START_TEST(the_functions_have_the_types_that_were_asked_for)
 /* The fourth part is in the compiler's message. */
 static const char *const MISTAKES[][4] = {
     {"--value-type=float", "", "", "must_have_the_size_given_by_value_size_8"},
+    {"--value-type=double", "", "map_add(m, 1, 0.5, NULL);", "value_type_that_is_an_integer"},
     {"--value-size=16 '--value-type=long double'", "", "", "alignment_of_at_most_8"},
     {"--hash=" EXAMPLE_HASHES ":finalise", "uint32_t finalise(uint64_t);", "", "64_bit_hash"},
 };
@@ -147,6 +157,7 @@ static const char *const REFUSALS[][2] = {
     {"--prefix=LAB_INLINE", "is taken in C or C++"},
     {"--value-type=int[2]", "is not the name of a type"},
     {"--borrow-keys", "add --key-type=text"},
+    {"--text-keys=view", "add --key-type=text"},
     {"--hash=mod,xxh3", "these flags make 2"},
     {"--table=" LAB_SOURCE_DIR "/docs/examples/table.c", "is not built in"},
 };

@@ -1,4 +1,5 @@
 /* Exported headers against the model, under the compilers that users have and their sanitizers. */
+#include "jit/isa.h"
 #include "lab/export/export.h"
 #include "tests/support/compilers.h"
 #include "tests/support/model.h"
@@ -19,21 +20,24 @@ START_TEST(every_type_of_key_and_value_agrees_with_the_model)
     g_autoptr(GArray) exports = g_array_new(false, false, sizeof(struct export));
     for (int i = _i; i < typed_variants(); i += BUILD_COUNT) {
         g_autofree char *prefix = g_strdup_printf("map%d", i);
-        struct export export = {typed_variant(i), g_intern_string(prefix)};
-        g_array_append_val(exports, export);
-        if (export.variant.key_type == KEY_TEXT && i % 2) {
-            export.prefix = g_intern_string(prefix + 1);
-            export.borrows_keys = true;
+        struct export export = {typed_variant(i)};
+        const bool is_text = export.variant.key_type == KEY_TEXT;
+        /* Text takes two of its forms at a time, and the copying ones twice as often. */
+        for (int form = 0; form < (is_text ? 2 : 1); form++) {
+            static const enum text_keys FORMS[] = {TEXT_COPY,   TEXT_INLINE, TEXT_VIEW,  TEXT_COPY,
+                                                   TEXT_INLINE, TEXT_BORROW, TEXT_INLINE};
+            export.variant.text_keys = is_text ? FORMS[(2 * i + form) % G_N_ELEMENTS(FORMS)] : 0;
+            export.prefix = g_intern_string(prefix + form);
             g_array_append_val(exports, export);
         }
     }
     g_autofree char *driver = export_model_driver((struct export *)exports->data, exports->len);
-    const bool has_avx2 = _i == 1 && test_variant().isa == ISA_AVX2;
-    g_autofree char *flags = g_strconcat(BUILDS[_i][1], has_avx2 ? " " EXPORT_AVX2_FLAG : "", NULL);
+    const enum isa isa = _i % 3 ? test_variant().isa : ISA_BASELINE;
+    g_autofree char *flags = g_strjoin(" ", BUILDS[_i][1], isa_compiler_option(isa), NULL);
     const struct library library = test_load_c(BUILDS[_i][0], flags, driver);
     for (guint i = 0; i < exports->len; i++) {
         const struct export *export = &g_array_index(exports, struct export, i);
-        const struct model_map map = export_bind(export, &library);
+        const struct model_map map = model_bind(&library, export->prefix, &export->variant);
         ck_assert(map.insert && map.contains);
         assert_agrees_with_model(&map, &export->variant, _i);
     }
@@ -44,6 +48,7 @@ static const char *const FAULTS[][3] = {
     {"if (from_home >= ", "if (from_home > ", "a key that is present"},
     {"map_table_erase_at(&map->table, &iterator->at);", "(void)map, (void)iterator;",
      "map_next gave"},
+    {"memcpy(total, &sum, sizeof sum);", "*total = number;", "gave a wrong total"},
     {"!= before : -1;", "!= before : 0;", "map_insert of"},
 };
 
@@ -54,7 +59,7 @@ START_TEST(the_model_catches_a_broken_header)
     g_autoptr(GString) broken = g_string_new(driver);
     ck_assert_uint_gt(g_string_replace(broken, FAULTS[_i][0], FAULTS[_i][1], 0), 0);
     const struct library library = test_load_c("gcc", "-w", broken->str);
-    const struct model_map map = export_bind(&export, &library);
+    const struct model_map map = model_bind(&library, "map", &export.variant);
     g_autoptr(ModelKeys) keys = model_keys_new(map.key_type, 500);
     g_autoptr(GError) error = NULL;
     ck_assert(!model_check(&map, keys, 0, NULL, &error));

@@ -11,7 +11,7 @@ static void emit(struct generator *generator, const void *context G_GNUC_UNUSED)
 static struct model_map build_map(const struct variant *variant, struct library *library)
 {
     *library = test_library(variant, (struct program){emit, NULL}, BUILD_TIMED);
-    return model_bind(library, "map", variant->key_type, variant->value_size);
+    return model_bind(library, "map", variant);
 }
 
 static void check(const struct variant *variant, int seed)

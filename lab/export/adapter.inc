@@ -28,8 +28,23 @@ static inline void *$_model_give(void *value, void *key) { (void)key; return val
 #endif
 #if LAB_BORROWS
 #define LAB_NEW_KEY LAB_TEXT
+#define LAB_KEYS (const struct $_text *const *)keys
+#elif LAB_IS_TEXT
+#define LAB_NEW_KEY LAB_KEY
+#define LAB_KEYS $_model_split(keys, count), $_model_lengths
+static size_t $_model_lengths[LAB_MAX_BATCH];
+static inline const char **$_model_split(const void *keys, uint64_t count)
+{
+    static const char *starts[LAB_MAX_BATCH];
+    for (uint64_t i = 0; i < count; i++) {
+        starts[i] = (const char *)((struct $_text *const *)keys)[i]->data;
+        $_model_lengths[i] = ((struct $_text *const *)keys)[i]->length;
+    }
+    return starts;
+}
 #else
 #define LAB_NEW_KEY LAB_KEY
+#define LAB_KEYS (const @K@ *)keys
 #endif
 
 LAB_ADAPTER void *$_model_create(void) { return $_new(); }
@@ -52,7 +67,28 @@ LAB_ADAPTER void *$_model_next(void *map, uint64_t *cursor, void *key)
 {
     return $_model_give($_next(LAB_MAP, cursor, LAB_KEY_OUT), key);
 }
+LAB_ADAPTER void $_model_find_many(void *map, const void *keys, uint64_t count, void **found)
+{
+    $_find_many(LAB_MAP, LAB_KEYS, count, (@V@ **)found);
+}
+#if LAB_HAS_NUMBERS
+LAB_ADAPTER bool $_model_put(void *map, const void *key, uint64_t value)
+{
+    return $_put(LAB_MAP, LAB_NEW_KEY, (@V@)value);
+}
+LAB_ADAPTER bool $_model_add(void *map, const void *key, uint64_t amount, void *total)
+{
+    return $_add(LAB_MAP, LAB_NEW_KEY, (@V@)amount, (@V@ *)total);
+}
+LAB_ADAPTER bool $_model_add_many(void *map, const void *keys, uint64_t count, uint64_t amount,
+                                  void *totals)
+{
+    return $_add_many(LAB_MAP, LAB_KEYS, count, (@V@)amount, (@V@ *)totals);
+}
+#endif
 
+#undef LAB_HAS_NUMBERS
+#undef LAB_KEYS
 #undef LAB_MAP
 #undef LAB_ITERATOR
 #undef LAB_TEXT

@@ -1,5 +1,5 @@
 /* Refuses what cannot be exported. */
-#include "lab/export/export.h"
+#include "lab/export/marks.h"
 
 #include "jit/ir/c/c.h"
 #include "jit/user/user.h"
@@ -13,11 +13,11 @@ enum { MAX_PREFIX = 32 };
  */
 static bool compiles_as(const char *prefix, const struct export *export, const char *scratch)
 {
-    struct export plain = {export->variant, prefix, export->borrows_keys};
+    struct export plain = {export->variant, prefix};
     if (plain.variant.hash->file)
         plain.variant.hash = hash_named("crc32c");
     g_autoptr(GString) source = export_header(&plain);
-    interface_print(source, &plain, "void lab_probe(int ($)) { (void)$; }\n");
+    marks_print(source, &plain, "void lab_probe(int ($)) { (void)$; }\n");
     return export_compile(source->str, scratch,
                           (const char *const[]){"-fsyntax-only", "-D_GNU_SOURCE", NULL}, NULL);
 }
@@ -60,8 +60,6 @@ bool export_check(const struct export *export, const char *scratch, GError **err
     if (table_named(variant->table->name) != variant->table)
         return usage_fail(error, "--table: '%s' is not built in, and only those can be exported",
                           variant->table->name);
-    if (export->borrows_keys && variant->key_type != KEY_TEXT)
-        return usage_fail(error, "--borrow-keys: only text can be borrowed; add --key-type=text");
     return (!export->value_type || check_value_type(export, error)) &&
            check_prefix(export, scratch, error);
 }

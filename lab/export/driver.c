@@ -1,5 +1,5 @@
 /* C programs around a header: one for the model, and one that runs a workload. */
-#include "lab/export/export.h"
+#include "lab/export/marks.h"
 
 #include "jit/hashes/hash.h"
 #include "jit/ir/c/c.h"
@@ -25,7 +25,8 @@ static const char MODEL_PROLOGUE[] =
     "#define LAB_LIMIT " ACCOUNT_SYMBOL "[%d]\n"
     "#define LAB_UNLESS_REFUSED(call) (LAB_LIMIT && --LAB_LIMIT == 0 ? NULL : call)\n"
     "#define malloc(bytes) LAB_UNLESS_REFUSED(malloc(bytes))\n"
-    "#define calloc(count, bytes) LAB_UNLESS_REFUSED(calloc(count, bytes))\n";
+    "#define calloc(count, bytes) LAB_UNLESS_REFUSED(calloc(count, bytes))\n"
+    "#define realloc(block, bytes) LAB_UNLESS_REFUSED(realloc(block, bytes))\n";
 
 /* The line marker makes it a system header, since its warnings are not the header's. */
 static void append_user_hash(GString *out, const struct hash *hash)
@@ -40,11 +41,14 @@ static void append_user_hash(GString *out, const struct hash *hash)
 /* Without --value-type, which only the user's program declares. */
 static void append_adapted(GString *out, const struct export *export, const char *prefix)
 {
-    const struct export plain = {export->variant, prefix, export->borrows_keys};
+    const struct export plain = {export->variant, prefix};
     g_autoptr(GString) header = export_header(&plain);
-    g_string_append_printf(out, "%s#define LAB_IS_TEXT %d\n#define LAB_BORROWS %d\n", header->str,
-                           export->variant.key_type == KEY_TEXT, export->borrows_keys);
-    interface_print(out, &plain, export_adapter);
+    g_string_append_printf(
+        out, "%s#define LAB_IS_TEXT %d\n#define LAB_BORROWS %d\n#define LAB_HAS_NUMBERS %d\n",
+        header->str, export->variant.key_type == KEY_TEXT, marks_apply(BORROWED, export),
+        marks_apply(ALL | IF_NUMBERS, export));
+    g_string_append_printf(out, "#define LAB_MAX_BATCH %d\n", MODEL_MAX_BATCH);
+    marks_print(out, &plain, export_adapter);
 }
 
 char *export_model_driver(const struct export *exports, size_t count)
@@ -55,15 +59,6 @@ char *export_model_driver(const struct export *exports, size_t count)
     for (size_t i = 0; i < count; i++)
         append_adapted(out, &exports[i], exports[i].prefix);
     return g_string_free(out, false);
-}
-
-struct model_map export_bind(const struct export *export, const struct library *library)
-{
-    const struct variant *variant = &export->variant;
-    struct model_map map =
-        model_bind(library, export->prefix, variant->key_type, variant->value_size);
-    map.copies_text = variant->key_type == KEY_TEXT && !export->borrows_keys;
-    return map;
 }
 
 /*
@@ -119,6 +114,7 @@ char *export_workload_driver(const struct export *export, struct program program
     append_user_hash(out, export->variant.hash);
     append_adapted(out, export, PREFIX);
     struct variant variant = export->variant;
+    variant.text_keys = TEXT_BORROW; /* as the adapter takes them */
     variant.table = &(struct table){.name = "header", .define = define_imports};
     g_autoptr(Generator) generator =
         build_generate(&(struct build){.variant = &variant, .program = program});

@@ -6,18 +6,17 @@
 #include "lab/experiment/plan.h"
 #include "lab/measure/model/model.h"
 
-/* What a compiler needs to be told to use the instructions that ISA_AVX2 does. */
-#define EXPORT_AVX2_FLAG "-march=x86-64-v3"
 #define EXPORT_DEFAULT_PREFIX "map"
 
 struct export
 {
     struct variant variant;
     const char *prefix;
-    bool borrows_keys;      /* text keys stay the caller's, as they do in the JIT's build */
     const char *value_type; /* as C spells it; NULL to go by the size */
 };
 
+/* The forms of enum text_keys, from TEXT_COPY on. */
+struct choice export_text_keys_at(size_t index);
 GString *export_header(const struct export *export);
 /* Fails for whatever would make a header that does not compile. */
 bool export_check(const struct export *export, const char *scratch, GError **error);
@@ -32,14 +31,12 @@ bool export_verify(const struct export *export, const struct request *request,
 
 void interface_declare(GString *out, const struct export *export);
 void interface_define(GString *out, const struct export *export);
-/* Appends the text with its marks filled in. */
-void interface_print(GString *out, const struct export *export, const char *text);
 
 /* ---- driver.c: programs around headers ---- */
 
-/* The headers, as C99 that is also C++, for export_bind. */
+/* The headers, as C99 that is also C++, for model_bind. */
 char *export_model_driver(const struct export *exports, size_t count);
-struct model_map export_bind(const struct export *export, const struct library *library);
+
 /* The header and a workload's loop, as C that exports what a build of `program` does. */
 char *export_workload_driver(const struct export *export, struct program program);
 

@@ -4,9 +4,21 @@
 
 #include "jit/hashes/hash.h"
 #include "jit/ir/c/c.h"
+#include "jit/isa.h"
 #include "jit/tables/map.h"
 #include "jit/tables/table.h"
 #include "lab/experiment/axes.h"
+
+struct choice export_text_keys_at(size_t index)
+{
+    static const struct choice choices[] = {
+        {"copy", "a copy that stays where it is until its key is erased"},
+        {"inline", "a copy that may move, and lies in the slot if it is short"},
+        {"view", "the caller's pointer and length"},
+        {NULL, NULL},
+    };
+    return choices[index];
+}
 
 /* Quoted for a shell, and so that a path cannot end the comment. */
 static void describe_flag(GString *text, const char *name, const char *value)
@@ -31,8 +43,11 @@ static void describe_command(GString *text, const struct export *export)
         if (value)
             describe_flag(text, axis->flag.name, value);
     }
-    if (export->borrows_keys)
+    if (export->variant.key_type == KEY_TEXT && export->variant.text_keys == TEXT_BORROW)
         g_string_append(text, " --borrow-keys");
+    else if (export->variant.key_type == KEY_TEXT)
+        describe_flag(text, "text-keys",
+                      export_text_keys_at(export->variant.text_keys - TEXT_COPY).name);
     if (export->value_type)
         describe_flag(text, "value-type", export->value_type);
 }
@@ -45,7 +60,7 @@ static void describe_needs(GString *text, const struct variant *variant, struct 
                                              : "any 64-bit little-endian processor");
     g_string_append(text, "It compiles as C99 or C++ with GCC or clang, and needs no flags. ");
     if (variant->isa == ISA_AVX2)
-        g_string_append(text, "lab times it at -O2 " EXPORT_AVX2_FLAG " (AVX2 and BMI2).");
+        g_string_append_printf(text, "lab times it at -O2 %s.", isa_compiler_option(variant->isa));
     else
         g_string_append(text, "lab times it at -O2.");
 }
@@ -100,20 +115,6 @@ static void declare_user_hash(GString *out, const struct export *export)
         name, takes_bytes ? "\"\", 0" : "0");
 }
 
-/* For the interface, whose pointers to values are of another type than the table's. */
-static ir_function *define_stored_key(const struct map_type *type)
-{
-    ir_module *ir = type->generator->ir;
-    ir_function *function =
-        map_function(type, IR_INLINE, ir_pointer(ir, type->generator->key), "stored_key", NULL);
-    IR_BODY (function) {
-        const struct map map = map_param(type);
-        ir_val *value = ir_param(ir, "value", ir_pointer(ir, IR_VOID));
-        ir_return(ir, ir_call(type->key_of, map.self, ir_cast(ir_pointer(ir, type->value), value)));
-    }
-    return function;
-}
-
 GString *export_header(const struct export *export)
 {
     struct variant variant = export->variant;
@@ -123,13 +124,13 @@ GString *export_header(const struct export *export)
     variant.hash = by_name.file ? &by_name : variant.hash;
     g_autoptr(Generator) generator = generator_new(&variant, BUILD_STANDALONE);
     const struct map_type *map = map_define(generator, "table", variant.value_size);
-    const bool copies = variant.key_type == KEY_TEXT && !export->borrows_keys;
     const struct c_options options = {
         .prefix = export->prefix,
-        .roots =
-            (ir_function *const[]){map->find, map->upsert, map->erase, map->next, map->begin,
-                                   map->advance, map->erase_at, map->clear, map->init, map->reserve,
-                                   map->destroy, copies ? define_stored_key(map) : NULL, NULL},
+        .roots = (ir_function *const[]){map->find, map->upsert, map->erase, map->next, map->begin,
+                                        map->advance, map->erase_at, map->clear, map->init,
+                                        map->reserve, map->destroy, map->find_many,
+                                        /* NULL, and so the end, unless values are integers: */
+                                        map->put, map->add, map->add_many, NULL},
         .headers = "stdlib.h string.h",
     };
     const struct c_text code = c_print(generator->ir, &options);

@@ -1,4 +1,5 @@
 /* Checks an exported header against the model, and times it against the JIT's build. */
+#include "jit/isa.h"
 #include "lab/console.h"
 #include "lab/error.h"
 #include "lab/export/export.h"
@@ -8,7 +9,7 @@ enum { MODEL_KEYS = 2048 };
 
 static const char *isa_flag(enum isa isa)
 {
-    return isa == ISA_AVX2 ? EXPORT_AVX2_FLAG : NULL;
+    return isa == ISA_AVX2 ? isa_compiler_option(isa) : NULL;
 }
 
 struct examination {
@@ -23,7 +24,8 @@ static bool examine_in_child(void *context, GError **error)
     struct library library;
     if (!library_open(&library, examination->path, 0, error))
         return false;
-    const struct model_map map = export_bind(examination->export, &library);
+    const struct model_map map =
+        model_bind(&library, examination->export->prefix, &examination->export->variant);
     g_autoptr(ModelKeys) keys = model_keys_new(map.key_type, MODEL_KEYS);
     return model_check(&map, keys, examination->seed, NULL, error);
 }
@@ -75,7 +77,10 @@ static bool add_header(struct comparison *comparison, const char *driver, enum i
 static bool add_subjects(struct comparison *comparison, const struct export *export,
                          struct job *job, GError **error)
 {
-    comparison_add(comparison, &export->variant, job)->variant.name = "the JIT's build";
+    struct variant timed = export->variant;
+    timed.name = "the JIT's build";
+    timed.text_keys = TEXT_BORROW;
+    comparison_add(comparison, &timed, job);
     progress_show(&comparison->workspace->progress, "compiling the table kernel around the header");
     g_autofree char *driver = export_workload_driver(export, job_program(job));
     return add_header(comparison, driver, ISA_BASELINE, error) &&
@@ -122,8 +127,9 @@ bool export_verify(const struct export *export, const struct request *request,
     progress_clear(&workspace->progress);
     if (!report_times(comparison->trial, error))
         return false;
-    if (export->variant.key_type == KEY_TEXT && !export->borrows_keys)
-        console_say("the header also copies and frees its keys; with --borrow-keys it does only "
-                    "what the JIT's build does");
+    if (export->variant.key_type == KEY_TEXT && export->variant.text_keys != TEXT_BORROW)
+        console_say(
+            "the header keeps its keys in a way of its own; with --borrow-keys it does only "
+            "what the JIT's build does");
     return true;
 }

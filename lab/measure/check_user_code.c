@@ -54,7 +54,8 @@ static bool examine_in_child(void *context, GError **error)
     }
     if (user_table_file(variant.table)) {
         examination->stage = "the table failed its check against a model map";
-        struct model_map map = model_bind(&library, "map", variant.key_type, MAP_WORDS);
+        struct model_map map = model_bind(&library, "map", &variant);
+        map.value_size = MAP_WORDS;
         map.name = "lab_table";
         if (!model_check(&map, examination->sample, 0, &examination->hides_memory, error))
             return false;

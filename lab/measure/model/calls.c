@@ -9,7 +9,32 @@ static ir_function *exported(const struct map_type *type, const ir_type *result,
     return ir_function_new(ir, IR_EXPORTED, result, ir_format(ir, "%s_model_%s", type->name, name));
 }
 
-/* `parameters` has a letter for each after the map: key, out, cursor, iterator or word. */
+static ir_val *parameter(const struct map_type *type, char letter)
+{
+    ir_module *ir = type->generator->ir;
+    const char *name = ir_format(ir, "%c", letter);
+    const ir_type *value = ir_pointer(ir, type->value), *key = ir_pointer(ir, type->generator->key);
+    switch (letter) {
+    case 'k': /* a key */
+        return ir_deref(ir_param(ir, name, key));
+    case 'a': /* an array of keys */
+        return ir_param(ir, name, key);
+    case 'v': /* a value */
+        return ir_cast(type->value, ir_param(ir, name, IR_U64));
+    case 't': /* totals */
+        return ir_param(ir, name, value);
+    case 'f': /* what is found */
+        return ir_param(ir, name, ir_pointer(ir, value));
+    case 'c': /* a cursor */
+        return ir_param(ir, name, ir_pointer(ir, IR_U64));
+    case 'i':
+        return ir_param(ir, name, ir_pointer(ir, type->iterator));
+    default: /* a word */
+        return ir_param(ir, name, IR_U64);
+    }
+}
+
+/* `parameters` has a letter for each after the map. */
 static void forward(const struct map_type *type, ir_function *operation, const ir_type *result,
                     const char *name, const char *parameters)
 {
@@ -17,14 +42,9 @@ static void forward(const struct map_type *type, ir_function *operation, const i
     if (!operation)
         return;
     IR_BODY (exported(type, result, name)) {
-        ir_val *arguments[5] = {map_param(type).self};
-        for (size_t i = 0; parameters[i]; i++) {
-            const char kind = parameters[i];
-            const ir_type *target = kind == 'c' ? IR_U64 : type->generator->key;
-            const ir_type *pointer = ir_pointer(ir, kind == 'i' ? type->iterator : target);
-            ir_val *given = ir_param(ir, ir_format(ir, "%c", kind), kind == 'w' ? IR_U64 : pointer);
-            arguments[i + 1] = kind == 'k' ? ir_deref(given) : given;
-        }
+        ir_val *arguments[6] = {map_param(type).self};
+        for (size_t i = 0; parameters[i]; i++)
+            arguments[i + 1] = parameter(type, parameters[i]);
         if (result == IR_VOID)
             ir_do(ir_call_with(operation, arguments));
         else
@@ -46,18 +66,21 @@ void model_emit(const struct map_type *type)
     FORWARD(find, value, "k");
     FORWARD(upsert, value, "k");
     FORWARD(erase, IR_BOOL, "k");
-    FORWARD(next, value, "co");
+    FORWARD(next, value, "ca");
     if (!type->clear) /* a user's table, whose other operations lab derives from those above */
         return;
     FORWARD(clear, IR_VOID, "");
     FORWARD(begin, IR_VOID, "i");
-    FORWARD(advance, value, "io");
+    FORWARD(advance, value, "ia");
     FORWARD(erase_at, IR_VOID, "i");
     FORWARD(peek, IR_U64, "k");
-    FORWARD(increment, IR_BOOL, "k");
+    FORWARD(put, IR_BOOL, "kv");
+    FORWARD(add, IR_BOOL, "kvt");
+    FORWARD(find_many, IR_VOID, "awf");
+    FORWARD(add_many, IR_BOOL, "awvt");
     FORWARD(decrement, IR_VOID, "k");
-    FORWARD(scan_keys, IR_U64, "co");
-    FORWARD(scan_values, IR_U64, "cow");
+    FORWARD(scan_keys, IR_U64, "ca");
+    FORWARD(scan_values, IR_U64, "caw");
 }
 
 static void *bound(const struct library *library, const char *name, const char *operation)
@@ -67,12 +90,13 @@ static void *bound(const struct library *library, const char *name, const char *
 }
 
 struct model_map model_bind(const struct library *library, const char *name,
-                            const struct key_type *key_type, uint64_t value_size)
+                            const struct variant *variant)
 {
 #define BOUND(operation) .operation = bound(library, name, #operation)
     return (struct model_map){.name = name,
-                              .key_type = key_type,
-                              .value_size = value_size,
+                              .key_type = variant->key_type,
+                              .value_size = variant->value_size,
+                              .text_keys = variant->text_keys,
                               .account = library->account,
                               BOUND(create),
                               BOUND(destroy),
@@ -89,7 +113,10 @@ struct model_map model_bind(const struct library *library, const char *name,
                               BOUND(contains),
                               BOUND(insert),
                               BOUND(peek),
-                              BOUND(increment),
+                              BOUND(put),
+                              BOUND(add),
+                              BOUND(find_many),
+                              BOUND(add_many),
                               BOUND(decrement),
                               BOUND(scan_keys),
                               BOUND(scan_values)};

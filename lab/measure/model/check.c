@@ -35,11 +35,13 @@ static void clear(struct model *model)
 static bool check_phase(struct model *models, const struct phase *phase)
 {
     const struct model_map *call = models->call;
-    for (size_t i = 0; phase->clears_first && call->clear && i < MAPS; i++)
-        clear(&models[i]);
+    for (size_t i = 0; i < MAPS; i++) {
+        models[i].counts = phase->counts && call->decrement && call->add;
+        if (phase->clears_first && call->clear)
+            clear(&models[i]);
+    }
     for (uint32_t step = 0; step < MAX(STEPS_PER_KEY * models->count, LEAST_STEPS); step++)
-        if (!model_step(&models[step % MAPS], phase->upserts,
-                        phase->counts && call->increment && call->value_size > 0))
+        if (!model_step(&models[step % MAPS], phase->upserts))
             return false;
     if (!call->reserve(models->map, phase->reserves ? 4 * models->count : models->size / 2))
         return lab_fail(models->error, "%s_reserve gave false", call->name);

@@ -27,15 +27,18 @@ static bool wrong(const struct listing *listing, const char *fault)
     return lab_fail(model->error, "%s_%s gave %s", model->call->name, listing->operation, fault);
 }
 
-/* A copy has a zero byte after it, and stays where it is until its key is erased. */
-static bool is_lasting_copy(const struct model *model, uint32_t which, const void *key)
+/* A copy has a zero byte after it, and unless it is inline stays until its key is erased. */
+static bool is_kept_as_promised(const struct model *model, uint32_t which, const void *key)
 {
+    const enum text_keys form = model->call->text_keys;
     const struct text_key *text = text_of_word(key_type_word(KEY_TEXT, key, 0));
     const struct text_key *lent = g_array_index(model->keys->stored, struct text_key *, which);
     const void *before = model->entries[which].text;
     model->entries[which].text = text->data;
+    if (form == TEXT_VIEW)
+        return text->data == lent->data;
     return text->data != lent->data && !text->data[text->length] &&
-           (!before || before == text->data);
+           (form == TEXT_INLINE || !before || before == text->data);
 }
 
 /* `value` is NULL in a scan. */
@@ -50,8 +53,8 @@ static bool visit(struct listing *listing, const void *key, const void *value, u
         return wrong(listing, "one entry twice");
     model->entries[*which].was_visited = true;
     listing->visits++;
-    return !model->call->copies_text || is_lasting_copy(model, *which, key) ||
-           wrong(listing, "a text that is not a lasting copy");
+    return model->call->text_keys == TEXT_BORROW || is_kept_as_promised(model, *which, key) ||
+           wrong(listing, "a text that is not kept as promised");
 }
 
 static bool finish(const struct listing *listing)

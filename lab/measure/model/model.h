@@ -6,12 +6,14 @@
 
 /* ---- calls.c ---- */
 
+enum { MODEL_MAX_BATCH = 100 };
+
 /* Keys cross by address, laid out as their type says. A map may lack all from `clear` on. */
 struct model_map {
     const char *name; /* begins each operation's name in a message */
     const struct key_type *key_type;
     uint64_t value_size;
-    bool copies_text;
+    enum text_keys text_keys;
     uint64_t *account; /* a limit of 1 or 2 refuses one of the next two allocations */
 
     void *(*create)(void);
@@ -30,7 +32,10 @@ struct model_map {
     bool (*contains)(void *map, const void *key);
     int (*insert)(void *map, const void *key);
     uint64_t (*peek)(void *map, const void *key);
-    bool (*increment)(void *map, const void *key);
+    bool (*put)(void *map, const void *key, uint64_t value);
+    bool (*add)(void *map, const void *key, uint64_t amount, void *total);
+    void (*find_many)(void *map, const void *keys, uint64_t count, void **found);
+    bool (*add_many)(void *map, const void *keys, uint64_t count, uint64_t amount, void *totals);
     void (*decrement)(void *map, const void *key);
     uint64_t (*scan_keys)(void *map, uint64_t *cursor, void *out);
     uint64_t (*scan_values)(void *map, uint64_t *cursor, void *out, uint64_t wanted);
@@ -39,7 +44,7 @@ struct model_map {
 /* Exports each of the map's operations as NAME_model_OPERATION. */
 void model_emit(const struct map_type *type);
 struct model_map model_bind(const struct library *library, const char *name,
-                            const struct key_type *key_type, uint64_t value_size);
+                            const struct variant *variant);
 
 /* ---- keys.c ---- */
 

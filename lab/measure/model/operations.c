@@ -1,4 +1,4 @@
-/* The operations on one key. */
+/* The operations on given keys. */
 #include <inttypes.h>
 
 #include "jit/keys/key.h"
@@ -6,7 +6,7 @@
 #include "lab/error.h"
 #include "lab/measure/model/state.h"
 
-enum { MARKER_KEYS = 16, MOST_COUNTED = 200 };
+enum { MARKER_KEYS = 16, MOST_COUNTED = 200, BATCH_RARITY = 64 };
 
 /* With new junk in its padding each time. */
 static const void *key_from(struct model *model, const GArray *keys, uint32_t which)
@@ -72,7 +72,7 @@ static bool check_find(struct model *model, uint32_t which)
            wrong(model, "peek", which, "gave another value than was stored");
 }
 
-/* Each of the next three may be refused memory, and must then change nothing. */
+/* Each of these may be refused memory, and must then change nothing. */
 
 static bool check_upsert(struct model *model, uint32_t which, const void *key, bool may_fail)
 {
@@ -101,37 +101,68 @@ static bool check_insert(struct model *model, uint32_t which, const void *key, b
     return true;
 }
 
-static bool check_increment(struct model *model, uint32_t which, const void *key, bool may_fail)
+static void set_number(struct model *model, uint32_t which, uint64_t number)
 {
-    if (model->entries[which].value[0] == MOST_COUNTED)
-        return true;
-    if (!model->call->increment(model->map, key))
-        return may_fail || wrong(model, "increment", which, "gave false");
     remember(model, which);
-    model->entries[which].value[0]++;
+    memcpy(model->entries[which].value, &number, model->call->value_size);
+}
+
+static bool check_put(struct model *model, uint32_t which, const void *key, bool may_fail)
+{
+    const uint64_t value = random_word(model->random);
+    if (!model->call->put(model->map, key, value))
+        return may_fail || wrong(model, "put", which, "gave false");
+    set_number(model, which, value);
     return true;
 }
 
-static bool check_addition(struct model *model, uint32_t which, bool counts)
+/* `total` may be NULL. */
+static bool check_total(struct model *model, const char *operation, uint32_t which, uint64_t amount,
+                        const void *total)
+{
+    set_number(model, which, model_number(model, which) + amount);
+    return !total || memcmp(total, model->entries[which].value, model->call->value_size) == 0 ||
+           wrong(model, operation, which, "gave a wrong total");
+}
+
+static bool check_add(struct model *model, uint32_t which, const void *key, bool may_fail)
+{
+    const uint64_t amount = model->counts ? 1 : random_word(model->random);
+    uint64_t *total = random_below(model->random, 4) ? &(uint64_t){0} : NULL;
+    if (model->counts && model_number(model, which) == MOST_COUNTED)
+        return true;
+    if (!model->call->add(model->map, key, amount, total))
+        return may_fail || wrong(model, "add", which, "gave false");
+    return check_total(model, "add", which, amount, total);
+}
+
+/* Whether one of the next allocations is to fail. */
+static bool limit_memory(struct model *model)
+{
+    const uint64_t limit = model->call->clear ? random_below(model->random, 6) : 0;
+    return (model->call->account[ACCOUNT_LIMIT] = limit <= 2 ? limit : 0) > 0;
+}
+
+static bool check_addition(struct model *model, uint32_t which)
 {
     const struct model_map *call = model->call;
     const bool is_present = model->entries[which].is_present;
     const void *key =
         key_from(model, is_present ? model->keys->lookups : model->keys->stored, which);
-    const uint64_t limit = call->clear && !is_present ? random_below(model->random, 6) : 0;
-    const bool may_fail = limit == 1 || limit == 2;
-    call->account[ACCOUNT_LIMIT] = may_fail ? limit : 0;
-    const bool inserts = call->insert && random_below(model->random, 4) == 0;
-    const bool is_right =
-        counts ? check_increment(model, which, key, may_fail)
-               : (inserts ? check_insert : check_upsert)(model, which, key, may_fail);
+    const uint32_t way = random_below(model->random, 5);
+    bool (*check)(struct model *, uint32_t, const void *, bool) = check_upsert;
+    if (call->add && (model->counts || way < 3))
+        check = model->counts || way < 2 ? check_add : check_put;
+    else if (call->insert && way == 3)
+        check = check_insert;
+    const bool is_right = check(model, which, key, limit_memory(model) && !is_present);
     call->account[ACCOUNT_LIMIT] = 0;
     return is_right;
 }
 
-static bool check_removal(struct model *model, uint32_t which, bool counts)
+static bool check_removal(struct model *model, uint32_t which)
 {
-    if (counts && model->entries[which].is_present) {
+    if (model->counts && model->entries[which].is_present) {
         model->call->decrement(model->map, lookup(model, which));
         if (--model->entries[which].value[0] > 0)
             return true;
@@ -149,12 +180,52 @@ static uint32_t draw_key(const struct model *model)
     return random_below(model->random, is_marker ? MIN(MARKER_KEYS, model->count) : model->count);
 }
 
-bool model_step(struct model *model, uint32_t upserts, bool counts)
+/* One key in four repeats the one before. The arrays have no room to spare. */
+static bool check_batch(struct model *model, bool adds)
+{
+    const struct model_map *call = model->call;
+    const uint32_t count = random_below(model->random, MIN(model->count + 2, MODEL_MAX_BATCH));
+    const size_t size = call->key_type->size;
+    g_autofree uint32_t *which = g_new(uint32_t, count);
+    g_autofree uint8_t *keys = g_malloc_n(count, size);
+    for (uint32_t i = 0; i < count; i++) {
+        which[i] = i > 0 && random_below(model->random, 4) == 0 ? which[i - 1] : draw_key(model);
+        memcpy(keys + i * size, key_from(model, model->keys->stored, which[i]), size);
+    }
+    if (adds) {
+        const uint64_t amount = random_below(model->random, 3) ? random_word(model->random) : 0;
+        g_autofree uint8_t *totals =
+            random_below(model->random, 4) ? g_malloc_n(count, call->value_size) : NULL;
+        const bool may_fail = limit_memory(model);
+        const bool added = call->add_many(model->map, keys, count, amount, totals);
+        call->account[ACCOUNT_LIMIT] = 0;
+        if (!added && !may_fail)
+            return lab_fail(model->error, "%s_add_many gave false", call->name);
+        for (uint32_t i = 0; added && i < count; i++)
+            if (!check_total(model, "add_many", which[i], amount,
+                             totals ? totals + i * call->value_size : NULL))
+                return false;
+    }
+    g_autofree void **found = g_new(void *, count);
+    call->find_many(model->map, keys, count, found);
+    for (uint32_t i = 0; i < count; i++) {
+        if (!check_find(model, which[i]))
+            return false;
+        if (found[i] != call->find(model->map, lookup(model, which[i])))
+            return wrong(model, "find_many", which[i], "did not give what find gives");
+    }
+    return true;
+}
+
+bool model_step(struct model *model, uint32_t upserts)
 {
     const uint32_t which = draw_key(model);
     const bool adds = random_below(model->random, 4) < upserts;
-    if (!(adds ? check_addition : check_removal)(model, which, counts) ||
-        !check_find(model, which) || !check_find(model, draw_key(model)))
+    if (!(adds ? check_addition : check_removal)(model, which) || !check_find(model, which) ||
+        !check_find(model, draw_key(model)))
+        return false;
+    if (model->call->find_many && random_below(model->random, BATCH_RARITY) == 0 &&
+        !check_batch(model, adds && model->call->add_many && !model->counts))
         return false;
     const uint64_t size = model->call->size(model->map);
     return size == model->size ||

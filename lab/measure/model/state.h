@@ -17,6 +17,7 @@ struct model {
     struct model_entry *entries;
     uint32_t count; /* of the keys in use */
     uint64_t size;
+    bool counts; /* values only go up and down by 1, as in Life */
     GRand *random;
     GError **error;
     uint64_t key[MAX_KEY_BYTES / 8]; /* on its way to or from the map */
@@ -28,7 +29,7 @@ void model_forget(struct model *model, uint32_t which);
 /* The entry's value as an integer. */
 uint64_t model_number(const struct model *model, uint32_t which);
 /* One change, which is an insertion in `upserts` cases of four, and then some lookups. */
-bool model_step(struct model *model, uint32_t upserts, bool counts);
+bool model_step(struct model *model, uint32_t upserts);
 
 /* ---- iteration.c ---- */
 

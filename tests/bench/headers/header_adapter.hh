@@ -33,9 +33,13 @@ struct Map {
     }
     void insert(Key key, const Value &value)
     {
+#if VALUE_BYTES <= 8
+        demand(map_put(&map, KEY, value.words[0]));
+#else
         void *stored = map_upsert(&map, KEY);
         demand(stored != nullptr);
         *static_cast<Value *>(stored) = value;
+#endif
     }
     void replace(Key key, const Value &value)
     {
@@ -67,15 +71,15 @@ struct Map {
 #if KEY_BYTES != 0 && VALUE_BYTES <= 8
     Word count(Key key)
     {
-        Word *total = map_upsert(&map, key);
-        demand(total != nullptr);
-        return ++*total;
+        Word total = 0;
+        demand(map_add(&map, key, 1, &total));
+        return total;
     }
     bool toggle(Key key, Word number)
     {
         if (map_erase(&map, key))
             return false;
-        insert(key, Value{{number}});
+        demand(map_put(&map, key, number));
         return true;
     }
 #endif
