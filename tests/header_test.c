@@ -45,7 +45,7 @@ START_TEST(every_type_of_key_and_value_agrees_with_the_model)
 
 /* A part of the header, what replaces it, and what the model then says. */
 static const char *const FAULTS[][3] = {
-    {"if (from_home >= ", "if (from_home > ", "a key that is present"},
+    {"if (from_home >= ", "if (from_home > ", "of the key"},
     {"map_table_erase_at(&map->table, &iterator->at);", "(void)map, (void)iterator;",
      "map_next gave"},
     {"memcpy(total, &sum, sizeof sum);", "*total = number;", "gave a wrong total"},

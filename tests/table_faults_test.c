@@ -7,12 +7,14 @@
 #include "jit/tables/slots/slots.h"
 #include "tests/support/maps.h"
 
-static struct test_map counting_map(int table, const char *hash, enum index index)
+static struct test_map counting_map(int table, const char *hash, enum index index,
+                                    enum growth growth)
 {
     struct variant variant = test_variant();
     variant.table = tables[table];
     variant.hash = hash_named(hash);
     variant.index = index;
+    variant.growth = growth;
     return test_map_new(&variant, MAP_WORDS, BUILD_COUNTING);
 }
 
@@ -116,7 +118,7 @@ static void check_sweeps(const struct test_map *map, uint32_t rounds)
 
 START_TEST(survives_a_hash_that_sends_every_key_to_one_slot)
 {
-    const struct test_map map = counting_map(_i, "null", INDEX_FIB);
+    const struct test_map map = counting_map(_i / 2, "null", INDEX_FIB, (enum growth)(_i % 2));
     check_markers_are_keys(&map);
     check_no_key_is_stored_twice(&map);
     check_nothing_wraps_or_balloons(&map);
@@ -159,7 +161,8 @@ static double cost_of_copying(const struct test_map *map, uint64_t size, bool dr
 
 START_TEST(stays_linear_under_churn_and_when_filled_in_iteration_order)
 {
-    const struct test_map map = counting_map(_i / 2, "murmur3", _i % 2 ? INDEX_LOW : INDEX_FIB);
+    const struct test_map map =
+        counting_map(_i / 2, "murmur3", _i % 2 ? INDEX_LOW : INDEX_FIB, (enum growth)(_i % 2));
     const uint64_t full = (uint64_t)(1024 * tables[_i / 2]->default_load);
     check_churn_stays_cheap(&map, full - 1);
     check_churn_stays_cheap(&map, full * 3 / 4);
@@ -180,6 +183,34 @@ START_TEST(erasing_at_the_iterator_skips_and_repeats_nothing)
     variant.key_type = key_type_named(_i % 2 ? "u16+u64" : "bytes21", NULL);
     const struct test_map map = test_map_new(&variant, 12, BUILD_TIMED);
     check_sweeps(&map, 1000);
+}
+
+/* Past 2 MB, where huge pages start, with the last growth refused at first. */
+START_TEST(growth_in_place_keeps_every_entry_and_needs_no_second_table)
+{
+    enum { KEYS = 300000 };
+    struct variant variant = test_variant();
+    variant.table = tables[_i / 2];
+    variant.hash = hash_named("murmur3");
+    variant.growth = GROWTH_IN_PLACE;
+    variant.pages = _i % 2 ? PAGES_HUGE : PAGES_NORMAL;
+    variant.index = _i % 2 ? INDEX_HIGH : INDEX_LOW;
+    const struct test_map map = test_map_new(&variant, _i % 2 ? 8 : 9, BUILD_TIMED);
+    uint64_t *account = map.library.account, stored = 0, wrong = 0;
+    void *table = map.create();
+    account[ACCOUNT_LIMIT] = 5000000;
+    while (map.exchange(table, stored, &(uint64_t){~stored}))
+        stored++;
+    ck_assert_uint_eq(map.size(table), stored);
+    account[ACCOUNT_LIMIT] = 0;
+    while (stored < KEYS)
+        put(&map, table, stored++);
+    for (uint64_t key = 0; key < 2 * KEYS; key++)
+        wrong += holds(&map, table, key) != (key < KEYS);
+    ck_assert_uint_eq(wrong, 0);
+    ck_assert_uint_le(account[ACCOUNT_PEAK], account[ACCOUNT_HELD] * 103 / 100);
+    map.destroy(table);
+    ck_assert_uint_eq(account[ACCOUNT_HELD], 0);
 }
 
 static struct test_map narrow_map(const struct table *table)
@@ -220,11 +251,13 @@ START_TEST(maps_take_little_more_than_their_entries)
 
 void add_tests(TCase *tests)
 {
+    add_sampled_loop_test(tests, growth_in_place_keeps_every_entry_and_needs_no_second_table,
+                          2 * count_of(tables), 3);
     tcase_add_loop_test(tests, erasing_at_the_iterator_skips_and_repeats_nothing, 0,
                         count_of(tables));
     tcase_add_loop_test(tests, maps_take_little_more_than_their_entries, 0, count_of(tables));
     tcase_add_loop_test(tests, survives_a_hash_that_sends_every_key_to_one_slot, 0,
-                        count_of(tables));
+                        2 * count_of(tables));
     add_sampled_loop_test(tests, stays_linear_under_churn_and_when_filled_in_iteration_order,
                           2 * count_of(tables), 3);
 }

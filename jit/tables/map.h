@@ -34,7 +34,6 @@ struct map_type {
     /* NULL in a table that cannot do them. */
     ir_function *erase_at; /* void (iterator *): the entry just given; skips and repeats nothing */
     ir_function *clear;    /* void (): keeps the room */
-    ir_function *key_of;   /* key *(value *): the stored key, which only an equal may replace */
 
     /* Built from the functions above where a table has none of its own. */
     ir_function *put; /* bool (key, value): false when out of memory; only for numbers */

@@ -36,6 +36,8 @@ struct variant covering_variant(int number)
     variant.eq_call = number % 2 ? CALL_INLINE : (enum call)(number / 2 % 3);
     variant.ops_call = (enum call)(number / 3 % 3);
     variant.load = loads[number % 4];
+    variant.growth = (enum growth)(number / 2 % 2);
+    variant.pages = (enum pages)(number / 5 % 2);
     variant.reserve = number % 7 == 3 ? 3000 : 0;
     if ((number + number / 3) % 3 == 2) /* in step with none of the calls */
         variant.isa = ISA_BASELINE;

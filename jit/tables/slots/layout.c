@@ -72,28 +72,6 @@ static const ir_type *define_struct(const struct slots_type *type)
     return layout;
 }
 
-static ir_function *define_key_of(const struct slots_type *type)
-{
-    ir_module *ir = type->generator->ir;
-    const ir_type *pointer = ir_pointer(ir, type->generator->stored);
-    ir_function *key_of =
-        map_function(type->map, IR_INLINE, pointer, "key_of", "The stored key of a value.");
-    IR_BODY (key_of) {
-        const struct slots s = slots_param(type);
-        ir_val *value = ir_cast(IR_U64, ir_param(ir, "value", ir_pointer(ir, type->map->value)));
-        if (has_array_of_values(type)) {
-            ir_val *offset = ir_sub(value, ir_cast(IR_U64, slots_field(&s, "values")));
-            ir_return(ir, ir_address(slots_key(&s, ir_div(offset, type->map->value_size))));
-        } else {
-            const uint64_t keys_between[] = {
-                [VALUES_APART] = 0, [VALUES_IN_ENTRIES] = 1, [VALUES_AFTER_GROUPS] = type->group};
-            ir_return(ir, ir_cast(pointer,
-                                  ir_sub(value, keys_between[type->arrangement] * key_size(type))));
-        }
-    }
-    return key_of;
-}
-
 void slots_define_layout(struct slots_type *type)
 {
     type->group = type->probing->group;
@@ -103,7 +81,6 @@ void slots_define_layout(struct slots_type *type)
                           : LEAST_LANES;
     type->arrangement = arrangement_of(type);
     type->map->layout = define_struct(type);
-    type->map->key_of = define_key_of(type);
 }
 
 ir_val *slots_field(const struct slots *s, const char *name)
