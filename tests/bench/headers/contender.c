@@ -2,7 +2,6 @@
 #include "tests/bench/headers/headers.h"
 
 #include <dlfcn.h>
-#include <malloc.h>
 
 #include "jit/isa.h"
 #include "jit/support/child.h"
@@ -104,7 +103,7 @@ static double status_bytes(const char *field)
 static bool run_first(void *context, GError **error)
 {
     struct contender *contender = context;
-    malloc_trim(0);
+    heap_prepare(HEAP_COLD);
     if (!g_file_set_contents_full("/proc/self/clear_refs", "5", -1, G_FILE_SET_CONTENTS_NONE, 0,
                                   error))
         return false;

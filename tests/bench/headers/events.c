@@ -118,8 +118,10 @@ static bool run_event(const struct event *event, const struct course *course,
         if (!contender_build(&race.contenders[i], event->value_bytes, error))
             return false;
     }
-    const struct method method = {
-        .rounds = options->rounds ? (uint32_t)options->rounds : event->rounds, .comparisons = 1};
+    const struct method method = {.rounds =
+                                      options->rounds ? (uint32_t)options->rounds : event->rounds,
+                                  .heap = HEAP_COLD,
+                                  .comparisons = 1};
     for (enum task task = event->first; task <= event->last; task++)
         if ((!options->tasks || strstr(options->tasks, TASK_NAMES[task])) &&
             !time_task(&race, task, &method, workspace, error))
