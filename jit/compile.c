@@ -3,6 +3,7 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
+#include "jit/counters.h"
 #include "jit/error.h"
 #include "jit/ir/gccjit/gccjit.h"
 #include "jit/isa.h"
@@ -60,6 +61,7 @@ struct generator *build_generate(const struct build *build)
 {
     struct generator *generator = generator_new(build->variant, build->kind);
     build->program.emit(generator, build->program.context);
+    counters_finish(generator);
     return generator;
 }
 

@@ -1,5 +1,8 @@
 #include "jit/counters.h"
 
+#include "jit/ir/count.h"
+#include "jit/user/user.h"
+
 uint64_t counters_bin_limit(uint32_t bin)
 {
     return bin <= PROBE_EXACT_BINS ? bin : (uint64_t)PROBE_EXACT_BINS << (bin - PROBE_EXACT_BINS);
@@ -27,7 +30,7 @@ static void emit_budget_check(ir_module *ir, ir_val *counters)
 
 static ir_function *define_end_operation(ir_module *ir, ir_val *counters)
 {
-    ir_function *function = ir_function_new(ir, IR_DIRECT, IR_VOID, "end_operation");
+    ir_function *function = ir_function_new(ir, IR_COLD, IR_VOID, "end_operation");
     IR_BODY (function) {
         ir_val *binned = ir_at(counters, COUNTER_PROBES_BINNED);
         ir_val *probes = ir_let("probes", ir_sub(ir_at(counters, COUNTER_PROBES), binned));
@@ -55,6 +58,16 @@ void counters_define(struct generator *generator)
         return;
     generator->counters = ir_global(ir, COUNTERS_SYMBOL, ir_array(ir, IR_U64, COUNTER_COUNT));
     generator->end_operation = define_end_operation(ir, generator->counters);
+}
+
+/* A user's table gets the hash as C text, which cannot reach the counters. */
+void counters_finish(const struct generator *generator)
+{
+    ir_val *counters = generator->counters;
+    if (counters && !user_table_file(generator->variant->table))
+        ir_count_executed(generator->ir, (struct ir_counts){ir_at(counters, COUNTER_CALLS),
+                                                            ir_at(counters, COUNTER_POINTER_CALLS),
+                                                            ir_at(counters, COUNTER_DIVISIONS)});
 }
 
 void counters_end_operation(const struct generator *generator)

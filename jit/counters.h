@@ -14,7 +14,10 @@ enum counter {
     COUNTER_REHASHES,
     COUNTER_REBUILDS,
     COUNTER_REBUILD_PROBES,
-    COUNTER_BYTES_MOVED,   /* by rebuilds */
+    COUNTER_BYTES_MOVED, /* by rebuilds */
+    COUNTER_CALLS,       /* as executed, but for those into growth */
+    COUNTER_POINTER_CALLS,
+    COUNTER_DIVISIONS,
     COUNTER_PROBES_BINNED, /* COUNTER_PROBES when the last operation ended */
     COUNTER_PROBE_BINS,
 
@@ -30,6 +33,8 @@ enum counter {
 uint64_t counters_bin_limit(uint32_t bin);
 
 void counters_define(struct generator *generator);
+/* Once the whole module has been emitted. */
+void counters_finish(const struct generator *generator);
 void counters_add(const struct generator *generator, enum counter counter, uint64_t amount);
 /* Follows each table operation of the workload. */
 void counters_end_operation(const struct generator *generator);

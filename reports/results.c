@@ -36,6 +36,9 @@ const struct field figure_fields[FIGURE_COUNT] = {
     [FIGURE_TABLE_BYTES] = {"counters", "table_bytes", true},
     [FIGURE_BYTES_PER_ENTRY] = {"counters", "bytes_per_entry", false},
     [FIGURE_BYTES_MOVED] = {"counters", "bytes_moved", true},
+    [FIGURE_EXECUTED_CALLS] = {"counters", "calls", true},
+    [FIGURE_EXECUTED_POINTER_CALLS] = {"counters", "pointer_calls", true},
+    [FIGURE_EXECUTED_DIVISIONS] = {"counters", "divisions", true},
     [FIGURE_INSTRUCTIONS] = {"counters", "instructions", true},
     [FIGURE_SIMULATED_L1_MISSES] = {"simulated", "l1_misses", true},
     [FIGURE_SIMULATED_LL_MISSES] = {"simulated", "last_level_misses", true},
@@ -157,6 +160,7 @@ static void result_free(void *data)
     g_free(result->explanation);
     g_ptr_array_unref(result->axes);
     g_ptr_array_unref(result->notes);
+    g_array_unref(result->attribution);
     for (size_t i = 0; i < SERIES_COUNT; i++)
         g_array_unref(result->series[i]);
     for (size_t i = 0; i < TEXT_COUNT; i++)
@@ -170,6 +174,7 @@ struct result *trial_add_result(struct trial *trial, const char *variant)
     result->variant = text_new("%s", variant);
     result->axes = pairs_new();
     result->notes = texts_new();
+    result->attribution = g_array_new(false, false, sizeof(struct share));
     for (size_t i = 0; i < FIGURE_COUNT; i++)
         result->figures[i] = NAN;
     for (size_t i = 0; i < SERIES_COUNT; i++)

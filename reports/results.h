@@ -59,6 +59,9 @@ enum figure {
     FIGURE_TABLE_BYTES,
     FIGURE_BYTES_PER_ENTRY,
     FIGURE_BYTES_MOVED,
+    FIGURE_EXECUTED_CALLS,
+    FIGURE_EXECUTED_POINTER_CALLS,
+    FIGURE_EXECUTED_DIVISIONS,
     FIGURE_INSTRUCTIONS, /* executed in one run, as Callgrind counts them */
     FIGURE_SIMULATED_L1_MISSES,
     FIGURE_SIMULATED_LL_MISSES,
@@ -123,6 +126,14 @@ struct pair {
     char *name, *value;
 };
 
+/* The part of a candidate's ratio that is due to one axis. Its texts are interned. */
+struct share {
+    const char *axis;
+    const char *noun; /* completes "1.2x from ..." */
+    double ratio;
+    double by_order[2]; /* with the axes changed first to last, and last to first */
+};
+
 struct result {
     char *variant;
     GPtrArray *axes; /* pairs */
@@ -132,6 +143,7 @@ struct result {
     GArray *series[SERIES_COUNT]; /* of double; empty where not measured */
     char *texts[TEXT_COUNT];      /* NULL where there is none */
     GPtrArray *notes;             /* caveats, as sentences */
+    GArray *attribution;          /* struct share; their ratios multiply to the result's */
     char *explanation;            /* of its verdict, or NULL */
 };
 

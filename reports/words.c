@@ -135,3 +135,12 @@ struct words words_change(double ratio)
 {
     return words_printf("%s %s", words_factor(ratio).text, ratio < 1 ? "faster" : "slower");
 }
+
+/* The title itself stays as saved runs have it, since `lab diff` knows their inputs by it. */
+char *trial_title_in_words(const struct trial *trial)
+{
+    GString *title = g_string_new(trial->title);
+    g_string_replace(title, "the counts keys of ", "the cells that Life counts in the pattern ", 1);
+    g_string_replace(title, "the field keys of ", "the live cells of the pattern ", 1);
+    return g_string_free(title, false);
+}

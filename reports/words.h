@@ -26,5 +26,7 @@ struct words words_outcome(const struct result *result);
 struct words words_change(double ratio); /* 1.4x faster, 2.0x slower */
 /* "hashes", "generations" */
 struct words words_plural(const char *unit);
+/* The trial's title, with the names of Life's key sources spelled out. The caller frees it. */
+char *trial_title_in_words(const struct trial *trial);
 /* "a, b and c", or past `most` texts "a, b and 7 more". The caller frees it. */
 char *words_list(const GPtrArray *texts, guint most);

@@ -22,30 +22,34 @@ static const struct {
      "isolation."},
     {1,
      0.5,
-     {{FIGURE_DIVISIONS, 1, 0}},
-     "no different despite no division. At its isolated speed, hashing is 12% of the baseline's "
+     {{FIGURE_EXECUTED_DIVISIONS, 60000, 0}},
+     "no different despite no divisions against 60,000. At its isolated speed, hashing is 12% of "
+     "the baseline's "
      "time."},
     {0.94,
      0.5,
-     {{FIGURE_DIVISIONS, 1, 0}},
-     "faster with no division. At its isolated speed, hashing is 12% of the baseline's time."},
+     {{FIGURE_EXECUTED_DIVISIONS, 60000, 0}},
+     "faster with no divisions against 60,000. At its isolated speed, hashing is 12% of the "
+     "baseline's time."},
     {0.5,
      0.5,
-     {{FIGURE_DIVISIONS, 1, 0}},
-     "faster with no division; that leaves most of the difference unexplained. At its isolated "
+     {{FIGURE_EXECUTED_DIVISIONS, 60000, 0}},
+     "faster with no divisions against 60,000; that leaves most of the difference unexplained. At "
+     "its isolated "
      "speed, hashing is 12% of the baseline's time."},
     {0.7,
      0,
-     {{FIGURE_DIVISIONS, 1, 0}, {FIGURE_INDIRECT_CALLS, 9, 0}},
-     "faster with no division and no calls through pointers."},
+     {{FIGURE_EXECUTED_DIVISIONS, 60000, 0}, {FIGURE_EXECUTED_POINTER_CALLS, 90000, 0}},
+     "faster with no divisions against 60,000 and no calls through pointers against 90,000."},
     {2,
      0,
-     {{FIGURE_INDIRECT_CALLS, 9, 20}},
-     "slower; the evidence does not explain it, but --instructions may."},
+     {{FIGURE_DIVISIONS, 0, 1}, {FIGURE_DIRECT_CALLS, 0, 4}}, /* in the code, and never executed */
+     "slower; nothing that was counted explains it, but --instructions may."},
     {2,
      0,
      {{FIGURE_INSTRUCTIONS, 900, 600}},
-     "slower despite 600 instructions against 900; the evidence does not explain it."},
+     "slower despite 600 instructions against 900; the work is no more, but the processor gets "
+     "through it at 3333.33 ns an instruction against 1111.11 ns."},
     {10,
      0,
      {{FIGURE_PROBES_PER_OPERATION, 1, 1.2}},
@@ -54,7 +58,8 @@ static const struct {
     {2,
      0,
      {{FIGURE_INSTRUCTIONS, 1e6, 1e6}, {FIGURE_SIMULATED_L1_MISSES, 10, 90}},
-     "slower; the evidence does not explain it."},
+     "slower; the work is no more, but the processor gets through it at 2.00 ns an instruction "
+     "against 1.00 ns."},
     {2,
      0,
      {{FIGURE_INSTRUCTIONS, 1e6, 1e6}, {FIGURE_SIMULATED_L1_MISSES, 10, 90000}},
@@ -62,7 +67,7 @@ static const struct {
     {0.8,
      0,
      {{FIGURE_OPERATIONS, 1000, 1000}, {FIGURE_REHASHES, 400, 0}},
-     "faster with 0 entries rehashed against 400."},
+     "faster with no entries rehashed against 400."},
     {3, 0, {{FIGURE_TABLE_BYTES, 1e5, 8e6}}, "slower with 8.00 MB of tables against 100 kB."},
     {1, 0, {{FIGURE_PROBES_PER_OPERATION, 1.5, 1.52}}, NULL},
 };
@@ -94,49 +99,19 @@ START_TEST(the_explanation_follows_the_evidence)
     ck_assert_pstr_eq(candidate->explanation, CASES[_i].expected);
 }
 
-START_TEST(multiplications_are_counted_for_one_hash_of_the_unrolled_loop)
-{
-    g_autoptr(Run) run = run_new();
-    struct experiment *experiment = run_add_experiment(run);
-    struct trial *hash = invented_trial(experiment, "hash");
-    struct result *called = invented_result(hash, "called", 1000),
-                  *inlined = invented_result(hash, "inlined", 2000);
-    pairs_add(called->axes, "hash-call", "direct");
-    pairs_add(inlined->axes, "hash-call", "inline");
-    called->figures[FIGURE_MULTIPLICATIONS] = 2;
-    inlined->figures[FIGURE_MULTIPLICATIONS] = 20;
-    called->figures[FIGURE_DIRECT_CALLS] = 4;
-    explanations_add(experiment);
-    assert_contains(inlined->explanation, "slower with 5 multiplications a hash against 2.");
-}
-
-START_TEST(one_pointer_less_is_named_where_others_remain)
-{
-    g_autoptr(Run) run = run_new();
-    struct experiment *experiment = run_add_experiment(run);
-    struct trial *life = invented_trial(experiment, "life");
-    struct result *old = invented_result(life, "old", 1000),
-                  *new = invented_result(life, "new", 800);
-    pairs_add(old->axes, "hash-call", "pointer");
-    pairs_add(new->axes, "hash-call", "inline");
-    old->figures[FIGURE_INDIRECT_CALLS] = 9;
-    new->figures[FIGURE_INDIRECT_CALLS] = 5;
-    explanations_add(experiment);
-    ck_assert_str_eq(new->explanation, "faster with no pointer to the hash.");
-}
-
 START_TEST(too_few_rounds_are_not_taken_for_a_tie)
 {
     g_autoptr(Run) run = run_new();
     struct experiment *experiment = run_add_experiment(run);
     struct trial *life = invented_trial(experiment, "life");
-    invented_result(life, "old", 1000)->figures[FIGURE_DIVISIONS] = 0;
+    invented_result(life, "old", 1000)->figures[FIGURE_EXECUTED_DIVISIONS] = 0;
     struct result *candidate = invented_result(life, "new", 3000);
-    candidate->figures[FIGURE_DIVISIONS] = 1;
+    candidate->figures[FIGURE_EXECUTED_DIVISIONS] = 100;
     candidate->figures[FIGURE_RATIO_LOW] = NAN;
     candidate->verdict = VERDICT_INCONCLUSIVE;
     explanations_add(experiment);
-    ck_assert_str_eq(candidate->explanation, "too few rounds for a verdict; it has a division.");
+    ck_assert_str_eq(candidate->explanation,
+                     "too few rounds for a verdict; it has 100 divisions against none.");
 }
 
 static struct trial *trial_with(struct experiment *experiment, const char *workload,
@@ -177,7 +152,7 @@ START_TEST(an_order_within_the_noise_is_marked)
     trial_with(experiment, "life", (double[]){1, 2, 3}, 3);
     findings_add(experiment);
     g_autofree char *findings = findings_text(experiment);
-    assert_contains(findings, "hash +1.00 (within noise).");
+    assert_contains(findings, "+1.00 with the order in Life (within noise).");
 }
 
 START_TEST(many_variants_share_a_sentence_for_each_fate)
@@ -200,8 +175,6 @@ START_TEST(many_variants_share_a_sentence_for_each_fate)
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, the_explanation_follows_the_evidence, 0, G_N_ELEMENTS(CASES));
-    tcase_add_test(tests, multiplications_are_counted_for_one_hash_of_the_unrolled_loop);
-    tcase_add_test(tests, one_pointer_less_is_named_where_others_remain);
     tcase_add_test(tests, too_few_rounds_are_not_taken_for_a_tie);
     tcase_add_test(tests, kernels_are_held_against_the_order_in_life);
     tcase_add_test(tests, an_order_within_the_noise_is_marked);

@@ -49,14 +49,14 @@ START_TEST(a_comparison_of_two_fits_one_screen)
 {
     g_autofree char *text = render_comparison(2, 37);
     assert_contains(text, "load=0.01: faster with 50.0 probes an operation against 100.\n");
-    assert_contains(text, "2 (grew)");
+    ck_assert(g_str_has_prefix(text, "murmur3 robin-hood load=0.01 is 2.0x faster than murmur3"));
     assert_contains(text, "life, per generation");
 }
 
 START_TEST(sixty_variants_are_listed_twice_and_the_fastest_first)
 {
     g_autofree char *text = render_comparison(60, 2 * 60 + 35);
-    ck_assert(g_regex_match_simple("verdict[^\n]*\n  murmur3 robin-hood load=0.59 ", text, 0, 0));
+    ck_assert(g_regex_match_simple("interval[^\n]*\n  murmur3 robin-hood load=0.59 ", text, 0, 0));
     assert_contains(text, "The other 55 are explained");
     assert_contains(text, " more: A shared caveat.");
 }

@@ -2,10 +2,9 @@
 #include "lab/measure/comparison.h"
 
 #include "jit/machine_code/listing.h"
-#include "reports/findings/findings.h"
+#include <math.h>
 
-_Static_assert((int)INLINED_HASH_COPIES == (int)HASHES_PER_ITERATION,
-               "explanations divide a kernel's code counts by its unrolling");
+#include "jit/counters.h"
 
 /* To keep reports small. */
 enum { MAX_RESULTS = 4, MAX_LINES = 500 };
@@ -43,4 +42,24 @@ bool code_describe(const struct comparison *comparison, const struct variant_sub
         result->texts[TEXT_ASSEMBLY] = shortened(listing_assembly(build, code), ";", "");
     }
     return true;
+}
+
+/* The counters cannot see into a user's code, so there only the lack of an instruction is known. */
+static double executed(const struct variant_subject *subject, uint64_t counted, double in_code)
+{
+    if (in_code == 0)
+        return 0;
+    return variant_has_user_code(&subject->variant) ? NAN : (double)counted;
+}
+
+void code_record_executed(const struct variant_subject *subject, const uint64_t *counters)
+{
+    double *figures = subject->subject.result->figures;
+    const double pointers = figures[FIGURE_INDIRECT_CALLS];
+    figures[FIGURE_EXECUTED_CALLS] =
+        executed(subject, counters[COUNTER_CALLS], figures[FIGURE_DIRECT_CALLS] + pointers);
+    figures[FIGURE_EXECUTED_POINTER_CALLS] =
+        executed(subject, counters[COUNTER_POINTER_CALLS], pointers);
+    figures[FIGURE_EXECUTED_DIVISIONS] =
+        executed(subject, counters[COUNTER_DIVISIONS], figures[FIGURE_DIVISIONS]);
 }

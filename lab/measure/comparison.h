@@ -101,6 +101,9 @@ bool verify(struct comparison *comparison, guint first, guint count, GError **er
 bool code_describe(const struct comparison *comparison, const struct variant_subject *subject,
                    GError **error);
 
+/* Then sets how many calls and divisions it executed, from the counting build's counters. */
+void code_record_executed(const struct variant_subject *subject, const uint64_t *counters);
+
 /* Times each Life generation, in passes that no verdict depends on, if --max-time allows. */
 void tails_measure(struct comparison *comparison);
 

@@ -236,8 +236,11 @@ static bool judge(struct comparison *comparison, const struct child *child, GErr
         stop_over_budget(subject, first->counters);
     else if (!judge_digests(comparison, first, error))
         return false;
-    if (first->finished && !comparison->method.once)
+    if (first->finished && !comparison->method.once) {
         record_counters(subject, first->counters);
+        code_record_executed(subject, first->counters);
+    }
+
     return true;
 }
 

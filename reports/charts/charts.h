@@ -5,6 +5,8 @@
 
 /* Each variant's ratio from the first workload to the last. */
 void chart_slope(GString *out, const struct experiment *experiment);
+/* What each axis adds to a difference, under --why. */
+void chart_attribution(GString *out, const struct experiment *experiment);
 /* Time per operation against the table's size. */
 void chart_sizes(GString *out, const struct experiment *experiment);
 /* Ratios with their intervals, around the baseline. */

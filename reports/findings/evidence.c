@@ -20,7 +20,16 @@ struct measure {
     /* For events that are only part of the work: one costs about `cost` of those in `whole`. */
     enum figure whole;
     double cost;
+    double most_ns; /* instead, for an instruction: what one can cost on a slow processor */
 };
+
+static const struct measure DIVISIONS = {"divisions", words_about, 1.1, FIGURE_EXECUTED_DIVISIONS,
+                                         .most_ns = 20},
+                            POINTER_CALLS = {"calls through pointers", words_about, 1.1,
+                                             FIGURE_EXECUTED_POINTER_CALLS, .most_ns = 5},
+                            CALLS = {"calls", words_about, 1.1, FIGURE_EXECUTED_CALLS,
+                                     .most_ns = 4},
+                            MEMORY = {"of tables", words_bytes, 1.5, .figure = FIGURE_TABLE_BYTES};
 
 static const struct measure MEASURES[] = {
     {"probes an operation", words_number, 1.1, .figure = FIGURE_PROBES_PER_OPERATION},
@@ -56,87 +65,31 @@ static double larger(struct result_pair pair, enum figure figure)
     return fmax(pair.baseline->figures[figure], pair.candidate->figures[figure]);
 }
 
-static void add_measure(GArray *evidence, struct result_pair pair, const struct measure *measure)
+static double change_in(struct result_pair pair, enum figure figure)
+{
+    return pair.candidate->figures[figure] - pair.baseline->figures[figure];
+}
+
+/* NULL if the two do not differ enough in it, or it was not measured. */
+static struct evidence *add_measure(GArray *evidence, struct result_pair pair,
+                                    const struct measure *measure)
 {
     const double before = pair.baseline->figures[measure->figure],
                  after = pair.candidate->figures[measure->figure];
-    const double gap = fabs(log(after / before)); /* NAN if either was not measured */
-    const double weight =
-        measure->cost > 0
-            ? log1p(measure->cost * fabs(after - before) / larger(pair, measure->whole))
-            : gap;
-    if (gap >= log(measure->least) && weight >= log1p(LEAST_EFFECT))
-        add_evidence(evidence, after < before, weight, "%s %s against %s",
-                     measure->words(after).text, measure->noun, measure->words(before).text);
-}
-
-/* Whether one of the two has none of these instructions, and the other has some. */
-static bool only_one_has(struct result_pair pair, enum figure figure)
-{
-    const double before = pair.baseline->figures[figure], after = pair.candidate->figures[figure];
-    return (before == 0 && after > 0) || (before > 0 && after == 0);
-}
-
-static bool goes_through_pointer(const struct result *result, const char *axis)
-{
-    return g_strcmp0(pairs_value(result->axes, axis), "pointer") == 0;
-}
-
-/* Where both have calls through pointers, the axes say which of them only one has. */
-static void add_pointers(GArray *evidence, struct result_pair pair)
-{
-    static const struct {
-        const char *axis, *callee;
-    } calls[] = {
-        {"hash-call", "the hash"}, {"eq-call", "equality"}, {"ops-call", "table operations"}};
-    for (size_t i = 0; i < G_N_ELEMENTS(calls); i++) {
-        const bool had = goes_through_pointer(pair.baseline, calls[i].axis);
-        if (had != goes_through_pointer(pair.candidate, calls[i].axis))
-            add_evidence(evidence, had, INFINITY, "%s pointer to %s", had ? "no" : "a",
-                         calls[i].callee);
-    }
-}
-
-/* Inlining multiplies call sites while it removes calls, so only none against some is evidence. */
-static void add_calls(GArray *evidence, struct result_pair pair)
-{
-    const double *figures = pair.candidate->figures;
-    if (only_one_has(pair, FIGURE_INDIRECT_CALLS)) {
-        const bool gone = figures[FIGURE_INDIRECT_CALLS] == 0;
-        add_evidence(evidence, gone, INFINITY, "%scalls through pointers", gone ? "no " : "");
-    } else if (figures[FIGURE_INDIRECT_CALLS] > 0) {
-        add_pointers(evidence, pair);
-    } else if (figures[FIGURE_INDIRECT_CALLS] == 0 && only_one_has(pair, FIGURE_DIRECT_CALLS)) {
-        const bool gone = figures[FIGURE_DIRECT_CALLS] == 0;
-        add_evidence(evidence, gone, INFINITY, "%s", gone ? "every call inlined" : "calls left in");
-    }
-}
-
-static bool add_division(GArray *evidence, struct result_pair pair)
-{
-    if (!only_one_has(pair, FIGURE_DIVISIONS))
-        return false;
-    const bool gone = pair.candidate->figures[FIGURE_DIVISIONS] == 0;
-    add_evidence(evidence, gone, INFINITY, "%s division", gone ? "no" : "a")->is_of_hashing = true;
-    return true;
-}
-
-static double multiplications_per_hash(const struct result *result)
-{
-    const bool inlined = g_strcmp0(pairs_value(result->axes, "hash-call"), "inline") == 0;
-    return result->figures[FIGURE_MULTIPLICATIONS] / (inlined ? INLINED_HASH_COPIES : 1);
-}
-
-/* The code says what one hash executes only if it calls no helper and is copied whole. */
-static void add_multiplications(GArray *evidence, struct result_pair pair)
-{
-    const double before = multiplications_per_hash(pair.baseline),
-                 after = multiplications_per_hash(pair.candidate);
-    if (fabs(after - before) >= 1 && after == floor(after) && before == floor(before) &&
-        larger(pair, FIGURE_DIRECT_CALLS) <= INLINED_HASH_COPIES)
-        add_evidence(evidence, after < before, INFINITY,
-                     "%.0f multiplication%s a hash against %.0f", after, after == 1 ? "" : "s",
-                     before);
+    const double gap = fabs(log(after / before));
+    double weight = gap;
+    if (measure->most_ns > 0)
+        weight = log1p(measure->most_ns * fabs(after - before) /
+                       fmin(pair.baseline->figures[FIGURE_CPU_MEDIAN],
+                            pair.candidate->figures[FIGURE_CPU_MEDIAN]));
+    else if (measure->cost > 0)
+        weight = log1p(measure->cost * fabs(after - before) / larger(pair, measure->whole));
+    if (!(gap >= log(measure->least) && weight >= log1p(LEAST_EFFECT)))
+        return NULL;
+    return add_evidence(
+        evidence,
+        after<before, weight, "%s %s against %s", after> 0 ? measure->words(after).text : "no",
+        measure->noun, before > 0 ? measure->words(before).text : "none");
 }
 
 static void add_hash_speed(GArray *evidence, struct result_pair hashing)
@@ -149,21 +102,22 @@ static void add_hash_speed(GArray *evidence, struct result_pair hashing)
             ->is_of_hashing = true;
 }
 
-GArray *evidence_find(const struct trial *trial, struct result_pair pair,
-                      struct result_pair hashing)
+GArray *evidence_find(struct result_pair pair, struct result_pair hashing)
 {
-    static const struct measure memory = {"of tables", words_bytes, 1.5,
-                                          .figure = FIGURE_TABLE_BYTES};
     GArray *evidence = g_array_new(false, false, sizeof(struct evidence));
-    const bool division_differs = add_division(evidence, pair);
-    add_calls(evidence, pair);
-    if (!division_differs && trial_only_hashes(trial))
-        add_multiplications(evidence, pair);
-    else if (!division_differs)
+    struct evidence *divisions = add_measure(evidence, pair, &DIVISIONS);
+    if (divisions && hashing.candidate && change_in(hashing, DIVISIONS.figure) != 0)
+        divisions->is_of_hashing = true;
+    else
         add_hash_speed(evidence, hashing);
+    /* Calls through pointers are calls too, and are not named twice. */
+    if (!add_measure(evidence, pair, &POINTER_CALLS) ||
+        fabs(change_in(pair, CALLS.figure)) >
+            CALLS.least * fabs(change_in(pair, POINTER_CALLS.figure)))
+        add_measure(evidence, pair, &CALLS);
     for (size_t i = 0; i < G_N_ELEMENTS(MEASURES); i++)
         add_measure(evidence, pair, &MEASURES[i]);
     if (larger(pair, FIGURE_TABLE_BYTES) > SMALL_TABLE_BYTES)
-        add_measure(evidence, pair, &memory);
+        add_measure(evidence, pair, &MEMORY);
     return evidence;
 }

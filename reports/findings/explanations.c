@@ -104,6 +104,12 @@ static void append_share_of_hashing(GString *out, const struct inquiry *inquiry)
                                words_percent(share).text);
 }
 
+static struct words time_per_instruction(const struct result *result)
+{
+    return words_printf("%.2f ns",
+                        result->figures[FIGURE_CPU_MEDIAN] / result->figures[FIGURE_INSTRUCTIONS]);
+}
+
 static void explain_difference(GString *out, const struct inquiry *inquiry)
 {
     const struct result *candidate = inquiry->pair.candidate;
@@ -111,10 +117,14 @@ static void explain_difference(GString *out, const struct inquiry *inquiry)
     g_string_append(out, verdict_names[candidate->verdict]);
     const bool supported = append_evidence(out, " with ", inquiry, faster);
     append_evidence(out, supported ? ", despite " : " despite ", inquiry, !faster);
-    if (!supported)
-        g_string_append_printf(
-            out, "; the evidence does not explain it%s",
-            result_has(candidate, FIGURE_INSTRUCTIONS) ? "" : ", but --instructions may");
+    if (!supported && result_has(candidate, FIGURE_INSTRUCTIONS))
+        g_string_append_printf(out,
+                               "; the work is no %s, but the processor gets through it at %s an "
+                               "instruction against %s",
+                               faster ? "less" : "more", time_per_instruction(candidate).text,
+                               time_per_instruction(inquiry->pair.baseline).text);
+    else if (!supported)
+        g_string_append(out, "; nothing that was counted explains it, but --instructions may");
     else if (!is_convincing(inquiry, faster))
         g_string_append(out, "; that leaves most of the difference unexplained");
 }
@@ -134,18 +144,33 @@ static void explain_too_few_rounds(GString *out, const struct inquiry *inquiry)
     append_evidence(out, helped ? ", but " : "; it has ", inquiry, false);
 }
 
+static struct inquiry inquiry_new(const struct experiment *experiment, const struct trial *trial,
+                                  const struct result *candidate)
+{
+    struct inquiry inquiry = {.pair = {trial_baseline(trial), candidate}};
+    if (!trial_only_hashes(trial))
+        inquiry.hashing = find_hashing(experiment, inquiry.pair);
+    inquiry.evidence = evidence_find(inquiry.pair, inquiry.hashing);
+    return inquiry;
+}
+
+bool explanation_is_missing(const struct experiment *experiment, const struct trial *trial,
+                            const struct result *candidate)
+{
+    const struct inquiry inquiry = inquiry_new(experiment, trial, candidate);
+    g_autoptr(GArray) evidence = inquiry.evidence;
+    return verdict_differs(candidate->verdict) &&
+           !is_convincing(&inquiry, candidate->verdict == VERDICT_FASTER);
+}
+
 static void explain(const struct experiment *experiment, const struct trial *trial,
                     struct result *candidate)
 {
-    const struct result *baseline = trial_baseline(trial);
     g_clear_pointer(&candidate->explanation, g_free);
     if (candidate->status != STATUS_OK || !result_has(candidate, FIGURE_RATIO))
         return;
-    struct inquiry inquiry = {.pair = {baseline, candidate}};
-    if (!trial_only_hashes(trial))
-        inquiry.hashing = find_hashing(experiment, inquiry.pair);
-    g_autoptr(GArray) evidence = inquiry.evidence =
-        evidence_find(trial, inquiry.pair, inquiry.hashing);
+    const struct inquiry inquiry = inquiry_new(experiment, trial, candidate);
+    g_autoptr(GArray) evidence = inquiry.evidence;
 
     g_autoptr(GString) out = g_string_new(NULL);
     if (verdict_differs(candidate->verdict))

@@ -4,6 +4,8 @@
 
 /* Up to so many candidates get a finding each. */
 enum { FEW = 7 };
+/* Two variants are in the same order or in the reverse, which their verdicts have said. */
+enum { LEAST_RANKED = 3 };
 
 struct finding *finding_add(struct experiment *experiment, struct finding finding)
 {
@@ -18,6 +20,14 @@ void finding_add_sentence(struct experiment *experiment, const char *format, ...
     va_start(arguments, format);
     finding_add(experiment,
                 (struct finding){FINDING_SENTENCE, .text = text_from(format, arguments)});
+    va_end(arguments);
+}
+
+void finding_add_detail(struct experiment *experiment, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    finding_add(experiment, (struct finding){FINDING_DETAIL, .text = text_from(format, arguments)});
     va_end(arguments);
 }
 
@@ -45,6 +55,10 @@ static void add_best(struct experiment *experiment, const struct trial *trial)
 {
     if (best_of(trial))
         finding_add(experiment, (struct finding){FINDING_BEST, trial, .result = best_of(trial)});
+    else if (trial->results->len <= FEW)
+        EACH (const struct result, result, trial->results)
+            if (result_has(result, FIGURE_CPU_MEDIAN))
+                finding_add(experiment, (struct finding){FINDING_TIME, trial, .result = result});
 }
 
 /* One finding stands for all the candidates that met the same fate. */
@@ -88,7 +102,7 @@ static void add_transfers(struct experiment *experiment, const struct trial *fir
         add_best(experiment, last);
     EACH (const struct trial, trial, experiment->trials) {
         const double correlation = rank_correlation(trial, last, NULL);
-        if (trial != last && !isnan(correlation))
+        if (trial != last && !isnan(correlation) && last->results->len >= LEAST_RANKED)
             finding_add(experiment, (struct finding){FINDING_CORRELATION, last, trial,
                                                      .correlation = correlation});
     }
@@ -122,6 +136,11 @@ void findings_add(struct experiment *experiment)
     else
         EACH (const struct trial, trial, trials)
             add_best(experiment, trial);
+    EACH (const struct trial, trial, trials)
+        EACH (const struct result, result, trial->results)
+            if (result->attribution->len > 1)
+                finding_add(experiment,
+                            (struct finding){FINDING_ATTRIBUTION, trial, .result = result});
     if (best_of(last) && result_has(best_of(last), FIGURE_PAYBACK))
         finding_add(experiment, (struct finding){FINDING_PAYBACK, last, .result = best_of(last)});
 }

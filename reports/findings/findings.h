@@ -9,10 +9,13 @@
 /* Each names the fields that it has. */
 enum finding_kind {
     FINDING_SENTENCE,    /* text: a study's own conclusion, or any finding of a saved run */
+    FINDING_DETAIL,      /* text: a conclusion that a brief report leaves out */
     FINDING_COMMAND,     /* text: a command line to paste */
+    FINDING_TIME,        /* result: one that nothing was compared with */
     FINDING_BEST,        /* result: the best candidate of the trial */
     FINDING_TRANSFER,    /* transfer: what became of `other` in `from`, as `result` in the trial */
     FINDING_SHARED_FATE, /* the same, for all the `names` */
+    FINDING_ATTRIBUTION, /* result: its shares in the trial */
     FINDING_CORRELATION, /* correlation: of the order in `from` with that in the trial */
     FINDING_PAYBACK,     /* result: when its compiling is repaid */
     FINDING_SPREAD,      /* spread: of the `names` */
@@ -40,10 +43,14 @@ struct finding {
 struct finding *finding_add(struct experiment *experiment, struct finding finding);
 void finding_add_sentence(struct experiment *experiment, const char *format, ...)
     G_GNUC_PRINTF(2, 3);
+void finding_add_detail(struct experiment *experiment, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void finding_free(struct finding *finding);
 
 /* Adds what the experiment's results show, and explains each verdict. */
 void findings_add(struct experiment *experiment);
+/* Whether the candidate differs from its baseline by more than its evidence could account for. */
+bool explanation_is_missing(const struct experiment *experiment, const struct trial *trial,
+                            const struct result *candidate);
 /* Says why each candidate got its verdict, from nothing but the experiment's own measurements. */
 void explanations_add(struct experiment *experiment);
 /*
@@ -57,9 +64,6 @@ const struct result *ranking_judge(struct experiment *experiment, struct trial *
 /* A sentence for each finding. */
 GPtrArray *findings_in_words(const struct experiment *experiment);
 
-/* An inlined hash stands this many times in the loop of a kernel that only hashes. */
-enum { INLINED_HASH_COPIES = 4 };
-
 struct result_pair {
     const struct result *baseline, *candidate; /* both NULL where there is none */
 };
@@ -67,10 +71,9 @@ struct result_pair {
 struct evidence {
     char text[160]; /* completes "faster with ..." */
     bool helps;     /* the candidate should be the faster for it */
-    double weight;  /* the logarithm of the factor that it could account for; INFINITY if unknown */
+    double weight;  /* the logarithm of the factor that it could account for */
     bool is_of_hashing;
 };
 
 /* A GArray of struct evidence. `hashing` holds the same two variants in the hash kernel. */
-GArray *evidence_find(const struct trial *trial, struct result_pair pair,
-                      struct result_pair hashing);
+GArray *evidence_find(struct result_pair pair, struct result_pair hashing);

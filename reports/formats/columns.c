@@ -14,17 +14,17 @@ const struct report_column time_columns[] = {
 
 const struct report_column key_evidence_columns[] = {
     {"instructions", words_about, FIGURE_INSTRUCTIONS},
-    {"probes/op", words_number, FIGURE_PROBES_PER_OPERATION},
+    {"probes each", words_number, FIGURE_PROBES_PER_OPERATION},
     {"memory", words_bytes, FIGURE_TABLE_BYTES},
     {0},
 };
 
 const struct report_column evidence_columns[] = {
     {"hash calls", words_count, FIGURE_HASH_CALLS},
-    {"bytes/entry", words_number, FIGURE_BYTES_PER_ENTRY},
-    {"divisions", words_count, FIGURE_DIVISIONS},
-    {"calls", words_count, FIGURE_DIRECT_CALLS},
-    {"indirect calls", words_count, FIGURE_INDIRECT_CALLS},
+    {"bytes an entry", words_number, FIGURE_BYTES_PER_ENTRY},
+    {"divisions", words_about, FIGURE_EXECUTED_DIVISIONS},
+    {"pointer calls", words_about, FIGURE_EXECUTED_POINTER_CALLS},
+    {"all calls", words_about, FIGURE_EXECUTED_CALLS},
     {"worst generation", words_time, FIGURE_GENERATION_WORST},
     {"cycles", words_about, FIGURE_HARDWARE_CYCLES},
     {"cache misses", words_about, FIGURE_HARDWARE_CACHE_MISSES},

@@ -5,6 +5,8 @@
 
 struct style {
     bool colour;
+    bool is_brief;      /* in text, a study has only its main findings */
+    bool is_unfinished; /* the run will grow, so the text has no ending */
 };
 
 struct format {

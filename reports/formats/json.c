@@ -38,6 +38,18 @@ static void set_field(json_t *object, const struct field *field, json_t *value)
                         value);
 }
 
+static json_t *attribution_json(const GArray *shares)
+{
+    json_t *array = json_array();
+    for (guint i = 0; i < shares->len; i++) {
+        const struct share *share = &g_array_index(shares, struct share, i);
+        json_array_append_new(array, json_pack("{ss sf ss s[ff]}", "axis", share->axis, "ratio",
+                                               share->ratio, "of", share->noun, "by_order",
+                                               share->by_order[0], share->by_order[1]));
+    }
+    return array;
+}
+
 static json_t *result_json(size_t index, const struct experiment *experiment,
                            const struct trial *trial, const struct result *result)
 {
@@ -61,6 +73,8 @@ static json_t *result_json(size_t index, const struct experiment *experiment,
             json_array_append_new(array, number_json(&series_fields[i], series_data(result, i)[j]));
         set_field(object, &series_fields[i], array);
     }
+    if (result->attribution->len > 0)
+        json_object_set_new(object, "attribution", attribution_json(result->attribution));
     g_autoptr(GPtrArray) notes = result_all_notes(result);
     if (notes->len > 0)
         json_object_set_new(object, "notes", texts_json(notes));

@@ -71,6 +71,7 @@ static void write_overview(GString *out, const struct experiment *experiment)
 {
     g_autoptr(GString) charts = g_string_new(NULL);
     chart_slope(charts, experiment);
+    chart_attribution(charts, experiment);
     chart_sizes(charts, experiment);
     bool is_long = false;
     EACH (const struct trial, trial, experiment->trials) {

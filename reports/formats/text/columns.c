@@ -11,14 +11,14 @@
 
 /* The most telling first. */
 static const struct report_column EVIDENCE[] = {
-    {"probes/op", words_number, FIGURE_PROBES_PER_OPERATION},
+    {"probes each", words_number, FIGURE_PROBES_PER_OPERATION},
     {"memory", words_bytes, FIGURE_TABLE_BYTES},
-    {"bytes/entry", words_number, FIGURE_BYTES_PER_ENTRY},
-    {"divs", words_count, FIGURE_DIVISIONS},
-    {"indirect", words_count, FIGURE_INDIRECT_CALLS},
-    {"calls", words_count, FIGURE_DIRECT_CALLS},
+    {"bytes an entry", words_number, FIGURE_BYTES_PER_ENTRY},
+    {"divisions", words_about, FIGURE_EXECUTED_DIVISIONS},
+    {"pointer calls", words_about, FIGURE_EXECUTED_POINTER_CALLS},
+    {"all calls", words_about, FIGURE_EXECUTED_CALLS},
     {"hash calls", words_count, FIGURE_HASH_CALLS},
-    {"moved", words_bytes, FIGURE_BYTES_MOVED},
+    {"moved by growth", words_bytes, FIGURE_BYTES_MOVED},
     {"compile", words_time, FIGURE_COMPILE_NS},
 };
 
@@ -84,7 +84,8 @@ void columns_add_times(struct grid *grid, const GPtrArray *rows, uint32_t times,
         if (times & 1U << i)
             add_figure(grid, rows, columns[i]);
     add_words(grid, rows, "ratio (interval)", words_ratio, true);
-    add_words(grid, rows, "verdict", words_verdict, true);
+    if (times & TIMES_VERDICT)
+        add_words(grid, rows, "verdict", words_verdict, true);
 }
 
 static bool varies(const GPtrArray *rows, enum figure figure)
@@ -156,13 +157,13 @@ void columns_add_tails(struct grid *grid, const GPtrArray *rows)
     static const struct report_column columns[] = {
         {"median generation", words_time, FIGURE_GENERATION_MEDIAN},
         {"p99", words_time, FIGURE_GENERATION_P99},
-        {"worst", words_time, FIGURE_GENERATION_WORST},
+        {"slowest", words_time, FIGURE_GENERATION_WORST},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(columns); i++)
         add_figure(grid, rows, columns[i]);
-    add_words(grid, rows, "worst at", worst_generation, false);
+    add_words(grid, rows, "which was number", worst_generation, false);
     grid_rest_is_optional(grid);
-    add_words(grid, rows, "tables grew at", growth, false);
+    add_words(grid, rows, "tables grew in generations", growth, false);
 }
 
 static struct words sigmas(double sigma)

@@ -1,4 +1,4 @@
-/* The report for a terminal. It has no ending, so a run can be shown as it grows. */
+/* The report for a terminal: the findings, then the tables, then the settings. */
 #include <inttypes.h>
 
 #include "reports/findings/findings.h"
@@ -13,19 +13,32 @@ static void write_common_axes(struct terminal terminal, const struct trial *tria
     /* A preset stands for the axes that follow it. */
     g_autofree char *common = trial_common_axes(trial, "spec");
     if (*common)
-        terminal_paragraph(terminal, INK_FAINT, 0, 2, "with%s", common);
+        terminal_paragraph(terminal, INK_FAINT, 0, 2, "Settings:%s", common);
 }
 
-/* A command stays on one line, so that it can be pasted. */
-static void write_findings(struct terminal terminal, const struct experiment *experiment)
+static void write_findings(struct terminal terminal, const struct experiment *experiment,
+                           bool is_brief)
 {
     g_autoptr(GPtrArray) sentences = findings_in_words(experiment);
     for (guint i = 0; i < sentences->len; i++) {
-        g_autofree char *safe = terminal_safe(sentences->pdata[i]);
-        if (((const struct finding *)experiment->findings->pdata[i])->kind == FINDING_COMMAND)
-            g_string_append_printf(terminal.out, "%s\n", safe);
-        else
-            terminal_paragraph(terminal, INK_BOLD, 0, 2, "%s", safe);
+        const enum finding_kind kind =
+            ((const struct finding *)experiment->findings->pdata[i])->kind;
+        if (kind != FINDING_COMMAND && !(is_brief && kind == FINDING_DETAIL))
+            terminal_paragraph(terminal, experiment->study ? INK_PLAIN : INK_BOLD, 0, 2, "%s",
+                               (const char *)sentences->pdata[i]);
+    }
+    EACH (const char, note, experiment->notes)
+        terminal_paragraph(terminal, INK_FAINT, 0, 2, "%s", note);
+}
+
+/* A command is last and stays on one line, so that it can be pasted and a script can take it. */
+static void write_commands(struct terminal terminal, const struct experiment *experiment)
+{
+    EACH (const struct finding, finding, experiment->findings) {
+        g_autofree char *command =
+            finding->kind == FINDING_COMMAND ? terminal_safe(finding->text) : NULL;
+        if (command)
+            g_string_append_printf(terminal.out, "\n%s\n", command);
     }
 }
 
@@ -43,12 +56,12 @@ static bool differ_only_in_size(const GPtrArray *trials)
 /* Of a crowd, only the last trial is shown in detail; the others are in the columns. */
 static void write_comparison(struct terminal terminal, const GPtrArray *trials)
 {
+    text_write_side_by_side(terminal, trials);
     for (guint i = 0; i < trials->len; i++) {
         const struct trial *trial = trials->pdata[i];
         const bool silent = trial->results->len > CROWD && i + 1 < trials->len;
         text_write_trial(terminal, trial, silent ? DETAIL_SILENT : DETAIL_BRIEF);
     }
-    text_write_side_by_side(terminal, trials);
 }
 
 static void write_trials(struct terminal terminal, const struct experiment *experiment)
@@ -64,22 +77,25 @@ static void write_trials(struct terminal terminal, const struct experiment *expe
         write_comparison(terminal, trials);
 }
 
-static void write_experiment(struct terminal terminal, const struct experiment *experiment)
+static void write_experiment(struct terminal terminal, const struct experiment *experiment,
+                             struct style style)
 {
     const GPtrArray *trials = experiment->trials;
+    const bool is_brief = experiment->study && style.is_brief;
+    const size_t start = terminal.out->len;
     if (experiment->study)
-        terminal_paragraph(terminal, INK_BOLD, 0, 0, "\n== %s: %s", experiment->study,
+        terminal_paragraph(terminal, INK_BOLD, 0, 0, "%s: %s", experiment->study,
                            experiment->question);
-    else if (trials->len > 0)
+    write_findings(terminal, experiment, is_brief);
+    if (terminal.out->len > start)
+        g_string_append_c(terminal.out, '\n');
+    if (!is_brief)
+        write_trials(terminal, experiment);
+    if (!experiment->study && trials->len > 0)
         write_common_axes(terminal, trials->pdata[trials->len - 1]);
-    EACH (const char, note, experiment->notes)
-        terminal_paragraph(terminal, INK_FAINT, 0, 2, "%s", note);
-    g_string_append_c(terminal.out, '\n');
-    write_trials(terminal, experiment);
-    write_findings(terminal, experiment);
 }
 
-static void write_heading(struct terminal terminal, const struct run *run)
+static void write_machine(struct terminal terminal, const struct run *run)
 {
     const char *cpu = pairs_value(run->machine, "cpu"),
                *hypervisor = pairs_value(run->machine, "virtualisation");
@@ -95,9 +111,17 @@ static void write_heading(struct terminal terminal, const struct run *run)
 static void write_text(GString *out, const struct run *run, struct style style)
 {
     const struct terminal terminal = {out, style.colour};
-    write_heading(terminal, run);
-    for (guint i = 0; i < run->experiments->len; i++)
-        write_experiment(terminal, run->experiments->pdata[i]);
+    EACH (const struct experiment, experiment, run->experiments)
+        write_experiment(terminal, experiment, style);
+    if (style.is_unfinished)
+        return;
+    if (style.is_brief)
+        terminal_paragraph(
+            terminal, INK_FAINT, 0, 2,
+            "--details adds the tables and the lesser findings; the report of --out has them too.");
+    write_machine(terminal, run);
+    EACH (const struct experiment, experiment, run->experiments)
+        write_commands(terminal, experiment);
 }
 
 const struct format text_format = {

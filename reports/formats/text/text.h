@@ -8,8 +8,14 @@
 struct grid *columns_begin(const GPtrArray *rows);
 void columns_add_variants(struct grid *grid, const GPtrArray *rows);
 
-enum times { TIMES_MEDIAN = 1, TIMES_P95 = 2, TIMES_PER_UNIT = 4, TIMES_ROUNDS = 8 };
-/* A set of enum times, then the ratio and the verdict. */
+enum times {
+    TIMES_MEDIAN = 1,
+    TIMES_P95 = 2,
+    TIMES_PER_UNIT = 4,
+    TIMES_ROUNDS = 8,
+    TIMES_VERDICT = 16
+};
+/* A set of enum times, with the ratio. */
 void columns_add_times(struct grid *grid, const GPtrArray *rows, uint32_t times, const char *unit);
 void columns_add_evidence(struct grid *grid, const GPtrArray *rows);
 /* As much of the evidence as fits, beginning with what differs between the rows. */

@@ -49,6 +49,7 @@ static double figure_among(const GPtrArray *rows, enum figure figure)
 
 static void write_title(struct terminal terminal, const struct trial *trial)
 {
+    g_autofree char *title = trial_title_in_words(trial);
     const double population = figure_among(trial->results, FIGURE_POPULATION),
                  expected = figure_among(trial->results, FIGURE_QUALITY_EXPECTED);
     struct words outcome = {""};
@@ -56,8 +57,7 @@ static void write_title(struct terminal terminal, const struct trial *trial)
         outcome = words_printf("; population %s", words_count(population).text);
     else if (!isnan(expected))
         outcome = words_printf("; a random function would occupy %s", words_count(expected).text);
-    terminal_paragraph(terminal, INK_BOLD, 0, 2, "%s: %s%s", trial->name, trial->title,
-                       outcome.text);
+    terminal_paragraph(terminal, INK_BOLD, 0, 2, "%s: %s%s", trial->name, title, outcome.text);
 }
 
 /* Takes back the empty line after a table, so that what belongs to it follows at once. */
@@ -143,9 +143,9 @@ static void write_times(struct terminal terminal, const struct trial *trial, con
                         enum detail detail)
 {
     static const uint32_t times[] = {
-        [DETAIL_FULL] = TIMES_MEDIAN | TIMES_P95 | TIMES_PER_UNIT | TIMES_ROUNDS,
-        [DETAIL_BRIEF] = TIMES_MEDIAN | TIMES_P95,
-        [DETAIL_STUDY] = TIMES_MEDIAN | TIMES_PER_UNIT,
+        [DETAIL_FULL] = TIMES_VERDICT | TIMES_MEDIAN | TIMES_P95 | TIMES_PER_UNIT | TIMES_ROUNDS,
+        [DETAIL_BRIEF] = TIMES_MEDIAN, /* the verdicts stand side by side */
+        [DETAIL_STUDY] = TIMES_VERDICT | TIMES_MEDIAN | TIMES_PER_UNIT,
     };
     const bool combined = detail != DETAIL_FULL || rows->len > CROWD;
     struct grid *grid = columns_begin(rows);
@@ -175,7 +175,7 @@ void text_write_trial(struct terminal terminal, const struct trial *trial, enum 
         end_block(terminal);
     } else {
         write_times(terminal, trial, rows, detail);
-        if (rows->len <= CROWD)
+        if (rows->len <= CROWD && detail != DETAIL_BRIEF)
             write_table(terminal, rows, columns_add_tails);
     }
     write_table(terminal, rows, columns_add_instructions);
@@ -195,13 +195,14 @@ static struct grid *begin_with_sizes(const GPtrArray *trials, const GPtrArray *r
 void text_write_sizes(struct terminal terminal, const GPtrArray *trials)
 {
     const struct trial *first = trials->pdata[0];
+    g_autofree char *title = trial_title_in_words(first);
     terminal_paragraph(terminal, INK_BOLD, 0, 2, "%s: %s, and likewise at each size",
-                       first->workload, first->title);
+                       first->workload, title);
     g_autoptr(GPtrArray) rows = g_ptr_array_new();
     for (guint i = 0; i < trials->len; i++)
         g_ptr_array_extend_and_steal(rows, rows_of(trials->pdata[i]));
     struct grid *times = begin_with_sizes(trials, rows);
-    columns_add_times(times, rows, TIMES_PER_UNIT, first->unit);
+    columns_add_times(times, rows, TIMES_VERDICT | TIMES_PER_UNIT, first->unit);
     columns_add_telling_evidence(times, rows);
     grid_finish(times, terminal);
     close_up(terminal);
