@@ -15,6 +15,9 @@ struct session {
 /* An empty run that knows this command and this machine. */
 struct run *session_new_run(const struct session *session);
 bool session_present(struct session *session, const struct run *run, GError **error);
+/* Measures the plan into the run, and looks for the causes of its verdicts. */
+struct experiment *session_measure(const struct session *session, const struct plan *plan,
+                                   struct run *run, GError **error);
 /* The session's variants on the workloads, which end with NULL: plan, measure, conclude, present.
  */
 bool session_compare(struct session *session, enum default_spec spec,

@@ -5,10 +5,12 @@
 #include "reports/tally.h"
 #include "reports/words.h"
 
-static bool write_rest(struct output *output, const struct run *run, GError **error)
+static bool write_rest(struct output *output, const struct run *run, bool is_unfinished,
+                       GError **error)
 {
     g_autoptr(GString) text = g_string_new(NULL);
-    output->format->write(text, run, (struct style){console_has_colour()});
+    output->format->write(text, run,
+                          (struct style){console_has_colour(), output->is_brief, is_unfinished});
     g_string_erase(text, 0, (gssize)MIN(output->shown, text->len));
     output->shown += text->len;
     return console_write(text, error);
@@ -16,14 +18,14 @@ static bool write_rest(struct output *output, const struct run *run, GError **er
 
 bool output_preview(struct output *output, const struct run *run, GError **error)
 {
-    return output->format != &text_format || write_rest(output, run, error);
+    return output->format != &text_format || write_rest(output, run, true, error);
 }
 
 /* Either is tried even if the other fails, so that a long run is not lost. */
 static bool write_reports(struct output *output, const struct run *run, GError **error)
 {
     const bool saved = !output->folder || report_folder_write(output->folder, run, error);
-    if (!write_rest(output, run, saved ? error : NULL) || !saved)
+    if (!write_rest(output, run, false, saved ? error : NULL) || !saved)
         return false;
     if (output->folder) {
         g_autofree char *page = g_build_filename(output->folder, "report.html", NULL);

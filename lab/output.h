@@ -10,7 +10,8 @@ struct output {
     const struct format *format;
     const char *folder; /* or NULL */
     enum gate gate;
-    size_t shown; /* bytes of the text that previews have written */
+    bool is_brief; /* a study's text has only its main findings */
+    size_t shown;  /* bytes of the text that previews have written */
 };
 
 /* For a run that grows: in the text format, writes what is new. */

@@ -1,6 +1,8 @@
 /* The steps that commands share. */
 #include "lab/command.h"
+#include "lab/explain/explain.h"
 #include "lab/measure/machine.h"
+#include "lab/studies/study.h"
 #include "reports/findings/findings.h"
 #include "workloads/quality.h"
 
@@ -30,6 +32,24 @@ bool session_present(struct session *session, const struct run *run, GError **er
     return output_write(&session->options.output, run, &session->exit_code, error);
 }
 
+struct experiment *session_measure(const struct session *session, const struct plan *plan,
+                                   struct run *run, GError **error)
+{
+    struct experiment *experiment = plan_measure(plan, run, error);
+    if (!experiment || !explain_by_instructions(plan, experiment, error))
+        return NULL;
+    EACH (const struct comparison, comparison, plan->comparisons)
+        if (session->options.asks_why && !explain_by_axes(comparison, error))
+            return NULL;
+    if (plan->study) {
+        explanations_add(experiment);
+        study_conclude(experiment);
+    } else {
+        findings_add(experiment);
+    }
+    return experiment;
+}
+
 bool session_compare(struct session *session, enum default_spec spec,
                      const struct workload *const *chosen, GError **error)
 {
@@ -38,10 +58,8 @@ bool session_compare(struct session *session, enum default_spec spec,
         g_ptr_array_set_size(run->warnings, 0);
     g_autoptr(Plan) plan =
         plan_from_request(&session->options.request, spec, chosen, &session->workspace, error);
-    struct experiment *experiment = plan ? plan_measure(plan, run, error) : NULL;
-    if (experiment)
-        findings_add(experiment);
-    return experiment && session_present(session, run, error);
+    return plan && session_measure(session, plan, run, error) &&
+           session_present(session, run, error);
 }
 
 const struct workload **session_workloads(const struct session *session, const char *flag,

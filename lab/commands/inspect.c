@@ -3,6 +3,7 @@
 
 #include "jit/ir/c/c.h"
 #include "jit/machine_code/listing.h"
+#include "jit/tables/map.h"
 #include "lab/command.h"
 #include "lab/console.h"
 #include "reports/writing/terminal.h"
@@ -20,7 +21,8 @@ static const struct flag_group flags = {
     .flags =
         (const struct flag[]){
             {"show", "VIEW", "what to show", view_at},
-            {"on", "NAME", "the workload (default: the smallest that the other flags bear on)",
+            {"on", "NAME",
+             "the workload (default: one lookup, unless other flags need Life, a trace or stages)",
              workload_at},
             {"width", "N", "of two listings side by side (default: the terminal's, or any)", NULL},
             {0},
@@ -32,6 +34,29 @@ struct inspection {
     uint64_t width;
     struct comparison *comparison;
 };
+
+static struct job *prepare_lookup(const struct inputs *inputs G_GNUC_UNUSED,
+                                  GError **error G_GNUC_UNUSED)
+{
+    return g_memdup2(&(struct job){.title = g_strdup("one lookup")}, sizeof(struct job));
+}
+
+static void emit_lookup(struct generator *generator, const void *job G_GNUC_UNUSED)
+{
+    ir_module *ir = generator->ir;
+    const struct map_type *type = map_define(generator, "map", generator->variant->value_size);
+    IR_BODY (ir_function_new(ir, IR_EXPORTED, ir_pointer(ir, type->value), RUN_SYMBOL)) {
+        const struct map map = map_param(type);
+        ir_return(ir, map_find(map, ir_param(ir, "key", generator->key)));
+    }
+}
+
+/* The hash and the table's search, with no loop around them. It is never run. */
+static const struct workload lookup_workload = {.name = "lookup",
+                                                .unit = "lookup",
+                                                .where = "in one lookup",
+                                                .prepare = prepare_lookup,
+                                                .emit = emit_lookup};
 
 /* The smallest workload that every given flag reaches. The registry has them in that order. */
 static size_t default_workload(const struct request *request)
@@ -134,9 +159,13 @@ static bool run(struct session *session, GError **error)
         !arguments_choice(arguments, "on", workload_at, &workload, error) ||
         !arguments_number(arguments, "width", 60, 1000, &inspection.width, error))
         return false;
-    g_autoptr(Plan) plan = plan_from_request(&session->options.request, SPEC_JIT_ALONE,
-                                             (const struct workload *[]){workloads[workload], NULL},
-                                             &session->workspace, error);
+    const bool looks_up =
+        !arguments_has(arguments, "on") &&
+        (workloads[workload] == &hash_workload || workloads[workload] == &table_workload);
+    g_autoptr(Plan) plan = plan_from_request(
+        &session->options.request, SPEC_JIT_ALONE,
+        (const struct workload *[]){looks_up ? &lookup_workload : workloads[workload], NULL},
+        &session->workspace, error);
     if (!plan)
         return false;
     EACH (const char, note, plan->notes)

@@ -55,7 +55,7 @@ const struct command micro_command = {
                                       "lab micro --hash=mod-signed --rem=all --kernel=latency",
                                       "lab micro --kernel=table --spec=jit --load=0.5,0.875", NULL},
     .groups = (const struct flag_group *const[]){&flags, &axis_flags, &key_flags, &kernel_flags,
-                                                 &pattern_flags, &method_flags, &memory_flags,
+                                                 &pattern_flags, &method_flags, &why_flags, &memory_flags,
                                                  &seed_flags, &output_flags, &shard_flags,
                                                  &base_flags, NULL},
     .generates_code = true,

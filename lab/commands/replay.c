@@ -16,7 +16,7 @@ const struct command replay_command = {
     .examples = (const char *const[]){"lab replay app.trace",
                                       "lab replay app.trace --spec=jit --hash=xxh3 --table=all",
                                       "lab replay app.trace --map=1 --first=1000000", NULL},
-    .groups = (const struct flag_group *const[]){&trace_flags, &axis_flags, &method_flags,
+    .groups = (const struct flag_group *const[]){&trace_flags, &axis_flags, &method_flags, &why_flags,
                                                  &memory_flags, &seed_flags, &output_flags,
                                                  &shard_flags, &base_flags, NULL},
     .generates_code = true,

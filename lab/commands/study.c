@@ -1,9 +1,15 @@
 #include "lab/studies/study.h"
 #include "lab/command.h"
-#include "reports/findings/findings.h"
 
 /* The studies' own estimates count for as much as this many seconds of what was seen here. */
 static const double TRUST_IN_ESTIMATES = 10;
+
+static const struct flag_group flags = {
+    "Studies",
+    .flags =
+        (const struct flag[]){
+            {"details", NULL, "print every trial's table, as well as the findings", NULL}, {0}},
+};
 
 /* What is left should take its estimate, stretched as much as the studies so far were. */
 static void announce(struct progress *progress, const GPtrArray *chosen, guint next,
@@ -47,16 +53,14 @@ static bool run(struct session *session, GError **error)
     g_autoptr(GPtrArray) chosen = g_ptr_array_new();
     if (!choose(chosen, session->arguments->operands, error))
         return false;
+    session->options.output.is_brief = !arguments_has(session->arguments, "details");
     const int64_t started = g_get_monotonic_time();
     for (guint i = 0; i < chosen->len; i++) {
         announce(&session->workspace.progress, chosen, i, started);
         g_autoptr(Plan) plan = study_plan(chosen->pdata[i], chosen, &session->options.request,
                                           &session->workspace, error);
-        struct experiment *experiment = plan ? plan_measure(plan, results, error) : NULL;
-        if (!experiment)
+        if (!plan || !session_measure(session, plan, results, error))
             return false;
-        explanations_add(experiment);
-        study_conclude(experiment);
         progress_clear(&session->workspace.progress);
         if (i + 1 < chosen->len && !output_preview(&session->options.output, results, error))
             return false;
@@ -74,7 +78,7 @@ const struct command study_command = {
                    "from what it measured. 'lab list' names the studies and their questions.",
     .examples = (const char *const[]){"lab study --out=lab-report", "lab study division",
                                       "lab study hashes tables --max-time=300", NULL},
-    .groups = (const struct flag_group *const[]){&method_flags, &memory_flags, &seed_flags,
+    .groups = (const struct flag_group *const[]){&flags, &method_flags, &memory_flags, &seed_flags,
                                                  &output_flags, &shard_flags, NULL},
     .generates_code = true,
     .run = run,

@@ -164,7 +164,7 @@ const struct axis axes[] = {
      FIELD(hash),
      parse_hash,
      print_hash,
-     .names_itself = true},
+     .names_itself = true, .noun = "the hash"},
     {{"modulus", "LIST", "of mod and mod-signed (default 946840871)", NULL},
      FIELD(modulus),
      parse_modulus,
@@ -174,7 +174,7 @@ const struct axis axes[] = {
      parse_table,
      print_table,
      .names_itself = true,
-     .reach = REACH_TABLE},
+     .reach = REACH_TABLE, .noun = "the table"},
     {{"index", "LIST", "how a hash becomes a slot", index_at},
      FIELD(index),
      .reach = REACH_TABLE,
@@ -203,7 +203,7 @@ const struct axis axes[] = {
      parse_engine,
      print_engine,
      .names_itself = true,
-     .reach = REACH_LIFE},
+     .reach = REACH_LIFE, .noun = "the engine"},
     {{"stages", "LIST", "of the pipeline kernel", stages_at},
      FIELD(stages),
      .names_itself = true,
@@ -217,24 +217,24 @@ const struct axis axes[] = {
      .names_itself = true},
     {{"hash-call", "LIST", "how the table reaches the hash", call_at},
      FIELD(hash_call),
-     .follows_spec = true},
+     .follows_spec = true, .noun = "the call to the hash"},
     {{"eq-call", "LIST", "how the table reaches equality", call_at},
      FIELD(eq_call),
      .follows_spec = true,
-     .reach = REACH_TABLE},
+     .reach = REACH_TABLE, .noun = "the call to equality"},
     {{"ops-call", "LIST", "how the workload reaches the table", call_at},
      FIELD(ops_call),
      .follows_spec = true,
-     .reach = REACH_TABLE},
+     .reach = REACH_TABLE, .noun = "the calls to the table"},
     {{"eq", "LIST", "how two keys are compared", equality_at},
      FIELD(eq),
      .follows_spec = true,
-     .reach = REACH_TABLE},
+     .reach = REACH_TABLE, .noun = "how keys are compared"},
     {{"rem", "LIST", "how mod and mod-signed take a remainder", rem_at},
      FIELD(rem),
      .follows_spec = true,
      .names_itself = true,
-     .reach_in = reach_of_remainder},
+     .reach_in = reach_of_remainder, .noun = "the division"},
 };
 const size_t axis_count = G_N_ELEMENTS(axes);
 _Static_assert(G_N_ELEMENTS(axes) <= MAX_AXES, "a matrix has room for every axis");
@@ -278,6 +278,11 @@ void axis_set(const struct axis *axis, struct variant *variant, struct axis_valu
     memcpy((char *)variant + axis->offset, &value.as, axis->size);
     if (axis->preset)
         axis->preset(variant, value);
+}
+
+void axis_copy(const struct axis *axis, struct variant *to, const struct variant *from)
+{
+ memcpy((char *)to + axis->offset, (const char *)from + axis->offset, axis->size);
 }
 
 struct axis_value axis_get(const struct axis *axis, const struct variant *variant)

@@ -28,6 +28,7 @@ enum reach {
 
 struct axis {
     struct flag flag;
+    
     size_t offset, size; /* of its field in struct variant */
 
     /* An enum, whose values are the flag's choices in order, needs neither; a count needs no print.
@@ -38,7 +39,8 @@ struct axis {
 
     /* Optional: sets defaults of later axes, once this one has been set. */
     void (*preset)(struct variant *variant, struct axis_value value);
-    bool follows_spec; /* --spec presets it */
+    const char *noun; /* optional: completes "1.2x from ..." better than the flag does */
+ bool follows_spec; /* --spec presets it */
     bool names_itself; /* "swiss" says which axis it belongs to; "0.5" and "direct" do not */
 
     enum reach reach;
@@ -60,6 +62,8 @@ extern const struct flag_group axis_flags;
 bool axis_parse(const struct axis *axis, const char *text, struct axis_value *value,
                 GError **error);
 void axis_set(const struct axis *axis, struct variant *variant, struct axis_value value);
+/* Only that axis changes, whatever it presets. */
+void axis_copy(const struct axis *axis, struct variant *to, const struct variant *from);
 struct axis_value axis_get(const struct axis *axis, const struct variant *variant);
 /* Interned. NULL for a variant that matches no preset of --spec. */
 const char *axis_text(const struct axis *axis, const struct variant *variant);

@@ -187,16 +187,6 @@ bool comparison_prepare(struct comparison *comparison, struct experiment *experi
     return true;
 }
 
-/* A baseline could have been compiled ahead of time, so the whole of the compile must be repaid. */
-static void work_out_payback(const struct subject *subject)
-{
-    double *figures = subject->result->figures;
-    const double saved_ns = figures[FIGURE_CPU_MEDIAN] * (1 / figures[FIGURE_RATIO] - 1);
-    if (subject->result->verdict == VERDICT_FASTER && subject->work > 0)
-        figures[FIGURE_PAYBACK] =
-            ceil(figures[FIGURE_COMPILE_NS] / saved_ns * (double)subject->work);
-}
-
 static bool count_instructions(const struct comparison *comparison, struct experiment *experiment,
                                GError **error)
 {
@@ -226,6 +216,6 @@ bool comparison_run(struct comparison *comparison, struct experiment *experiment
     if (!method->once)
         warn_if_short(comparison, experiment);
     for (guint i = 0; i < comparison->subjects->len; i++)
-        work_out_payback(comparison->subjects->pdata[i]);
+        code_work_out_payback(subject_at(comparison, i), &subject_at(comparison, 0)->variant);
     return !method->instructions || count_instructions(comparison, experiment, error);
 }

@@ -104,6 +104,9 @@ bool code_describe(const struct comparison *comparison, const struct variant_sub
 /* Then sets how many calls and divisions it executed, from the counting build's counters. */
 void code_record_executed(const struct variant_subject *subject, const uint64_t *counters);
 
+/* Sets when compiling pays back, if the timed subject is the baseline made more specific. */
+void code_work_out_payback(const struct variant_subject *subject, const struct variant *baseline);
+
 /* Times each Life generation, in passes that no verdict depends on, if --max-time allows. */
 void tails_measure(struct comparison *comparison);
 

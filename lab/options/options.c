@@ -10,6 +10,11 @@ const struct flag_group seed_flags = {
         (const struct flag[]){{"seed", "N", "decides every random choice (default 1)", NULL}, {0}},
 };
 
+const struct flag_group why_flags = {
+"Explaining",
+.flags = (const struct flag[]){{"why", NULL, "share each difference out among the flags that differ, by timing the variants between", NULL}, {0}},
+};
+
 const struct flag_group shard_flags = {
     "Several machines",
     .flags =
@@ -100,7 +105,8 @@ bool options_read(struct options *options, const struct arguments *arguments,
                   const struct flag_group *const *groups, GError **error)
 {
     struct request *request = &options->request;
-    *options = (struct options){.seed = DEFAULT_SEED};
+    *options = (struct options){.seed = DEFAULT_SEED, .asks_why = arguments_has(arguments, "why")};
+ if (options->asks_why && arguments_has(arguments, "once")) return usage_fail(error, "--once gives no ratios to share out; give --once or --why");
     request->base = arguments_text(arguments, "base", NULL);
     return arguments_number(arguments, "seed", 0, UINT64_MAX, &options->seed, error) &&
            read_matrix(&request->matrix, arguments, error) &&

@@ -52,18 +52,12 @@ static const struct part parts[] = {
     {0},
 };
 
-/* Zemtsov's times under Java 8, in milliseconds. His version 6 is the operator. */
+/* The article's times under Java 8, in milliseconds. Java had no wide multiplication. */
 static const double OPERATOR_ALONE = 1655, OPERATOR_IN_LIFE = 1650;
 static const struct published {
-    const char *variant;
-    uint32_t version;
-    double alone, in_life;
-} PUBLISHED[] = {
-    {"reciprocal", 0, 0, 0}, /* Java had no wide multiplication */
-    {"limbs", 61, 727, 1885},
-    {"limbs-short", 62, 547, 1726},
-    {"karatsuba", 63, 565, 1776},
-};
+const char *variant;
+double alone, in_life;
+} PUBLISHED[] = {{"limbs", 727, 1885}, {"limbs-short", 547, 1726}, {"karatsuba", 565, 1776}};
 
 static void conclude_reciprocal(struct experiment *experiment)
 {
@@ -74,8 +68,7 @@ static void conclude_reciprocal(struct experiment *experiment)
     if (one || all || life)
         finding_add_sentence(
             experiment,
-            "Against div, the reciprocal is %s on one key, %s on Life's keys and %s in "
-            "Life: %s.",
+            "Multiplying by a reciprocal, in place of dividing, is %s on one key, %s on Life's keys and %s in Life: %s.",
             words_outcome(one).text, words_outcome(all).text, words_outcome(life).text,
             words_fate_between(all, life).text);
 }
@@ -87,9 +80,7 @@ static void conclude_spread(struct experiment *experiment)
     if (alone->len < 2 || life->len < 2)
         return;
     const struct result *best_alone = alone->pdata[0], *best = life->pdata[0];
-    finding_add_sentence(
-        experiment,
-        "The methods span %s in isolation and %s in Life. In isolation %s leads%s; in "
+    finding_add_detail(experiment, "The methods span %s in isolation and %s in Life. In isolation %s leads%s; in "
         "Life %s does%s.",
         words_factor(time_ratio(best_alone, alone->pdata[alone->len - 1])).text,
         words_factor(time_ratio(best, life->pdata[life->len - 1])).text, best_alone->variant,
@@ -101,17 +92,6 @@ static void conclude_spread(struct experiment *experiment)
 static bool gains_nothing(const struct result *result)
 {
     return result->figures[FIGURE_RATIO_LOW] > 1 / negligible_ratio(result);
-}
-
-static char *describe_published(const struct published *his)
-{
-    if (his->version == 0)
-        return g_strdup("Zemtsov had no such version, since Java 8 has no wide multiplication.");
-    return g_strdup_printf("Zemtsov's published figures for his version %u: %s (%.0f ms against "
-                           "%.0f) and %s (%.0f against %.0f).",
-                           his->version, words_change(his->alone / OPERATOR_ALONE).text, his->alone,
-                           OPERATOR_ALONE, words_change(his->in_life / OPERATOR_IN_LIFE).text,
-                           his->in_life, OPERATOR_IN_LIFE);
 }
 
 static void conclude_replay(struct experiment *experiment)
@@ -128,21 +108,13 @@ static void conclude_replay(struct experiment *experiment)
         compared++;
         surprises += alone->verdict == VERDICT_FASTER && gains_nothing(life);
         refuted += gains_nothing(alone) || life->verdict == VERDICT_FASTER;
-        g_autofree char *published = describe_published(his);
-        finding_add_sentence(
-            experiment, "Java 8 replay, %s against %%: %s alone and %s in Life. %s", his->variant,
-            words_outcome(alone).text, words_outcome(life).text, published);
+        finding_add_detail(experiment, "Compiled as Java 8 did, %s against %% is %s alone and %s in Life. The article has %s and %s.", his->variant, words_outcome(alone).text, words_outcome(life).text,
+words_change(his->alone / OPERATOR_ALONE).text, words_change(his->in_life / OPERATOR_IN_LIFE).text);
     }
     if (compared == 0)
         return;
     const char *otherwise = refuted == compared ? "does not recur" : "is inconclusive";
-    finding_add_sentence(
-        experiment,
-        "The Java 8 surprise %s here: %u of %u hand-optimised versions clearly won alone "
-        "and gained nothing in Life. Divisions in the code of %%: %s alone, %s in Life.",
-        surprises > 0 ? "recurs" : otherwise, surprises, compared,
-        words_count(figure_of(sound_result(isolated, "%"), FIGURE_DIVISIONS)).text,
-        words_count(figure_of(sound_result(whole, "%"), FIGURE_DIVISIONS)).text);
+    finding_add_sentence(experiment, "Pavel Zemtsov found that hand-written remainders beat Java 8's %% alone and gained nothing in Life. That surprise %s here: it holds for %u of his %u versions.", surprises > 0 ? "recurs" : otherwise, surprises, compared);
 }
 
 static void conclude(struct experiment *experiment)

@@ -23,18 +23,17 @@ static const struct part parts[] = {
     {0},
 };
 
-static void conclude_pair(struct experiment *experiment, const char *name, const char *apart,
-                          const char *together)
+static void conclude_pair(struct experiment *experiment, const char *name, const char *change)
 {
     const struct trial *trial = trial_named(experiment, name);
-    const struct result *before = timed_result(trial, apart),
-                        *after = timed_result(trial, together);
-    if (before && after)
+    const struct result *before = trial ? timed_result(trial, trial_baseline(trial)->variant) : NULL;
+const struct result *after = before && trial->results->len > 1 ? trial->results->pdata[1] : NULL;
+if (after && timed_result(trial, after->variant))
         finding_add_sentence(
             experiment,
-            "Against %s, %s is %s %s, with %s hashes against %s and a peak of %s against "
+            "%s is %s %s, with %s hashes against %s and a peak of %s against "
             "%s.",
-            apart, together, words_outcome(after).text, trial->where,
+            change, words_outcome(after).text, trial->where,
             words_about(after->figures[FIGURE_HASH_CALLS]).text,
             words_about(before->figures[FIGURE_HASH_CALLS]).text,
             words_bytes(after->figures[FIGURE_TABLE_BYTES]).text,
@@ -43,9 +42,9 @@ static void conclude_pair(struct experiment *experiment, const char *name, const
 
 static void conclude(struct experiment *experiment)
 {
-    conclude_pair(experiment, "pipeline/1000", "staged", "fused");
-    conclude_pair(experiment, "pipeline/100000", "staged", "fused");
-    conclude_pair(experiment, "life", "counts", "upsert");
+    conclude_pair(experiment, "pipeline/1000", "One pass in place of three");
+    conclude_pair(experiment, "pipeline/100000", "One pass in place of three");
+    conclude_pair(experiment, "life", "One lookup in place of a get and a put");
 }
 
 const struct study fusion_study = {

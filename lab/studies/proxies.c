@@ -130,8 +130,7 @@ static void conclude_equal_counts(struct experiment *experiment, const struct tr
             words_count(gap.faster->figures[FIGURE_PROBES]).text, gap.slower->variant,
             words_change(time_ratio(gap.slower, gap.faster)).text);
     else if (has_pair(life, FIGURE_PROBES))
-        finding_add_sentence(experiment,
-                             "No two variants with equal counts clearly differ in time.");
+        finding_add_detail(experiment, "No two variants with equal counts clearly differ in time.");
 }
 
 static void conclude_instructions(struct experiment *experiment, const struct trial *trial)
@@ -147,7 +146,7 @@ static void conclude_instructions(struct experiment *experiment, const struct tr
             words_about(gap.faster->figures[FIGURE_INSTRUCTIONS]).text, gap.faster->variant,
             words_change(time_ratio(gap.slower, gap.faster)).text);
     else if (has_pair(trial, FIGURE_INSTRUCTIONS))
-        finding_add_sentence(experiment, "No variant with fewer instructions is clearly slower %s.",
+        finding_add_detail(experiment, "No variant with fewer instructions is clearly slower %s.",
                              trial->where);
 }
 

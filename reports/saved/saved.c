@@ -55,6 +55,23 @@ static bool read_notes(json_t *object, struct result *result, GError **error)
     return true;
 }
 
+static bool read_attribution(json_t *object, struct result *result, GError **error)
+{
+    json_t *list = json_object_get(object, "attribution"), *item;
+    size_t i;
+    json_array_foreach (list, i, item) {
+        struct share share;
+        if (!unpack(item, error, "{ss sF ss s[FF]}", "axis", &share.axis, "ratio", &share.ratio,
+                    "of", &share.noun, "by_order", &share.by_order[0], &share.by_order[1]))
+            return false;
+        share.axis = g_intern_string(share.axis);
+        share.noun = g_intern_string(share.noun);
+        g_array_append_vals(result->attribution, &share, 1);
+    }
+    return check_list(list, "attribution", error) &&
+           check_size("shares", result->attribution->len, MAX_LIST, error);
+}
+
 static bool read_findings(json_t *object, struct experiment *experiment, GError **error)
 {
     g_autoptr(GPtrArray) sentences = g_ptr_array_new_with_free_func(g_free);
@@ -159,7 +176,7 @@ static bool read_result(json_t *object, void *whole, GError **error)
     result->verdict = (enum verdict)verdict;
     return check_size("variants in a trial", trial->results->len, MAX_LIST, error) &&
            read_pairs(object, "axes", result->axes, error) && read_notes(object, result, error) &&
-           read_fields(object, result, error);
+           read_attribution(object, result, error) && read_fields(object, result, error);
 }
 
 /* Reads each item of a list, and says which one an error is in. */
