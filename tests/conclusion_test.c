@@ -61,14 +61,17 @@ static const struct {
       {"hash/java8", "limbs", 1},
       {"life/java8", "%", 1},
       {"life/java8", "limbs", 1}},
-     {"surprise recurs here: 1 of 1",
-      "Zemtsov's published figures for his version 61: 2.3x faster"}},
+     {"surprise recurs here: it holds for 1 of his 1", "The article has 2.3x faster"}},
+/* The article had no reciprocal, so that one cannot make its surprise recur. */
+{"division",
+{{"hash/java8", "%", 3}, {"hash/java8", "reciprocal", 1}, {"hash/java8", "limbs", 4}, {"life/java8", "%", 1}, {"life/java8", "reciprocal", 1}, {"life/java8", "limbs", 1}},
+{"surprise does not recur here: it holds for 0 of his 1"}},
     {"division",
      {{"hash/java8", "%", 3},
       {"hash/java8", "limbs", 1},
       {"life/java8", "%", 2},
       {"life/java8", "limbs", 1}},
-     {"surprise does not recur here: 0 of 1"}},
+     {"surprise does not recur here: it holds for 0 of his 1"}},
     {"division",
      {{"hash/java8", "%", 3},
       {"hash/java8", "limbs", 1},
@@ -105,7 +108,7 @@ static const struct {
       "linear 0.9 counts holds the least, 1.00 kB, and is 8.0x slower"}},
     {"fusion",
      {{"life", "counts", 1}, {"life", "upsert", 2}},
-     {"Against counts, upsert is 2.0x slower"}},
+     {"a get and a put is 2.0x slower"}},
     {"reserve",
      {{"life", "growing", 2}, {"life", "right size", 2}, {"life", "too much", 1}},
      {"the right size is no different", "too much is 2.0x faster"}},
@@ -166,7 +169,7 @@ START_TEST(too_few_rounds_are_not_taken_for_a_close_call)
     result_judge(add_result(trial, "upsert", 1, 0), trial->results->pdata[0], 1e-12);
     study_conclude(experiment);
     g_autofree char *findings = findings_text(experiment);
-    assert_contains(findings, "upsert is undecided");
+    assert_contains(findings, "a get and a put is undecided");
     assert_contains(findings, "1 of 1 comparisons had too few rounds");
 }
 

@@ -28,7 +28,8 @@ static struct chain chain_to(const struct comparison *comparison,
     struct chain chain = {subject_at(comparison, 0), candidate};
     for (const struct axis *axis = axes; axis < axes + axis_count; axis++)
         if (differs(axis, &chain.baseline->variant, &candidate->variant) &&
-            axis_belongs_in(axis, candidate->job->workload))
+            axis_belongs_in(axis, candidate->job->workload) &&
+            !(axis->smallest && trial_only_hashes(comparison->trial)))
             chain.changes[chain.count++] = axis;
     return chain;
 }
