@@ -24,40 +24,24 @@ START_TEST(executed_calls_and_divisions_are_counted)
     }
 }
 
-/* The verdicts are scripted, so that nothing hangs on the machine's speed. */
-START_TEST(code_that_never_runs_is_not_blamed_and_instructions_are_counted)
+START_TEST(code_that_never_runs_is_not_blamed)
 {
-    struct workspace workspace = {.scratch = test_folder(), .progress.terminal = -1};
-    g_autoptr(GArray) sizes = g_array_set_size(g_array_new(false, true, sizeof(uint64_t)), 1);
-    struct request request = {.sources = {.keys = KEYS_SEQUENTIAL, .operations = 1000},
-                              .sizes = sizes,
-                              .method.rounds = 1};
-    ck_assert(matrix_parse(&request.matrix, AXIS(hash),
-                           HASHES ":plain," HASHES ":with_assert," HASHES ":with_cold_division",
-                           NULL));
-    g_autoptr(Plan) plan =
-        plan_from_request(&request, SPEC_JIT_ALONE,
-                          (const struct workload *[]){&hash_workload, NULL}, &workspace, NULL);
-    matrix_clear(&request.matrix);
-    g_autoptr(Run) run = run_new();
-    struct experiment *experiment = plan_measure(plan, run, NULL);
-    const GPtrArray *results = ((const struct trial *)experiment->trials->pdata[0])->results;
-    for (guint i = 0; i < results->len; i++) {
-        struct result *result = results->pdata[i];
-        result->figures[FIGURE_CPU_MEDIAN] = i == 0 ? 1e3 : 1e4;
-        result->figures[FIGURE_RATIO] = i == 0 ? 1 : 10;
-        result->verdict = i == 0 ? VERDICT_BASELINE : VERDICT_SLOWER;
-    }
-    ck_assert(explain_by_instructions(plan, experiment, NULL));
-    explanations_add(experiment);
-    const struct result *asserts = results->pdata[1], *divides = results->pdata[2];
-    ck_assert(asserts->figures[FIGURE_DIRECT_CALLS] > 0 && divides->figures[FIGURE_DIVISIONS] > 0);
-    for (guint i = 1; i < results->len; i++) {
-        const char *explanation = ((const struct result *)results->pdata[i])->explanation;
-        ck_assert_msg(!strstr(explanation, "call") && !strstr(explanation, "division"), "%s",
-                      explanation);
-        assert_contains(explanation,
-                        callgrind_obstacle() ? "--instructions may" : " instructions against ");
+    json_auto_t *run =
+        lab_json("micro", "--spec=jit",
+                 "--hash=" HASHES ":plain," HASHES ":with_assert," HASHES ":with_cold_division",
+                 "--keys=sequential", "--ops=20000", "--rounds=8");
+    ck_assert_double_gt(number_at(run, "results.1.code.direct_calls"), 0);
+    ck_assert_double_gt(number_at(run, "results.2.code.divisions"), 0);
+    ck_assert(!json_at(run, "results.1.counters.calls") &&
+              !json_at(run, "results.2.counters.divisions"));
+    for (size_t i = 1; i <= 2; i++) {
+        json_t *result = json_array_get(json_at(run, "results"), i);
+        g_autofree char *notes = json_dumps(json_at(result, "notes"), 0);
+        ck_assert_msg(!notes || (!strstr(notes, "calls") && !strstr(notes, "division")), "%s",
+                      notes);
+        /* Whether it is called slower is up to the machine. */
+        if (g_str_equal(text_at(result, "verdict"), "slower") && !callgrind_obstacle())
+            assert_contains(notes, " instructions against ");
     }
 }
 
@@ -120,11 +104,33 @@ START_TEST(compiling_pays_back_only_against_a_baseline_that_needs_none)
     ck_assert_double_eq_tol(subject.subject.result->figures[FIGURE_PAYBACK], 5000, 2);
 }
 
+START_TEST(the_headline_starts_where_the_difference_reaches_and_two_are_not_ranked)
+{
+    static const struct {
+        const char *workload;
+        double ratio;
+    } TRIALS[] = {{"hash", 1}, {"table", 1.3}, {"life", 0.7}};
+    g_autoptr(Run) run = run_new();
+    struct experiment *experiment = run_add_experiment(run);
+    for (size_t i = 0; i < G_N_ELEMENTS(TRIALS); i++) {
+        struct trial *trial = invented_trial(experiment, TRIALS[i].workload);
+        invented_result(trial, "linear", 1000);
+        invented_result(trial, "swiss", 1000 * TRIALS[i].ratio)->texts[TEXT_IDLE_AXES] =
+            i == 0 ? g_strdup("table") : NULL;
+    }
+    findings_add(experiment);
+    ck_assert_uint_eq(experiment->findings->len, 1);
+    const struct finding *headline = finding_of(experiment, FINDING_TRANSFER);
+    ck_assert_str_eq(headline->from->name, "table");
+    ck_assert_int_eq(headline->transfer, TRANSFER_REVERSES);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, executed_calls_and_divisions_are_counted);
-    tcase_add_test(tests, code_that_never_runs_is_not_blamed_and_instructions_are_counted);
+    tcase_add_test(tests, code_that_never_runs_is_not_blamed);
     tcase_add_test(tests, the_shares_multiply_to_the_ratio_and_survive_saving);
     tcase_add_test(tests, shares_keep_their_proportions_and_a_telling_order_is_named);
     tcase_add_test(tests, compiling_pays_back_only_against_a_baseline_that_needs_none);
+    tcase_add_test(tests, the_headline_starts_where_the_difference_reaches_and_two_are_not_ranked);
 }

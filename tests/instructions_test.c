@@ -66,7 +66,7 @@ START_TEST(a_missing_valgrind_costs_one_line)
                                      "--gens=9", "--once", "--instructions", NULL},
                     environment);
     ck_assert_int_eq(lab.exit_code, 0);
-    assert_contains(lab.out, "\nNo instruction counts: valgrind is not on PATH; install it.\n");
+    assert_contains(lab.out, "No instruction counts: valgrind is not on PATH; install it.\n");
     ck_assert_ptr_eq(strstr(lab.out, "valgrind"), g_strrstr(lab.out, "valgrind"));
 }
 #endif

@@ -17,19 +17,15 @@ struct chain {
     size_t count;
 };
 
-static bool differs(const struct axis *axis, const struct variant *a, const struct variant *b)
-{
-    return axis->size > 0 && axis_get(axis, a).as.number != axis_get(axis, b).as.number;
-}
-
 static struct chain chain_to(const struct comparison *comparison,
                              const struct variant_subject *candidate)
 {
     struct chain chain = {subject_at(comparison, 0), candidate};
+    const struct variant *from = &chain.baseline->variant, *to = &candidate->variant;
+    const struct workload *workload = candidate->job->workload;
     for (const struct axis *axis = axes; axis < axes + axis_count; axis++)
-        if (differs(axis, &chain.baseline->variant, &candidate->variant) &&
-            axis_belongs_in(axis, candidate->job->workload) &&
-            !(axis->smallest && trial_only_hashes(comparison->trial)))
+        if (axis_differs(axis, from, to) && (reach_includes(axis_reach(axis, from), workload) ||
+                                             reach_includes(axis_reach(axis, to), workload)))
             chain.changes[chain.count++] = axis;
     return chain;
 }
@@ -46,7 +42,7 @@ static const struct variant_subject *step_of(struct comparison *between, const s
     EACH (const struct variant_subject, known, between->subjects) {
         bool is_same = true;
         for (const struct axis *axis = axes; axis < axes + axis_count; axis++)
-            is_same &= !differs(axis, &known->variant, &variant);
+            is_same &= !axis_differs(axis, &known->variant, &variant);
         if (is_same)
             return known;
     }
@@ -98,7 +94,10 @@ static void share_out(struct comparison *between, const struct chain *chain)
     for (size_t i = 0; i < chain->count; i++) {
         const struct axis *axis = chain->changes[i];
         g_autofree char *flag = g_strconcat("--", axis->flag.name, NULL);
- shares[i] = (struct share){axis->flag.name, axis->noun ? axis->noun : g_intern_string(flag), ratio, {ratio, ratio}};
+        shares[i] = (struct share){axis->flag.name,
+                                   axis->noun ? axis->noun : g_intern_string(flag),
+                                   ratio,
+                                   {ratio, ratio}};
     }
     const bool forward = chain->count < 2 || measure_steps(between, chain, 0, shares),
                backward = chain->count < 2 || measure_steps(between, chain, 1, shares);

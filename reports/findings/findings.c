@@ -78,27 +78,37 @@ static void share_fate(struct experiment *experiment, struct finding fate)
     g_ptr_array_add(shared->names, fate.result->variant);
 }
 
-static void add_transfers(struct experiment *experiment, const struct trial *first,
-                          const struct trial *last)
+/* A trial that the candidate's difference does not reach timed the same code twice. */
+static const struct trial *first_reached(const struct experiment *experiment, const char *variant)
 {
-    const bool are_few = first->results->len <= FEW + 1;
-    for (guint i = 1; i < first->results->len; i++) {
-        const struct result *from = first->results->pdata[i],
-                            *to = trial_result(last, from->variant);
-        if (!to || (from->status == STATUS_OK && from->verdict == VERDICT_NONE))
+    EACH (const struct trial, trial, experiment->trials)
+        if (trial_result(trial, variant) && !result_is_unreached(trial_result(trial, variant)))
+            return trial;
+    return experiment->trials->pdata[0];
+}
+
+static void add_transfers(struct experiment *experiment, const struct trial *last)
+{
+    const bool are_few = last->results->len <= FEW + 1;
+    const guint before = experiment->findings->len;
+    for (guint i = 1; i < last->results->len; i++) {
+        const struct result *to = last->results->pdata[i];
+        const struct trial *first = first_reached(experiment, to->variant);
+        const struct result *from = trial_result(first, to->variant);
+        if (!from || from == to || (from->status == STATUS_OK && from->verdict == VERDICT_NONE))
             continue;
         const struct finding fate = {FINDING_TRANSFER,
                                      last,
                                      first,
                                      to,
                                      from,
-                                     .transfer = transfer_of(from->variant, first, last)};
+                                     .transfer = transfer_of(to->variant, first, last)};
         if (are_few)
             finding_add(experiment, fate);
         else
             share_fate(experiment, fate);
     }
-    if (!are_few)
+    if (!are_few || experiment->findings->len == before)
         add_best(experiment, last);
     EACH (const struct trial, trial, experiment->trials) {
         const double correlation = rank_correlation(trial, last, NULL);
@@ -130,7 +140,7 @@ void findings_add(struct experiment *experiment)
     explanations_add(experiment);
     const struct trial *first = trials->pdata[0], *last = trials->pdata[trials->len - 1];
     if (transfer_target(experiment))
-        add_transfers(experiment, first, last);
+        add_transfers(experiment, last);
     else if (spread_was_measured(first))
         add_spreads(experiment, first);
     else
