@@ -1,5 +1,6 @@
 #include "jit/compile.h"
 
+#include <stdio.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 
@@ -89,6 +90,8 @@ static bool write_assembly(const struct task *task, GError **error)
     g_autoptr(Generator) generator = build_generate(task->build);
     g_autoptr(GStrvBuilder) builder = compiler_options_new();
     g_strv_builder_add(builder, ONLY_FORCED_INLINING);
+    if (task->build->kind == BUILD_COUNTING) /* it runs once, and its counts are in the source */
+        g_strv_builder_add(builder, "-O1");
     g_auto(GStrv) compiler = g_strv_builder_end(builder);
     const struct gccjit_options options = {.isa = task->build->variant->isa,
                                            .stops_at_assembly = true,
@@ -110,9 +113,11 @@ static bool link_assembly(const struct task *task, GError **error)
         g_string_replace(text, FUNCTION_START, padded, 0);
     g_autofree char *path = g_strconcat(task->build->path, ".padded.s", NULL);
     g_autoptr(ir_module) empty = ir_module_new();
-    const struct gccjit_options options = {.isa = task->build->variant->isa,
-                                           .compiler = (const char *const[]){NULL},
-                                           .driver = (const char *const[]){path, NULL}};
+    const struct gccjit_options options = {
+        .isa = task->build->variant->isa,
+        .compiler = (const char *const[]){NULL},
+        .driver = (const char *const[]){
+            path, variant_has_user_code(task->build->variant) ? "-lm" : NULL, NULL}};
     const bool linked =
         g_file_set_contents_full(path, text->str, -1, G_FILE_SET_CONTENTS_NONE, 0600, error) &&
         gccjit_compile(empty, &options, task->build->path, error);
@@ -120,17 +125,28 @@ static bool link_assembly(const struct task *task, GError **error)
     return linked;
 }
 
-/* A user's C joins the module at link time, so each alignment is a whole compile. */
-static bool compile_with_user_code(const struct build *build, GError **error)
+static bool keep_assembly(const char *folder, const char *path, GError **error)
 {
+    g_autoptr(GDir) files = g_dir_open(folder, 0, NULL);
+    for (const char *name; files && (name = g_dir_read_name(files));) {
+        g_autofree char *found = g_build_filename(folder, name, NULL);
+        if (g_pattern_match_simple("*lto*.s", name) && rename(found, path) == 0)
+            return true;
+    }
+    return jit_fail(error, "the compiler left no assembly after linking; use GCC 11 or later");
+}
+
+/* A user's C joins the module at link time, so the assembly is one of the linker's own files. */
+static bool compile_with_user_code(const struct task *task, GError **error)
+{
+    const struct build *build = task->build;
     const enum isa isa = build->variant->isa;
-    g_autofree char *entry =
-        g_strdup_printf("-fpatchable-function-entry=%u,%u", padding_of(build), padding_of(build));
+    g_autofree char *folder = g_strconcat(build->path, ".sources/", NULL);
     g_autoptr(GStrvBuilder) for_module = compiler_options_new(), for_user = compiler_options_new();
-    g_strv_builder_add_many(for_module, entry, ONLY_FORCED_INLINING, "-flto", NULL);
-    g_strv_builder_add_many(for_user, entry, isa_compiler_option(isa), NULL);
+    g_strv_builder_add_many(for_module, ONLY_FORCED_INLINING, "-flto", NULL);
+    g_strv_builder_add_many(for_user, isa_compiler_option(isa), "-save-temps", "-dumpdir", folder,
+                            NULL);
     g_autoptr(Generator) generator = build_generate(build);
-    g_autofree char *folder = g_strconcat(build->path, ".sources", NULL);
     if (!user_sources_write(generator, folder, for_user, error))
         return false;
     g_auto(GStrv) compiler = g_strv_builder_end(for_module), driver = g_strv_builder_end(for_user);
@@ -138,8 +154,9 @@ static bool compile_with_user_code(const struct build *build, GError **error)
                                            .compiler = (const char *const *)compiler,
                                            .driver = (const char *const *)driver};
     /* The compiler has printed what is wrong, and libgccjit knows only that something is. */
-    return gccjit_compile(generator->ir, &options, build->path, NULL) ||
-           user_sources_advise(build->variant, error);
+    if (!gccjit_compile(generator->ir, &options, build->path, NULL))
+        return user_sources_advise(build->variant, error);
+    return keep_assembly(folder, task->assembly, error);
 }
 
 /* So that libgccjit's own files go where they will be cleaned up. */
@@ -153,21 +170,22 @@ static bool compile_in_child(void *context, GError **error)
 {
     const struct task *task = context;
     work_beside(task->build);
-    return task->assembly ? write_assembly(task, error)
-                          : compile_with_user_code(task->build, error);
+    return variant_has_user_code(task->build->variant) ? compile_with_user_code(task, error)
+                                                       : write_assembly(task, error);
 }
 
 static bool link_in_child(void *context, GError **error)
 {
     const struct task *task = context;
     work_beside(task->build);
-    return link_assembly(task, error);
+    const bool is_linked = task->build->alignment == 0 && access(task->build->path, F_OK) == 0;
+    return is_linked || link_assembly(task, error);
 }
 
 static bool shares_assembly(const struct build *a, const struct build *b)
 {
     return a->variant == b->variant && a->kind == b->kind && a->program.emit == b->program.emit &&
-           a->program.context == b->program.context && !variant_has_user_code(a->variant);
+           a->program.context == b->program.context;
 }
 
 static void run_tasks(GArray *children, child_progress *progress, void *context)
@@ -190,7 +208,8 @@ void compile_builds(struct build *const *builds, size_t count, const char *folde
     g_autoptr(GArray) children = g_array_new(false, false, sizeof(struct child));
     for (size_t i = 0; i < count; i++) {
         g_autofree char *unique = g_uuid_string_random();
-        builds[i]->path = g_strdup_printf("%s/%s.so", folder, unique);
+        /* Children of one parent draw the same random names. */
+        builds[i]->path = g_strdup_printf("%s/%d-%s.so", folder, getpid(), unique);
         builds[i]->cpu_ns = 0;
         const bool follows = i > 0 && shares_assembly(builds[i - 1], builds[i]);
         tasks[i] = (struct task){builds[i], follows ? tasks[i - 1].first : &tasks[i], NULL};
@@ -199,8 +218,7 @@ void compile_builds(struct build *const *builds, size_t count, const char *folde
         struct child child = {.work = compile_in_child, .context = &tasks[i]};
         if (variant_has_user_code(builds[i]->variant))
             child.time_limit = USER_CODE_TIME_LIMIT;
-        else
-            tasks[i].assembly = g_strconcat(builds[i]->path, ".s", NULL);
+        tasks[i].assembly = g_strconcat(builds[i]->path, ".s", NULL);
         g_array_append_vals(children, &child, 1);
     }
     run_tasks(children, progress, context);
@@ -209,7 +227,7 @@ void compile_builds(struct build *const *builds, size_t count, const char *folde
         const char *problem = task->first->build->problem;
         if (task->first != task)
             task->build->problem = g_strdup(problem);
-        if (task->first->assembly && !problem)
+        if (!problem)
             g_array_append_vals(children, &(struct child){.work = link_in_child, .context = task},
                                 1);
     }

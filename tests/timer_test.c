@@ -178,6 +178,7 @@ START_TEST(every_cut_of_a_round_weighs_the_copies_alike)
     for (uint32_t i = 0; i < 2; i++) {
         struct subject *subject = &race->subjects[i].subject;
         subject->copies = COPIES;
+        subject->run_ns = subject->attempt_ns = 1e8;
         subject->most_slices = i ? CUTS[_i].most_slices : 1000;
         subject->most_turns = i ? CUTS[_i].most_turns : 1000;
     }
