@@ -101,12 +101,14 @@ static const char *const SAVED[][4] = {
     {"integer --column=2", "#|id\n1|1001\n2|\n3|1008\n4|1015\n", IDS, "no key in 1 of"},
     {"integer --column=2 --separator=:", "a:1001\nb:1008\nc:1015:\n", IDS, "such as line 3"},
     {"u32 --column=1", "0.0.3.233 - \"GET / x\"\n0.0.3.240 - -\n0.0.3.247 - -\n", IDS},
+    {"text --column=host", "```csv\nn,host\n1,ash é\n2,birch\n3,cedar\n```\n", HOSTS},
     {"text --column=2", "1,ash é\n2,birch\n3,cedar\n4,birch\n", HOSTS},
     {"text --column=2", "Hosts,\nrank,host\n1,ash é\n2,birch\n3,cedar\n", HOSTS},
     {"text --column=2", "a,ash é\nb,birch\nc,cedar\n", HOSTS, "if it is a title"},
     {"text --column=host", "host\nash é\nb c\nd e\n", "ash é\nb c\nd e"},
     {"text", "1,ash\n2,ash\n", "\"1,ash\"\n\"2,ash\"", "--column"},
     {"u32+u32", "# x y\n  0   1\n 10  11 \n", "0,1\n10,11"},
+    {"integer --column=id", "'n','id'\n1,1001\n2,1008\n3,1015\n", IDS},
     {"u32+u16 --column=y,1", "x,y\n1,0.0.1.0\n", "256 1"},
     /* Spellings */
     {"u128",
@@ -173,6 +175,9 @@ static const char *const REFUSED[][4] = {
     {"integer", "12x\n10\n", "ids:1: '12x' is not a decimal"},
     {"integer", "-9223372036854775809\n", "does not fit"},
     {"integer", "0x\n", "ids:1: '0x' is not"},
+    {"integer --column=1", "id,n\n1,2\nTotal,2\n", "ids:3: 'Total' is a word among numbers"},
+    {"integer", "code\n7up\n", "text, and give any title as --column"},
+    {"integer --column=id", "", "ids holds no keys"},
     {"integer", "1\nNULL\n", "ids:2: 'NULL' stands for a missing value"},
     {"integer", "\n \n", "ids holds no keys"},
     {"f64", "1e999\n", "beyond the range"},
@@ -187,7 +192,7 @@ static const char *const REFUSED[][4] = {
     {"text", " a | b\n---+---\n 1 | 2\n", "('a', 'b')"},
     {"integer", " id\n----\n  1\n(1 row)\n\n id\n----\n  2\n", "ids:7: a second table"},
     {"integer", "[1,\n2", "ids:2: the JSON array"},
-    {"integer", "[1,\n\n\"x\"]", "ids:3: 'x' is not"},
+    {"integer", "[1,\n\n\"x\"]", "ids:3: 'x' is a word"},
     {"integer", "{\"ids\": [1, 2]}", "no plain values"},
 };
 

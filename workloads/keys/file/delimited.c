@@ -22,10 +22,12 @@ static bool feed_line(struct rows *rows, unsigned char strictness)
     return csv_parse(parser, line->str, line->len, take_cell, end_row, rows) == line->len;
 }
 
-/* A column may have the title #. */
+/* A column may have the title #. A paste may bring its Markdown fence. */
 static bool is_comment(const struct rows *rows)
 {
     const char *line = rows->line->str;
+    if (g_str_has_prefix(line, "```") && !strchr(line, rows->delimited.separator))
+        return true;
     return rows->file.has_comments && line[0] == '#' &&
            (line[1] == ' ' || line[1] != rows->delimited.separator);
 }

@@ -45,8 +45,14 @@ static bool fail_at_cell(const struct reader *reader, const char *cause)
 {
     g_autofree char *cell = quoted_start(reader->cell->str);
     const struct columns *columns = &reader->layout->columns;
+    const bool advises_text = g_str_has_suffix(cause, "--key-type=text");
+    if (advises_text && reader->keys_read > 0 && cell_is_title(reader->cell->str))
+        return rows_fail(reader->rows,
+                         "%s is a word among numbers; take out the line, or add --key-type=text",
+                         cell);
     if (!seems_to_have_columns(reader))
-        return rows_fail(reader->rows, "%s %s", cell, cause);
+        return rows_fail(reader->rows, "%s %s%s", cell, cause,
+                         advises_text && reader->titles ? ", and give any title as --column" : "");
     if (columns->rows == 1)
         return rows_fail(reader->rows,
                          "%s could be several keys or columns; put one key on each line", cell);
@@ -203,8 +209,8 @@ static void add_warnings(const struct reader *reader)
              "%s does not have %u columns in %" PRIu64 " of its rows, such as line %" PRIu64
              "; check that no cell holds a separator without quotes",
              name, layout->columns.count, reader->uneven, reader->first_uneven);
-    if (reader->keys->type == KEY_TEXT && layout->kind == LAYOUT_DELIMITED &&
-        layout->may_have_titles && !layout->columns.numeric) {
+    if (reader->keys->type == KEY_TEXT && layout->is_chosen && layout->may_have_titles &&
+        !layout->columns.numeric) {
         const struct text_key *first = key_text_at(reader->keys->array, 0);
         g_autofree char *text = g_strndup((const char *)first->data, first->length);
         g_autofree char *quoted = quoted_start(text);

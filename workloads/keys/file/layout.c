@@ -83,7 +83,7 @@ char *quoted_cells(const GPtrArray *cells)
     return g_string_free(g_string_append(text, cells->len > QUOTED_CELLS ? ", ..." : ""), false);
 }
 
-/* The column of that title, from 1; else of one that differs in case alone; else 0. */
+/* The column of that title, from 1; else of one that differs in case or quotes; else 0. */
 static uint32_t find_title(const GPtrArray *titles, const char *name)
 {
     uint32_t similar = 0;
@@ -92,6 +92,7 @@ static uint32_t find_title(const GPtrArray *titles, const char *name)
         cell_bare_text(title);
         if (g_str_equal(title->str, name))
             return i + 1;
+        cell_bare_number(title);
         if (!similar && g_ascii_strcasecmp(title->str, name) == 0)
             similar = i + 1;
     }
@@ -136,6 +137,8 @@ static bool fail_without_titles(const struct layout *layout, struct file_text fi
     g_autoptr(Rows) rows = separator ? rows_delimited(file, separator) : rows_of_lines(file);
     while (rows_next(rows) && rows_filled_cells(rows) < MIN(layout->columns.count, 2)) {
     }
+    if (rows->cells->len == 0 && layout->rows->titles->len == 0)
+        return workload_fail(error, "%s holds no keys; put one on each line", file.name);
     g_autofree char *found =
         quoted_cells(layout->rows->titles->len ? layout->rows->titles : rows->cells);
     return workload_fail(
