@@ -122,8 +122,8 @@ static void add_software(struct run *run)
     add(run, "jansson", "%s", jansson_version_str());
     add(run, "xxhash", "%u.%u.%u", xxhash / 10000, xxhash / 100 % 100, xxhash % 100);
     add(run, "zlib", "%s", zlibVersion());
-    add(run, "zydis", "%u.%u.%u", ZYDIS_VERSION_MAJOR(zydis), ZYDIS_VERSION_MINOR(zydis),
-        ZYDIS_VERSION_PATCH(zydis));
+    add(run, "zydis", "%u.%u.%u", (unsigned)ZYDIS_VERSION_MAJOR(zydis),
+        (unsigned)ZYDIS_VERSION_MINOR(zydis), (unsigned)ZYDIS_VERSION_PATCH(zydis));
 }
 
 static double number_of(const struct run *run, const char *name)
