@@ -1,5 +1,8 @@
 /* Exported headers against the model, under the compilers that users have and their sanitizers. */
+#include "jit/hashes/hash.h"
 #include "jit/isa.h"
+#include "jit/memory_account.h"
+#include "jit/tables/table.h"
 #include "lab/export/export.h"
 #include "tests/support/compilers.h"
 #include "tests/support/model.h"
@@ -43,6 +46,41 @@ START_TEST(every_type_of_key_and_value_agrees_with_the_model)
     }
 }
 
+/* They can be refused as malloc can, and the account shows what is left mapped. */
+static const char COUNTED_MAPPINGS[] =
+    "#include <sys/mman.h>\n"
+    "#define HELD " ACCOUNT_SYMBOL "[%d]\n"
+    "#define PAGES(bytes) ((bytes + 4095) / 4096)\n"
+    "void *counted_mmap(void *at, size_t bytes, int access, int flags, int file, off_t from) {\n"
+    "    if (!LAB_UNLESS_REFUSED(&bytes)) return MAP_FAILED;\n"
+    "    HELD += PAGES(bytes); return mmap(at, bytes, access, flags, file, from); }\n"
+    "void *counted_mremap(void *at, size_t bytes, size_t more, int flags, void *to) {\n"
+    "    if (!LAB_UNLESS_REFUSED(&bytes)) return MAP_FAILED;\n"
+    "    HELD -= PAGES(bytes); return mremap(at, bytes, more, flags, to); }\n"
+    "int counted_munmap(void *at, size_t bytes) { HELD -= PAGES(bytes); return munmap(at, bytes); "
+    "}\n";
+
+/* A low load and wide values make few keys fill megabytes. */
+START_TEST(a_header_on_huge_pages_agrees_with_the_model)
+{
+    struct export export = {test_variant(), "map"};
+    export.variant.table = _i ? &swiss_table : &bucket_table;
+    export.variant.hash = &murmur3_hash;
+    export.variant.value_size = MAX_VALUE_BYTES;
+    export.variant.load = 0.05;
+    export.variant.pages = PAGES_HUGE;
+    export.variant.growth = _i ? GROWTH_IN_PLACE : GROWTH_COPY;
+    g_autofree char *driver = export_model_driver(&export, 1);
+    g_autoptr(GString) counted = g_string_new(driver);
+    ck_assert_uint_eq(g_string_replace(counted, "__asm__(\"m", "__asm__(\"counted_m", 0), 3 + _i);
+    g_string_replace(counted, "counted_madvise", "madvise", 0);
+    g_string_append_printf(counted, COUNTED_MAPPINGS, ACCOUNT_HELD);
+    const struct library library =
+        test_load_c("gcc", SANITIZERS " -D_GNU_SOURCE -Wno-address", counted->str);
+    const struct model_map map = model_bind(&library, "map", &export.variant);
+    assert_agrees_with_model(&map, &export.variant, _i);
+}
+
 /* A part of the header, what replaces it, and what the model then says. */
 static const char *const FAULTS[][3] = {
     {"if (from_home >= ", "if (from_home > ", "of the key"},
@@ -69,5 +107,6 @@ START_TEST(the_model_catches_a_broken_header)
 void add_tests(TCase *tests)
 {
     add_sampled_loop_test(tests, every_type_of_key_and_value_agrees_with_the_model, BUILD_COUNT, 4);
+    tcase_add_loop_test(tests, a_header_on_huge_pages_agrees_with_the_model, 0, 2);
     tcase_add_loop_test(tests, the_model_catches_a_broken_header, 0, G_N_ELEMENTS(FAULTS));
 }

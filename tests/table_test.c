@@ -1,4 +1,5 @@
 /* Every table, through the JIT, against the model. */
+#include "jit/hashes/hash.h"
 #include "jit/memory_account.h"
 #include "jit/tables/table.h"
 #include "tests/support/model.h"
@@ -65,6 +66,21 @@ START_TEST(a_refused_allocation_names_the_limit)
     map.destroy(table);
 }
 
+/* What is tuned for counting: narrow keys and values in full buckets or groups. */
+START_TEST(tuned_tables_agree_with_the_model_under_both_instruction_sets)
+{
+    struct variant variant = test_variant();
+    variant.table = _i % 3 ? &bucket_table : &swiss_table;
+    variant.key_type = key_type_named(_i % 3 == 2 ? "u64" : "u32", NULL);
+    variant.value_size = variant.key_type->size;
+    variant.isa = _i / 3 ? ISA_BASELINE : variant.isa;
+    variant.hash = &murmur3_hash;
+    variant.index = INDEX_HIGH;
+    variant.load = 0.82;
+    variant.growth = GROWTH_IN_PLACE;
+    check(&variant, _i);
+}
+
 void add_tests(TCase *tests)
 {
     add_sampled_loop_test(tests, every_type_of_key_and_value_agrees_with_the_model,
@@ -72,5 +88,7 @@ void add_tests(TCase *tests)
     add_pairwise_loop_test(tests, every_axis_agrees_with_the_model,
                            count_of(tables) * covering_variants(), axis_variant,
                            g_getenv("LAB_TEST_THOROUGH"));
+    add_sampled_loop_test(tests, tuned_tables_agree_with_the_model_under_both_instruction_sets, 6,
+                          5);
     tcase_add_test(tests, a_refused_allocation_names_the_limit);
 }

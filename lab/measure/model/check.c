@@ -43,7 +43,13 @@ static bool check_phase(struct model *models, const struct phase *phase)
     for (uint32_t step = 0; step < MAX(STEPS_PER_KEY * models->count, LEAST_STEPS); step++)
         if (!model_step(&models[step % MAPS], phase->upserts))
             return false;
-    if (!call->reserve(models->map, phase->reserves ? 4 * models->count : models->size / 2))
+    const uint64_t room = phase->reserves ? 4 * models->count : models->size / 2;
+    for (uint64_t limit = 1; call->clear && limit <= 2; limit++) {
+        call->account[ACCOUNT_LIMIT] = limit;
+        call->reserve(models->map, room); /* whether or not it succeeds, the entries stay */
+    }
+    call->account[ACCOUNT_LIMIT] = 0;
+    if (!call->reserve(models->map, room))
         return lab_fail(models->error, "%s_reserve gave false", call->name);
     for (size_t i = 0; i < MAPS; i++)
         if (!model_check_listings(&models[i], phase->erasures))

@@ -85,8 +85,9 @@ static bool check_upsert(struct model *model, uint32_t which, const void *key, b
                      entry->is_present ? "lost the key's value"
                                        : "gave a new key a value other than 0");
     remember(model, which);
+    const uint64_t word = random_word(model->random);
     for (uint64_t i = 0; i < model->call->value_size; i++)
-        stored[i] = entry->value[i] = (uint8_t)g_rand_int(model->random);
+        stored[i] = entry->value[i] = (uint8_t)((word >> i % 8 * 8) + i / 8);
     return true;
 }
 

@@ -12,6 +12,10 @@ enum { MAX_CONTENDERS = 12, STREAM = 16000000, ENTRIES = 200000 };
 static const char *const TASK_NAMES[] = {"insert", "erase",   "replace", "hit",
                                          "miss",   "iterate", "count",   "toggle"};
 
+#define BUCKET "--table=bucket --load=0.82 --growth=in-place"
+#define SWISS "--table=swiss --growth=in-place"
+#define ON_HUGE_PAGES " --pages=huge"
+
 static const struct event {
     const char *title;
     uint32_t key_bytes, value_bytes;
@@ -24,25 +28,32 @@ static const struct event {
      4,
      TASK_COUNT,
      TASK_COUNT,
-     8,
-     {"Boost on huge pages", "--table=bucket --load=0.82"}},
+     6,
+     {"Boost on huge pages", BUCKET, BUCKET ON_HUGE_PAGES, BUCKET " batches",
+      BUCKET ON_HUGE_PAGES " batches"}},
     {"toggling: u32 to 4 bytes",
      4,
      4,
      TASK_TOGGLE,
      TASK_TOGGLE,
-     8,
-     {"Boost on huge pages", "--table=bucket --load=0.82"}},
+     6,
+     {"Boost on huge pages", BUCKET, BUCKET ON_HUGE_PAGES}},
     {"operations: u32 to 4 bytes", 4, 4, TASK_INSERT, TASK_ITERATE, 16, {"--table=swiss"}},
     {"operations: u64 to 8 bytes", 8, 8, TASK_INSERT, TASK_ITERATE, 16, {"--table=swiss"}},
-    {"operations: text to 8 bytes", 0, 8, TASK_INSERT, TASK_ITERATE, 12, {"--table=swiss"}},
+    {"operations: text to 8 bytes",
+     0,
+     8,
+     TASK_INSERT,
+     TASK_ITERATE,
+     12,
+     {"--table=swiss --text-keys=inline", "--table=swiss"}},
     {"operations: u64 to 56 bytes",
      8,
      56,
      TASK_INSERT,
      TASK_ITERATE,
      12,
-     {"Boost on huge pages", "--table=swiss"}},
+     {"Boost on huge pages", "--table=swiss", SWISS, SWISS ON_HUGE_PAGES}},
 };
 
 struct race {
