@@ -63,6 +63,7 @@ const struct field figure_fields[FIGURE_COUNT] = {
     [FIGURE_THRESHOLD] = {NULL, "threshold_percent", false},
     [FIGURE_PAGE_FAULTS] = {"counters", "page_faults", true},
     [FIGURE_PEAK_RSS] = {"counters", "peak_rss", true},
+    [FIGURE_NEARBY_PROBES] = {"pick", "nearby_probes", false},
 };
 
 const struct field series_fields[SERIES_COUNT] = {
@@ -83,6 +84,7 @@ const struct field text_fields[TEXT_COUNT] = {
     [TEXT_ASSEMBLY] = {"listing", "asm", false},
     [TEXT_PICK_PLACE] = {"pick", "place", false},
     [TEXT_PICK_EXPORT] = {"pick", "export", false},
+    [TEXT_PICK_FRAGILE] = {"pick", "fragile", false},
     [TEXT_FINGERPRINT] = {"code", "fingerprint", false},
     [TEXT_IDLE_AXES] = {NULL, "no_effect", false},
 };

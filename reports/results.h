@@ -86,6 +86,7 @@ enum figure {
     FIGURE_THRESHOLD,           /* in percent: the smallest difference that its verdict calls */
     FIGURE_PAGE_FAULTS,         /* of one run */
     FIGURE_PEAK_RSS,
+    FIGURE_NEARBY_PROBES, /* on the worst nearby keys, over those on random keys */
     FIGURE_COUNT,
 };
 
@@ -106,10 +107,11 @@ enum text {
     TEXT_PROBLEM, /* why the status is not ok */
     TEXT_C,
     TEXT_ASSEMBLY,
-    TEXT_PICK_PLACE,  /* "winner", "tie" and so on */
-    TEXT_PICK_EXPORT, /* the command line that exports the variant */
-    TEXT_FINGERPRINT, /* of the timed build's machine code and constants */
-    TEXT_IDLE_AXES,   /* "table,load": all that differ from the baseline, if none has an effect */
+    TEXT_PICK_PLACE,   /* "winner", "tie" and so on */
+    TEXT_PICK_EXPORT,  /* the command line that exports the variant */
+    TEXT_PICK_FRAGILE, /* completes "it collapses on the same keys ..."; NULL if it holds */
+    TEXT_FINGERPRINT,  /* of the timed build's machine code and constants */
+    TEXT_IDLE_AXES,    /* "table,load": all that differ from the baseline, if none has an effect */
     TEXT_COUNT,
 };
 

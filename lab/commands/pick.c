@@ -2,27 +2,20 @@
 
 #include "lab/command.h"
 
-static const double DEFAULT_SECONDS = 60;
-
 static const struct flag_group flags = {
     "Searching",
     .flags =
         (const struct flag[]){
             {"max-time", "SECONDS", "for everything, reading and compiling included (default 60)",
              NULL},
+            {"against", "TABLE", "the table that you have, as for --table: is it worth switching?",
+             NULL},
             {"rounds", "N", "the most rounds in the final (default 60)", NULL},
+            {"heap", "NAME", "as for the other commands (default: cold for a trace)", heap_at},
+            {"threshold", "PERCENT", "the smallest difference that is called (default 2)", NULL},
             {0},
         },
 };
-
-static void pick_clear(struct pick *pick)
-{
-    space_clear(&pick->space);
-    for (enum scale scale = 0; scale < SCALES; scale++)
-        g_clear_pointer(&pick->tracks[scale].job, job_free);
-}
-typedef struct pick Pick;
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Pick, pick_clear)
 
 static bool check_flags(const struct session *session, GError **error)
 {
@@ -39,38 +32,25 @@ static bool check_flags(const struct session *session, GError **error)
                              "`lab micro`");
 }
 
-/* The inputs are freed before the search, since every process that it starts would copy them. */
-static bool make_jobs(struct pick *pick, GError **error)
+static bool read_against(struct request *request, const char *name, GError **error)
 {
-    const struct sources *sources = &pick->request->sources;
-    const struct workload *workload = sources->trace_file ? &replay_workload : &table_workload;
-    const struct candidate *any = pick->space.candidates->pdata[0];
-    g_auto(Inputs) inputs = {0};
-    progress_show(&pick->workspace->progress, "pick: reading");
-    return inputs_load(&inputs, sources, any->variant.key_type, pick->workspace->seed,
-                       workload->needs, error) &&
-           pick_size_jobs(pick, workload, &inputs, error);
+    struct axis axis = *AXIS(table);
+    struct axis_value value;
+    axis.flag.name = "against";
+    if (!axis_parse(&axis, name, &value, error))
+        return false;
+    request->against = value.as.row;
+    return true;
 }
 
 static bool run(struct session *session, GError **error)
 {
-    const double started = pick_clock();
-    const struct request *request = &session->options.request;
+    struct request *request = &session->options.request;
+    const char *against = arguments_text(session->arguments, "against", NULL);
     g_autoptr(Run) run = session_new_run(session);
-    g_auto(Pick) pick = {request, &session->workspace, run_add_experiment(run), request->method};
-    if (!check_flags(session, error) || !space_make(&pick.space, &request->matrix, error) ||
-        !compile_check_tools(session->workspace.scratch, error))
-        return false;
-    pick.deadline = started + (pick.method.max_time > 0 ? pick.method.max_time : DEFAULT_SECONDS);
-
-    g_autoptr(GPtrArray) finalists = g_ptr_array_new();
-    if (!make_jobs(&pick, error))
-        return false;
-    pick_check_user_code(&pick);
-    if (!pick_search(&pick, error) || !pick_run_final(&pick, finalists, error))
-        return false;
-    pick_advise(&pick, finalists);
-    return session_present(session, run, error);
+    return check_flags(session, error) && (!against || read_against(request, against, error)) &&
+           pick_run(request, &session->workspace, run_add_experiment(run), error) &&
+           session_present(session, run, error);
 }
 
 const struct command pick_command = {
@@ -78,9 +58,11 @@ const struct command pick_command = {
     .summary = "find the best variant for your keys or your trace",
     .topic = TOPIC_OWN,
     .operands = "[TRACE]",
-    .description = "Searches hash, index, table and load factor, confirms the best few on fresh "
-                   "rounds, and prints the command that exports the winner. Each of those four "
-                   "flags is 'all' unless you restrict it; the other axes take one value.",
+    .description =
+        "Searches hash, index, table and load factor for the fastest variant that also "
+        "holds on nearby keys, confirms it on fresh rounds, and prints the command that "
+        "exports it. Each of those flags is 'all' unless you restrict it; the other axes "
+        "take one value.",
     .examples =
         (const char *const[]){"lab pick app.trace", "lab pick --keys=ids.txt --mix=hit=9,miss=1",
                               "lab pick --keys=words.txt --key-type=text --max-time=20",

@@ -4,7 +4,6 @@
 
 #include "lab/error.h"
 #include "life/engines/engine.h"
-#include "reports/statistics.h"
 #include "workloads/quality.h"
 
 struct plan *plan_new(void)
@@ -176,9 +175,7 @@ void plan_divide(struct plan *plan, struct shard shard)
 
 bool gate_check_rounds(const struct method *method, GError **error)
 {
-    uint64_t least = 1;
-    while (!interval_exists(least, FALSE_CALL_RATE / method->comparisons))
-        least++;
+    const uint64_t least = timer_least_rounds(method);
     return method->rounds == 0 || method->rounds >= least ||
            usage_fail(error,
                       "--rounds=%" PRIu64 " can never give a verdict, so --fail-on could not fail; "

@@ -17,6 +17,7 @@ struct request {
     GArray *sizes;          /* uint64_t: at least one, and 0 for the default */
     struct method method;
     struct shard shard;
+    const struct table *against; /* the table that a search has to beat, or NULL */
     const char *base; /* the commit whose version of the user's code is the baseline, or NULL */
     bool is_gated;    /* the exit code will depend on the verdicts */
 };

@@ -5,25 +5,28 @@
 
 static void add_coverage(const struct pick *pick)
 {
-    const GPtrArray *candidates = pick->space.candidates;
-    uint32_t tried = 0, on_sample = 0, too_large = 0;
-    EACH (const struct candidate, candidate, candidates) {
-        const struct screening *screenings = candidate->screenings;
-        const bool on_whole = screenings[SCALE_FULL].outcome != OUTCOME_UNTRIED;
-        tried += on_whole || screenings[SCALE_SAMPLE].outcome != OUTCOME_UNTRIED;
-        on_sample += !on_whole && screenings[SCALE_SAMPLE].outcome != OUTCOME_UNTRIED;
-        too_large += screenings[SCALE_FULL].outcome == OUTCOME_TOO_LARGE;
+    uint32_t tried = 0, on_sample = 0, too_large = 0, ruled_out = 0, missed = 0;
+    EACH (const struct candidate, candidate, pick->candidates) {
+        const enum outcome outcome = candidate->screenings[SCALE_FULL].outcome;
+        if (candidate_is_untried(candidate)) { /* growth and pages are only for the best */
+            ruled_out += candidate->is_ruled_out;
+            missed += !candidate->is_ruled_out && candidate->parts[PART_MEMORY] == 0;
+            continue;
+        }
+        tried++;
+        on_sample += outcome == OUTCOME_UNTRIED;
+        too_large += outcome == OUTCOME_TOO_LARGE;
     }
-    const uint32_t missed = candidates->len - tried - pick->ruled_out;
+    const uint32_t all = tried + ruled_out + missed;
     g_autoptr(GString) text = g_string_new(NULL);
-    g_string_printf(text, "Tried %u of %u variant%s", tried, candidates->len,
-                    candidates->len == 1 ? "" : "s");
+    g_string_printf(text, "Tried %u of %u variant%s", tried, all, all == 1 ? "" : "s");
     if (on_sample > 0)
         g_string_append_printf(text, ", %u of them only on a sample", on_sample);
     if (too_large > 0)
         g_string_append_printf(text, "; %u did not fit in --max-memory", too_large);
-    if (pick->ruled_out > 0)
-        g_string_append_printf(text, "; left out %u whose parts had clearly lost", pick->ruled_out);
+    if (ruled_out > 0)
+        g_string_append_printf(text, "; left out %u whose parts had clearly lost or were fragile",
+                               ruled_out);
     if (missed > 0)
         g_string_append_printf(text, "; had no time for %u, which a longer --max-time would try",
                                missed);
@@ -34,11 +37,10 @@ static void add_coverage(const struct pick *pick)
  */
 static void add_untried(const struct pick *pick, const struct axis *axis)
 {
-    const GPtrArray *candidates = pick->space.candidates;
+    const GPtrArray *candidates = pick->candidates;
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     EACH (const struct candidate, candidate, candidates)
-        if (candidate->screenings[SCALE_SAMPLE].outcome != OUTCOME_UNTRIED ||
-            candidate->screenings[SCALE_FULL].outcome != OUTCOME_UNTRIED)
+        if (!candidate_is_untried(candidate) || candidate->is_ruled_out)
             g_hash_table_add(seen, (void *)axis_text(axis, &candidate->variant));
     g_autoptr(GString) untried = g_string_new(NULL);
     EACH (const struct candidate, candidate, candidates) {
@@ -54,7 +56,7 @@ static void add_untried(const struct pick *pick, const struct axis *axis)
 /* A user's hash or table is always accounted for, even if it never finished a run. */
 static void add_stopped_user_code(const struct pick *pick)
 {
-    const GPtrArray *candidates = pick->space.candidates;
+    const GPtrArray *candidates = pick->candidates;
     const struct candidate *stopped = NULL;
     EACH (const struct candidate, candidate, candidates) {
         for (enum scale scale = 0; scale < SCALES; scale++) {
@@ -78,7 +80,7 @@ static void add_stopped_user_code(const struct pick *pick)
 /* Unlike its time, a screened candidate's memory is exact. */
 static void add_missed_saving(const struct pick *pick, const struct trial *trial)
 {
-    g_autoptr(GPtrArray) ranking = pick_ranking(pick);
+    g_autoptr(GPtrArray) ranking = pick_ranking(pick, SCALE_FULL);
     const struct candidate *lean = pick_leanest(ranking);
     if (lean && !trial_result(trial, lean->variant.name))
         finding_add_sentence(
@@ -86,43 +88,52 @@ static void add_missed_saving(const struct pick *pick, const struct trial *trial
             lean->variant.name, words_bytes(lean->screenings[SCALE_FULL].bytes).text);
 }
 
-static void add_export(const struct trial *trial, const struct result *winner,
-                       struct experiment *experiment)
+static void record_finalist(const struct pick *pick, const struct candidate *finalist,
+                            struct result *result)
 {
-    const struct result *best = winner->texts[TEXT_PICK_EXPORT] ? winner : NULL;
-    for (guint i = 0; best != winner && i < trial->results->len; i++) {
-        const struct result *result = trial->results->pdata[i];
-        if (result->status == STATUS_OK && result->texts[TEXT_PICK_EXPORT] &&
-            (!best || result->figures[FIGURE_CPU_MEDIAN] < best->figures[FIGURE_CPU_MEDIAN]))
-            best = result;
-    }
-    if (best != winner)
-        finding_add_sentence(experiment, "The winner has your own code, which cannot be exported%s",
-                             best ? ". For the fastest finalist that can:" : ".");
-    if (best)
-        finding_add(experiment, (struct finding){
-                                    FINDING_COMMAND,
-                                    .text = text_new("%s > map.h", best->texts[TEXT_PICK_EXPORT])});
+    const struct robustness *robustness = &finalist->robustness;
+    if (finalist != pick->against)
+        result->texts[TEXT_PICK_EXPORT] =
+            candidate_export_command(finalist, &pick->request->matrix);
+    if (robustness->factor > 0)
+        result->figures[FIGURE_NEARBY_PROBES] = robustness->factor;
+    if (robustness->is_fragile)
+        result->texts[TEXT_PICK_FRAGILE] = g_strdup(robustness->keys ? robustness->keys : "");
 }
 
 void pick_advise(const struct pick *pick, const GPtrArray *finalists)
 {
-
     struct experiment *experiment = pick->experiment;
-    struct trial *trial = pick->experiment->trials->pdata[0];
+    struct trial *trial = experiment->trials->pdata[0];
     for (guint i = 0; i < finalists->len; i++)
-        ((struct result *)trial->results->pdata[i])->texts[TEXT_PICK_EXPORT] =
-            candidate_export_command(finalists->pdata[i], &pick->request->matrix);
-    const struct result *winner =
-        ranking_judge(experiment, trial, FALSE_CALL_RATE / MAX(finalists->len - 1, 1));
+        record_finalist(pick, finalists->pdata[i], trial->results->pdata[i]);
+    const struct ranking ranking = ranking_judge(
+        experiment, trial, FALSE_CALL_RATE / MAX(finalists->len - 1, 1), pick->against != NULL);
+    if (!ranking.winner)
+        finding_add_sentence(experiment,
+                             "There is no winner, because no finalist passed its checks.");
+    if (pick->shortening)
+        finding_add_sentence(experiment,
+                             "There was time for only %s. The whole may have another winner; raise "
+                             "--max-time to use more.",
+                             pick->shortening);
+    if (ranking.exported && pick->nearby->len > 1 &&
+        !result_has(ranking.exported, FIGURE_NEARBY_PROBES) &&
+        !ranking.exported->texts[TEXT_PICK_FRAGILE])
+        finding_add_sentence(experiment, "There was no time to try %s on nearby keys.",
+                             ranking.exported->variant);
     add_missed_saving(pick, trial);
     add_stopped_user_code(pick);
     add_coverage(pick);
-    for (size_t i = 0; i < SEARCHED_AXES; i++)
+    for (size_t i = 0; searched_axis(i); i++)
         add_untried(pick, searched_axis(i));
-    if (winner)
-        add_export(trial, winner, experiment);
-    else
-        finding_add_sentence(experiment,
-                             "There is no winner, because no finalist passed its checks.");
+    if (ranking.exported != ranking.winner)
+        finding_add_sentence(experiment, "%s is not lab's to export%s", ranking.winner->variant,
+                             ranking.exported ? "; the last line is for the best finalist that is."
+                                              : ".");
+    if (ranking.exported)
+        finding_add(experiment,
+                    (struct finding){
+                        FINDING_COMMAND,
+                        .text = text_new("%s > map.h", ranking.exported->texts[TEXT_PICK_EXPORT])});
 }

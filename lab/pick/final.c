@@ -1,62 +1,107 @@
 /* The final: the few best, measured afresh by the real method, so that no luck carries over. */
 #include <math.h>
 
+#include "lab/measure/timer/batch.h"
 #include "lab/pick/pick.h"
 
-enum { MOST_ROUNDS = 60, BUILDS_EACH = ALIGNMENTS + 1 }; /* as many compiles with a user's code */
-/* Verifying makes a slow counting attempt and a plain one, and a batch of rounds sets up again. */
-static const double VERIFYING_ATTEMPTS = 3, SHORTEST_SAMPLE_SECONDS = 1e-3;
+enum { MOST_ROUNDS = 60, FIRST_BATCH = 10, MOST_BATCHES = 3 };
+/* Verifying makes a slow counting attempt and a plain one. */
+static const double VERIFYING_ATTEMPTS = 3, BUILDS = 3, SECONDS_PER_PASS = 1e-3;
 /* A finalist for its memory must save this share; within the second, two count as equally lean. */
 static const double WORTHWHILE_SAVING = 0.15, EQUALLY_LEAN = 0.1;
-static const double SAFETY = 1.25, SECONDS_TO_REPORT = 0.25;
-
-static double preparing_seconds(const struct pick *pick, const struct screening *screening)
-{
-    return BUILDS_EACH * pick->compile_seconds + VERIFYING_ATTEMPTS * screening->first_seconds;
-}
-
-/* Setting up and warming up, which a batch finishes even if its deadline has passed. */
-static double batch_seconds(const struct screening *screening)
-{
-    return screening->first_seconds + ALIGNMENTS * screening->again_seconds;
-}
-
-double pick_final_seconds(const struct pick *pick, const struct screening *screening,
-                          uint64_t rounds)
-{
-    const double round = ALIGNMENTS * (screening->again_seconds + SHORTEST_SAMPLE_SECONDS);
-    const double batches = rounds > LEAST_FINAL_ROUNDS ? 4 : 2; /* with one to spare */
-    return SAFETY * (preparing_seconds(pick, screening) + batches * batch_seconds(screening) +
-                     (double)rounds * round);
-}
+static const double SAFETY = 1.2, SECONDS_TO_REPORT = 0.25;
 
 static const struct screening *screening_of(const struct candidate *candidate)
 {
     return &candidate->screenings[SCALE_FULL];
 }
 
+/* The timer's own answer, for subjects that are as the screenings found them. */
+static struct round round_of(const struct pick *pick, struct candidate *const *finalists,
+                             guint count)
+{
+    struct result result = {0};
+    g_autoptr(GPtrArray) subjects =
+        g_ptr_array_new_with_free_func((GDestroyNotify)variant_subject_free);
+    for (guint i = 0; i < count; i++) {
+        struct variant_subject *subject =
+            variant_subject_new(&finalists[i]->variant, pick->jobs[SCALE_FULL].job, 0);
+        subject->subject.result = &result;
+        subject->subject.run_ns = screening_of(finalists[i])->ns;
+        subject->subject.attempt_ns = 1e9 * screening_of(finalists[i])->first_seconds;
+        variant_subject_allow_slices(subject);
+        g_ptr_array_add(subjects, subject);
+    }
+    return round_for(subjects);
+}
+
+/* In seconds, for all the finalists. A batch sets up and warms up even after its deadline. */
+struct cost {
+    double preparing, batch, round;
+};
+
+static struct cost cost_of(const struct pick *pick, struct candidate *const *finalists, guint count)
+{
+    const struct round round = round_of(pick, finalists, count);
+    struct cost cost = {0};
+    for (guint i = 0; i < count; i++) {
+        const struct screening *screening = screening_of(finalists[i]);
+        const double compiling = MAX(pick->compile_seconds, finalists[i]->build.cpu_ns / 2e9);
+        cost.preparing += BUILDS * compiling + VERIFYING_ATTEMPTS * screening->first_seconds;
+        cost.batch += screening->first_seconds - screening->again_seconds;
+        cost.round +=
+            round.passes * ((double)round.repeats * screening->again_seconds + SECONDS_PER_PASS);
+    }
+    return (struct cost){SAFETY * cost.preparing, SAFETY * (MAX(cost.batch, 0) + cost.round),
+                         SAFETY * cost.round};
+}
+
+double final_seconds(const struct pick *pick, struct candidate *const *finalists, guint count,
+                     uint64_t rounds)
+{
+    const struct cost cost = cost_of(pick, finalists, count);
+    if (rounds == 0)
+        rounds =
+            timer_least_rounds(&(struct method){.rounds = 1, .comparisons = MAX(count - 1, 1)});
+    return cost.preparing + (rounds > FIRST_BATCH ? MOST_BATCHES : 1) * cost.batch +
+           (double)rounds * cost.round;
+}
+
 struct candidate *pick_leanest(const GPtrArray *ranking)
 {
     double least = INFINITY;
-    for (guint i = 0; i < ranking->len; i++)
-        least = MIN(least, screening_of(ranking->pdata[i])->bytes);
+    EACH (const struct candidate, candidate, ranking)
+        if (!candidate->robustness.is_fragile)
+            least = MIN(least, screening_of(candidate)->bytes);
     const double most = MIN(least * (1 + EQUALLY_LEAN),
                             screening_of(ranking->pdata[0])->bytes * (1 - WORTHWHILE_SAVING));
-    for (guint i = 0; i < ranking->len; i++)
-        if (screening_of(ranking->pdata[i])->bytes <= most)
-            return ranking->pdata[i];
+    EACH (struct candidate, candidate, ranking)
+        if (!candidate->robustness.is_fragile && screening_of(candidate)->bytes <= most)
+            return candidate;
     return NULL;
 }
 
-/* The fastest that has a user's code if the leader has none, and the other way round. */
+static bool is_all_labs(const struct candidate *candidate)
+{
+    return candidate_is_built_in(candidate) && !variant_has_user_code(&candidate->variant);
+}
+
+/* The best that has others' code if the leader has none, and the other way round. */
 static struct candidate *best_of_other_kind(const GPtrArray *ranking)
 {
-    const struct candidate *leader = ranking->pdata[0];
-    for (guint i = 1; i < ranking->len; i++) {
-        struct candidate *candidate = ranking->pdata[i];
-        if (variant_has_user_code(&candidate->variant) != variant_has_user_code(&leader->variant))
+    EACH (struct candidate, candidate, ranking)
+        if (is_all_labs(candidate) != is_all_labs(ranking->pdata[0]))
             return candidate;
-    }
+    return NULL;
+}
+
+/* The one that would lead if it were not fragile, or NULL. */
+static struct candidate *fragile_leader(const GPtrArray *ranking)
+{
+    EACH (struct candidate, candidate, ranking)
+        if (candidate->robustness.is_fragile && candidate->robustness.is_checked &&
+            screening_of(candidate)->ns < screening_of(ranking->pdata[0])->ns)
+            return candidate;
     return NULL;
 }
 
@@ -72,30 +117,37 @@ static double seconds_left(const struct pick *pick)
     return pick->deadline - pick_clock() - SECONDS_TO_REPORT;
 }
 
-static bool has_time_for(const struct pick *pick, const GPtrArray *candidates, guint count,
-                         uint64_t rounds)
+static bool has_time_for(const struct pick *pick, const GPtrArray *finalists, uint64_t rounds)
 {
-    double needed = 0;
-    for (guint i = 0; i < count; i++)
-        needed += pick_final_seconds(pick, screening_of(candidates->pdata[i]), rounds);
-    return needed <= seconds_left(pick);
+    return final_seconds(pick, (struct candidate **)finalists->pdata, finalists->len, rounds) <=
+           seconds_left(pick);
 }
 
-/* The fastest few, with the leanest and the user's own among them, as far as the time goes. */
-static void choose_finalists(const struct pick *pick, GPtrArray *finalists)
+/* The table to beat, and the best few with some for contrast among them, as far as time goes. */
+static void choose_finalists(struct pick *pick, const GPtrArray *ranking, GPtrArray *finalists)
 {
-    g_autoptr(GPtrArray) ranking = pick_ranking(pick);
-    if (ranking->len == 0)
-        return;
-    promote(ranking, pick_leanest(ranking), 2);
-    promote(ranking, best_of_other_kind(ranking), 1);
-    g_ptr_array_add(finalists, ranking->pdata[0]);
-    for (guint count = 2; count <= MIN(ranking->len, MAX_FINALISTS); count++) {
+    g_autoptr(GPtrArray) order = g_ptr_array_new();
+    g_ptr_array_extend(order, (GPtrArray *)ranking, NULL, NULL);
+    if (!pick->against)
+        promote(order, pick->candidates->pdata[0], 2); /* what one might have taken untested */
+    promote(order, pick_leanest(ranking), 2);
+    promote(order, fragile_leader(ranking), 2);
+    promote(order, best_of_other_kind(ranking), 1);
+    if (pick->against)
+        g_ptr_array_add(finalists, pick->against);
+    const guint least = finalists->len + 1, most = finalists->len + MAX_FINALISTS;
+    EACH (struct candidate, candidate, order) {
+        if (pick->against && candidate->variant.name == pick->against->variant.name)
+            continue;
+        g_ptr_array_add(finalists, candidate);
         /* One rival is worth having even for a few rounds. */
-        if (!has_time_for(pick, ranking, count, count == 2 ? 1 : LEAST_FINAL_ROUNDS))
+        if (finalists->len > most ||
+            (finalists->len > least && !has_time_for(pick, finalists, finalists->len == 2))) {
+            g_ptr_array_set_size(finalists, (gint)finalists->len - 1);
             break;
-        g_ptr_array_add(finalists, ranking->pdata[count - 1]);
+        }
     }
+    robustness_check(pick, finalists, most, pick->deadline);
 }
 
 /* Every finalist runs every round, so that any two of them can be compared afterwards. */
@@ -103,20 +155,19 @@ static struct method final_method(const struct pick *pick, const GPtrArray *fina
 {
     struct method method = pick->method;
     method.comparisons = MAX(finalists->len - 1, 1);
-    if (!has_time_for(pick, finalists, finalists->len, 1))
-        return (struct method){.once = true, .max_memory = method.max_memory, .comparisons = 1};
+    method.max_time = 0;
+    if (pick->against && screening_of(pick->against)->bytes > (double)method.max_memory)
+        method.max_memory = INT64_MAX; /* the others are known to fit */
+    if (!has_time_for(pick, finalists, 1))
+        return (struct method){
+            .once = true, .max_memory = method.max_memory, .heap = method.heap, .comparisons = 1};
 
-    const bool goes_on =
-        finalists->len > 1 && has_time_for(pick, finalists, finalists->len, LEAST_FINAL_ROUNDS + 1);
+    const struct cost cost = cost_of(pick, (struct candidate **)finalists->pdata, finalists->len);
+    const bool goes_on = finalists->len > 1 && has_time_for(pick, finalists, FIRST_BATCH + 1);
     const uint64_t most = method.rounds ? method.rounds : MOST_ROUNDS;
-    method.rounds = goes_on ? most : MIN(most, LEAST_FINAL_ROUNDS);
-    method.max_time = seconds_left(pick);
-    for (guint i = 0; i < finalists->len; i++) {
-        const struct screening *screening = screening_of(finalists->pdata[i]);
-        method.max_time -= SAFETY * preparing_seconds(pick, screening);
-        if (goes_on) /* a later batch may start just before the deadline */
-            method.max_time -= batch_seconds(screening);
-    }
+    method.rounds = goes_on ? most : MIN(most, FIRST_BATCH);
+    /* A later batch may start just before the deadline. */
+    method.max_time = seconds_left(pick) - cost.preparing - (goes_on ? cost.batch : 0);
     return method;
 }
 
@@ -130,20 +181,20 @@ static bool has_failed(const struct candidate *candidate)
 static void add_failures(const struct pick *pick, struct trial *trial)
 {
     g_autoptr(GHashTable) causes = g_hash_table_new(g_str_hash, g_str_equal);
-    EACH (const struct candidate, candidate, pick->space.candidates) {
+    EACH (const struct candidate, candidate, pick->candidates) {
         if (!has_failed(candidate) || !candidate->problem ||
             trial_result(trial, candidate->variant.name) ||
             !g_hash_table_add(causes, candidate->problem))
             continue;
         struct result *stopped = trial_add_result(trial, candidate->variant.name);
-        axes_describe(&candidate->variant, pick->tracks[SCALE_FULL].job->workload, stopped->axes);
+        axes_describe(&candidate->variant, pick->jobs[SCALE_FULL].job->workload, stopped->axes);
         result_stop(stopped, STATUS_FAILED, "%s", candidate->problem);
     }
 }
 
 static bool fail_without_finalist(const struct pick *pick, GError **error)
 {
-    EACH (const struct candidate, candidate, pick->space.candidates)
+    EACH (const struct candidate, candidate, pick->candidates)
         if (has_failed(candidate) || screening_of(candidate)->outcome == OUTCOME_TOO_LARGE)
             return lab_fail(error, "no variant could be timed; %s failed: %s",
                             candidate->variant.name, candidate->problem);
@@ -153,16 +204,18 @@ static bool fail_without_finalist(const struct pick *pick, GError **error)
 
 bool pick_run_final(struct pick *pick, GPtrArray *finalists, GError **error)
 {
-    choose_finalists(pick, finalists);
-    if (finalists->len == 0)
+    g_autoptr(GPtrArray) ranking = pick_ranking(pick, SCALE_FULL);
+    if (ranking->len == 0)
         return fail_without_finalist(pick, error);
-    struct job *job = pick->tracks[SCALE_FULL].job;
+    choose_finalists(pick, ranking, finalists);
+    struct job *job = pick->jobs[SCALE_FULL].job;
     g_autoptr(Comparison) final =
         comparison_new(job->workload->name, final_method(pick, finalists), pick->workspace);
     EACH (const struct candidate, candidate, finalists)
         comparison_add(final, &candidate->variant, job);
     if (!comparison_run(final, pick->experiment, error))
         return false;
+    fingerprints_record(final);
     add_failures(pick, final->trial);
     return true;
 }

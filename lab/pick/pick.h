@@ -5,8 +5,13 @@
 #pragma once
 
 #include "lab/error.h"
-#include "lab/experiment/matrix.h"
 #include "lab/experiment/plan.h"
+
+/* Adds the final to the experiment as its trial, and the findings. */
+bool pick_run(const struct request *request, struct workspace *workspace,
+              struct experiment *experiment, GError **error);
+
+/* ---- Candidates ---- */
 
 enum outcome {
     OUTCOME_UNTRIED,
@@ -25,42 +30,60 @@ struct screening {
     double cpu_seconds;                  /* of all that */
 };
 
+/* How it probes on the worst of the nearby key sets. */
+struct robustness {
+    bool is_checked, is_fragile;
+    double factor;    /* times the probes that random keys take; 0 if that is not known */
+    const char *keys; /* completes "the same keys ..." */
+};
+
 /* A search on a large job also uses a small sample of it. */
 enum scale { SCALE_SAMPLE, SCALE_FULL, SCALES };
 
+/* The search varies one part at a time: hash and index, growth and pages, or table and load. */
+enum variant_part { PART_HASHING, PART_MEMORY, PART_LAYOUT, PARTS };
+
 struct candidate {
     struct variant variant;
-    uint32_t pair, shape;
+    uint32_t parts[PARTS]; /* which choice it has for each; the likeliest is 0 */
     struct build build;
     bool hides_memory; /* its table is a user's, and allocates out of the account's sight */
+    bool is_ruled_out; /* untried, since its parts had clearly lost */
     struct screening screenings[SCALES];
+    struct robustness robustness;
     char *problem; /* why it failed or was too large */
 };
 
-/* A shape is a table at a load factor. */
-struct space {
-    GPtrArray *candidates; /* the possible ones, by pair and then shape, the likeliest first */
-    uint32_t pairs, shapes;
-};
-
-enum { SEARCHED_AXES = 4 };
-/* The hash and the index, then the table and the load. */
-const struct axis *searched_axis(size_t index);
-
-/* Axes that the user gives restrict it. Clear it even after a failure. */
-bool space_make(struct space *space, const struct matrix *given, GError **error);
-void space_clear(struct space *space);
+struct candidate *candidate_new(struct variant variant);
 void candidate_free(struct candidate *candidate);
-
-/* NULL if it has a user's code. Built-in names and numbers need no quoting in a shell. */
+/* The possible ones, in the order of their parts. Axes that the user gives restrict them. */
+GPtrArray *candidates_new(const struct matrix *given, GError **error);
+/* NULL past the last. */
+const struct axis *searched_axis(size_t index);
+/* NULL unless its table is one of lab's own. */
 char *candidate_export_command(const struct candidate *candidate, const struct matrix *given);
+/* One that does well on any keys, for entries like those of another. */
+struct variant ordinary_variant(const struct variant *like);
 
-enum { MAX_FINALISTS = 5, LEAST_FINAL_ROUNDS = 10 };
+static inline bool candidate_is_untried(const struct candidate *candidate)
+{
+    return candidate->screenings[SCALE_SAMPLE].outcome == OUTCOME_UNTRIED &&
+           candidate->screenings[SCALE_FULL].outcome == OUTCOME_UNTRIED;
+}
 
-/* A job, and how candidates are screened on it. */
-struct track {
+/* Whether the hash and the index are lab's to choose, and the probes lab's to count. */
+static inline bool candidate_is_built_in(const struct candidate *candidate)
+{
+    return axis_reach(AXIS(load), &candidate->variant) != REACH_ABSENT;
+}
+
+/* ---- The search ---- */
+
+enum { MAX_FINALISTS = 5 };
+
+struct scaled_job {
     struct job *job;
-    uint32_t runs;         /* of each candidate */
+    uint32_t runs;         /* in one screening */
     struct screening best; /* untried until a candidate has been timed */
 };
 
@@ -70,11 +93,13 @@ struct pick {
     struct experiment *experiment;
     struct method method;
     double deadline; /* on pick_clock */
-    struct space space;
-    struct track tracks[SCALES]; /* the sample has no job when the full one is cheap */
-    struct screening reference;  /* of an ordinary variant, on the full job */
-    double compile_seconds;      /* on the wall, for each build of a batch */
-    uint32_t ruled_out;          /* untried, since their parts had clearly lost */
+    GPtrArray *candidates;
+    struct candidate *ordinary, *against; /* are not among them; the second may be NULL */
+    struct scaled_job jobs[SCALES];       /* the sample has no job when the full one is cheap */
+    double compile_seconds;               /* on the wall, for each build of a batch */
+    GPtrArray *nearby;                    /* jobs: on random keys, then on each nearby set */
+    GPtrArray *nearby_names;
+    char *shortening; /* what part of the job there was time for; NULL for all */
 };
 
 static inline double pick_clock(void)
@@ -85,14 +110,12 @@ static inline double pick_clock(void)
 /* The steps, in order. The first makes the jobs, as large as the time allows. */
 bool pick_size_jobs(struct pick *pick, const struct workload *workload, const struct inputs *inputs,
                     GError **error);
+void pick_make_nearby_jobs(struct pick *pick, const struct inputs *inputs);
 void pick_check_user_code(struct pick *pick);
 bool pick_search(struct pick *pick, GError **error);
 /* Adds the final to the experiment as a trial. Its results begin with the finalists, in order. */
 bool pick_run_final(struct pick *pick, GPtrArray *finalists, GError **error);
 void pick_advise(const struct pick *pick, const GPtrArray *finalists);
-
-/* One that does well on any keys, for entries like those of another. */
-struct variant ordinary_variant(const struct variant *like);
 
 /* Compiles those that have no build yet. */
 void screen_compile(struct pick *pick, struct candidate *const *candidates, size_t count,
@@ -101,10 +124,19 @@ void screen_compile(struct pick *pick, struct candidate *const *candidates, size
 bool screen_run(struct pick *pick, struct candidate *candidate, enum scale scale, double seconds,
                 GError **error);
 
-/* Those that were timed on the full job, the fastest first, less any twin of a faster one. */
-GPtrArray *pick_ranking(const struct pick *pick);
+/*
+ * Checks the candidates on nearby keys, in order, until `wanted` of them hold or the clock reaches
+ * `deadline`. One that is fragile condemns its hash and index in every table not yet checked.
+ */
+void robustness_check(struct pick *pick, const GPtrArray *candidates, guint wanted,
+                      double deadline);
+
+/* Those that were timed, the fastest first and the fragile last, less any twin of a faster one. */
+GPtrArray *pick_ranking(const struct pick *pick, enum scale scale);
 /* The fastest of those that need least memory; NULL unless that is clearly less than the first. */
 struct candidate *pick_leanest(const GPtrArray *ranking);
-/* The wall time that one finalist with this screening is expected to take. */
-double pick_final_seconds(const struct pick *pick, const struct screening *screening,
-                          uint64_t rounds);
+
+/* The wall time that a final of these is expected to take; 0 `rounds` are the least for a verdict.
+ */
+double final_seconds(const struct pick *pick, struct candidate *const *finalists, guint count,
+                     uint64_t rounds);

@@ -10,7 +10,7 @@ static const double HOPELESS_FACTOR = 4, HOPELESS_SECONDS = 0.05;
 
 /* Shared with the child. */
 struct screening_task {
-    const struct track *track;
+    const struct scaled_job *scaled;
     struct variant_subject *subject;
     enum heap heap;
     struct screening screening;
@@ -52,7 +52,7 @@ static void stop_when_hopeless(const struct screening *best)
 static bool run_repeatedly(struct screening_task *task, GError **error)
 {
     struct screening *screening = &task->screening;
-    for (uint32_t run = 0; run < task->track->runs; run++) {
+    for (uint32_t run = 0; run < task->scaled->runs; run++) {
         const double started = pick_clock();
         struct timing taken;
         if (task->heap == HEAP_COLD)
@@ -72,7 +72,7 @@ static bool run_in_child(void *context, GError **error)
     struct screening_task *task = context;
     struct variant_subject *subject = task->subject;
     heap_prepare(task->heap);
-    stop_when_hopeless(&task->track->best);
+    stop_when_hopeless(&task->scaled->best);
     if (!subject->subject.load(&subject->subject, 0, error))
         return false;
     const bool ran = run_repeatedly(task, error);
@@ -104,7 +104,7 @@ static void keep_screening(struct screening *kept, struct screening fresh)
 bool screen_run(struct pick *pick, struct candidate *candidate, enum scale scale, double seconds,
                 GError **error)
 {
-    struct track *track = &pick->tracks[scale];
+    struct scaled_job *scaled = &pick->jobs[scale];
     g_clear_pointer(&candidate->problem, g_free);
     if (candidate->build.problem) {
         candidate->screenings[scale].outcome = OUTCOME_FAILED;
@@ -112,16 +112,16 @@ bool screen_run(struct pick *pick, struct candidate *candidate, enum scale scale
         return true;
     }
     uint64_t digest;
-    if (!track->job->workload->expect(track->job, &candidate->variant, &digest, error))
+    if (!scaled->job->workload->expect(scaled->job, &candidate->variant, &digest, error))
         return false;
     struct screening_task *task = child_shared_new(sizeof *task);
     struct variant_subject *subject =
-        variant_subject_new(&candidate->variant, track->job, pick->method.max_memory);
+        variant_subject_new(&candidate->variant, scaled->job, pick->method.max_memory);
     subject->timed[0].path = candidate->build.path;
     subject->subject.digest = digest;
-    subject->subject.keeps_state = track->job->worth_rewinding;
+    subject->subject.keeps_state = scaled->job->worth_rewinding;
 
-    *task = (struct screening_task){track, subject, heap_for(pick->method.heap, track->job)};
+    *task = (struct screening_task){scaled, subject, heap_for(pick->method.heap, scaled->job)};
     struct child child = {.work = run_in_child, .context = task, .time_limit = seconds};
     const double started = pick_clock();
     children_run(&child, 1, 1, NULL, NULL);
@@ -139,6 +139,6 @@ bool screen_run(struct pick *pick, struct candidate *candidate, enum scale scale
         candidate->problem = g_strdup("it called exit");
     keep_screening(&candidate->screenings[scale], screening);
     if (screening.outcome == OUTCOME_TIMED)
-        keep_screening(&track->best, screening);
+        keep_screening(&scaled->best, screening);
     return true;
 }

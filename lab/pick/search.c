@@ -6,18 +6,23 @@
 
 #include "lab/pick/pick.h"
 
-enum { HEAT_SIZE = 10, HEATS = 3, AMPLE_FINAL_ROUNDS = 40 };
+enum { LEADERS = 10, RESCREENINGS = 3, AMPLE_ROUNDS = 40, TRIED_FOR_MEMORY = 2 };
 /* A combination predicted to take this many times as long as the best is not worth a build. */
 static const double CLEAR_LOSS = 1.2;
-static const double MOST_FOR_FINAL = 0.6, LEAST_TIME_LIMIT = 2;
+/* Other growth or pages must win by this factor, or noise would complicate the header. */
+static const double PLAIN_PREFERENCE = 1.03;
+static const double MOST_FOR_FINAL = 0.5, LEAST_TIME_LIMIT = 2;
 /* The share of the search's time by which each stage ends. What one saves goes to the next. */
-static const double TABLES_END = 0.45, PAIRS_END = 0.6, SHAPES_END = 0.8, PREDICTED_END = 0.9;
+static const double TABLES_END = 0.3, HASHING_END = 0.45, ROBUST_END = 0.55, LAYOUTS_END = 0.7,
+                    PREDICTED_END = 0.75, MEMORY_END = 0.85, LEADERS_END = 0.92;
 
 struct search {
     struct pick *pick;
     double started, seconds;
-    double *pair_ns;  /* on one shape; INFINITY for a loser, and 0 where unknown */
-    double *shape_ns; /* with the best pair */
+    const struct candidate *best; /* the one around which a part is varied */
+    /* By choice, for hashing and layout: its time over the best's; INFINITY for a loser, 0 unknown.
+     */
+    GHashTable *factors[PARTS];
 };
 
 /* A candidate that waits to be screened. */
@@ -25,11 +30,6 @@ struct entry {
     struct candidate *candidate;
     double rank; /* the lowest goes first */
 };
-
-static struct candidate *candidate_at(const struct pick *pick, guint index)
-{
-    return pick->space.candidates->pdata[index];
-}
 
 static bool is_untried(const struct candidate *candidate, enum scale scale)
 {
@@ -39,9 +39,16 @@ static bool is_untried(const struct candidate *candidate, enum scale scale)
 static double ns_of(const struct candidate *candidate, enum scale scale)
 {
     const struct screening *screening = &candidate->screenings[scale];
-    if (is_untried(candidate, scale))
-        return 0;
     return screening->outcome == OUTCOME_TIMED ? screening->ns : INFINITY;
+}
+
+static bool differs_only_in(enum variant_part varied, const struct candidate *a,
+                            const struct candidate *b)
+{
+    for (enum variant_part part = 0; part < PARTS; part++)
+        if (part != varied && a->parts[part] != b->parts[part])
+            return false;
+    return true;
 }
 
 static GArray *queue_new(void)
@@ -54,47 +61,54 @@ static void queue_add(GArray *queue, struct candidate *candidate, double rank)
     g_array_append_vals(queue, &(struct entry){candidate, rank}, 1);
 }
 
-static int compare_ranks(const void *left, const void *right)
+static int by_rank(const void *left, const void *right)
 {
-    const double a = ((const struct entry *)left)->rank, b = ((const struct entry *)right)->rank;
-    return (a > b) - (a < b);
+    const struct entry *a = left, *b = right;
+    const int fragility = a->candidate->robustness.is_fragile - b->candidate->robustness.is_fragile;
+    return fragility ? fragility : (a->rank > b->rank) - (a->rank < b->rank);
 }
 
-/* Capacities are powers of two, so two load factors often give the very same table. */
-static bool are_twins(const struct candidate *a, const struct candidate *b)
+/* Capacities come in steps, so two load factors often give the very same table. */
+static bool are_twins(const struct candidate *a, const struct candidate *b, enum scale scale)
 {
-    return a->pair == b->pair && a->variant.table == b->variant.table &&
-           a->screenings[SCALE_FULL].bytes == b->screenings[SCALE_FULL].bytes;
+    return differs_only_in(PART_LAYOUT, a, b) && a->variant.table == b->variant.table &&
+           a->screenings[scale].bytes == b->screenings[scale].bytes;
 }
 
-GPtrArray *pick_ranking(const struct pick *pick)
+GPtrArray *pick_ranking(const struct pick *pick, enum scale scale)
 {
     g_autoptr(GArray) timed = queue_new();
-    for (guint i = 0; i < pick->space.candidates->len; i++)
-        if (candidate_at(pick, i)->screenings[SCALE_FULL].outcome == OUTCOME_TIMED)
-            queue_add(timed, candidate_at(pick, i), ns_of(candidate_at(pick, i), SCALE_FULL));
-    g_array_sort(timed, compare_ranks);
+    EACH (struct candidate, candidate, pick->candidates)
+        if (candidate->screenings[scale].outcome == OUTCOME_TIMED)
+            queue_add(timed, candidate,
+                      ns_of(candidate, scale) *
+                          (candidate->parts[PART_MEMORY] ? PLAIN_PREFERENCE : 1));
+    g_array_sort(timed, by_rank);
     GPtrArray *ranking = g_ptr_array_new();
     for (guint i = 0; i < timed->len; i++) {
         struct candidate *candidate = g_array_index(timed, struct entry, i).candidate;
         bool is_twin = false;
-        for (guint j = 0; j < ranking->len; j++)
-            is_twin |= are_twins(ranking->pdata[j], candidate);
+        EACH (const struct candidate, faster, ranking)
+            is_twin |= are_twins(faster, candidate, scale);
         if (!is_twin)
             g_ptr_array_add(ranking, candidate);
     }
     return ranking;
 }
 
-static struct candidate *leader(const struct pick *pick)
+/* Of lab's own tables if any ran, since only they have parts to vary. NULL if none ran at all. */
+static const struct candidate *leader(const struct pick *pick, enum scale scale)
 {
-    g_autoptr(GPtrArray) ranking = pick_ranking(pick);
+    g_autoptr(GPtrArray) ranking = pick_ranking(pick, scale);
+    EACH (const struct candidate, candidate, ranking)
+        if (candidate_is_built_in(candidate))
+            return candidate;
     return ranking->len ? ranking->pdata[0] : NULL;
 }
 
-static double seconds_until(const struct search *search, double end)
+static double time_at(const struct search *search, double share)
 {
-    return search->started + end * search->seconds - pick_clock();
+    return search->started + share * search->seconds;
 }
 
 /* Screens the queue in order of rank, until the stage's share of the time has passed. */
@@ -104,10 +118,10 @@ static bool run_stage(struct search *search, const char *name, GArray *queue, en
     struct pick *pick = search->pick;
     const guint cores = g_get_num_processors();
     g_autofree struct candidate **batch = g_new(struct candidate *, cores);
-    g_array_sort(queue, compare_ranks);
+    g_array_sort(queue, by_rank);
     for (guint i = 0; i < queue->len; i++) {
-        const bool has_leader = pick->tracks[SCALE_FULL].best.outcome == OUTCOME_TIMED;
-        if (has_leader ? seconds_until(search, end) < pick->tracks[scale].best.first_seconds
+        const bool has_leader = pick->jobs[SCALE_FULL].best.outcome == OUTCOME_TIMED;
+        if (has_leader ? pick_clock() + pick->jobs[scale].best.first_seconds > time_at(search, end)
                        : i > 0 && pick_clock() > pick->deadline)
             break;
         progress_show(&pick->workspace->progress, "pick: %s, %u of %u; %.0f s left", name, i + 1,
@@ -116,10 +130,10 @@ static bool run_stage(struct search *search, const char *name, GArray *queue, en
             const guint count = MIN(cores, queue->len - i);
             for (guint j = 0; j < count; j++)
                 batch[j] = g_array_index(queue, struct entry, i + j).candidate;
-            screen_compile(pick, batch, count, pick->tracks[scale].job);
+            screen_compile(pick, batch, count, pick->jobs[scale].job);
         }
         /* With no leader to measure against, one slow candidate must not take all the time. */
-        const double left = seconds_until(search, 1);
+        const double left = time_at(search, 1) - pick_clock();
         const double limit = has_leader ? MAX(left, 1e-3) : MAX(left / 3, LEAST_TIME_LIMIT);
         if (!screen_run(pick, batch[i % cores], scale, limit, error))
             return false;
@@ -127,51 +141,59 @@ static bool run_stage(struct search *search, const char *name, GArray *queue, en
     return true;
 }
 
-/* Each table at its likeliest load, with the first pair; then other loads and pairs, if none ran.
- */
+/* Each table with the likeliest other choices; then with the next ones, until some has run. */
 static bool try_tables(struct search *search, GError **error)
 {
     const struct pick *pick = search->pick;
-    const guint count = pick->space.candidates->len;
-    for (guint next = 0; next < count && !leader(pick);) {
-        if (next > 0 && pick_clock() > pick->deadline)
+    struct candidate *const *first = (struct candidate **)pick->candidates->pdata,
+                            *const *end = first + pick->candidates->len;
+    for (struct candidate *const *next = first; next < end && !search->best;) {
+        if (next > first && pick_clock() > pick->deadline)
             break;
         g_autoptr(GArray) queue = queue_new();
-        g_autoptr(GHashTable) tables_seen = g_hash_table_new(NULL, NULL);
-        const uint32_t pair = candidate_at(pick, next)->pair;
-        while (next < count && candidate_at(pick, next)->pair == pair &&
-               g_hash_table_add(tables_seen, (void *)candidate_at(pick, next)->variant.table)) {
-            if (is_untried(candidate_at(pick, next), SCALE_FULL))
-                queue_add(queue, candidate_at(pick, next), next);
-            next++;
-        }
+        g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+        for (; next < end && g_hash_table_add(seen, (void *)(*next)->variant.table); next++)
+            if (is_untried(*next, SCALE_FULL))
+                queue_add(queue, *next, queue->len);
         if (!run_stage(search, "tables", queue, SCALE_FULL, TABLES_END, error))
             return false;
+        search->best = leader(pick, SCALE_FULL);
     }
     return true;
 }
 
-/* Every pair on the leader's shape. A hash's quality shows on a sample as well as on the whole. */
-static bool try_pairs(struct search *search, uint32_t *best_pair, GError **error)
+/* Notes how each choice for the part did against that of the best. */
+static void note_factors(struct search *search, enum variant_part part, enum scale scale)
 {
-    const struct pick *pick = search->pick;
-    const enum scale scale = pick->tracks[SCALE_SAMPLE].job ? SCALE_SAMPLE : SCALE_FULL;
-    const struct candidate *anchor = leader(pick);
-    g_autoptr(GArray) queue = queue_new();
-    for (guint i = 0; i < pick->space.candidates->len; i++)
-        if (candidate_at(pick, i)->shape == anchor->shape &&
-            is_untried(candidate_at(pick, i), scale))
-            queue_add(queue, candidate_at(pick, i), candidate_at(pick, i) == anchor ? 0 : i + 1);
-    if (!run_stage(search, "hashes and indexes", queue, scale, PAIRS_END, error))
-        return false;
+    EACH (const struct candidate, candidate, search->pick->candidates) {
+        const double factor = ns_of(candidate, scale) / ns_of(search->best, scale);
+        if (differs_only_in(part, candidate, search->best) && !is_untried(candidate, scale))
+            g_hash_table_insert(search->factors[part], GUINT_TO_POINTER(candidate->parts[part]),
+                                g_memdup2(&factor, sizeof factor));
+    }
+}
 
-    for (guint i = 0; i < pick->space.candidates->len; i++)
-        if (candidate_at(pick, i)->shape == anchor->shape)
-            search->pair_ns[candidate_at(pick, i)->pair] = ns_of(candidate_at(pick, i), scale);
-    *best_pair = anchor->pair;
-    for (uint32_t pair = 0; pair < pick->space.pairs; pair++)
-        if (search->pair_ns[pair] > 0 && search->pair_ns[pair] < search->pair_ns[*best_pair])
-            *best_pair = pair;
+/* A hash's quality shows on a sample as well as on the whole. The best must also hold. */
+static bool try_hashing(struct search *search, GError **error)
+{
+    struct pick *pick = search->pick;
+    const enum scale scale = pick->jobs[SCALE_SAMPLE].job ? SCALE_SAMPLE : SCALE_FULL;
+    g_autoptr(GArray) queue = queue_new();
+    EACH (struct candidate, candidate, pick->candidates)
+        if (differs_only_in(PART_HASHING, candidate, search->best) && is_untried(candidate, scale))
+            queue_add(queue, candidate, candidate == search->best ? 0 : queue->len + 1);
+    if (!run_stage(search, "hashes and indexes", queue, scale, HASHING_END, error))
+        return false;
+    g_autoptr(GPtrArray) ranking = pick_ranking(pick, scale);
+    robustness_check(pick, ranking, 1, time_at(search, ROBUST_END));
+    EACH (const struct candidate, candidate, ranking) {
+        if (candidate_is_built_in(candidate) && !candidate->robustness.is_fragile &&
+            (candidate->robustness.is_checked || pick->nearby->len < 2)) {
+            search->best = candidate;
+            break;
+        }
+    }
+    note_factors(search, PART_HASHING, scale);
     return true;
 }
 
@@ -184,74 +206,108 @@ static double rank_of_table(const GPtrArray *ranking, const struct table *table,
     return g_hash_table_add(met, (void *)table) ? 0 : INFINITY;
 }
 
-/* Every shape with the best pair, slow tables too, since one of them may be the leanest. */
-static bool try_shapes(struct search *search, uint32_t pair, GError **error)
+/* Slow tables too, since one of them may be the leanest. */
+static bool try_layouts(struct search *search, GError **error)
 {
-    const struct pick *pick = search->pick;
-    g_autoptr(GPtrArray) ranking = pick_ranking(pick);
+    g_autoptr(GPtrArray) ranking = pick_ranking(search->pick, SCALE_FULL);
     g_autoptr(GHashTable) met = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) queue = queue_new();
-    for (guint i = 0; i < pick->space.candidates->len; i++) {
-        struct candidate *candidate = candidate_at(pick, i);
-        if (candidate->pair == pair && is_untried(candidate, SCALE_FULL))
-            queue_add(queue, candidate, rank_of_table(ranking, candidate->variant.table, met));
-    }
-    if (!run_stage(search, "tables and loads", queue, SCALE_FULL, SHAPES_END, error))
+    EACH (struct candidate, candidate, search->pick->candidates)
+        if (differs_only_in(PART_LAYOUT, candidate, search->best) &&
+            is_untried(candidate, SCALE_FULL))
+            queue_add(queue, candidate,
+                      candidate == search->best
+                          ? -1
+                          : rank_of_table(ranking, candidate->variant.table, met));
+    if (!run_stage(search, "tables and loads", queue, SCALE_FULL, LAYOUTS_END, error))
         return false;
-    for (guint i = 0; i < pick->space.candidates->len; i++)
-        if (candidate_at(pick, i)->pair == pair)
-            search->shape_ns[candidate_at(pick, i)->shape] =
-                ns_of(candidate_at(pick, i), SCALE_FULL);
+    note_factors(search, PART_LAYOUT, SCALE_FULL);
     return true;
 }
 
 /* The other combinations, the most promising first. Those with an untried part come last. */
-static bool try_predicted(struct search *search, uint32_t best_pair, GError **error)
+static bool try_predicted(struct search *search, GError **error)
 {
-    struct pick *pick = search->pick;
-    const double hopeless = CLEAR_LOSS * pick->tracks[SCALE_FULL].best.ns;
+    const struct pick *pick = search->pick;
+    const double hopeless = CLEAR_LOSS * ns_of(leader(pick, SCALE_FULL), SCALE_FULL);
+    const double of_best = MIN(ns_of(search->best, SCALE_FULL), 4 * hopeless);
     g_autoptr(GArray) queue = queue_new();
-    for (guint i = 0; i < pick->space.candidates->len; i++) {
-        struct candidate *candidate = candidate_at(pick, i);
-        if (!is_untried(candidate, SCALE_FULL))
+    EACH (struct candidate, candidate, pick->candidates) {
+        if (!is_untried(candidate, SCALE_FULL) || candidate->parts[PART_MEMORY] > 0)
             continue;
-        const double pair_ns = search->pair_ns[candidate->pair],
-                     shape_ns = search->shape_ns[candidate->shape];
-        const double predicted = (shape_ns > 0 ? shape_ns : pick->tracks[SCALE_FULL].best.ns) *
-                                 (pair_ns > 0 ? pair_ns / search->pair_ns[best_pair] : 1);
-        if (predicted <= hopeless)
-            queue_add(queue, candidate, pair_ns > 0 && shape_ns > 0 ? predicted : hopeless);
-        else if (is_untried(candidate, SCALE_SAMPLE))
-            pick->ruled_out++;
+        const double *hashing =
+                         g_hash_table_lookup(search->factors[PART_HASHING],
+                                             GUINT_TO_POINTER(candidate->parts[PART_HASHING])),
+                     *layout = g_hash_table_lookup(search->factors[PART_LAYOUT],
+                                                   GUINT_TO_POINTER(candidate->parts[PART_LAYOUT]));
+        const double predicted =
+            (layout ? *layout * of_best : hopeless / CLEAR_LOSS) * (hashing ? *hashing : 1);
+        candidate->is_ruled_out = predicted > hopeless || candidate->robustness.is_fragile;
+        if (!candidate->is_ruled_out)
+            queue_add(queue, candidate, hashing && layout ? predicted : hopeless);
     }
     return run_stage(search, "combinations", queue, SCALE_FULL, PREDICTED_END, error);
 }
 
-/* The leaders again, close together in time, since the machine may have drifted since. */
-static bool run_heats(struct search *search, GError **error)
+/* For the best few and the leanest, and for any that might then fit in --max-memory. */
+static bool try_memory(struct search *search, GError **error)
 {
-    g_autoptr(GPtrArray) ranking = pick_ranking(search->pick);
+    const struct pick *pick = search->pick;
+    g_autoptr(GPtrArray) plain = pick_ranking(pick, SCALE_FULL);
+    struct candidate *leanest = pick_leanest(plain);
+    g_ptr_array_set_size(plain, (gint)MIN(plain->len, TRIED_FOR_MEMORY));
+    if (leanest && !g_ptr_array_find(plain, leanest, NULL))
+        g_ptr_array_add(plain, leanest);
+    EACH (struct candidate, candidate, pick->candidates)
+        if (candidate->screenings[SCALE_FULL].outcome == OUTCOME_TOO_LARGE)
+            g_ptr_array_add(plain, candidate);
     g_autoptr(GArray) queue = queue_new();
-    for (guint i = 0; i < MIN(ranking->len, HEAT_SIZE); i++)
+    EACH (const struct candidate, tried, plain)
+        EACH (struct candidate, candidate, pick->candidates)
+            if (differs_only_in(PART_MEMORY, candidate, tried) && is_untried(candidate, SCALE_FULL))
+                queue_add(queue, candidate, queue->len);
+    return run_stage(search, "growth and pages", queue, SCALE_FULL, MEMORY_END, error);
+}
+
+/* Close together in time, since the machine may have drifted since their first screenings. */
+static bool try_leaders_again(struct search *search, GError **error)
+{
+    g_autoptr(GPtrArray) ranking = pick_ranking(search->pick, SCALE_FULL);
+    g_autoptr(GArray) queue = queue_new();
+    for (guint i = 0; i < MIN(ranking->len, LEADERS); i++)
         queue_add(queue, ranking->pdata[i], i);
-    for (uint32_t heat = 0; heat < HEATS && queue->len > 1; heat++)
-        if (!run_stage(search, "heats", queue, SCALE_FULL, 1, error))
+    for (uint32_t again = 0; again < RESCREENINGS && queue->len > 1; again++)
+        if (!run_stage(search, "the leaders again", queue, SCALE_FULL, LEADERS_END, error))
             return false;
     return true;
+}
+
+/* What the smallest final needs is kept for it, whatever that leaves for the search. */
+static double seconds_for_final(const struct pick *pick, double left)
+{
+    struct candidate *finalists[MAX_FINALISTS];
+    for (size_t i = 0; i < MAX_FINALISTS; i++)
+        finalists[i] = i == 0 && pick->against ? pick->against : pick->ordinary;
+    const guint count = MIN(MAX_FINALISTS, pick->candidates->len + (pick->against != NULL));
+    const double ample = final_seconds(pick, finalists, count, AMPLE_ROUNDS);
+    return MAX(MIN(ample, MOST_FOR_FINAL * left), final_seconds(pick, finalists, MIN(count, 2), 0));
 }
 
 bool pick_search(struct pick *pick, GError **error)
 {
     const double left = MAX(pick->deadline - pick_clock(), 0);
-    const double for_final = MIN(MAX_FINALISTS, pick->space.candidates->len) *
-                             pick_final_seconds(pick, &pick->reference, AMPLE_FINAL_ROUNDS);
-    g_autofree double *pair_ns = g_new0(double, pick->space.pairs);
-    g_autofree double *shape_ns = g_new0(double, pick->space.shapes);
-    struct search search = {pick, pick_clock(), left - MIN(for_final, MOST_FOR_FINAL * left),
-                            pair_ns, shape_ns};
-    uint32_t pair;
+    g_autoptr(GHashTable) hashing = g_hash_table_new_full(NULL, NULL, NULL, g_free),
+                          layouts = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    struct search search = {pick, pick_clock(), MAX(left - seconds_for_final(pick, left), left / 5),
+                            .factors = {[PART_HASHING] = hashing, [PART_LAYOUT] = layouts}};
     if (!try_tables(&search, error))
         return false;
-    return !leader(pick) || (try_pairs(&search, &pair, error) && try_shapes(&search, pair, error) &&
-                             try_predicted(&search, pair, error) && run_heats(&search, error));
+    if (search.best && !(try_hashing(&search, error) && try_layouts(&search, error) &&
+                         try_predicted(&search, error) && try_memory(&search, error) &&
+                         try_leaders_again(&search, error)))
+        return false;
+    g_autoptr(GPtrArray) ranking = pick_ranking(pick, SCALE_FULL);
+    robustness_check(pick, ranking, MAX_FINALISTS, time_at(&search, 1));
+    robustness_check(pick, ranking, 1, pick->deadline);
+    return true;
 }

@@ -15,6 +15,8 @@ void chart_ratios(GString *out, const struct experiment *experiment);
 /* For a trial that has no ratios: single times, or how well hashes spread their keys. */
 void chart_bars(GString *out, const struct trial *trial);
 void chart_heat_map(GString *out, const struct trial *trial);
+/* For the final of a search: time against memory. */
+void chart_memory(GString *out, const struct trial *trial);
 void chart_probes(GString *out, const struct trial *trial);
 void chart_generations(GString *out, const struct trial *trial);
 void chart_picture(GString *out, const struct trial *trial);

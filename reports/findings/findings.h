@@ -1,4 +1,4 @@
-/* What an experiment's results show, as records. Only wording.c puts them into words. */
+/* What an experiment's results show, as records. Only the wording files put them into words. */
 #pragma once
 
 #include "reports/results.h"
@@ -22,8 +22,11 @@ enum finding_kind {
     FINDING_WINNER,      /* result: of a final */
     FINDING_LEADER,      /* result: the same, with too few rounds for a verdict */
     FINDING_TIE,         /* result, ratio: not shown to be slower than the winner */
-    FINDING_NO_TIE,
-    FINDING_MEMORY, /* result, ratio: the leanest, against the winner in `other` */
+    FINDING_BEATEN,      /* result, ratio: shown to be slower than the winner */
+    FINDING_SWITCH,      /* result, ratio: the best of lab's own, against the table in `other` */
+    FINDING_HOLDS,       /* result: on nearby keys */
+    FINDING_FRAGILE,     /* result, ratio: against the winner in `other`, which it may be */
+    FINDING_MEMORY,      /* result, ratio: the leanest, against the winner in `other` */
 };
 
 /* It points into its experiment. */
@@ -53,13 +56,22 @@ bool explanation_is_missing(const struct experiment *experiment, const struct tr
                             const struct result *candidate);
 /* Says why each candidate got its verdict, from nothing but the experiment's own measurements. */
 void explanations_add(struct experiment *experiment);
+
+struct ranking {
+    const struct result *winner;   /* NULL if no result has a time */
+    const struct result *exported; /* the best that has a TEXT_PICK_EXPORT, or NULL */
+};
+
 /*
  * For a trial in which every variant ran every round: gives each timed result its TEXT_PICK_PLACE,
- * and adds the winner, its ties and the trade between speed and memory. The baseline wins unless
- * another is shown to be faster. `alpha` is that of one comparison. NULL if no result has a time.
+ * and adds the findings. The first that is not fragile wins unless another such is shown to be
+ * faster. `alpha` is that of one comparison. With `is_against`, the baseline is the user's table.
  */
-const struct result *ranking_judge(struct experiment *experiment, struct trial *trial,
-                                   double alpha);
+struct ranking ranking_judge(struct experiment *experiment, struct trial *trial, double alpha,
+                             bool is_against);
+
+/* For the kinds that ranking_judge adds. */
+char *ranking_in_words(const struct finding *finding);
 
 /* A sentence for each finding. */
 GPtrArray *findings_in_words(const struct experiment *experiment);

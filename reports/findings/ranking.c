@@ -14,86 +14,121 @@ static struct ratio ratio_to(const struct result *result, const struct result *o
     return median_ratio(ratios, rounds, alpha);
 }
 
-static GPtrArray *sound_results(const struct trial *trial)
+static enum verdict verdict_to(const struct result *result, const struct result *other,
+                               double alpha)
 {
-    GPtrArray *timed = g_ptr_array_new();
-    for (guint i = 0; i < trial->results->len; i++)
-        if (((const struct result *)trial->results->pdata[i])->status == STATUS_OK)
-            g_ptr_array_add(timed, trial->results->pdata[i]);
-    return timed;
+    return verdict_of(ratio_to(result, other, alpha), negligible_ratio(other));
+}
+
+static bool is_fragile(const struct result *result)
+{
+    return result->texts[TEXT_PICK_FRAGILE] != NULL;
+}
+
+/* The fragile ones count only if there are no others. */
+static GPtrArray *eligible_results(const struct trial *trial, bool must_export)
+{
+    GPtrArray *eligible = g_ptr_array_new();
+    for (int fragile = 0; fragile < 2 && eligible->len == 0; fragile++)
+        EACH (struct result, result, trial->results)
+            if (result->status == STATUS_OK && is_fragile(result) == fragile &&
+                (!must_export || result->texts[TEXT_PICK_EXPORT]))
+                g_ptr_array_add(eligible, result);
+    return eligible;
 }
 
 /* The fastest of those that clearly beat `holder`, or `holder` if none does. */
-static struct result *challenger_of(struct result *holder, const GPtrArray *timed, double alpha)
+static struct result *challenger_of(struct result *holder, const GPtrArray *eligible, double alpha)
 {
     struct result *best = holder;
-    double lowest = 1;
-    for (guint i = 0; i < timed->len; i++) {
-        const struct ratio ratio = ratio_to(timed->pdata[i], holder, alpha);
-        if (verdict_of(ratio, negligible_ratio(holder)) == VERDICT_FASTER &&
-            ratio.estimate < lowest) {
-            best = timed->pdata[i];
-            lowest = ratio.estimate;
-        }
-    }
+    EACH (struct result, result, eligible)
+        if (verdict_to(result, holder, alpha) == VERDICT_FASTER &&
+            ratio_to(result, holder, alpha).estimate < ratio_to(best, holder, alpha).estimate)
+            best = result;
     return best;
 }
 
 /* The first keeps the title until it is beaten; taking the lowest time alone would reward luck. */
-static struct result *winner_of(const GPtrArray *timed, double alpha)
+static struct result *winner_of(const struct trial *trial, bool must_export, double alpha)
 {
-    struct result *winner = timed->pdata[0];
-    for (guint i = 1; i < timed->len; i++)
-        winner = challenger_of(winner, timed, alpha);
+    g_autoptr(GPtrArray) eligible = eligible_results(trial, must_export);
+    struct result *winner = eligible->len ? eligible->pdata[0] : NULL;
+    for (guint i = 1; i < eligible->len; i++)
+        winner = challenger_of(winner, eligible, alpha);
     return winner;
 }
 
-/* Gives the other finalists their places, and names those that were not shown to be slower. */
-static void add_ties(const GPtrArray *timed, const struct result *winner, double alpha,
-                     struct experiment *experiment)
+static const char *place_of(const struct result *result, const struct result *winner, double alpha)
 {
-    bool any_tie = false;
-    EACH (struct result, result, timed) {
-        const struct ratio ratio = ratio_to(result, winner, alpha);
-        const enum verdict verdict = verdict_of(ratio, negligible_ratio(winner));
-        if (result == winner)
-            continue;
-        result->texts[TEXT_PICK_PLACE] = g_strdup(verdict == VERDICT_SLOWER ? "slower" : "tie");
-        if (verdict != VERDICT_SLOWER)
-            finding_add(experiment,
-                        (struct finding){FINDING_TIE, .result = result, .ratio = ratio});
-        any_tie |= verdict != VERDICT_SLOWER;
-    }
-    if (!any_tie && timed->len > 1)
-        finding_add(experiment, (struct finding){FINDING_NO_TIE});
-}
-
-static void add_trade(const GPtrArray *timed, const struct result *winner, double alpha,
-                      struct experiment *experiment)
-{
-
-    const struct result *lean = winner;
-    EACH (const struct result, result, timed)
-        if (result->figures[FIGURE_TABLE_BYTES] <
-            (1 - WORTHWHILE_SAVING) * lean->figures[FIGURE_TABLE_BYTES])
-            lean = result;
-    finding_add(experiment, (struct finding){FINDING_MEMORY, .result = lean, .other = winner,
-                                             .ratio = ratio_to(lean, winner, alpha)});
-}
-
-const struct result *ranking_judge(struct experiment *experiment, struct trial *trial, double alpha)
-{
-    g_autoptr(GPtrArray) timed = sound_results(trial);
-    if (timed->len == 0)
-        return NULL;
-    struct result *winner = winner_of(timed, alpha);
     const bool is_confirmed = interval_exists(winner->series[SERIES_CPU_NS]->len, alpha);
-    winner->texts[TEXT_PICK_PLACE] = g_strdup(is_confirmed ? "winner" : "leader");
+    if (result == winner)
+        return is_confirmed ? "winner" : "leader";
+    if (is_fragile(result) && !is_fragile(winner))
+        return "fragile";
+    if (!is_confirmed)
+        return NULL;
+    return verdict_to(result, winner, alpha) == VERDICT_SLOWER ? "slower" : "tie";
+}
+
+static const struct result *leanest_of(const struct trial *trial, const struct result *winner)
+{
+    const struct result *lean = winner;
+    EACH (const struct result, result, trial->results)
+        if (result->status == STATUS_OK && !is_fragile(result) &&
+            result->figures[FIGURE_TABLE_BYTES] <
+                (1 - WORTHWHILE_SAVING) * lean->figures[FIGURE_TABLE_BYTES])
+            lean = result;
+    return lean;
+}
+
+static void add_pair(struct experiment *experiment, enum finding_kind kind,
+                     const struct result *result, const struct result *other, double alpha)
+{
+    finding_add(experiment, (struct finding){kind, .result = result, .other = other,
+                                             .ratio = ratio_to(result, other, alpha)});
+}
+
+/* What the winner is like comes first. Each other result is spoken of once. */
+static void add_others(struct experiment *experiment, const struct trial *trial,
+                       const struct result *winner, const struct result *said, double alpha)
+{
+    static const struct {
+        const char *place;
+        enum finding_kind kind;
+    } KINDS[] = {{"slower", FINDING_BEATEN}, {"fragile", FINDING_FRAGILE}, {"tie", FINDING_TIE}};
+    if (is_fragile(winner))
+        add_pair(experiment, FINDING_FRAGILE, winner, winner, alpha);
+    else if (result_has(winner, FIGURE_NEARBY_PROBES))
+        add_pair(experiment, FINDING_HOLDS, winner, winner, alpha);
+    const struct result *lean = leanest_of(trial, winner);
+    for (size_t i = 0; i < G_N_ELEMENTS(KINDS); i++)
+        EACH (const struct result, result, trial->results)
+            if (result != said && result != lean &&
+                g_strcmp0(result->texts[TEXT_PICK_PLACE], KINDS[i].place) == 0)
+                add_pair(experiment, KINDS[i].kind, result, winner, alpha);
+    if (lean != winner && lean != said)
+        add_pair(experiment, FINDING_MEMORY, lean, winner, alpha);
+}
+
+struct ranking ranking_judge(struct experiment *experiment, struct trial *trial, double alpha,
+                             bool is_against)
+{
+    const struct result *winner = winner_of(trial, false, alpha), *baseline = trial_baseline(trial);
+    if (!winner)
+        return (struct ranking){0};
+    const struct result *exported =
+        winner->texts[TEXT_PICK_EXPORT] ? winner : winner_of(trial, true, alpha);
+    EACH (struct result, result, trial->results)
+        if (result->status == STATUS_OK)
+            result->texts[TEXT_PICK_PLACE] = g_strdup(place_of(result, winner, alpha));
+    const bool is_confirmed = g_str_equal(winner->texts[TEXT_PICK_PLACE], "winner");
+    const struct result *said = NULL;
+    if (is_against && exported && is_confirmed && baseline->status == STATUS_OK) {
+        add_pair(experiment, FINDING_SWITCH, exported, baseline, alpha);
+        said = winner == baseline ? exported : baseline;
+    }
     finding_add(experiment, (struct finding){is_confirmed ? FINDING_WINNER : FINDING_LEADER, trial,
                                              .result = winner});
-    if (is_confirmed)
-        add_ties(timed, winner, alpha, experiment);
-    if (timed->len > 1 && result_has(winner, FIGURE_TABLE_BYTES))
-        add_trade(timed, winner, alpha, experiment);
-    return winner;
+    add_others(experiment, trial, winner, said, alpha);
+    return (struct ranking){winner, exported};
 }

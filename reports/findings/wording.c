@@ -119,37 +119,6 @@ static char *say_payback(const struct trial *trial, const struct result *result)
                     units == 1 ? trial->unit : words_plural(trial->unit).text, trial->where);
 }
 
-static struct words memory_of(const struct result *result)
-{
-    return result_has(result, FIGURE_TABLE_BYTES) ? words_bytes(result->figures[FIGURE_TABLE_BYTES])
-                                                  : words_printf("unknown memory");
-}
-
-static char *say_winner(const struct trial *trial, const struct result *winner, bool is_confirmed)
-{
-    const struct words speed = words_printf(
-        "%s per %s and ", words_time(winner->figures[FIGURE_NS_PER_UNIT]).text, trial->unit);
-    return text_new(
-        "%s: %s, at %s%s.%s", is_confirmed ? "Winner" : "Unconfirmed leader", winner->variant,
-        result_has(winner, FIGURE_NS_PER_UNIT) ? speed.text : "", memory_of(winner).text,
-        is_confirmed
-            ? ""
-            : " The final had too few rounds for a verdict; raise --max-time or --rounds.");
-}
-
-static char *say_memory(const struct result *lean, const struct result *winner, struct ratio ratio)
-{
-    if (lean == winner)
-        return text_new("Memory: no finalist needs clearly less than its %s.",
-                        memory_of(winner).text);
-    const struct words slower = words_printf("is %s", words_change(ratio.estimate).text);
-    return text_new("Memory: %s needs %s instead of %s, and %s.", lean->variant,
-                    memory_of(lean).text, memory_of(winner).text,
-                    verdict_of(ratio, negligible_ratio(lean)) == VERDICT_SLOWER
-                        ? slower.text
-                        : "was not shown to be slower");
-}
-
 static char *say(const struct experiment *experiment, const struct finding *finding)
 {
     static const char *const spreads[SPREAD_COUNT] = {
@@ -180,21 +149,8 @@ static char *say(const struct experiment *experiment, const struct finding *find
         return say_payback(trial, result);
     case FINDING_SPREAD:
         return text_new("%s: %s.", spreads[finding->spread], names);
-    case FINDING_WINNER:
-    case FINDING_LEADER:
-        return say_winner(trial, result, finding->kind == FINDING_WINNER);
-    case FINDING_TIE:
-        return text_new("Tie: %s %s (%.2f to %.2f times its time), at %s.", result->variant,
-                        verdict_of(finding->ratio, negligible_ratio(result)) == VERDICT_SAME
-                            ? "is as fast as the winner"
-                            : "could not be told from the winner",
-                        finding->ratio.low, finding->ratio.high, memory_of(result).text);
-    case FINDING_NO_TIE:
-        return g_strdup("No ties: every other finalist is slower.");
-    case FINDING_MEMORY:
-        return say_memory(result, finding->other, finding->ratio);
     default:
-        return g_strdup(finding->text);
+        return finding->text ? g_strdup(finding->text) : ranking_in_words(finding);
     }
 }
 

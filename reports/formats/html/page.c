@@ -77,6 +77,7 @@ static void write_overview(GString *out, const struct experiment *experiment)
     EACH (const struct trial, trial, experiment->trials) {
         chart_heat_map(charts, trial);
         chart_bars(charts, trial);
+        chart_memory(charts, trial);
         is_long |= trial->results->len > MOST_OPEN_VARIANTS;
     }
     if (is_long) { /* a tall chart would stretch a short one beside it */

@@ -1,0 +1,179 @@
+/* The variants that `lab pick` chooses among. */
+#include "jit/hashes/hash.h"
+#include "lab/pick/pick.h"
+
+enum { MAX_CANDIDATES = 50000 };
+
+/* In the order of a name. Within a part, the first varies fastest. */
+static const struct {
+    size_t field;
+    enum variant_part part;
+} SEARCHED[] = {
+    {offsetof(struct variant, hash), PART_HASHING},
+    {offsetof(struct variant, table), PART_LAYOUT},
+    {offsetof(struct variant, index), PART_HASHING},
+    {offsetof(struct variant, load), PART_LAYOUT},
+};
+
+/* Their hashes and loads come first, so that a search that is cut short has tried them. */
+static const struct variant LIKELY[] = {{.hash = &xxh3_hash, .load = 0.5},
+                                        {.hash = &fib_hash, .load = 0.75},
+                                        {.hash = &crc32c_hash, .load = 0.875},
+                                        {.hash = &murmur3_hash, .load = 0.875}};
+
+const struct axis *searched_axis(size_t index)
+{
+    return index < G_N_ELEMENTS(SEARCHED) ? axis_of_field(SEARCHED[index].field) : NULL;
+}
+
+struct variant ordinary_variant(const struct variant *like)
+{
+    struct variant variant = variant_default();
+    variant.hash = &xxh3_hash;
+    variant.key_type = like->key_type;
+    variant.value_size = like->value_size;
+    return variant;
+}
+
+struct candidate *candidate_new(struct variant variant)
+{
+    struct candidate *candidate = g_new(struct candidate, 1);
+    *candidate = (struct candidate){.variant = variant};
+    return candidate;
+}
+
+void candidate_free(struct candidate *candidate)
+{
+    build_clear(&candidate->build);
+    g_free(candidate->problem);
+    g_free(candidate);
+}
+
+/* The count of values, if it is not among them. */
+static guint position_of(const struct matrix *matrix, const struct axis *axis,
+                         struct axis_value value)
+{
+    guint position = 0;
+    while (position < matrix_count(matrix, axis) &&
+           matrix_value(matrix, axis, position).as.number != value.as.number)
+        position++;
+    return position;
+}
+
+static void add_once(struct matrix *matrix, const struct axis *axis, struct axis_value value)
+{
+    if (position_of(matrix, axis, value) == matrix_count(matrix, axis))
+        matrix_add(matrix, axis, value);
+}
+
+static void list_values(struct matrix *searched, const struct matrix *given,
+                        const struct axis *axis)
+{
+    g_auto(Matrix) all = {0};
+    matrix_add_all(&all, axis);
+    const struct matrix *from = matrix_count(given, axis) > 0 ? given : &all;
+    const bool is_all = searched->lists[axis - axes].is_all = from->lists[axis - axes].is_all;
+    for (size_t i = 0; (axis == AXIS(hash) || axis == AXIS(load)) && i < G_N_ELEMENTS(LIKELY);
+         i++) {
+        const guint position = position_of(from, axis, axis_get(axis, &LIKELY[i]));
+        if (position < matrix_count(from, axis))
+            add_once(searched, axis, matrix_value(from, axis, position));
+    }
+    for (guint i = 0; i < matrix_count(from, axis); i++)
+        if (!is_all || matrix_value(from, axis, i).as.row != &null_hash)
+            add_once(searched, axis, matrix_value(from, axis, i));
+}
+
+/* Growth and pages are spelled out only away from their defaults. */
+static bool is_spelled_out(size_t searched, const struct variant *variant)
+{
+    const struct axis *axis = searched_axis(searched);
+    return axis_reach(axis, variant) != REACH_ABSENT &&
+           (SEARCHED[searched].part != PART_MEMORY || axis_get(axis, variant).as.number != 0);
+}
+
+static struct candidate *candidate_among(const struct matrix *searched,
+                                         const struct variant *variant)
+{
+    struct candidate *candidate = candidate_new(*variant);
+    g_autoptr(GString) name = g_string_new(NULL);
+    uint32_t strides[PARTS] = {1, 1, 1};
+    for (size_t i = 0; searched_axis(i); i++) {
+        const struct axis *axis = searched_axis(i);
+        const guint position = position_of(searched, axis, axis_get(axis, variant));
+        candidate->parts[SEARCHED[i].part] += position * strides[SEARCHED[i].part];
+        strides[SEARCHED[i].part] *= matrix_count(searched, axis);
+        if (is_spelled_out(i, variant))
+            axis_append_name(axis, matrix_value(searched, axis, position).text, name);
+    }
+    candidate->variant.name = g_intern_string(name->str);
+    return candidate;
+}
+
+static int by_parts(const void *left, const void *right)
+{
+    const uint32_t *a = (*(struct candidate *const *)left)->parts,
+                   *b = (*(struct candidate *const *)right)->parts;
+    enum variant_part part = 0;
+    while (part + 1 < PARTS && a[part] == b[part])
+        part++;
+    return (int)a[part] - (int)b[part];
+}
+
+static bool add_fixed_axes(struct matrix *searched, const struct matrix *given, GError **error)
+{
+    for (const struct axis *axis = axes; axis < axes + axis_count; axis++) {
+        if (matrix_count(searched, axis) > 0 || matrix_count(given, axis) == 0)
+            continue;
+        if (matrix_count(given, axis) > 1)
+            return usage_fail(error,
+                              "pick does not search --%s; give it one value, or compare its values "
+                              "with `lab compare`",
+                              axis->flag.name);
+        matrix_add(searched, axis, matrix_value(given, axis, 0));
+    }
+    return true;
+}
+
+GPtrArray *candidates_new(const struct matrix *given, GError **error)
+{
+    g_auto(Matrix) searched = {0};
+    for (size_t i = 0; searched_axis(i); i++)
+        list_values(&searched, given, searched_axis(i));
+    if (!add_fixed_axes(&searched, given, error))
+        return NULL;
+    g_autoptr(GArray) variants =
+        matrix_variants(&searched, SPEC_JIT_ALONE, MAX_CANDIDATES, NULL, error);
+    if (!variants)
+        return NULL;
+    GPtrArray *candidates = g_ptr_array_new_with_free_func((GDestroyNotify)candidate_free);
+    for (guint i = 0; i < variants->len; i++)
+        g_ptr_array_add(candidates, candidate_among(&searched, variant_at(variants, i)));
+    g_ptr_array_sort(candidates, by_parts);
+    return candidates;
+}
+
+static bool belongs_in_export(const struct axis *axis, const struct variant *variant,
+                              const struct matrix *given)
+{
+    for (size_t i = 0; searched_axis(i); i++)
+        if (axis == searched_axis(i))
+            return is_spelled_out(i, variant);
+    return axis_belongs_in(axis, &table_workload) && matrix_count(given, axis) > 0;
+}
+
+char *candidate_export_command(const struct candidate *candidate, const struct matrix *given)
+{
+    if (!candidate_is_built_in(candidate))
+        return NULL;
+    GString *command = g_string_new("lab export");
+    for (const struct axis *axis = axes; axis < axes + axis_count; axis++) {
+        const char *value = axis_text(axis, &candidate->variant);
+        if (!value || !belongs_in_export(axis, &candidate->variant, given))
+            continue;
+        const bool is_users = axis == AXIS(hash) && candidate->variant.hash->file;
+        g_autofree char *word = is_users ? g_shell_quote(value) : g_strdup(value);
+        g_string_append_printf(command, " --%s=%s", axis->flag.name, word);
+    }
+    return g_string_free(command, false);
+}

@@ -1,0 +1,69 @@
+#include "lab/pick/pick.h"
+
+#include "jit/tables/table.h"
+
+static const double DEFAULT_SECONDS = 60;
+
+static void pick_clear(struct pick *pick)
+{
+    g_clear_pointer(&pick->candidates, g_ptr_array_unref);
+    g_clear_pointer(&pick->ordinary, candidate_free);
+    g_clear_pointer(&pick->against, candidate_free);
+    g_clear_pointer(&pick->nearby, g_ptr_array_unref);
+    g_clear_pointer(&pick->nearby_names, g_ptr_array_unref);
+    for (enum scale scale = 0; scale < SCALES; scale++)
+        g_clear_pointer(&pick->jobs[scale].job, job_free);
+    g_free(pick->shortening);
+}
+typedef struct pick Pick;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Pick, pick_clear)
+
+/* The table as its users have it: at its own load, and with the likeliest hash if it takes one. */
+static bool add_against(struct pick *pick, const struct variant *likeliest, GError **error)
+{
+    struct variant variant = ordinary_variant(likeliest);
+    variant.hash = likeliest->hash;
+    variant.isa = likeliest->isa;
+    variant.reserve = likeliest->reserve;
+    variant.table = pick->request->against;
+    variant.name = variant.table->name;
+    pick->against = candidate_new(variant);
+    g_autoptr(GError) reason = NULL;
+    return variant_check(&variant, &reason) || usage_fail(error, "--against: %s", reason->message);
+}
+
+/* The inputs are freed before the search, since every process that it starts would copy them. */
+static bool make_jobs(struct pick *pick, GError **error)
+{
+    const struct sources *sources = &pick->request->sources;
+    const struct workload *workload = sources->trace_file ? &replay_workload : &table_workload;
+    g_auto(Inputs) inputs = {0};
+    progress_show(&pick->workspace->progress, "pick: reading");
+    if (!inputs_load(&inputs, sources, pick->ordinary->variant.key_type, pick->workspace->seed,
+                     workload->needs, error))
+        return false;
+    pick_make_nearby_jobs(pick, &inputs);
+    return pick_size_jobs(pick, workload, &inputs, error);
+}
+
+bool pick_run(const struct request *request, struct workspace *workspace,
+              struct experiment *experiment, GError **error)
+{
+    const double seconds = request->method.max_time;
+    g_auto(Pick) pick = {request, workspace, experiment, request->method,
+                         .deadline = pick_clock() + (seconds > 0 ? seconds : DEFAULT_SECONDS)};
+    pick.candidates = candidates_new(&request->matrix, error);
+    if (!pick.candidates || !compile_check_tools(workspace->scratch, error))
+        return false;
+    const struct candidate *likeliest = pick.candidates->pdata[0];
+    pick.ordinary = candidate_new(ordinary_variant(&likeliest->variant));
+    if ((request->against && !add_against(&pick, &likeliest->variant, error)) ||
+        !make_jobs(&pick, error))
+        return false;
+    pick_check_user_code(&pick);
+    g_autoptr(GPtrArray) finalists = g_ptr_array_new();
+    if (!pick_search(&pick, error) || !pick_run_final(&pick, finalists, error))
+        return false;
+    pick_advise(&pick, finalists);
+    return true;
+}

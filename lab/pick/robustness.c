@@ -1,0 +1,140 @@
+/* Whether a candidate's speed was luck: its probes on keys that the program could as well have had.
+ */
+#include <setjmp.h>
+
+#include "jit/counters.h"
+#include "lab/pick/pick.h"
+#include "workloads/traces/trace.h"
+
+enum { MOST_KEYS = 1 << 16, TRACE_OPERATIONS = 1 << 20, OPERATIONS = 1 << 14 };
+/* Far beyond what any load explains. It ends a collapse early. */
+enum { BUDGET = 4 * 1000 * 1000, BUDGET_PER_OPERATION = 100 };
+/* Sound hashes vary by less than this between key sets. */
+static const double FRAGILE_FACTOR = 3, TIME_LIMIT = 20;
+
+/* A narrow type may have no room for the job, and then that set is not checked. */
+static void add_job(struct pick *pick, const struct keys *keys, guint size)
+{
+    const struct inputs inputs = {
+        .seed = pick->workspace->seed, .keys = keys, .operations = OPERATIONS, .size = size};
+    struct job *job = keys ? job_new(&table_workload, &inputs, NULL) : NULL;
+    if (job) {
+        g_ptr_array_add(pick->nearby, job);
+        g_ptr_array_add(pick->nearby_names, g_strdup(keys->description));
+    }
+}
+
+void pick_make_nearby_jobs(struct pick *pick, const struct inputs *inputs)
+{
+    pick->nearby = g_ptr_array_new_with_free_func((GDestroyNotify)job_free);
+    pick->nearby_names = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(Trace) start = inputs->trace ? trace_prefix(inputs->trace, TRACE_OPERATIONS) : NULL;
+    g_autoptr(Keys) of_trace = start ? trace_keys(start, inputs->seed) : NULL;
+    struct keys first = of_trace ? *of_trace : *inputs->keys;
+    g_autoptr(GArray) array =
+        keys_extended(&first, MIN(inputs->size ? inputs->size : first.array->len, MOST_KEYS));
+    first.array = array;
+    g_autoptr(Keys) random = keys_new(KEYS_RANDOM, first.type, NULL, 0, inputs->seed, NULL);
+    add_job(pick, random, array->len);
+    for (uint32_t i = 0; i < NEARBY_KEY_SETS && pick->nearby->len > 0; i++) {
+        g_autoptr(Keys) nearby = keys_nearby(&first, i);
+        add_job(pick, nearby, array->len);
+    }
+}
+
+/* Shared with a child. */
+struct count {
+    const struct build *build;
+    const struct job *job;
+    double probes; /* for each operation, filling included */
+    bool was_stopped;
+};
+
+static bool count_in_child(void *context, GError **error)
+{
+    struct count *count = context;
+    struct library library;
+    if (!library_open(&library, count->build->path, 0, error))
+        return false;
+    uint64_t *counters = library.counters;
+    jmp_buf escape;
+    counters[COUNTER_BUDGET] = BUDGET;
+    counters[COUNTER_BUDGET_PER_OPERATION] = BUDGET_PER_OPERATION;
+    counters[COUNTER_ESCAPE] = (uintptr_t)escape;
+    struct attempt attempt = {.job = count->job, .library = &library};
+    struct timing unused;
+    if (setjmp(escape)) /* NOLINT(cert-err52-cpp) */
+        count->was_stopped = true;
+    else if (!attempt_start(&attempt, error) || !attempt_time(&attempt, &unused, error))
+        return false;
+    count->probes = (double)counters[COUNTER_PROBES] / (double)MAX(counters[COUNTER_OPERATIONS], 1);
+    return true;
+}
+
+static struct robustness robustness_of(const struct pick *pick, const struct build *build)
+{
+    const guint sets = pick->nearby->len;
+    struct count *counts = child_shared_new(sets * sizeof *counts);
+    g_autofree struct child *children = g_new(struct child, sets);
+    for (guint i = 0; i < sets; i++) {
+        counts[i] = (struct count){build, pick->nearby->pdata[i]};
+        children[i] = (struct child){count_in_child, &counts[i], TIME_LIMIT};
+    }
+    children_run(children, sets, g_get_num_processors(), NULL, NULL);
+    struct robustness worst = {.is_checked = true};
+    for (guint i = 0; i < sets; i++) {
+        g_free(children[i].message);
+        const double factor = counts[0].probes > 0 ? counts[i].probes / counts[0].probes : 0;
+        worst.is_fragile |= i > 0 && (factor > FRAGILE_FACTOR || counts[i].was_stopped);
+        if (i > 0 && factor > worst.factor) {
+            worst.factor = factor;
+            worst.keys = pick->nearby_names->pdata[i];
+        }
+    }
+    child_shared_free(counts, sets * sizeof *counts);
+    return worst;
+}
+
+static void check_batch(struct pick *pick, const GPtrArray *batch)
+{
+    g_autofree struct build *builds = g_new(struct build, batch->len);
+    g_autofree struct build **list = g_new(struct build *, batch->len);
+    for (guint i = 0; i < batch->len; i++) {
+        const struct candidate *candidate = batch->pdata[i];
+        builds[i] = (struct build){&candidate->variant, job_program(pick->nearby->pdata[0]),
+                                   BUILD_COUNTING};
+        list[i] = &builds[i];
+    }
+    compile_builds(list, batch->len, pick->workspace->scratch, NULL, NULL);
+    for (guint i = 0; i < batch->len; i++) {
+        struct candidate *checked = batch->pdata[i];
+        checked->robustness = robustness_of(pick, &builds[i]);
+        build_clear(&builds[i]);
+        EACH (struct candidate, other, pick->candidates)
+            if (checked->robustness.is_fragile && !other->robustness.is_checked &&
+                candidate_is_built_in(other) &&
+                other->parts[PART_HASHING] == checked->parts[PART_HASHING])
+                other->robustness.is_fragile = true;
+    }
+}
+
+void robustness_check(struct pick *pick, const GPtrArray *candidates, guint wanted, double deadline)
+{
+    while (pick->nearby->len > 1 && pick_clock() < deadline) {
+        g_autoptr(GPtrArray) batch = g_ptr_array_new();
+        guint holding = 0;
+        EACH (struct candidate, candidate, candidates) {
+            if (candidate == pick->against || !candidate_is_built_in(candidate) ||
+                candidate->robustness.is_fragile)
+                continue;
+            if (candidate->robustness.is_checked)
+                holding += batch->len == 0;
+            else if (holding < wanted && batch->len < g_get_num_processors())
+                g_ptr_array_add(batch, candidate);
+        }
+        if (batch->len == 0)
+            return;
+        progress_show(&pick->workspace->progress, "pick: trying the best on nearby keys");
+        check_batch(pick, batch);
+    }
+}
