@@ -107,6 +107,17 @@ START_TEST(a_clear_loser_and_a_table_too_large_stay_out_of_the_final)
         lab.out, "\nlab export --hash=murmur3 --table=linear --index=fib --load=0.75 > map.h\n"));
 }
 
+/* A copy holds the old table and the new at once, which is half as much again. */
+START_TEST(growth_in_place_wins_where_nothing_else_fits)
+{
+    g_auto(Process) lab =
+        run_lab("pick", "--keys=random", "--size=20000", "--ops=2000", "--hash=murmur3",
+                "--table=linear", "--index=high", "--load=0.5", "--pages=normal",
+                "--max-memory=1400000", "--rounds=1", "--max-time=600");
+    ck_assert_msg(g_str_has_suffix(lab.out, " --growth=in-place > map.h\n"), "%s%s", lab.err,
+                  lab.out);
+}
+
 START_TEST(with_no_time_it_says_what_it_left_out)
 {
     g_autofree char *path = test_random_trace(false, 2, 300000 * 4 / 3);
@@ -209,6 +220,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, the_ranking_follows_the_paired_rounds, 0, G_N_ELEMENTS(FINALS));
     tcase_add_test(tests, a_clear_loser_and_a_table_too_large_stay_out_of_the_final);
     tcase_add_test(tests, a_fragile_variant_is_never_exported_beside_one_that_holds);
+    tcase_add_test(tests, growth_in_place_wins_where_nothing_else_fits);
     tcase_add_test(tests, with_no_time_it_says_what_it_left_out);
     tcase_add_test(tests, a_broken_hash_fails_alone_and_a_sound_one_reaches_the_final);
     tcase_add_loop_test(tests, a_mistake_is_named, 0, G_N_ELEMENTS(MISTAKES));

@@ -9,8 +9,9 @@ static void add_coverage(const struct pick *pick)
     EACH (const struct candidate, candidate, pick->candidates) {
         const enum outcome outcome = candidate->screenings[SCALE_FULL].outcome;
         if (candidate_is_untried(candidate)) { /* growth and pages are only for the best */
-            ruled_out += candidate->is_ruled_out;
-            missed += !candidate->is_ruled_out && candidate->parts[PART_MEMORY] == 0;
+            const bool is_plain = candidate->parts[PART_MEMORY] == 0;
+            ruled_out += is_plain && candidate->is_ruled_out;
+            missed += is_plain && !candidate->is_ruled_out;
             continue;
         }
         tried++;

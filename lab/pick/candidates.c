@@ -9,10 +9,9 @@ static const struct {
     size_t field;
     enum variant_part part;
 } SEARCHED[] = {
-    {offsetof(struct variant, hash), PART_HASHING},
-    {offsetof(struct variant, table), PART_LAYOUT},
-    {offsetof(struct variant, index), PART_HASHING},
-    {offsetof(struct variant, load), PART_LAYOUT},
+    {offsetof(struct variant, hash), PART_HASHING},  {offsetof(struct variant, table), PART_LAYOUT},
+    {offsetof(struct variant, index), PART_HASHING}, {offsetof(struct variant, load), PART_LAYOUT},
+    {offsetof(struct variant, growth), PART_MEMORY}, {offsetof(struct variant, pages), PART_MEMORY},
 };
 
 /* Their hashes and loads come first, so that a search that is cut short has tried them. */

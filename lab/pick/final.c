@@ -1,5 +1,4 @@
 /* The final: the few best, measured afresh by the real method, so that no luck carries over. */
-#include <math.h>
 
 #include "lab/measure/timer/batch.h"
 #include "lab/pick/pick.h"
@@ -7,8 +6,6 @@
 enum { MOST_ROUNDS = 60, FIRST_BATCH = 10, MOST_BATCHES = 3 };
 /* Verifying makes a slow counting attempt and a plain one. */
 static const double VERIFYING_ATTEMPTS = 3, BUILDS = 3, SECONDS_PER_PASS = 1e-3;
-/* A finalist for its memory must save this share; within the second, two count as equally lean. */
-static const double WORTHWHILE_SAVING = 0.15, EQUALLY_LEAN = 0.1;
 static const double SAFETY = 1.2, SECONDS_TO_REPORT = 0.25;
 
 static const struct screening *screening_of(const struct candidate *candidate)
@@ -65,20 +62,6 @@ double final_seconds(const struct pick *pick, struct candidate *const *finalists
             timer_least_rounds(&(struct method){.rounds = 1, .comparisons = MAX(count - 1, 1)});
     return cost.preparing + (rounds > FIRST_BATCH ? MOST_BATCHES : 1) * cost.batch +
            (double)rounds * cost.round;
-}
-
-struct candidate *pick_leanest(const GPtrArray *ranking)
-{
-    double least = INFINITY;
-    EACH (const struct candidate, candidate, ranking)
-        if (!candidate->robustness.is_fragile)
-            least = MIN(least, screening_of(candidate)->bytes);
-    const double most = MIN(least * (1 + EQUALLY_LEAN),
-                            screening_of(ranking->pdata[0])->bytes * (1 - WORTHWHILE_SAVING));
-    EACH (struct candidate, candidate, ranking)
-        if (!candidate->robustness.is_fragile && screening_of(candidate)->bytes <= most)
-            return candidate;
-    return NULL;
 }
 
 static bool is_all_labs(const struct candidate *candidate)

@@ -71,6 +71,15 @@ static inline bool candidate_is_untried(const struct candidate *candidate)
            candidate->screenings[SCALE_FULL].outcome == OUTCOME_UNTRIED;
 }
 
+static inline bool differs_only_in(enum variant_part varied, const struct candidate *a,
+                                   const struct candidate *b)
+{
+    for (enum variant_part part = 0; part < PARTS; part++)
+        if (part != varied && a->parts[part] != b->parts[part])
+            return false;
+    return true;
+}
+
 /* Whether the hash and the index are lab's to choose, and the probes lab's to count. */
 static inline bool candidate_is_built_in(const struct candidate *candidate)
 {

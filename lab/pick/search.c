@@ -9,8 +9,8 @@
 enum { LEADERS = 10, RESCREENINGS = 3, AMPLE_ROUNDS = 40, TRIED_FOR_MEMORY = 2 };
 /* A combination predicted to take this many times as long as the best is not worth a build. */
 static const double CLEAR_LOSS = 1.2;
-/* Other growth or pages must win by this factor, or noise would complicate the header. */
-static const double PLAIN_PREFERENCE = 1.03;
+/* A smaller table gets no huge page, and growing in place saves it too little. */
+static const double LARGE_BYTES = 2 << 20;
 static const double MOST_FOR_FINAL = 0.5, LEAST_TIME_LIMIT = 2;
 /* The share of the search's time by which each stage ends. What one saves goes to the next. */
 static const double TABLES_END = 0.3, HASHING_END = 0.45, ROBUST_END = 0.55, LAYOUTS_END = 0.7,
@@ -42,15 +42,6 @@ static double ns_of(const struct candidate *candidate, enum scale scale)
     return screening->outcome == OUTCOME_TIMED ? screening->ns : INFINITY;
 }
 
-static bool differs_only_in(enum variant_part varied, const struct candidate *a,
-                            const struct candidate *b)
-{
-    for (enum variant_part part = 0; part < PARTS; part++)
-        if (part != varied && a->parts[part] != b->parts[part])
-            return false;
-    return true;
-}
-
 static GArray *queue_new(void)
 {
     return g_array_new(false, false, sizeof(struct entry));
@@ -63,37 +54,8 @@ static void queue_add(GArray *queue, struct candidate *candidate, double rank)
 
 static int by_rank(const void *left, const void *right)
 {
-    const struct entry *a = left, *b = right;
-    const int fragility = a->candidate->robustness.is_fragile - b->candidate->robustness.is_fragile;
-    return fragility ? fragility : (a->rank > b->rank) - (a->rank < b->rank);
-}
-
-/* Capacities come in steps, so two load factors often give the very same table. */
-static bool are_twins(const struct candidate *a, const struct candidate *b, enum scale scale)
-{
-    return differs_only_in(PART_LAYOUT, a, b) && a->variant.table == b->variant.table &&
-           a->screenings[scale].bytes == b->screenings[scale].bytes;
-}
-
-GPtrArray *pick_ranking(const struct pick *pick, enum scale scale)
-{
-    g_autoptr(GArray) timed = queue_new();
-    EACH (struct candidate, candidate, pick->candidates)
-        if (candidate->screenings[scale].outcome == OUTCOME_TIMED)
-            queue_add(timed, candidate,
-                      ns_of(candidate, scale) *
-                          (candidate->parts[PART_MEMORY] ? PLAIN_PREFERENCE : 1));
-    g_array_sort(timed, by_rank);
-    GPtrArray *ranking = g_ptr_array_new();
-    for (guint i = 0; i < timed->len; i++) {
-        struct candidate *candidate = g_array_index(timed, struct entry, i).candidate;
-        bool is_twin = false;
-        EACH (const struct candidate, faster, ranking)
-            is_twin |= are_twins(faster, candidate, scale);
-        if (!is_twin)
-            g_ptr_array_add(ranking, candidate);
-    }
-    return ranking;
+    const double a = ((const struct entry *)left)->rank, b = ((const struct entry *)right)->rank;
+    return (a > b) - (a < b);
 }
 
 /* Of lab's own tables if any ran, since only they have parts to vary. NULL if none ran at all. */
@@ -249,6 +211,14 @@ static bool try_predicted(struct search *search, GError **error)
     return run_stage(search, "combinations", queue, SCALE_FULL, PREDICTED_END, error);
 }
 
+static bool is_worth_other_memory(const struct pick *pick, const struct candidate *plain)
+{
+    const struct matrix *given = &pick->request->matrix;
+    const struct screening *screening = &plain->screenings[SCALE_FULL];
+    return screening->outcome == OUTCOME_TOO_LARGE || screening->bytes >= LARGE_BYTES ||
+           matrix_count(given, AXIS(growth)) > 1 || matrix_count(given, AXIS(pages)) > 1;
+}
+
 /* For the best few and the leanest, and for any that might then fit in --max-memory. */
 static bool try_memory(struct search *search, GError **error)
 {
@@ -262,10 +232,16 @@ static bool try_memory(struct search *search, GError **error)
         if (candidate->screenings[SCALE_FULL].outcome == OUTCOME_TOO_LARGE)
             g_ptr_array_add(plain, candidate);
     g_autoptr(GArray) queue = queue_new();
-    EACH (const struct candidate, tried, plain)
-        EACH (struct candidate, candidate, pick->candidates)
-            if (differs_only_in(PART_MEMORY, candidate, tried) && is_untried(candidate, SCALE_FULL))
+    EACH (const struct candidate, tried, plain) {
+        EACH (struct candidate, candidate, pick->candidates) {
+            if (!differs_only_in(PART_MEMORY, candidate, tried) ||
+                !is_untried(candidate, SCALE_FULL))
+                continue;
+            candidate->is_ruled_out = !is_worth_other_memory(pick, tried);
+            if (!candidate->is_ruled_out)
                 queue_add(queue, candidate, queue->len);
+        }
+    }
     return run_stage(search, "growth and pages", queue, SCALE_FULL, MEMORY_END, error);
 }
 

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "reports/diff/sameness.h"
 #include "reports/rows.h"
 #include "reports/saved/saved.h"
 #include "reports/words.h"
@@ -11,10 +12,6 @@ const char *const change_names[CHANGE_KINDS] = {
     [CHANGE_SLOWER] = "slower", [CHANGE_FASTER] = "faster",   [CHANGE_OTHER] = "changed",
     [CHANGE_ADDED] = "added",   [CHANGE_REMOVED] = "removed",
 };
-
-/* The groups of figures that come out the same whenever a run is repeated, but for a few. */
-static const char *const COUNTED[] = {"counters", "code", "quality", NULL};
-static const char *const UNSTEADY[] = {"page_faults", "peak_rss", NULL};
 
 static void change_free(void *data)
 {
@@ -67,14 +64,6 @@ static void warn_of_absence(struct diff *diff, const struct result *old, const s
             field->name);
 }
 
-static bool count_differs(const struct result *old, const struct result *new, enum figure figure)
-{
-    const struct field *field = &figure_fields[figure];
-    return field->is_whole && field->group && g_strv_contains(COUNTED, field->group) &&
-           !g_strv_contains(UNSTEADY, field->name) && result_has(old, figure) &&
-           result_has(new, figure) && old->figures[figure] != new->figures[figure];
-}
-
 static void compare_count(struct diff *diff, const struct row *row, const struct result *old,
                           enum figure figure)
 {
@@ -86,21 +75,6 @@ static void compare_count(struct diff *diff, const struct row *row, const struct
     add_change(diff, row, is_work(figure) ? kind_of(diff, after / before) : CHANGE_OTHER, measure,
                words_count(before).text, words_count(after).text)
         ->factor = after / before;
-}
-
-enum code { CODE_UNKNOWN, CODE_SAME, CODE_CHANGED };
-
-/* An older run has only a listing, which leaves out growth and constants, and counts. */
-static enum code code_of(const struct result *old, const struct result *new)
-{
-    const char *before = old->texts[TEXT_FINGERPRINT], *after = new->texts[TEXT_FINGERPRINT];
-    if (before && after)
-        return g_str_equal(before, after) ? CODE_SAME : CODE_CHANGED;
-    bool same = old->texts[TEXT_ASSEMBLY] &&
-                g_strcmp0(old->texts[TEXT_ASSEMBLY], new->texts[TEXT_ASSEMBLY]) == 0;
-    for (enum figure figure = 0; figure < FIGURE_COUNT; figure++)
-        same &= !count_differs(old, new, figure);
-    return same ? CODE_SAME : CODE_UNKNOWN;
 }
 
 static bool both_have(const struct result *old, const struct result *new, enum figure figure)
