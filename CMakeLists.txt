@@ -58,8 +58,9 @@ find_path(GCCJIT_INCLUDE_DIR libgccjit.h HINTS ${gcc_folder} PATHS ${gcc_folders
 add_folder(jit ${GCCJIT_LIBRARY} Zydis PkgConfig::XXHASH PkgConfig::ZLIB ${CMAKE_DL_LIBS})
 target_compile_options(lab_jit PRIVATE -idirafter ${GCCJIT_INCLUDE_DIR})
 # These are embedded by the assembler, which reports no dependencies.
-file(GLOB embedded CONFIGURE_DEPENDS jit/include/*.h jit/user/glue/*)
-set_source_files_properties(jit/user/sources.c PROPERTIES OBJECT_DEPENDS "${embedded}")
+file(GLOB_RECURSE embedded CONFIGURE_DEPENDS jit/include/*.h jit/*.inc)
+set_source_files_properties(jit/memory_account.c jit/peers/compile.c jit/peers/registry.c
+  jit/user/sources.c PROPERTIES OBJECT_DEPENDS "${embedded}")
 set_source_files_properties(lab/export/driver.c PROPERTIES
   OBJECT_DEPENDS ${PROJECT_SOURCE_DIR}/lab/export/adapter.inc)
 add_folder(life lab_jit)
@@ -106,7 +107,8 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 execute_process(COMMAND dpkg-query -W "-f=\${source:Package}" libgccjit0 OUTPUT_VARIABLE jit_gcc
                 ERROR_QUIET)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "binutils, gcc, ${jit_gcc}, libc6-dev")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "valgrind, bash-completion")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "valgrind, bash-completion, g++, pkgconf, \
+libboost1.81-dev | libboost-dev (>= 1.81), libabsl-dev, libglib2.0-dev, libhts-dev, uthash-dev")
 include(CPack)
 
 pkg_check_modules(CHECK IMPORTED_TARGET check)

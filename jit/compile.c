@@ -8,6 +8,7 @@
 #include "jit/error.h"
 #include "jit/ir/gccjit/gccjit.h"
 #include "jit/isa.h"
+#include "jit/peers/peer.h"
 #include "jit/user/sources.h"
 
 enum { USER_CODE_TIME_LIMIT = 120 };
@@ -85,9 +86,8 @@ struct task {
     char *assembly; /* a path; only where this is the first */
 };
 
-static bool write_assembly(const struct task *task, GError **error)
+static bool write_assembly(const struct task *task, struct generator *generator, GError **error)
 {
-    g_autoptr(Generator) generator = build_generate(task->build);
     g_autoptr(GStrvBuilder) builder = compiler_options_new();
     g_strv_builder_add(builder, ONLY_FORCED_INLINING);
     if (task->build->kind == BUILD_COUNTING) /* it runs once, and its counts are in the source */
@@ -113,11 +113,14 @@ static bool link_assembly(const struct task *task, GError **error)
         g_string_replace(text, FUNCTION_START, padded, 0);
     g_autofree char *path = g_strconcat(task->build->path, ".padded.s", NULL);
     g_autoptr(ir_module) empty = ir_module_new();
-    const struct gccjit_options options = {
-        .isa = task->build->variant->isa,
-        .compiler = (const char *const[]){NULL},
-        .driver = (const char *const[]){
-            path, variant_has_user_code(task->build->variant) ? "-lm" : NULL, NULL}};
+    g_autoptr(GStrvBuilder) inputs = g_strv_builder_new();
+    g_strv_builder_add_many(inputs, path,
+                            variant_has_user_code(task->build->variant) ? "-lm" : NULL, NULL);
+    peer_add_libraries(task->build->variant->table, inputs);
+    g_auto(GStrv) driver = g_strv_builder_end(inputs);
+    const struct gccjit_options options = {.isa = task->build->variant->isa,
+                                           .compiler = (const char *const[]){NULL},
+                                           .driver = (const char *const *)driver};
     const bool linked =
         g_file_set_contents_full(path, text->str, -1, G_FILE_SET_CONTENTS_NONE, 0600, error) &&
         gccjit_compile(empty, &options, task->build->path, error);
@@ -137,7 +140,8 @@ static bool keep_assembly(const char *folder, const char *path, GError **error)
 }
 
 /* A user's C joins the module at link time, so the assembly is one of the linker's own files. */
-static bool compile_with_user_code(const struct task *task, GError **error)
+static bool compile_with_user_code(const struct task *task, struct generator *generator,
+                                   GError **error)
 {
     const struct build *build = task->build;
     const enum isa isa = build->variant->isa;
@@ -146,7 +150,6 @@ static bool compile_with_user_code(const struct task *task, GError **error)
     g_strv_builder_add_many(for_module, ONLY_FORCED_INLINING, "-flto", NULL);
     g_strv_builder_add_many(for_user, isa_compiler_option(isa), "-save-temps", "-dumpdir", folder,
                             NULL);
-    g_autoptr(Generator) generator = build_generate(build);
     if (!user_sources_write(generator, folder, for_user, error))
         return false;
     g_auto(GStrv) compiler = g_strv_builder_end(for_module), driver = g_strv_builder_end(for_user);
@@ -170,8 +173,12 @@ static bool compile_in_child(void *context, GError **error)
 {
     const struct task *task = context;
     work_beside(task->build);
-    return variant_has_user_code(task->build->variant) ? compile_with_user_code(task, error)
-                                                       : write_assembly(task, error);
+    g_autoptr(Generator) generator = build_generate(task->build);
+    if (peer_is_used(generator))
+        return peer_write_assembly(generator, task->assembly, error);
+    return variant_has_user_code(task->build->variant)
+               ? compile_with_user_code(task, generator, error)
+               : write_assembly(task, generator, error);
 }
 
 static bool link_in_child(void *context, GError **error)

@@ -8,6 +8,7 @@ struct generator *generator_new(const struct variant *variant, enum build_kind k
 {
     struct generator *generator = g_new(struct generator, 1);
     *generator = (struct generator){.ir = ir_module_new(), .variant = variant, .kind = kind};
+    generator->maps = g_ptr_array_new();
     counters_define(generator);
     memory_account_define(generator);
     key_define(generator);
@@ -17,6 +18,7 @@ struct generator *generator_new(const struct variant *variant, enum build_kind k
 void generator_free(struct generator *generator)
 {
     ir_module_free(generator->ir);
+    g_ptr_array_unref(generator->maps);
     g_free(generator);
 }
 

@@ -27,6 +27,7 @@ struct generator {
     ir_function *release;  /* void (void *block, uint64_t bytes) */
     /* void *(void *block, uint64_t bytes, uint64_t more): as realloc, to a size no smaller */
     ir_function *resize;
+    GPtrArray *maps; /* each struct map_type that has been defined */
     /* In a counting build: */
     ir_val *counters;
     ir_function *end_operation;

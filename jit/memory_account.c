@@ -1,6 +1,9 @@
 #include "jit/memory_account.h"
 
 #include "jit/pages.h"
+#include "jit/support/embed.h"
+
+EMBED(account_functions, "jit/memory_account.inc");
 
 /* The body of a function that holds `added` more bytes if `attempt` gives a block. */
 static void emit_accounted(ir_val *account, ir_val *added, ir_val *attempt)
@@ -55,4 +58,13 @@ void memory_account_define(struct generator *generator)
         ir_do(ir_call(source.release, block, bytes));
         ir_sub_from(ir_at(account, ACCOUNT_HELD), bytes);
     }
+}
+
+void memory_account_append_c(GString *unit)
+{
+    g_string_append_printf(unit,
+                           "enum { ACCOUNT_LIMIT = %d, ACCOUNT_HELD = %d, ACCOUNT_PEAK = %d, "
+                           "ACCOUNT_REFUSED = %d };\n%s",
+                           ACCOUNT_LIMIT, ACCOUNT_HELD, ACCOUNT_PEAK, ACCOUNT_REFUSED,
+                           account_functions);
 }

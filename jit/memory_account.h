@@ -15,3 +15,5 @@ enum account_entry {
 
 /* Defines the generator's `allocate`, `resize` and `release`. */
 void memory_account_define(struct generator *generator);
+/* Appends the functions of memory_account.inc, through which C and C++ keep the same account. */
+void memory_account_append_c(GString *unit);

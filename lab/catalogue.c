@@ -1,13 +1,14 @@
 #include "lab/catalogue.h"
 
 #include "jit/hashes/hash.h"
-#include "jit/tables/table.h"
+#include "jit/peers/peer.h"
 #include "lab/command.h"
 #include "life/engines/engine.h"
 
 CATALOGUE_OF_POINTERS(command_at, commands)
 CATALOGUE_OF_POINTERS(hash_at, hashes)
 CATALOGUE_OF_POINTERS(table_at, tables)
+CATALOGUE_OF_POINTERS(peer_at, peer_tables)
 CATALOGUE_OF_POINTERS(engine_at, engines)
 CATALOGUE_OF_POINTERS(workload_at, workloads)
 CATALOGUE_OF_POINTERS(format_at, formats)

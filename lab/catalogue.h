@@ -20,7 +20,7 @@ typedef struct choice catalogue(size_t index);
         return (struct choice){(rows)[index].name, (rows)[index].summary}; \
     }
 
-catalogue command_at, hash_at, table_at, engine_at, workload_at, format_at, pattern_at,
+catalogue command_at, hash_at, table_at, peer_at, engine_at, workload_at, format_at, pattern_at,
     key_source_at, key_type_at, equality_at, index_at, growth_at, pages_at, rem_at, call_at, isa_at,
     stages_at, heap_at;
 

@@ -52,6 +52,7 @@ const struct map_type *map_define(const struct generator *generator, const char 
     if (!type->begin)
         derive_begin(type);
     map_complete(type);
+    g_ptr_array_add(generator->maps, type);
     return type;
 }
 
@@ -182,11 +183,15 @@ bool map_has_numbers(const struct map_type *type)
 struct map_entry map_open_each(struct map map)
 {
     ir_module *ir = map.type->generator->ir;
-    ir_val *cursor = ir_let("cursor", ir_u64(ir, 0));
+    const bool iterates = map.type->prefers_iterator;
+    ir_val *cursor =
+        iterates ? ir_local(ir, "iterator", map.type->iterator) : ir_let("cursor", ir_u64(ir, 0));
+    if (iterates)
+        ir_do(ir_call(map.type->begin, map.self, ir_address(cursor)));
     ir_open_loop(ir, NULL);
     ir_val *key = key_zero(map.type->generator);
-    ir_val *value =
-        ir_let("value", ir_call(map.type->next, map.self, ir_address(cursor), ir_address(key)));
+    ir_val *value = ir_let("value", ir_call(iterates ? map.type->advance : map.type->next, map.self,
+                                            ir_address(cursor), ir_address(key)));
     IR_IF (ir_eq(value, 0))
         ir_break(ir);
     return (struct map_entry){key, value};

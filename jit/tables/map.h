@@ -29,8 +29,9 @@ struct map_type {
     ir_function *next;    /* value *(uint64_t *cursor, key *): from 0; NULL at the end */
     /* Where a table has no iterator of its own, one is built on `next`. */
     const ir_type *iterator;
-    ir_function *begin;   /* void (iterator *): zeroes it, unless the table says otherwise */
-    ir_function *advance; /* value *(iterator *, key *): NULL at the end */
+    ir_function *begin;    /* void (iterator *): zeroes it, unless the table says otherwise */
+    ir_function *advance;  /* value *(iterator *, key *): NULL at the end */
+    bool prefers_iterator; /* to `next`, in MAP_EACH */
     /* NULL in a table that cannot do them. */
     ir_function *erase_at; /* void (iterator *): the entry just given; skips and repeats nothing */
     ir_function *clear;    /* void (): keeps the room */

@@ -23,4 +23,7 @@ extern const struct table *const tables[]; /* ends with NULL */
 
 extern const struct table linear_table, quadratic_table, robin_hood_table, swiss_table,
     bucket_table;
+/* One of these, or a peer. */
 const struct table *table_named(const char *name);
+/* False for a peer and for a user's table, inside which lab chooses and counts nothing. */
+bool table_is_built_in(const struct table *table);

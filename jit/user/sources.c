@@ -63,13 +63,9 @@ static struct c_text print_hash_and_equality(const struct generator *generator)
 static GString *services_unit(const struct generator *generator)
 {
     const struct c_text keys = print_hash_and_equality(generator);
-    GString *unit = g_string_new(NULL);
-    g_string_printf(unit,
-                    "%s%senum { ACCOUNT_LIMIT = %d, ACCOUNT_HELD = %d, ACCOUNT_PEAK = %d, "
-                    "ACCOUNT_REFUSED = %d };\n%s",
-                    keys.preamble, keys.definitions, ACCOUNT_LIMIT, ACCOUNT_HELD, ACCOUNT_PEAK,
-                    ACCOUNT_REFUSED, services_glue);
-    return unit;
+    GString *unit = g_string_append(g_string_new(keys.preamble), keys.definitions);
+    memory_account_append_c(unit);
+    return g_string_append(unit, services_glue);
 }
 
 static bool write_file(const char *path, const char *text, GError **error)

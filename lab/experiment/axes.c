@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "jit/hashes/hash.h"
-#include "jit/tables/table.h"
+#include "jit/peers/peer.h"
 #include "jit/user/user.h"
 #include "lab/error.h"
 #include "life/engines/engine.h"
@@ -47,7 +47,11 @@ static bool parse_table(const struct axis *axis, struct axis_value *value, GErro
 {
     if (user_is_meant(value->text))
         return (value->as.row = user_table_named(value->text, error)) != NULL;
-    return parse_row(axis, (const void *const *)tables, value, error);
+    if ((value->as.row = table_named(value->text)))
+        return true;
+    g_autofree char *own = catalogue_names(axis->flag.choices), *peers = catalogue_names(peer_at);
+    return usage_fail(error, "--table: '%s' is unknown; choose from %s, or the peers %s",
+                      value->text, own, peers);
 }
 
 static bool parse_engine(const struct axis *axis, struct axis_value *value, GError **error)
@@ -113,6 +117,13 @@ static void preset_hash(struct variant *variant, struct axis_value key_type G_GN
         variant->hash = &xxh3_hash;
 }
 
+/* It runs once, under the first hash, which must not be what rules it out. */
+static void preset_peer(struct variant *variant, struct axis_value table)
+{
+    if (table_is_peer(variant->table))
+        preset_hash(variant, table);
+}
+
 static void preset_spec(struct variant *variant, struct axis_value spec)
 {
     variant_specialise(variant, spec.as.number == SPEC_JIT);
@@ -132,14 +143,27 @@ static char *print_spec(const struct variant *variant)
     return NULL;
 }
 
-/* A user's table chooses its own slots and load. */
+/* A peer or a user's table chooses its own slots and load. */
 static enum reach reach_of_slots(const struct variant *variant)
 {
-    return user_table_file(variant->table) ? REACH_ABSENT : REACH_TABLE;
+    return table_is_built_in(variant->table) ? REACH_TABLE : REACH_ABSENT;
+}
+
+/* A peer has its own hash and equality too. */
+static enum reach reach_of_hash(const struct variant *variant)
+{
+    return table_is_peer(variant->table) ? REACH_ABSENT : REACH_HASH;
+}
+
+static enum reach reach_of_equality(const struct variant *variant)
+{
+    return table_is_peer(variant->table) ? REACH_ABSENT : REACH_TABLE;
 }
 
 static enum reach reach_of_remainder(const struct variant *variant)
 {
+    if (table_is_peer(variant->table))
+        return REACH_ABSENT;
     return hash_takes_remainder(variant->hash) ? REACH_HASH : REACH_NOTHING;
 }
 
@@ -164,17 +188,24 @@ const struct axis axes[] = {
      FIELD(hash),
      parse_hash,
      print_hash,
-     .names_itself = true, .noun = "the hash"},
+     .reach_in = reach_of_hash,
+     .names_itself = true,
+     .noun = "the hash"},
     {{"modulus", "LIST", "of mod and mod-signed (default 946840871)", NULL},
      FIELD(modulus),
      parse_modulus,
      .reach_in = reach_of_remainder},
-    {{"table", "LIST", "the table, or your own as FILE.c", table_at},
+    {{"table", "LIST",
+      "the table: your own as FILE.c; a peer (std, boost, abseil, glib, "
+      "khash, uthash, boost-node) or  'peers'; or one of",
+      table_at},
      FIELD(table),
      parse_table,
      print_table,
+     .preset = preset_peer,
      .names_itself = true,
-     .reach = REACH_TABLE, .noun = "the table"},
+     .reach = REACH_TABLE,
+     .noun = "the table"},
     {{"index", "LIST", "how a hash becomes a slot", index_at},
      FIELD(index),
      .reach = REACH_TABLE,
@@ -203,7 +234,8 @@ const struct axis axes[] = {
      parse_engine,
      print_engine,
      .names_itself = true,
-     .reach = REACH_LIFE, .noun = "the engine"},
+     .reach = REACH_LIFE,
+     .noun = "the engine"},
     {{"stages", "LIST", "of the pipeline kernel", stages_at},
      FIELD(stages),
      .names_itself = true,
@@ -217,24 +249,32 @@ const struct axis axes[] = {
      .names_itself = true},
     {{"hash-call", "LIST", "how the table reaches the hash", call_at},
      FIELD(hash_call),
-     .follows_spec = true, .noun = "the call to the hash"},
+     .reach_in = reach_of_hash,
+     .follows_spec = true,
+     .noun = "the call to the hash"},
     {{"eq-call", "LIST", "how the table reaches equality", call_at},
      FIELD(eq_call),
+     .reach_in = reach_of_equality,
      .follows_spec = true,
-     .reach = REACH_TABLE, .noun = "the call to equality"},
+     .reach = REACH_TABLE,
+     .noun = "the call to equality"},
     {{"ops-call", "LIST", "how the workload reaches the table", call_at},
      FIELD(ops_call),
      .follows_spec = true,
-     .reach = REACH_TABLE, .noun = "the calls to the table"},
+     .reach = REACH_TABLE,
+     .noun = "the calls to the table"},
     {{"eq", "LIST", "how two keys are compared", equality_at},
      FIELD(eq),
+     .reach_in = reach_of_equality,
      .follows_spec = true,
-     .reach = REACH_TABLE, .noun = "how keys are compared"},
+     .reach = REACH_TABLE,
+     .noun = "how keys are compared"},
     {{"rem", "LIST", "how mod and mod-signed take a remainder", rem_at},
      FIELD(rem),
      .follows_spec = true,
      .names_itself = true,
-     .reach_in = reach_of_remainder, .noun = "the division"},
+     .reach_in = reach_of_remainder,
+     .noun = "the division"},
 };
 const size_t axis_count = G_N_ELEMENTS(axes);
 _Static_assert(G_N_ELEMENTS(axes) <= MAX_AXES, "a matrix has room for every axis");
@@ -282,7 +322,7 @@ void axis_set(const struct axis *axis, struct variant *variant, struct axis_valu
 
 void axis_copy(const struct axis *axis, struct variant *to, const struct variant *from)
 {
- memcpy((char *)to + axis->offset, (const char *)from + axis->offset, axis->size);
+    memcpy((char *)to + axis->offset, (const char *)from + axis->offset, axis->size);
 }
 
 struct axis_value axis_get(const struct axis *axis, const struct variant *variant)

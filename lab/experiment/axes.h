@@ -13,6 +13,7 @@ struct axis_value {
         double real;
         const void *row; /* of a registry */
     } as;
+    bool is_optional; /* a word such as `all` brought it in, so it may be left out */
 };
 
 /* The code that an axis shapes. It has an effect in the workloads that run that code. */

@@ -1,7 +1,7 @@
 #include "lab/experiment/matrix.h"
 
 #include "jit/hashes/hash.h"
-#include "jit/tables/table.h"
+#include "jit/peers/peer.h"
 #include "lab/error.h"
 #include "life/engines/engine.h"
 #include "reports/results.h"
@@ -14,17 +14,29 @@ void matrix_add(struct matrix *matrix, const struct axis *axis, struct axis_valu
     g_array_append_vals(*values, &value, 1);
 }
 
+/* The values that `all` or `peers` stands for; NULL for any other word. */
+static char **group_named(const struct axis *axis, const char *word)
+{
+    if (axis == AXIS(table) && g_str_equal(word, "peers"))
+        return parse_list(USUAL_PEERS);
+    if (!g_str_equal(word, "all") || !(axis->all || axis->flag.choices))
+        return NULL;
+    return axis->all ? parse_list(axis->all) : catalogue_all(axis->flag.choices);
+}
+
 bool matrix_parse(struct matrix *matrix, const struct axis *axis, const char *text, GError **error)
 {
-    const bool is_all = g_str_equal(text, "all") && (axis->all || axis->flag.choices);
-    g_auto(GStrv) items = is_all && !axis->all ? catalogue_all(axis->flag.choices)
-                                               : parse_list(is_all ? axis->all : text);
-    matrix->lists[axis - axes].is_all = is_all;
-    for (char **item = items; *item; item++) {
-        struct axis_value value;
-        if (!axis_parse(axis, *item, &value, error))
-            return false;
-        matrix_add(matrix, axis, value);
+    g_auto(GStrv) words = parse_list(text);
+    matrix->lists[axis - axes].is_all = g_str_equal(text, "all");
+    for (char **word = words; *word; word++) {
+        g_auto(GStrv) group = group_named(axis, *word);
+        for (char **item = group ? group : (char *[]){*word, NULL}; *item; item++) {
+            struct axis_value value;
+            if (!axis_parse(axis, *item, &value, error))
+                return false;
+            value.is_optional = group != NULL;
+            matrix_add(matrix, axis, value);
+        }
     }
     return true;
 }
@@ -94,7 +106,7 @@ static struct combination combination_at(const struct product *product, uint64_t
         indexes[i] = (guint)(position / stride % list->values->len);
         const struct axis_value *value =
             &g_array_index(list->values, struct axis_value, indexes[i]);
-        combination.named[i] = list->is_all ? NULL : value;
+        combination.named[i] = value->is_optional ? NULL : value;
         axis_set(&axes[i], &combination.variant, *value);
     }
     g_autoptr(GString) name = g_string_new(NULL);
@@ -184,7 +196,8 @@ GArray *matrix_variants(const struct matrix *matrix, enum default_spec spec, gui
         whole.lists[at] = presets.lists[at];
     for (const struct axis *axis = axes; axis < axes + axis_count; axis++) {
         product.size *= MAX(matrix_count(&whole, axis), 1);
-        product.has_all |= whole.lists[axis - axes].is_all;
+        for (guint i = 0; i < matrix_count(&whole, axis); i++)
+            product.has_all |= matrix_value(&whole, axis, i).is_optional;
     }
     if (product.size > most) {
         g_set_error(error, LAB_ERROR, EXIT_USAGE,

@@ -57,7 +57,7 @@ static bool check_value_type(const struct export *export, GError **error)
 bool export_check(const struct export *export, const char *scratch, GError **error)
 {
     const struct variant *variant = &export->variant;
-    if (table_named(variant->table->name) != variant->table)
+    if (!table_is_built_in(variant->table))
         return usage_fail(error, "--table: '%s' is not built in, and only those can be exported",
                           variant->table->name);
     return (!export->value_type || check_value_type(export, error)) &&

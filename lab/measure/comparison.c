@@ -2,7 +2,8 @@
 
 #include <math.h>
 
-#include "jit/tables/table.h"
+#include "jit/hashes/hash.h"
+#include "jit/peers/peer.h"
 #include "lab/experiment/axes.h"
 #include "lab/measure/instructions/instructions.h"
 #include "reports/words.h"
@@ -79,6 +80,10 @@ void comparison_open(struct comparison *comparison, struct experiment *experimen
         const char *caveat = variant->table->caveat ? variant->table->caveat(variant) : NULL;
         if (caveat && !trial_only_hashes(trial))
             sentences_add(result->notes, "%s", caveat);
+        else if (table_is_peer(variant->table))
+            sentences_add(result->notes,
+                          "This is %s: a peer's own hash is timed only inside its table.",
+                          variant->hash->name);
     }
 }
 

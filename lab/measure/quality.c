@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "jit/user/user.h"
+#include "jit/tables/table.h"
 #include "reports/spread.h"
 #include "workloads/quality.h"
 
@@ -26,7 +26,7 @@ static void record_spread(struct variant_subject *subject)
     if (subject->subject.result->status != STATUS_OK)
         forget_probes(subject->subject.result);
     const uint64_t occupied = quality_take_occupied(subject->job);
-    const bool follows_index = !user_table_file(subject->variant.table);
+    const bool follows_index = table_is_built_in(subject->variant.table);
     if (occupied > 0 && follows_index)
         spread_record(subject->subject.result, subject->job->work, quality_slots(subject->job),
                       occupied);

@@ -1,0 +1,195 @@
+/* The C++ tables, which share one interface. CONTAINER(map) and CONTAINER(set) name one. */
+#ifndef PEER_CONTAINERS
+#define PEER_CONTAINERS
+#include <new>
+#include <optional>
+#include <string_view>
+#include <utility>
+
+#if PEER_STD
+#include <unordered_map>
+#include <unordered_set>
+template <class T> using library_hash = std::hash<T>;
+#elif PEER_BOOST
+#include <boost/unordered/unordered_flat_map.hpp>
+#include <boost/unordered/unordered_flat_set.hpp>
+template <class T> using library_hash = boost::hash<T>;
+#elif PEER_BOOST_NODE
+#include <boost/unordered/unordered_map.hpp>
+#include <boost/unordered/unordered_set.hpp>
+template <class T> using library_hash = boost::hash<T>;
+#elif PEER_ABSEIL
+#include <absl/container/flat_hash_map.h>
+#include <absl/container/flat_hash_set.h>
+template <class T> using library_hash = absl::Hash<T>;
+#endif
+
+/* The standard library has no hash for a struct, so it gets the one for strings. */
+#if KEY_IS_TEXT || (KEY_IS_STRUCT && PEER_STD)
+struct peer_hash {
+    size_t operator()(const peer_key &key) const noexcept
+    {
+        const peer_text bytes = peer_bytes(&key);
+        return library_hash<std::string_view>()({bytes.data, bytes.length});
+    }
+};
+
+/* Each library treats it as it treats its hash of strings. */
+#if PEER_STD
+template <> struct std::__is_fast_hash<peer_hash> : std::false_type {};
+#elif PEER_BOOST
+template <>
+struct boost::unordered::hash_is_avalanching<peer_hash>
+    : boost::unordered::hash_is_avalanching<boost::hash<std::string_view>> {};
+#endif
+#else
+using peer_hash = library_hash<peer_key>;
+#endif
+
+#if KEY_IS_NUMBER
+using peer_equality = std::equal_to<peer_key>;
+#else
+struct peer_equality {
+    bool operator()(const peer_key &a, const peer_key &b) const noexcept { return peer_equal(&a, &b); }
+};
+#endif
+
+template <class T> struct peer_allocator {
+    using value_type = T;
+    using is_always_equal = std::true_type;
+    peer_allocator() = default;
+    template <class U> peer_allocator(const peer_allocator<U> &) noexcept {}
+    template <class U> bool operator==(const peer_allocator<U> &) const noexcept { return true; }
+    template <class U> bool operator!=(const peer_allocator<U> &) const noexcept { return false; }
+
+    T *allocate(size_t count)
+    {
+        const uint64_t size = account_size(count * sizeof(T));
+        if (!account_allows(size))
+            std::__throw_bad_alloc();
+        try {
+            T *block = std::allocator<T>().allocate(count);
+            account_add(size);
+            return block;
+        } catch (const std::bad_alloc &) {
+            account_refuse(size);
+            throw;
+        }
+    }
+
+    void deallocate(T *block, size_t count) noexcept
+    {
+        account_take(account_size(count * sizeof(T)));
+        std::allocator<T>().deallocate(block, count);
+    }
+};
+
+/* Abseil's table is unusable once an allocation has failed, so it is abandoned for an empty one. */
+template <class Table> static void peer_recover(Table &table)
+{
+#if PEER_ABSEIL
+    new (&table) Table;
+#endif
+}
+#endif
+
+#if VALUE_SIZE
+struct NAMED(value) {
+    VALUE_PART parts[VALUE_PARTS];
+};
+using NAMED(table) = CONTAINER(map)<peer_key, NAMED(value), peer_hash, peer_equality,
+                                    peer_allocator<std::pair<const peer_key, NAMED(value)>>>;
+#define ENTRY_KEY(at) (at)->first
+#define ENTRY_VALUE(at) &(at)->second
+#else
+using NAMED(table) = CONTAINER(set)<peer_key, peer_hash, peer_equality, peer_allocator<peer_key>>;
+#define ENTRY_KEY(at) *(at)
+#define ENTRY_VALUE(at) (void *)&*(at)
+#endif
+
+struct MAP {
+    std::optional<NAMED(table)> table; /* zeros are none */
+};
+
+struct ITERATOR {
+    NAMED(table)::iterator given, next;
+};
+
+OPERATION void NAMED(init)(struct MAP *map)
+{
+    map->table.emplace();
+}
+
+OPERATION void NAMED(destroy)(struct MAP *map)
+{
+    map->table.reset();
+}
+
+OPERATION void NAMED(clear)(struct MAP *map)
+{
+    map->table->clear();
+}
+
+OPERATION uint64_t NAMED(size)(struct MAP *map)
+{
+    return map->table->size();
+}
+
+/* lab only ever asks for more room. Abseil takes it that way, and the others would shrink to fit. */
+OPERATION bool NAMED(reserve)(struct MAP *map, uint64_t entries)
+try {
+#if !PEER_ABSEIL
+    if (entries <= map->table->bucket_count() * map->table->max_load_factor())
+        return true;
+#endif
+    map->table->reserve(entries);
+    return true;
+} catch (const std::bad_alloc &) {
+    peer_recover(*map->table);
+    return false;
+}
+
+OPERATION void *NAMED(find)(struct MAP *map, const void *key)
+{
+    const auto at = map->table->find(KEY_AT(key));
+    return at == map->table->end() ? nullptr : ENTRY_VALUE(at);
+}
+
+OPERATION void *NAMED(upsert)(struct MAP *map, const void *key)
+try {
+#if VALUE_SIZE
+    return &(*map->table)[std::as_const(KEY_AT(key))];
+#else
+    return ENTRY_VALUE(map->table->insert(std::as_const(KEY_AT(key))).first);
+#endif
+} catch (const std::bad_alloc &) {
+    peer_recover(*map->table);
+    return nullptr;
+}
+
+OPERATION bool NAMED(erase)(struct MAP *map, const void *key)
+{
+    return map->table->erase(KEY_AT(key));
+}
+
+OPERATION void NAMED(begin)(struct MAP *map, struct ITERATOR *iterator)
+{
+    iterator->next = map->table->begin();
+}
+
+OPERATION void *NAMED(advance)(struct MAP *map, struct ITERATOR *iterator, void *key)
+{
+    if (iterator->next == map->table->end())
+        return nullptr;
+    iterator->given = iterator->next++;
+    KEY_AT(key) = ENTRY_KEY(iterator->given);
+    return ENTRY_VALUE(iterator->given);
+}
+
+OPERATION void NAMED(erase_at)(struct MAP *map, struct ITERATOR *iterator)
+{
+    map->table->erase(iterator->given);
+}
+
+#undef ENTRY_KEY
+#undef ENTRY_VALUE

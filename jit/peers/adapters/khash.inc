@@ -1,0 +1,127 @@
+/* khash, with its hashes for 32-bit integers, 64-bit integers and strings. */
+#ifndef PEER_KHASH
+#define PEER_KHASH
+#define kmalloc(bytes) account_realloc(NULL, bytes)
+#define kcalloc account_calloc
+#define krealloc account_realloc
+#define kfree account_release
+#include <htslib/khash.h>
+
+#if KEY_IS_NUMBER && KEY_SIZE == 8
+#define peer_hash kh_int64_hash_func
+#elif KEY_IS_NUMBER
+#define peer_hash kh_int_hash_func
+#else
+static inline khint_t peer_hash(peer_key key)
+{
+    const struct peer_text bytes = peer_bytes(&key);
+    return kh_kstr_hash_func(((kstring_t){.l = bytes.length, .s = (char *)bytes.data}));
+}
+#endif
+#define peer_equality(a, b) peer_equal(&(a), &(b))
+
+/* khash pastes its names together, so MAP must be expanded first. */
+#define KHASH_DEFINE(...) KHASH_INIT(__VA_ARGS__)
+#define KH(operation, ...) operation(__VA_ARGS__)
+#endif
+
+typedef struct {
+    VALUE_PART parts[VALUE_PARTS];
+} NAMED(value);
+KHASH_DEFINE(MAP, peer_key, NAMED(value), VALUE_SIZE > 0, peer_hash, peer_equality)
+
+struct MAP {
+    KH(khash_t, MAP) table; /* zeros are an empty one */
+};
+
+struct ITERATOR {
+    khint_t next;
+};
+
+OPERATION void NAMED(init)(struct MAP *map)
+{
+}
+
+OPERATION void NAMED(destroy)(struct MAP *map)
+{
+    kfree(map->table.keys);
+    kfree(map->table.vals);
+    kfree(map->table.flags);
+    memset(map, 0, sizeof *map);
+}
+
+OPERATION void NAMED(clear)(struct MAP *map)
+{
+    KH(kh_clear, MAP, &map->table);
+}
+
+OPERATION uint64_t NAMED(size)(struct MAP *map)
+{
+    return kh_size(&map->table);
+}
+
+OPERATION bool NAMED(reserve)(struct MAP *map, uint64_t entries)
+{
+    if (entries <= map->table.upper_bound)
+        return true;
+    const double buckets = (double)entries / __ac_HASH_UPPER + 1;
+    if (buckets > INT32_MAX)
+        return account_refuse((uint64_t)buckets * (KEY_SIZE + VALUE_SIZE));
+    return KH(kh_resize, MAP, &map->table, (khint_t)buckets) == 0;
+}
+
+OPERATION void *NAMED(value_at)(struct MAP *map, khint_t at)
+{
+    void *value = VALUE_SIZE ? (void *)&kh_value(&map->table, at) : map;
+    if (!value)
+        __builtin_unreachable();
+    return value;
+}
+
+OPERATION void *NAMED(find)(struct MAP *map, const void *key)
+{
+    const khint_t at = KH(kh_get, MAP, &map->table, KEY_AT(key));
+    return at == kh_end(&map->table) ? NULL : NAMED(value_at)(map, at);
+}
+
+OPERATION void *NAMED(upsert)(struct MAP *map, const void *key)
+{
+    int added;
+    const khint_t at = KH(kh_put, MAP, &map->table, KEY_AT(key), &added);
+    if (added < 0)
+        return NULL;
+    if (added)
+        memset(NAMED(value_at)(map, at), 0, VALUE_SIZE);
+    return NAMED(value_at)(map, at);
+}
+
+OPERATION bool NAMED(erase)(struct MAP *map, const void *key)
+{
+    const khint_t at = KH(kh_get, MAP, &map->table, KEY_AT(key));
+    if (at == kh_end(&map->table))
+        return false;
+    KH(kh_del, MAP, &map->table, at);
+    return true;
+}
+
+OPERATION void NAMED(begin)(struct MAP *map, struct ITERATOR *iterator)
+{
+    iterator->next = kh_begin(&map->table);
+}
+
+OPERATION void *NAMED(advance)(struct MAP *map, struct ITERATOR *iterator, void *key)
+{
+    while (iterator->next != kh_end(&map->table)) {
+        const khint_t at = iterator->next++;
+        if (kh_exist(&map->table, at)) {
+            KEY_AT(key) = kh_key(&map->table, at);
+            return NAMED(value_at)(map, at);
+        }
+    }
+    return NULL;
+}
+
+OPERATION void NAMED(erase_at)(struct MAP *map, struct ITERATOR *iterator)
+{
+    KH(kh_del, MAP, &map->table, iterator->next - 1);
+}

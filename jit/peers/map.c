@@ -1,0 +1,139 @@
+/* A peer as a map_type. Its adapter defines both structs, and a NAME_peer_OPERATION for each call.
+ */
+#include "jit/tables/map.h"
+
+#include "jit/keys/key.h"
+#include "jit/peers/peer.h"
+
+/* Naming a standard header keeps the function from being declared a second time. */
+static ir_val *call_adapter(struct map map, const ir_type *result, const char *name, ir_val *first,
+                            ir_val *second)
+{
+    ir_module *ir = map.type->generator->ir;
+    ir_function *function =
+        ir_import(ir, "stdlib.h", result, ir_format(ir, "%s_peer_%s", map.type->name, name),
+                  ir_type_of(map.self), first ? ir_type_of(first) : NULL,
+                  second ? ir_type_of(second) : NULL, NULL);
+    return ir_call(function, map.self, first, second);
+}
+
+static void return_value(const struct map_type *type, ir_val *untyped)
+{
+    ir_module *ir = type->generator->ir;
+    ir_return(ir, ir_cast(ir_pointer(ir, type->value), untyped));
+}
+
+/* Adapters hash and compare a key's bytes. */
+static ir_val *clean_key_param(const struct generator *generator)
+{
+    ir_val *key = ir_param(generator->ir, "key", generator->key);
+    key_zero_padding(generator, key);
+    return ir_address(key);
+}
+
+static ir_function *define_lookup(const struct map_type *type, const char *name)
+{
+    ir_module *ir = type->generator->ir;
+    ir_function *lookup = map_operation(type, ir_pointer(ir, type->value), name, NULL);
+    IR_BODY (lookup) {
+        const struct map map = map_param(type);
+        ir_val *key = clean_key_param(type->generator);
+        return_value(type, call_adapter(map, ir_pointer(ir, IR_VOID), name, key, NULL));
+    }
+    return lookup;
+}
+
+static void define_operations(struct map_type *type)
+{
+    ir_module *ir = type->generator->ir;
+    type->find = define_lookup(type, "find");
+    type->upsert = define_lookup(type, "upsert");
+
+    type->erase = map_operation(type, IR_BOOL, "erase", NULL);
+    IR_BODY (type->erase) {
+        const struct map map = map_param(type);
+        ir_return(ir, call_adapter(map, IR_BOOL, "erase", clean_key_param(type->generator), NULL));
+    }
+
+    type->size = map_function(type, IR_INLINE, IR_U64, "size", NULL);
+    IR_BODY (type->size)
+        ir_return(ir, call_adapter(map_param(type), IR_U64, "size", NULL, NULL));
+}
+
+static void define_lifetime(struct map_type *type)
+{
+    ir_module *ir = type->generator->ir;
+    type->reserve = map_function(type, IR_COLD, IR_BOOL, "reserve", NULL);
+    IR_BODY (type->reserve) {
+        const struct map map = map_param(type);
+        ir_return(ir, call_adapter(map, IR_BOOL, "reserve", ir_param(ir, "entries", IR_U64), NULL));
+    }
+
+    type->clear = map_function(type, IR_COLD, IR_VOID, "clear", NULL);
+    IR_BODY (type->clear)
+        ir_do(call_adapter(map_param(type), IR_VOID, "clear", NULL, NULL));
+
+    type->destroy = map_function(type, IR_COLD, IR_VOID, "destroy", NULL);
+    IR_BODY (type->destroy)
+        ir_do(call_adapter(map_param(type), IR_VOID, "destroy", NULL, NULL));
+
+    type->init = map_function(type, IR_INLINE, IR_BOOL, "init", NULL);
+    IR_BODY (type->init) {
+        const struct map map = map_param(type);
+        ir_val *entries = ir_param(ir, "entries", IR_U64);
+        ir_do(call_adapter(map, IR_VOID, "init", NULL, NULL));
+        IR_IF (ir_either(ir_eq(entries, 0), map_reserve(map, entries)))
+            ir_return(ir, true);
+        map_destroy(map);
+        ir_return(ir, false);
+    }
+}
+
+static ir_function *define_step(const struct map_type *type, const char *name)
+{
+    ir_function *step = map_function(type, IR_INLINE, IR_VOID, name, NULL);
+    IR_BODY (step) {
+        const struct map map = map_param(type);
+        ir_do(call_adapter(map, IR_VOID, name, ir_address(map_iterator_param(type)), NULL));
+    }
+    return step;
+}
+
+static void define_iteration(struct map_type *type)
+{
+    ir_module *ir = type->generator->ir;
+    const ir_type *value = ir_pointer(ir, type->value), *key = ir_pointer(ir, type->generator->key);
+    type->begin = define_step(type, "begin");
+    type->erase_at = define_step(type, "erase_at");
+
+    type->advance = map_operation(type, value, "advance", NULL);
+    IR_BODY (type->advance) {
+        const struct map map = map_param(type);
+        ir_val *iterator = ir_address(map_iterator_param(type));
+        return_value(type, call_adapter(map, ir_pointer(ir, IR_VOID), "advance", iterator,
+                                        ir_param(ir, "key", key)));
+    }
+
+    /* An iterator does not fit a cursor, so it lies aside, and walks by cursor cannot nest. */
+    ir_val *aside = ir_address(ir_global(ir, ir_format(ir, "%s_walk", type->name), type->iterator));
+    type->next = map_function(type, IR_INLINE, value, "next", NULL);
+    IR_BODY (type->next) {
+        const struct map map = map_param(type);
+        ir_val *cursor = ir_deref(ir_param(ir, "cursor", ir_pointer(ir, IR_U64)));
+        IR_IF (ir_eq(cursor, 0))
+            ir_do(ir_call(type->begin, map.self, aside));
+        ir_set(cursor, 1);
+        ir_return(ir, ir_call(type->advance, map.self, aside, ir_param(ir, "key", key)));
+    }
+}
+
+void peer_define(struct map_type *type)
+{
+    ir_module *ir = type->generator->ir;
+    type->layout = ir_struct(ir, type->name);
+    type->iterator = ir_struct(ir, ir_format(ir, "%s_iterator", type->name));
+    type->prefers_iterator = true;
+    define_lifetime(type);
+    define_operations(type);
+    define_iteration(type);
+}
