@@ -23,7 +23,7 @@ static const char *const COMPILER_OPTIONS[] = {
     /* A function's linkage alone decides how it is called: no cloning or merging. */
     "-fno-ipa-cp", "-fno-ipa-sra", "-fno-ipa-ra", "-fno-ipa-vrp", "-fno-ipa-bit-cp",
     "-fno-ipa-pure-const", "-fno-ipa-modref", "-fno-ipa-icf", "-fno-optimize-sibling-calls",
-    "-fno-semantic-interposition",
+    "-fno-semantic-interposition", "-fno-partial-inlining",
     /* Unlike C's, libgccjit's always_inline is subject to these limits, and fails at them. */
     "--param=max-inline-insns-single=1000000", "--param=early-inlining-insns=1000000",
     "--param=large-function-insns=1000000", "--param=large-unit-insns=1000000",

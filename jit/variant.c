@@ -2,6 +2,7 @@
 
 #include "jit/error.h"
 #include "jit/isa.h"
+#include "jit/tables/capacity/capacity.h"
 #include "jit/user/user.h"
 
 const struct choice call_choices[] = {
@@ -19,6 +20,12 @@ const struct choice rem_choices[] = {
     [REM_LIMBS] = {"limbs", "the reciprocal from four 32-bit products, with carries"},
     [REM_LIMBS_SHORT] = {"limbs-short", "four 32-bit products, where no carry can arise"},
     [REM_KARATSUBA] = {"karatsuba", "three products, where no carry can arise"},
+    {NULL, NULL},
+};
+
+const struct choice capacity_choices[] = {
+    [CAPACITY_POW2] = {"pow2", "powers of two, where --index chooses the slot"},
+    [CAPACITY_PRIME] = {"prime", "primes, where the slot is the hash modulo the capacity"},
     {NULL, NULL},
 };
 
@@ -82,6 +89,11 @@ double variant_load(const struct variant *variant)
     return variant->load > 0 ? variant->load : variant->table->default_load;
 }
 
+bool variant_has_prime_capacity(const struct variant *variant)
+{
+    return variant->capacity == CAPACITY_PRIME && table_is_built_in(variant->table);
+}
+
 bool variant_has_user_code(const struct variant *variant)
 {
     return variant->hash->file || user_table_file(variant->table);
@@ -92,6 +104,7 @@ bool variant_check(const struct variant *variant, GError **error)
     if (!isa_is_available(variant->isa))
         return jit_fail(
             error, "this processor lacks AVX2 or another part of x86-64-v3; use --isa=baseline");
-    return hash_check(variant, error) &&
+    const struct capacity_policy *policy = capacity_policy_of(variant);
+    return hash_check(variant, error) && (!policy->check || policy->check(variant, error)) &&
            (!variant->table->check || variant->table->check(variant, error));
 }

@@ -22,6 +22,7 @@ enum rem {
     REM_LIMBS_SHORT,
     REM_KARATSUBA,
 };
+enum capacity_kind { CAPACITY_POW2, CAPACITY_PRIME };
 enum index { INDEX_FIB, INDEX_LOW, INDEX_HIGH, INDEX_JAVA7, INDEX_JAVA8 };
 enum isa { ISA_AVX2, ISA_BASELINE };
 enum stages { STAGES_FUSED, STAGES_STAGED };
@@ -31,8 +32,8 @@ enum pages { PAGES_NORMAL, PAGES_HUGE };
 /* What a table keeps of a text key; see keys/stored.c. */
 enum text_keys { TEXT_BORROW, TEXT_COPY, TEXT_INLINE, TEXT_VIEW };
 
-extern const struct choice call_choices[], rem_choices[], index_choices[], isa_choices[],
-    stages_choices[], equality_choices[], growth_choices[], pages_choices[];
+extern const struct choice call_choices[], rem_choices[], capacity_choices[], index_choices[],
+    isa_choices[], stages_choices[], equality_choices[], growth_choices[], pages_choices[];
 
 enum { DEFAULT_MODULUS = 946840871, DEFAULT_VALUE_SIZE = 8 };
 
@@ -41,6 +42,7 @@ struct variant {
     const struct hash *hash;
     uint64_t modulus;
     const struct table *table;
+    enum capacity_kind capacity;
     enum index index;
     double load; /* 0 for the table's default */
     uint64_t reserve;
@@ -63,6 +65,8 @@ struct variant variant_default(void);
 void variant_specialise(struct variant *variant, bool specialised);
 double variant_load(const struct variant *variant);
 
+/* Never true of a table that chooses its own slots. */
+bool variant_has_prime_capacity(const struct variant *variant);
 /* Whether its hash or its table is a user's C. */
 bool variant_has_user_code(const struct variant *variant);
 /* False, with the reason, for a combination that cannot be built or run here. */

@@ -21,8 +21,8 @@ typedef struct choice catalogue(size_t index);
     }
 
 catalogue command_at, hash_at, table_at, peer_at, engine_at, workload_at, format_at, pattern_at,
-    key_source_at, key_type_at, equality_at, index_at, growth_at, pages_at, rem_at, call_at, isa_at,
-    stages_at, heap_at;
+    key_source_at, key_type_at, equality_at, capacity_at, index_at, growth_at, pages_at, rem_at,
+    call_at, isa_at, stages_at, heap_at;
 
 char **catalogue_all(catalogue *at);
 /* "a, b, c" */

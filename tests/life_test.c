@@ -91,6 +91,16 @@ START_TEST(cells_that_are_structs_agree_with_the_reference)
     check_against_reference(&variant, _i, 24);
 }
 
+START_TEST(prime_capacities_agree_with_the_reference)
+{
+    struct variant variant = test_variant();
+    variant.table = tables[_i];
+    variant.engine = engines[(_i + 2) % count_of(engines)];
+    variant.capacity = CAPACITY_PRIME;
+    variant.rem = (enum rem)((_i + 1) % 3);
+    check_against_reference(&variant, _i, 24);
+}
+
 static void check_row(const GArray *cells, char **row)
 {
     const struct box box = cells_box(cells);
@@ -180,6 +190,7 @@ void add_tests(TCase *tests)
 {
     add_sampled_loop_test(tests, cells_that_are_structs_agree_with_the_reference,
                           2 * count_of(tables), 3);
+    add_sampled_loop_test(tests, prime_capacities_agree_with_the_reference, count_of(tables), 3);
     enum { CLASSIC_PATTERNS = 5 };
     add_pairwise_loop_test(tests, every_axis_value_agrees_with_the_reference, covering_variants(),
                            axis_variant, test_runs_everything());

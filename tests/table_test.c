@@ -49,6 +49,17 @@ START_TEST(every_axis_agrees_with_the_model)
     check(&variant, _i);
 }
 
+START_TEST(every_table_agrees_with_the_model_at_prime_capacities)
+{
+    struct variant variant = test_variant();
+    variant.table = tables[_i];
+    variant.capacity = CAPACITY_PRIME;
+    variant.rem = (enum rem)(_i % 3);
+    variant.load = 0.98;
+    variant.growth = (enum growth)(_i % 2 == 0);
+    check(&variant, _i);
+}
+
 START_TEST(a_refused_allocation_names_the_limit)
 {
     const struct variant variant = test_variant();
@@ -90,5 +101,7 @@ void add_tests(TCase *tests)
                            g_getenv("LAB_TEST_THOROUGH"));
     add_sampled_loop_test(tests, tuned_tables_agree_with_the_model_under_both_instruction_sets, 6,
                           5);
+    add_sampled_loop_test(tests, every_table_agrees_with_the_model_at_prime_capacities,
+                          count_of(tables), 3);
     tcase_add_test(tests, a_refused_allocation_names_the_limit);
 }

@@ -2,13 +2,13 @@
 
 #include <inttypes.h>
 
-#include "jit/index.h"
+#include "jit/tables/capacity/capacity.h"
 #include "workloads/sequence.h"
 
 #define HOMES_SYMBOL "lab_homes"
 
-typedef void homes_function(const void *keys, uint64_t *homes, uint64_t count, uint64_t mask,
-                            uint64_t shift);
+/* Gives the number of slots, which follows the variant's capacity policy. */
+typedef uint64_t homes_function(const void *keys, uint64_t *homes, uint64_t count);
 
 struct quality_job {
     struct job job;
@@ -49,17 +49,23 @@ static void emit(struct generator *generator, const void *job)
 {
     sequence_emit(generator, job);
     ir_module *ir = generator->ir;
-    IR_BODY (ir_function_new(ir, IR_EXPORTED, IR_VOID, HOMES_SYMBOL)) {
+    const struct capacity_policy *policy = capacity_policy_of(generator->variant);
+    ir_type *range = ir_struct(ir, "range");
+    ir_add_field(range, "capacity", IR_U64, NULL);
+    policy->add_fields(generator, range);
+    IR_BODY (ir_function_new(ir, IR_EXPORTED, IR_U64, HOMES_SYMBOL)) {
         ir_val *keys = ir_param(ir, "keys", ir_pointer(ir, generator->key));
         ir_val *homes = ir_param(ir, "homes", ir_pointer(ir, IR_U64));
         ir_val *count = ir_param(ir, "count", IR_U64);
-        struct index_range range = {.mask = ir_param(ir, "mask", IR_U64)};
-        range.shift = ir_param(ir, "shift", IR_U64);
+        ir_val *slots = ir_let("slots", ir_u64(ir, quality_slots(job, generator->variant)));
+        const struct capacity capacity = {generator, ir_local(ir, "range", range)};
+        ir_set(ir_field(capacity.table, "capacity"), slots);
+        policy->emit_adopt(capacity, slots);
         IR_FOR (ir, i, count) {
             ir_val *hash = generator_hash(generator, ir_let("key", ir_at(keys, i)));
-            ir_val *mixed = index_mix(generator->variant, hash);
-            ir_set(ir_at(homes, i), index_place(generator->variant, mixed, range));
+            ir_set(ir_at(homes, i), policy->home(capacity, policy->mix(generator->variant, hash)));
         }
+        ir_return(ir, slots);
     }
 }
 
@@ -90,9 +96,8 @@ static bool start(struct attempt *attempt, GError **error)
     homes_function *find_homes = (homes_function *)library_function(attempt->library, HOMES_SYMBOL);
     const GArray *keys = quality->fill.keys;
     g_autofree uint64_t *homes = g_new(uint64_t, keys->len);
-    find_homes(keys->data, homes, keys->len, quality->slots - 1,
-               64 - g_bit_storage(quality->slots - 1));
-    *quality->occupied = count_distinct(homes, keys->len, quality->slots);
+    const uint64_t slots = find_homes(keys->data, homes, keys->len);
+    *quality->occupied = count_distinct(homes, keys->len, slots);
     return sequence_start(attempt, error) && sequence_play(attempt, &quality->fill, error);
 }
 
@@ -101,9 +106,9 @@ static bool run(struct attempt *attempt, GError **error)
     return sequence_play(attempt, &((const struct quality_job *)attempt->job)->lookups, error);
 }
 
-uint64_t quality_slots(const struct job *job)
+uint64_t quality_slots(const struct job *job, const struct variant *variant)
 {
-    return ((const struct quality_job *)job)->slots;
+    return capacity_policy_of(variant)->at_least(((const struct quality_job *)job)->slots);
 }
 
 uint64_t quality_take_occupied(struct job *job)

@@ -10,6 +10,7 @@
  */
 extern const struct workload quality_workload;
 
-uint64_t quality_slots(const struct job *job);
+/* Under a prime capacity, the next one above. */
+uint64_t quality_slots(const struct job *job, const struct variant *variant);
 /* The slots that the last attempt's keys call home, even from a child; then 0 until the next. */
 uint64_t quality_take_occupied(struct job *job);

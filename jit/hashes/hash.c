@@ -4,9 +4,9 @@
 #include "jit/error.h"
 
 const struct hash *const hashes[] = {
-    &mod_hash,        &mod_signed_hash, &xor_hash,   &lin_3_5_hash, &lin_11_17_hash,
-    &lin_primes_hash, &mul_fold_hash,   &crc32_hash, &crc32c_hash,  &fib_hash,
-    &murmur3_hash,    &xxh3_hash,       &null_hash,  NULL,
+    &mod_hash,        &mod_signed_hash, &xor_hash,      &lin_3_5_hash, &lin_11_17_hash,
+    &lin_primes_hash, &mul_fold_hash,   &crc32_hash,    &crc32c_hash,  &fib_hash,
+    &murmur3_hash,    &xxh3_hash,       &identity_hash, &null_hash,    NULL,
 };
 
 const struct hash *hash_named(const char *name)

@@ -26,7 +26,7 @@ extern const struct hash *const hashes[]; /* ends with NULL */
 
 extern const struct hash mod_hash, mod_signed_hash, xor_hash, lin_3_5_hash, lin_11_17_hash,
     lin_primes_hash, mul_fold_hash, crc32_hash, crc32c_hash, fib_hash, murmur3_hash, xxh3_hash,
-    null_hash;
+    identity_hash, null_hash;
 const struct hash *hash_named(const char *name);
 bool hash_takes_remainder(const struct hash *hash);
 bool hash_takes(const struct hash *hash, const struct key_type *type);

@@ -1,4 +1,4 @@
-/* 64-bit hashes made of multiplications and shifts, and the hash that does nothing. */
+/* 64-bit hashes made of multiplications and shifts, and the two that do nothing. */
 #include "jit/hashes/hash.h"
 
 /* 2^64 over the plastic number, which spreads the points of a two-dimensional grid evenly. */
@@ -44,6 +44,24 @@ const struct hash murmur3_hash = {
     .width = 64,
     .emit = emit_murmur3,
     .oracle = murmur3_of,
+};
+
+static ir_val *emit_identity(const struct variant *variant G_GNUC_UNUSED, ir_val *key)
+{
+    return key;
+}
+
+static uint64_t identity_of(uint64_t key, uint64_t modulus G_GNUC_UNUSED)
+{
+    return key;
+}
+
+const struct hash identity_hash = {
+    .name = "identity",
+    .summary = "the key itself, as libstdc++ hashes an integer",
+    .width = 64,
+    .emit = emit_identity,
+    .oracle = identity_of,
 };
 
 static ir_val *emit_null(const struct variant *variant G_GNUC_UNUSED, ir_val *key)

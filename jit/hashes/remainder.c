@@ -137,35 +137,40 @@ static ir_val *at_run_time(const char *name, ir_val *key, uint64_t number)
     return ir_let(name, ir_cast(ir_type_of(key), ir_opaque(ir_u64(ir_module_of(key), number))));
 }
 
-/* libdivide finds the numbers. Its choice among three forms stays a run-time branch, as there. */
-static ir_val *emit_libdivide(ir_val *key, uint64_t modulus)
+/* libdivide's choice among three forms stays a run-time branch, as there. */
+ir_val *remainder_emit_libdivide(ir_val *key, struct run_time_divisor by)
 {
     ir_module *ir = ir_module_of(key);
     const bool is_signed = ir_type_of(key) == IR_I64;
-    struct libdivide_u64_t found = libdivide_u64_gen(modulus);
-    if (is_signed) {
-        const struct libdivide_s64_t for_signed = libdivide_s64_gen((int64_t)modulus);
-        found = (struct libdivide_u64_t){(uint64_t)for_signed.magic, for_signed.more};
-    }
-    ir_val *divisor = at_run_time("divisor", key, modulus);
-    ir_val *magic = at_run_time("magic", key, found.magic);
-    ir_val *adds = at_run_time("adds", key, found.more & LIBDIVIDE_ADD_MARKER);
-    ir_val *shift = at_run_time("shift", key, found.more & LIBDIVIDE_64_SHIFT_MASK);
-
     ir_val *quotient = ir_local(ir, "quotient", ir_type_of(key));
-    IR_IF (ir_eq(magic, 0)) {
-        ir_val *biased = is_signed ? ir_add(key, ir_and(ir_shr(key, 63), ir_sub(divisor, 1))) : key;
-        ir_set(quotient, ir_shr(biased, shift));
+    IR_IF (ir_eq(by.magic, 0)) {
+        ir_val *biased =
+            is_signed ? ir_add(key, ir_and(ir_shr(key, 63), ir_sub(by.divisor, 1))) : key;
+        ir_set(quotient, ir_shr(biased, by.shift));
     }
     IR_ELSE (ir) {
-        ir_val *product = ir_let("product", ir_mul_high(key, magic));
-        IR_IF (ir_ne(adds, 0))
+        ir_val *product = ir_let("product", ir_mul_high(key, by.magic));
+        IR_IF (ir_ne(by.adds, 0))
             ir_set(product, is_signed ? ir_add(product, key) : average(key, product));
-        ir_set(quotient, ir_shr(product, shift));
+        ir_set(quotient, ir_shr(product, by.shift));
         if (is_signed)
             ir_set(quotient, towards_zero(quotient, key));
     }
-    return ir_sub(key, ir_mul(quotient, divisor));
+    return ir_sub(key, ir_mul(quotient, by.divisor));
+}
+
+static ir_val *emit_libdivide(ir_val *key, uint64_t modulus)
+{
+    struct libdivide_u64_t found = libdivide_u64_gen(modulus);
+    if (ir_type_of(key) == IR_I64) {
+        const struct libdivide_s64_t for_signed = libdivide_s64_gen((int64_t)modulus);
+        found = (struct libdivide_u64_t){(uint64_t)for_signed.magic, for_signed.more};
+    }
+    struct run_time_divisor by = {.divisor = at_run_time("divisor", key, modulus)};
+    by.magic = at_run_time("magic", key, found.magic);
+    by.adds = at_run_time("adds", key, found.more & LIBDIVIDE_ADD_MARKER);
+    by.shift = at_run_time("shift", key, found.more & LIBDIVIDE_64_SHIFT_MASK);
+    return remainder_emit_libdivide(key, by);
 }
 
 ir_val *remainder_emit(enum rem method, ir_val *key, uint64_t modulus)

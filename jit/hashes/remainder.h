@@ -19,3 +19,9 @@ struct reciprocal remainder_reciprocal(uint64_t modulus, bool signed_keys);
 bool remainder_check(enum rem method, uint64_t modulus, bool signed_keys, GError **error);
 /* `key` is a plain variable, IR_U64 or IR_I64. The result has the same type. */
 ir_val *remainder_emit(enum rem method, ir_val *key, uint64_t modulus);
+
+/* libdivide's numbers for a divisor, as values of the key's type. */
+struct run_time_divisor {
+    ir_val *divisor, *magic, *adds, *shift;
+};
+ir_val *remainder_emit_libdivide(ir_val *key, struct run_time_divisor by);

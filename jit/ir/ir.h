@@ -178,6 +178,8 @@ enum ir_linkage {
 /* Only what an exported function reaches is compiled, so defining a spare function is free. */
 ir_function *ir_function_new(ir_module *ir, enum ir_linkage linkage, const ir_type *result,
                              const char *name);
+/* NULL if there is none yet. */
+ir_function *ir_function_named(const ir_module *ir, const char *name);
 /* The function's comment in C text. */
 void ir_describe(ir_function *function, const char *purpose);
 /* Adds a parameter to the function whose IR_BODY is open. */
@@ -230,6 +232,8 @@ ir_module *ir_open_if(ir_val *condition);
 ir_module *ir_open_else(ir_module *ir);
 ir_module *ir_open_loop(ir_module *ir, ir_val *condition);
 ir_module *ir_open_while(ir_val *condition);
+ir_module *ir_open_switch(ir_val *number);
+ir_module *ir_open_case(ir_module *ir);
 ir_val *ir_open_for(ir_module *ir, const char *name, struct ir_operand end);
 /* Returns NULL, which ends the C loop behind the macros below. */
 void *ir_close(ir_module *ir);
@@ -242,6 +246,9 @@ void *ir_close(ir_module *ir);
 #define IR_ELSE(ir) IR_BLOCK(ir_open_else(ir))
 #define IR_LOOP(ir) IR_BLOCK(ir_open_loop(ir, NULL))
 #define IR_WHILE(condition) IR_BLOCK(ir_open_while(condition))
+/* Its cases are for 0, 1 and so on, and the last for all other numbers too. Each must return. */
+#define IR_SWITCH(number) IR_BLOCK(ir_open_switch(number))
+#define IR_CASE(ir) IR_BLOCK(ir_open_case(ir))
 /* for (uint64_t i = 0; i < end; i++) */
 #define IR_FOR(ir, i, end) \
     for (ir_val * (i) = ir_open_for(ir, #i, IR_OPERAND(end)); (i); (i) = ir_close(ir))

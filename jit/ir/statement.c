@@ -126,6 +126,18 @@ ir_module *ir_open_while(ir_val *condition)
     return ir_open_loop(condition->module, condition);
 }
 
+ir_module *ir_open_switch(ir_val *number)
+{
+    g_assert(number->type == IR_U64);
+    ir_module *ir = number->module;
+    return open_nested(ir, &append(ir, IR_STATEMENT_SWITCH, NULL, number)->body);
+}
+
+ir_module *ir_open_case(ir_module *ir)
+{
+    return open_nested(ir, &append(ir, IR_STATEMENT_CASE, NULL, NULL)->body);
+}
+
 ir_val *ir_open_for(ir_module *ir, const char *name, struct ir_operand end)
 {
     ir_val *index = variable(ir, name, IR_U64);

@@ -97,12 +97,14 @@ struct ir_val {
 };
 
 enum ir_statement_kind {
-    IR_STATEMENT_LET,  /* place = value, declaring place; value may be NULL */
-    IR_STATEMENT_SET,  /* place = value */
-    IR_STATEMENT_DO,   /* value */
-    IR_STATEMENT_IF,   /* if (value) body else otherwise */
-    IR_STATEMENT_LOOP, /* while (value) body; forever if value is NULL */
-    IR_STATEMENT_FOR,  /* for (place = 0; value; place++) body, declaring place */
+    IR_STATEMENT_LET,    /* place = value, declaring place; value may be NULL */
+    IR_STATEMENT_SET,    /* place = value */
+    IR_STATEMENT_DO,     /* value */
+    IR_STATEMENT_IF,     /* if (value) body else otherwise */
+    IR_STATEMENT_LOOP,   /* while (value) body; forever if value is NULL */
+    IR_STATEMENT_FOR,    /* for (place = 0; value; place++) body, declaring place */
+    IR_STATEMENT_SWITCH, /* switch (value) body, which holds only cases */
+    IR_STATEMENT_CASE,   /* body */
     IR_STATEMENT_BREAK,
     IR_STATEMENT_CONTINUE,
     IR_STATEMENT_RETURN, /* value may be NULL */
@@ -144,7 +146,6 @@ struct ir_module {
     GArray *open_blocks;                      /* struct ir_open_block, innermost last */
 };
 
-ir_function *ir_function_named(const ir_module *ir, const char *name);
 bool ir_same_type(const ir_type *a, const ir_type *b);
 ir_val *ir_val_new(ir_module *ir, enum ir_val_kind kind, const ir_type *type);
 /* `second` may be NULL. */

@@ -9,7 +9,7 @@ static const struct {
     {"hash", hash_at},       {"rem", rem_at},         {"table", table_at},
     {"index", index_at},     {"engine", engine_at},   {"workload", workload_at},
     {"pattern", pattern_at}, {"keys", key_source_at}, {"study", study_at},
-    {"format", format_at},   {"peer", peer_at},
+    {"format", format_at},   {"peer", peer_at},       {"capacity", capacity_at},
 };
 
 static bool run(struct session *session G_GNUC_UNUSED, GError **error)

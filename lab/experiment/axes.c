@@ -167,6 +167,17 @@ static enum reach reach_of_remainder(const struct variant *variant)
     return hash_takes_remainder(variant->hash) ? REACH_HASH : REACH_NOTHING;
 }
 
+static enum reach reach_of_index(const struct variant *variant)
+{
+    return variant_has_prime_capacity(variant) ? REACH_ABSENT : reach_of_slots(variant);
+}
+
+static enum reach reach_of_rem(const struct variant *variant)
+{
+    const enum reach in_hash = reach_of_remainder(variant);
+    return in_hash == REACH_NOTHING && variant_has_prime_capacity(variant) ? REACH_TABLE : in_hash;
+}
+
 #define FIELD(field) \
     .offset = offsetof(struct variant, field), .size = sizeof(((struct variant *)0)->field)
 
@@ -183,7 +194,8 @@ const struct axis axes[] = {
      parse_value_size,
      .reach = REACH_VALUES},
     {{"hash", "LIST",
-      "the hash function (for text keys, xxh3 by default), or your own as FILE.c:FUNCTION",
+      "the hash function (by default xxh3 for text keys, murmur3 where a capacity is prime), or "
+      "your own as FILE.c:FUNCTION",
       hash_at},
      FIELD(hash),
      parse_hash,
@@ -206,10 +218,16 @@ const struct axis axes[] = {
      .names_itself = true,
      .reach = REACH_TABLE,
      .noun = "the table"},
+    {{"capacity", "LIST", "the sizes that a table takes", capacity_at},
+     FIELD(capacity),
+     .names_itself = true,
+     .reach = REACH_TABLE,
+     .reach_in = reach_of_slots,
+     .noun = "the capacity"},
     {{"index", "LIST", "how a hash becomes a slot", index_at},
      FIELD(index),
      .reach = REACH_TABLE,
-     .reach_in = reach_of_slots},
+     .reach_in = reach_of_index},
     {{"load", "LIST", "the highest load factor, 0.05 to 0.98 (default: the table's own)", NULL},
      FIELD(load),
      parse_load,
@@ -269,11 +287,11 @@ const struct axis axes[] = {
      .follows_spec = true,
      .reach = REACH_TABLE,
      .noun = "how keys are compared"},
-    {{"rem", "LIST", "how mod and mod-signed take a remainder", rem_at},
+    {{"rem", "LIST", "how mod, mod-signed and a prime capacity take a remainder", rem_at},
      FIELD(rem),
      .follows_spec = true,
      .names_itself = true,
-     .reach_in = reach_of_remainder,
+     .reach_in = reach_of_rem,
      .noun = "the division"},
 };
 const size_t axis_count = G_N_ELEMENTS(axes);

@@ -92,10 +92,20 @@ struct combination {
     const struct axis *repeats; /* it differs from an earlier one only on this, to no effect */
 };
 
+/* Under mod, --rem would change the hash's division as well as a prime capacity's. */
+static const struct hash *default_hash(const struct matrix *matrix)
+{
+    for (guint i = 0; i < matrix_count(matrix, AXIS(capacity)); i++)
+        if (matrix_value(matrix, AXIS(capacity), i).as.number == CAPACITY_PRIME)
+            return &murmur3_hash;
+    return hashes[0];
+}
+
 static struct combination combination_at(const struct product *product, uint64_t position)
 {
     struct combination combination = {.variant = variant_default()};
     combination.variant.engine = engines[0];
+    combination.variant.hash = default_hash(product->matrix);
     uint64_t stride = (uint64_t)product->size;
     guint indexes[MAX_AXES];
     for (size_t i = 0; i < axis_count; i++) {

@@ -38,6 +38,7 @@ static void describe_command(GString *text, const struct export *export)
     const char *spec = axis_text(axis_spec(), &export->variant);
     for (const struct axis *axis = axes; axis < axes + axis_count; axis++) {
         const bool idle = !axis_belongs_in(axis, &table_workload) || (axis->follows_spec && spec) ||
+                          axis_reach(axis, &export->variant) == REACH_ABSENT ||
                           (axis == AXIS(modulus) && !hash_takes_remainder(export->variant.hash));
         const char *value = idle ? NULL : axis_text(axis, &export->variant);
         if (value)
@@ -75,9 +76,11 @@ static void print_introduction(GString *out, const struct export *export, struct
     else
         g_string_printf(text, "struct %s: a hash map from %s to %" PRIu64 "-byte values.",
                         export->prefix, variant->key_type->summary, variant->value_size);
-    g_string_append_printf(text, "\n\n  table  %s, up to %g%% full\n  hash   %s\n  slot   %s\n\n",
-                           variant->table->summary, 100 * variant_load(variant),
-                           variant->hash->summary, index_choices[variant->index].summary);
+    g_string_append_printf(
+        text, "\n\n  table  %s, up to %g%% full\n  hash   %s\n  slot   %s\n\n",
+        variant->table->summary, 100 * variant_load(variant), variant->hash->summary,
+        variant_has_prime_capacity(variant) ? "the hash modulo a prime capacity"
+                                            : index_choices[variant->index].summary);
     g_string_append(
         text, "A pointer to a value lasts until the next call that may add, erase or reserve. "
               "Threads may share a map as long as none changes it. The hash has no "

@@ -4,6 +4,8 @@
 
 #include "jit/hashes/hash.h"
 #include "jit/peers/peer.h"
+#include "jit/tables/capacity/capacity.h"
+
 #include "lab/experiment/axes.h"
 #include "lab/measure/instructions/instructions.h"
 #include "reports/words.h"
@@ -84,6 +86,9 @@ void comparison_open(struct comparison *comparison, struct experiment *experimen
             sentences_add(result->notes,
                           "This is %s: a peer's own hash is timed only inside its table.",
                           variant->hash->name);
+        const struct capacity_policy *policy = capacity_policy_of(variant);
+        if (policy->caveat && policy->caveat(variant) && !trial_only_hashes(trial))
+            sentences_add(result->notes, "%s", policy->caveat(variant));
     }
 }
 

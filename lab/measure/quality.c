@@ -1,6 +1,7 @@
 /* How well variants spread a set of keys. */
 #include "lab/measure/comparison.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 #include "jit/tables/table.h"
@@ -25,11 +26,14 @@ static void record_spread(struct variant_subject *subject)
 {
     if (subject->subject.result->status != STATUS_OK)
         forget_probes(subject->subject.result);
+    if (variant_has_prime_capacity(&subject->variant))
+        sentences_add(subject->subject.result->notes, "Its slots are a prime number, %" PRIu64 ".",
+                      quality_slots(subject->job, &subject->variant));
     const uint64_t occupied = quality_take_occupied(subject->job);
     const bool follows_index = table_is_built_in(subject->variant.table);
     if (occupied > 0 && follows_index)
-        spread_record(subject->subject.result, subject->job->work, quality_slots(subject->job),
-                      occupied);
+        spread_record(subject->subject.result, subject->job->work,
+                      quality_slots(subject->job, &subject->variant), occupied);
 }
 
 bool quality_measure(struct comparison *comparison, struct experiment *experiment, GError **error)
@@ -40,7 +44,8 @@ bool quality_measure(struct comparison *comparison, struct experiment *experimen
     for (guint i = 0; i < comparison->subjects->len; i++) {
         struct variant_subject *subject = subject_at(comparison, i);
         if (subject->variant.reserve == 0)
-            subject->variant.reserve = reserve_for(&subject->variant, quality_slots(subject->job));
+            subject->variant.reserve =
+                reserve_for(&subject->variant, quality_slots(subject->job, &subject->variant));
     }
     comparison_open(comparison, experiment);
     if (!comparison_compile(comparison, 1, error))

@@ -38,6 +38,8 @@ struct variant covering_variant(int number)
     variant.load = loads[number % 4];
     variant.growth = (enum growth)(number / 2 % 2);
     variant.pages = (enum pages)(number / 5 % 2);
+    if (number % 4 == 1 && variant.rem <= REM_LIBDIVIDE)
+        variant.capacity = CAPACITY_PRIME;
     variant.reserve = number % 7 == 3 ? 3000 : 0;
     if ((number + number / 3) % 3 == 2) /* in step with none of the calls */
         variant.isa = ISA_BASELINE;

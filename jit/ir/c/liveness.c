@@ -120,6 +120,9 @@ static bool is_needed(struct liveness *liveness, const struct ir_statement *stat
     case IR_STATEMENT_LOOP:
     case IR_STATEMENT_FOR:
         return mark_block(liveness, &statement->body, is_live(liveness, statement));
+    case IR_STATEMENT_SWITCH:
+    case IR_STATEMENT_CASE:
+        return mark_block(liveness, &statement->body, in_live_loop);
     case IR_STATEMENT_BREAK:
     case IR_STATEMENT_CONTINUE:
         return in_live_loop;

@@ -69,6 +69,24 @@ static void print_loop(struct printer *printer, GString *out, const struct ir_st
     g_ptr_array_set_size(printer->scope, (gint)outer_names);
 }
 
+static void print_switch(struct printer *printer, GString *out,
+                         const struct ir_statement *statement, uint32_t depth)
+{
+    c_line(out, depth, "switch (%s) {", c_expression(printer, statement->value));
+    uint32_t number = 0;
+    for (const struct ir_statement *each = statement->body.first; each; each = each->next) {
+        const char *brace = needs_braces(printer, &each->body) ? " {" : "";
+        if (each->next)
+            c_line(out, depth, "case %u:%s", number++, brace);
+        else
+            c_line(out, depth, "default:%s", brace);
+        c_print_block(printer, out, &each->body, depth + 1);
+        if (*brace)
+            c_line(out, depth, "}");
+    }
+    c_line(out, depth, "}");
+}
+
 static void print_effect(struct printer *printer, GString *out, const ir_val *value, uint32_t depth)
 {
     const bool is_call = value->kind == IR_VAL_CALL || value->kind == IR_VAL_PRIMITIVE;
@@ -107,6 +125,11 @@ static void print_statement(struct printer *printer, GString *out,
     case IR_STATEMENT_LOOP:
     case IR_STATEMENT_FOR:
         print_loop(printer, out, statement, depth);
+        break;
+    case IR_STATEMENT_SWITCH:
+        print_switch(printer, out, statement, depth);
+        break;
+    case IR_STATEMENT_CASE:
         break;
     case IR_STATEMENT_BREAK:
         c_line(out, depth, "break;");

@@ -92,6 +92,23 @@ static void lower_loop(struct cursor *outer, const struct ir_statement *loop)
     outer->block = after.block;
 }
 
+static void lower_switch(struct cursor *at, const struct ir_statement *statement)
+{
+    gcc_jit_context *context = at->lowering->context;
+    gcc_jit_block *before = at->block, *start = NULL;
+    g_autoptr(GPtrArray) cases = g_ptr_array_new();
+    for (const struct ir_statement *each = statement->body.first; each; each = each->next) {
+        at->block = start = gcc_jit_function_new_block(at->function, NULL);
+        lower_block(at, &each->body);
+        gcc_jit_rvalue *number = gcc_jit_context_new_rvalue_from_long(
+            context, lower_type(at->lowering, IR_U64), cases->len);
+        if (each->next)
+            g_ptr_array_add(cases, gcc_jit_context_new_case(context, number, number, start));
+    }
+    gcc_jit_block_end_with_switch(before, NULL, lower_value(at->lowering, statement->value), start,
+                                  (int)cases->len, (gcc_jit_case **)cases->pdata);
+}
+
 static void lower_return(struct cursor *at, const ir_val *value)
 {
     if (value)
@@ -122,6 +139,9 @@ static void lower_statement(struct cursor *at, const struct ir_statement *statem
     case IR_STATEMENT_FOR:
         lower_loop(at, statement);
         break;
+    case IR_STATEMENT_SWITCH:
+        lower_switch(at, statement);
+        break;
     case IR_STATEMENT_BREAK:
         jump(at, at->on_break);
         break;
@@ -131,6 +151,7 @@ static void lower_statement(struct cursor *at, const struct ir_statement *statem
     case IR_STATEMENT_RETURN:
         lower_return(at, statement->value);
         break;
+    case IR_STATEMENT_CASE:
     case IR_STATEMENT_COMMENT:
         break;
     }

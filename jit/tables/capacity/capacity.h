@@ -19,6 +19,12 @@ struct capacity {
 };
 
 struct capacity_policy {
+    /* On the host: the first size that is not below this number, or 0 past the last. */
+    uint64_t (*at_least)(uint64_t groups);
+    /* Both optional, and as in struct table. */
+    bool (*check)(const struct variant *variant, GError **error);
+    const char *(*caveat)(const struct variant *variant);
+
     void (*add_fields)(const struct generator *generator, ir_type *layout);
     /* The size after this one, or 0 after the last. */
     ir_val *(*larger)(const struct generator *generator, ir_val *groups);
@@ -35,7 +41,8 @@ struct capacity_policy {
     ir_val *(*wrap)(struct capacity capacity, ir_val *group);
     /* The steps forward from one group to another. With `from` 1, the group before `to`. */
     ir_val *(*distance)(struct capacity capacity, ir_val *from, ir_val *to);
-    /* Moves the variable `group` on and counts in `step`. So many steps as groups reach them all. */
+    /* Moves the variable `group` on and counts in `step`. So many steps as groups reach them all.
+     */
     void (*emit_jump)(struct capacity capacity, ir_val *group, ir_val *step);
 
     /*
@@ -45,5 +52,5 @@ struct capacity_policy {
     ir_val *(*block)(struct capacity capacity, ir_val *visited);
 };
 
-extern const struct capacity_policy pow2_capacity;
+extern const struct capacity_policy pow2_capacity, prime_capacity;
 const struct capacity_policy *capacity_policy_of(const struct variant *variant);

@@ -5,6 +5,11 @@
 /* Keeps the arithmetic on sizes from overflowing; no machine has the memory for more. */
 static const uint64_t MOST_GROUPS = UINT64_C(1) << 42;
 
+static uint64_t at_least(uint64_t groups)
+{
+    return groups > MOST_GROUPS ? 0 : UINT64_C(1) << g_bit_storage(MAX(groups, 2) - 1);
+}
+
 static void add_fields(const struct generator *generator G_GNUC_UNUSED, ir_type *layout)
 {
     ir_add_field(layout, "mask", IR_U64, "the number of probe positions, less one");
@@ -69,6 +74,7 @@ static ir_val *block(struct capacity capacity, ir_val *visited)
 }
 
 const struct capacity_policy pow2_capacity = {
+    .at_least = at_least,
     .add_fields = add_fields,
     .larger = larger,
     .emit_adopt = emit_adopt,
@@ -81,7 +87,7 @@ const struct capacity_policy pow2_capacity = {
     .block = block,
 };
 
-const struct capacity_policy *capacity_policy_of(const struct variant *variant G_GNUC_UNUSED)
+const struct capacity_policy *capacity_policy_of(const struct variant *variant)
 {
-    return &pow2_capacity;
+    return variant_has_prime_capacity(variant) ? &prime_capacity : &pow2_capacity;
 }
