@@ -71,6 +71,7 @@ struct variant variant_default(void)
         .isa = isa_is_available(ISA_AVX2) ? ISA_AVX2 : ISA_BASELINE,
         .key_type = KEY_INTEGER,
         .value_size = DEFAULT_VALUE_SIZE,
+        .batch = 1,
     };
     variant_specialise(&variant, true);
     return variant;

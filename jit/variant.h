@@ -35,7 +35,7 @@ enum text_keys { TEXT_BORROW, TEXT_COPY, TEXT_INLINE, TEXT_VIEW };
 extern const struct choice call_choices[], rem_choices[], capacity_choices[], index_choices[],
     isa_choices[], stages_choices[], equality_choices[], growth_choices[], pages_choices[];
 
-enum { DEFAULT_MODULUS = 946840871, DEFAULT_VALUE_SIZE = 8 };
+enum { DEFAULT_MODULUS = 946840871, DEFAULT_VALUE_SIZE = 8, MAX_BATCH = 1024 };
 
 struct variant {
     const char *name; /* what sets it apart from those it is compared with; interned */
@@ -50,6 +50,7 @@ struct variant {
     enum pages pages;
     const struct engine *engine; /* read by life/ alone */
     enum stages stages;          /* read by the pipeline kernel alone */
+    uint64_t batch;              /* keys to a call; read by the batch kernel alone */
     enum call hash_call, eq_call, ops_call;
     enum rem rem;
     enum isa isa;

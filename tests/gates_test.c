@@ -71,11 +71,11 @@ START_TEST(a_difference_reaches_only_the_workloads_that_run_it)
     static const struct {
         const char *hash, *flag, *value, *reached;
     } CASES[] = {
-        {"mod", "rem", "div", "hash latency table pipeline life replay "},
+        {"mod", "rem", "div", "hash latency table pipeline batch life replay "},
         {"fib", "rem", "div", ""},
         {"fib", "modulus", "7", ""},
-        {"fib", "load", "0.25", "table pipeline life replay "},
-        {"fib", "value-size", "4", "table pipeline replay "},
+        {"fib", "load", "0.25", "table pipeline batch life replay "},
+        {"fib", "value-size", "4", "table pipeline batch replay "},
         {"fib", "stages", "staged", "pipeline "},
         {"fib", "engine", "bulk", "life "},
     };

@@ -123,9 +123,9 @@ static struct trace *trace_over(const struct keys *keys)
     return trace;
 }
 
-static const struct workload *const KEYED[] = {&hash_workload,    &latency_workload,
-                                               &table_workload,   &pipeline_workload,
-                                               &quality_workload, &replay_workload};
+static const struct workload *const KEYED[] = {
+    &hash_workload,    &latency_workload, &table_workload, &pipeline_workload,
+    &quality_workload, &replay_workload,  &batch_workload};
 enum { KEYED_COUNT = G_N_ELEMENTS(KEYED), SIZE_COUNT = 5 };
 
 /* Each workload meets each value size, and five of the types. */
@@ -142,6 +142,7 @@ START_TEST(a_workload_gives_its_oracles_digest)
     variant.hash = &xxh3_hash;
     variant.table = tables[_i / KEYED_COUNT % count_of(tables)];
     variant.stages = _i / KEYED_COUNT % 2 ? STAGES_STAGED : STAGES_FUSED;
+    variant.batch = _i % 3 ? 100 : 1;
     const struct inputs inputs = {.seed = 5, .keys = keys, .operations = 70000, .trace = trace};
     g_autoptr(Job) job = job_new(workload, &inputs, NULL);
 

@@ -4,13 +4,8 @@
 #include "workloads/job_file.h"
 
 const struct workload *const workloads[] = {
-    &hash_workload,
-    &latency_workload,
-    &table_workload,
-    &pipeline_workload,
-    &life_workload,
-    &replay_workload,
-    NULL,
+    &hash_workload,  &latency_workload, &table_workload,  &pipeline_workload,
+    &batch_workload, &life_workload,    &replay_workload, NULL,
 };
 
 const struct workload *workload_named(const char *name)

@@ -80,7 +80,7 @@ enum { HASHES_PER_ITERATION = 4 };
 
 extern const struct workload *const workloads[]; /* ends with NULL */
 extern const struct workload hash_workload, latency_workload, table_workload, pipeline_workload,
-    life_workload, replay_workload;
+    batch_workload, life_workload, replay_workload;
 
 const struct workload *workload_named(const char *name);
 

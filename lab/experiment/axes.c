@@ -81,6 +81,11 @@ static bool parse_reserve(const struct axis *axis, struct axis_value *value, GEr
     return parse_number(axis->flag.name, value->text, 0, MAX_RESERVE, &value->as.number, error);
 }
 
+static bool parse_batch(const struct axis *axis, struct axis_value *value, GError **error)
+{
+    return parse_number(axis->flag.name, value->text, 1, MAX_BATCH, &value->as.number, error);
+}
+
 static bool parse_load(const struct axis *axis, struct axis_value *value, GError **error)
 {
     return parse_real(axis->flag.name, value->text, MIN_LOAD, MAX_LOAD, &value->as.real, error);
@@ -258,6 +263,12 @@ const struct axis axes[] = {
      FIELD(stages),
      .names_itself = true,
      .reach = REACH_PIPELINE},
+    {{"batch", "LIST", "keys to a call in the batch kernel, 1 to 1024 (default 1)", NULL},
+     FIELD(batch),
+     parse_batch,
+     .all = "1,16,64,1024",
+     .reach = REACH_BATCH,
+     .noun = "the batch"},
     {{"isa", "LIST", "the instruction set (default: the best that this processor has)", isa_at},
      FIELD(isa)},
     {{"spec", "LIST", "presets of the flags below (default: both; jit if one of them is given)",

@@ -22,6 +22,7 @@ enum reach {
     REACH_TABLE,
     REACH_VALUES, /* of any table but Life's, whose engine chooses them */
     REACH_PIPELINE,
+    REACH_BATCH,
     REACH_LIFE,
     REACH_NOTHING,
     REACH_ABSENT, /* the variant has no such setting, so it runs once and does not name it */
@@ -29,7 +30,7 @@ enum reach {
 
 struct axis {
     struct flag flag;
-    
+
     size_t offset, size; /* of its field in struct variant */
 
     /* An enum, whose values are the flag's choices in order, needs neither; a count needs no print.
@@ -40,8 +41,8 @@ struct axis {
 
     /* Optional: sets defaults of later axes, once this one has been set. */
     void (*preset)(struct variant *variant, struct axis_value value);
-    const char *noun; /* optional: completes "1.2x from ..." better than the flag does */
- bool follows_spec; /* --spec presets it */
+    const char *noun;  /* optional: completes "1.2x from ..." better than the flag does */
+    bool follows_spec; /* --spec presets it */
     bool names_itself; /* "swiss" says which axis it belongs to; "0.5" and "direct" do not */
 
     enum reach reach;

@@ -21,6 +21,8 @@ bool reach_includes(enum reach reach, const struct workload *workload)
         return has_table && workload != &life_workload;
     case REACH_PIPELINE:
         return workload == &pipeline_workload;
+    case REACH_BATCH:
+        return workload == &batch_workload;
     case REACH_LIFE:
         return workload == &life_workload;
     default:
