@@ -19,6 +19,8 @@ static const struct {
     const char *printed;
 } SCRIPTS[] = {
     {"lab micro --spec=jit --table=linear,swiss --once --format=csv" SMALL, 0, "\n,table,table,"},
+    {"lab micro --capacity=prime --rem=div,libdivide --once --format=csv" SMALL, 0,
+     "\n,table,table,"},
     {"lab micro --spec=jit --stages=all --once --format=csv" SMALL, 0, "\n,pipeline,pipeline,"},
     {"lab micro --key-type=text --rem=div,reciprocal --rounds=6 --fail-on=slower --out=r" SMALL
      "; [ $? = 1 ] && lab report r --fail-on=slower",
@@ -30,7 +32,7 @@ static const struct {
      "nothing to judge: the baseline"},
     {"lab diff " RELEASED "same-code-1.json.gz " RELEASED "same-code-2.json.gz --fail-on=changed",
      0, "no change"},
-    {HASH_OF("return k * 3;") OWN_HASH
+    {HASH_OF("return k * 3 + __FILE__[k % sizeof __FILE__];") OWN_HASH
      "--out=a; mkdir d; cp h.c d; (cd d; " OWN_HASH "--out=../b); "
      "lab diff a b --fail-on=changed || exit 9; " HASH_OF("volatile long v = 3; return k * v;")
          OWN_HASH "--out=c; lab diff a c --fail-on=slower",

@@ -82,6 +82,14 @@ static bool add_unit(GString *text, const char *folder, const char *name, GStrvB
     return write_file(path, unit->str, error);
 }
 
+/* So that a file with an assert gives the same code, and fingerprint, in any folder. */
+static void hide_folder(const char *file, GStrvBuilder *driver)
+{
+    g_autofree char *folder = g_path_get_dirname(file),
+                    *option = g_strconcat("-fmacro-prefix-map=", folder, "=.", NULL);
+    g_strv_builder_add(driver, option);
+}
+
 bool user_sources_write(struct generator *generator, const char *folder, GStrvBuilder *driver,
                         GError **error)
 {
@@ -94,12 +102,14 @@ bool user_sources_write(struct generator *generator, const char *folder, GStrvBu
     if (!write_file(header, table_header, error))
         return false;
     if (hash_file && hash_file != table_file) {
+        hide_folder(hash_file, driver);
         GString *unit = unit_including(hash_file, "hash");
         append_hash_glue(unit, variant);
         if (!add_unit(unit, folder, "hash.c", driver, error))
             return false;
     }
     if (table_file) {
+        hide_folder(table_file, driver);
         GString *unit = g_string_append(unit_including(table_file, "table"), table_glue);
         if (hash_file == table_file)
             append_hash_glue(unit, variant);

@@ -26,14 +26,27 @@ static bool is_compared(const struct axis *axis, const struct request *request)
             user_table_file(matrix_value(matrix, axis, 0).as.row));
 }
 
+/* Whether the kernel, unlike the other, runs code that a compared axis shapes in the variant. */
+static bool shows_more(const struct workload *kernel, const struct workload *other,
+                       const struct variant *variant, const struct request *request)
+{
+    for (const struct axis *axis = axes; axis < axes + axis_count; axis++)
+        if (is_compared(axis, request) && reach_includes(axis_reach(axis, variant), kernel) &&
+            !reach_includes(axis_reach(axis, variant), other))
+            return true;
+    return false;
+}
+
 /* Each kernel in the registry runs all the code that those before it do. */
 static const struct workload *default_kernel(const struct request *request)
 {
     const struct workload *chosen = workloads[0];
-    for (const struct workload *const *kernel = workloads; *kernel; kernel++)
-        for (const struct axis *axis = axes; axis < axes + axis_count; axis++)
-            if ((*kernel)->is_kernel && is_compared(axis, request) &&
-                reach_includes(axis->reach, *kernel) && !reach_includes(axis->reach, chosen))
+    g_autoptr(GArray) variants =
+        matrix_variants(&request->matrix, SPEC_JIT_ALONE, MAX_VARIANTS, NULL, NULL);
+    for (const struct workload *const *kernel = workloads; variants && *kernel; kernel++)
+        for (guint i = 0; i < variants->len; i++)
+            if ((*kernel)->is_kernel &&
+                shows_more(*kernel, chosen, variant_at(variants, i), request))
                 chosen = *kernel;
     return chosen;
 }
@@ -55,9 +68,9 @@ const struct command micro_command = {
                                       "lab micro --hash=mod-signed --rem=all --kernel=latency",
                                       "lab micro --kernel=table --spec=jit --load=0.5,0.875", NULL},
     .groups = (const struct flag_group *const[]){&flags, &axis_flags, &key_flags, &kernel_flags,
-                                                 &pattern_flags, &method_flags, &why_flags, &memory_flags,
-                                                 &seed_flags, &output_flags, &shard_flags,
-                                                 &base_flags, NULL},
+                                                 &pattern_flags, &method_flags, &why_flags,
+                                                 &memory_flags, &seed_flags, &output_flags,
+                                                 &shard_flags, &base_flags, NULL},
     .generates_code = true,
     .run = run,
 };

@@ -50,8 +50,8 @@ static bool parse_table(const struct axis *axis, struct axis_value *value, GErro
     if ((value->as.row = table_named(value->text)))
         return true;
     g_autofree char *own = catalogue_names(axis->flag.choices), *peers = catalogue_names(peer_at);
-    return usage_fail(error, "--table: '%s' is unknown; choose from %s, or the peers %s",
-                      value->text, own, peers);
+    return usage_fail(error, "--%s: '%s' is unknown; choose from %s, or the peers %s",
+                      axis->flag.name, value->text, own, peers);
 }
 
 static bool parse_engine(const struct axis *axis, struct axis_value *value, GError **error)

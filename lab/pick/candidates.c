@@ -9,9 +9,13 @@ static const struct {
     size_t field;
     enum variant_part part;
 } SEARCHED[] = {
-    {offsetof(struct variant, hash), PART_HASHING},  {offsetof(struct variant, table), PART_LAYOUT},
-    {offsetof(struct variant, index), PART_HASHING}, {offsetof(struct variant, load), PART_LAYOUT},
-    {offsetof(struct variant, growth), PART_MEMORY}, {offsetof(struct variant, pages), PART_MEMORY},
+    {offsetof(struct variant, hash), PART_HASHING},
+    {offsetof(struct variant, table), PART_LAYOUT},
+    {offsetof(struct variant, capacity), PART_HASHING},
+    {offsetof(struct variant, index), PART_HASHING},
+    {offsetof(struct variant, load), PART_LAYOUT},
+    {offsetof(struct variant, growth), PART_MEMORY},
+    {offsetof(struct variant, pages), PART_MEMORY},
 };
 
 /* Their hashes and loads come first, so that a search that is cut short has tried them. */
@@ -69,7 +73,10 @@ static void list_values(struct matrix *searched, const struct matrix *given,
                         const struct axis *axis)
 {
     g_auto(Matrix) all = {0};
-    matrix_add_all(&all, axis);
+    if (axis == AXIS(capacity)) /* a prime one takes long to compile, so only on request */
+        matrix_add_like(&all, axis, variant_default());
+    else
+        matrix_add_all(&all, axis);
     const struct matrix *from = matrix_count(given, axis) > 0 ? given : &all;
     const bool is_all = searched->lists[axis - axes].is_all = from->lists[axis - axes].is_all;
     for (size_t i = 0; (axis == AXIS(hash) || axis == AXIS(load)) && i < G_N_ELEMENTS(LIKELY);
@@ -83,12 +90,13 @@ static void list_values(struct matrix *searched, const struct matrix *given,
             add_once(searched, axis, matrix_value(from, axis, i));
 }
 
-/* Growth and pages are spelled out only away from their defaults. */
+/* Capacity, growth and pages are spelled out only away from their defaults. */
 static bool is_spelled_out(size_t searched, const struct variant *variant)
 {
     const struct axis *axis = searched_axis(searched);
+    const bool is_optional = SEARCHED[searched].part == PART_MEMORY || axis == AXIS(capacity);
     return axis_reach(axis, variant) != REACH_ABSENT &&
-           (SEARCHED[searched].part != PART_MEMORY || axis_get(axis, variant).as.number != 0);
+           (!is_optional || axis_get(axis, variant).as.number != 0);
 }
 
 static struct candidate *candidate_among(const struct matrix *searched,
