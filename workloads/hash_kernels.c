@@ -67,6 +67,7 @@ static void emit_kernel(const struct generator *generator, bool chained)
             ir_val *keys =
                 ir_let("keys", ir_address(ir_at(order, ir_and(ir_mul(i, HASHES_PER_ITERATION),
                                                               order_length(type) - 1))));
+            ir_val *subtotal = NULL;
             for (uint32_t j = 0; j < HASHES_PER_ITERATION; j++) {
                 ir_val *key = key_barrier(generator, ir_at(keys, j));
                 for (uint32_t word = 0; chained && word < key_type_words(type); word++)
@@ -75,8 +76,10 @@ static void emit_kernel(const struct generator *generator, bool chained)
                 ir_val *hash = ir_let("result", ir_barrier(generator_hash(generator, key)));
                 if (chained)
                     ir_set(delay, ir_and(hash, zero));
-                ir_add_to(sum, hash);
+                /* Left to choose the order of the additions, GCC spills for some hashes alone. */
+                subtotal = subtotal ? ir_let("subtotal", ir_barrier(ir_add(subtotal, hash))) : hash;
             }
+            ir_add_to(sum, subtotal);
         }
         ir_return(ir, sum);
     }
