@@ -68,8 +68,8 @@ static void generate(struct keys *keys, enum key_source source)
     const uint64_t count = MIN(GENERATED_KEYS, most_keys(keys->type));
     if (source == KEYS_RANDOM) {
         keys->shape = SHAPE_RANDOM;
-        g_autoptr(GArray) none = keys->array;
-        keys->array = keys_extended(keys, count);
+        g_autoptr(GArray) random = keys_extended(keys, count);
+        g_array_append_vals(keys->array, random->data, random->len);
     } else if (source == KEYS_SINGLE) {
         add_cells(keys, &(uint64_t){cell_at(531, -295)}, 1);
     } else {

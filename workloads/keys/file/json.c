@@ -14,7 +14,9 @@ static char peek(struct rows *rows)
     for (; rows->at < rows->file.end && g_ascii_isspace(*rows->at); rows->at++)
         rows->lines_read += *rows->at == '\n';
     rows->line_number = rows->lines_read + 1;
-    return rows->at < rows->file.end ? *rows->at : '\0';
+    if (rows->at == rows->file.end)
+        return '\0';
+    return *rows->at;
 }
 
 static char *cell_of(const json_t *value)
