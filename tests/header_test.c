@@ -9,10 +9,11 @@
 
 /* This program has GCC's runtime, so under clang undefined behaviour traps. */
 #define SANITIZERS "-fsanitize=address,undefined -fno-sanitize-recover=all"
+#define QUICK_TO_COMPILE " --param=asan-instrumentation-with-call-threshold=0"
 static const char *const BUILDS[][2] = {
-    {"gcc", SANITIZERS " -std=c99 -Wpedantic"},
+    {"gcc", SANITIZERS QUICK_TO_COMPILE " -std=c99 -Wpedantic"},
     {"clang", SANITIZERS " -fsanitize-trap=undefined -std=c99 -Wpedantic"},
-    {"g++", SANITIZERS " -std=c++17 -xc++"},
+    {"g++", SANITIZERS QUICK_TO_COMPILE " -std=c++17 -xc++"},
     {"clang++", SANITIZERS " -fsanitize-trap=undefined -std=c++17 -xc++"},
 };
 enum { BUILD_COUNT = G_N_ELEMENTS(BUILDS) };

@@ -19,67 +19,40 @@
         "/usr/share/golly/Patterns/Life/" path \
     }
 
-enum rivals { HASH_MAPS, QUICKLIFE, QUICKLIFE_AND_HASHLIFE };
+enum rivals { HASH_MAPS, QUICKLIFE, GOLLY };
 enum { MAX_RIVALS = 8 };
 
 struct event {
     const char *title;
-    const struct engine *engine; /* NULL for the table kernel */
     struct sources sources;
     uint64_t generations;
     enum rivals rivals;
     uint32_t rounds;
 };
 
+/* HashLife would take many seconds on the soup. */
 static const struct event EVENTS[] = {
-    {"bulk: acorn", &bulk_engine, {.builtin_pattern = "acorn"}, 10000, HASH_MAPS, 12},
-    {"bulk: soup", &bulk_engine, {.soup_side = 1024}, 30, HASH_MAPS, 8},
-    {"tiles: acorn",
-     &tiles_engine,
-     {.builtin_pattern = "acorn"},
-     100000,
-     QUICKLIFE_AND_HASHLIFE,
-     12},
-    {"tiles: gosper-gun",
-     &tiles_engine,
-     {.builtin_pattern = "gosper-gun"},
-     10000,
-     QUICKLIFE_AND_HASHLIFE,
-     12},
-    {"tiles: soup", &tiles_engine, {.soup_side = 1024}, 1000, QUICKLIFE, 12}, /* HashLife takes many
-                                                                                 seconds */
-    {"tiles: breeder", &tiles_engine, GOLLY_PATTERN("Breeders/breeder.lif"), 5000,
-     QUICKLIFE_AND_HASHLIFE, 12},
-    {"tiles: slide-breeder", &tiles_engine, GOLLY_PATTERN("Breeders/slide-breeder.rle"), 2000,
-     QUICKLIFE_AND_HASHLIFE, 12},
-    {"tiles: p90-rake-factory", &tiles_engine, GOLLY_PATTERN("Breeders/p90-rake-factory.rle"), 5000,
-     QUICKLIFE_AND_HASHLIFE, 12},
-    {"tiles: Turing-Machine", &tiles_engine,
-     GOLLY_PATTERN("Signal-Circuitry/Turing-Machine-3-state.rle"), 2000, QUICKLIFE_AND_HASHLIFE,
-     12},
-    {"table kernel: 10,000 entries", NULL, {.keys = KEYS_RANDOM, .size = 10000}, 0, HASH_MAPS, 60},
-    {"table kernel: 10 million entries",
-     NULL,
-     {.keys = KEYS_RANDOM, .size = 10000000},
-     0,
-     HASH_MAPS,
-     32},
+    {"maps: acorn", {.builtin_pattern = "acorn"}, 10000, HASH_MAPS, 8},
+    {"maps: soup", {.soup_side = 1024}, 30, HASH_MAPS, 6},
+    {"tiles: acorn", {.builtin_pattern = "acorn"}, 100000, GOLLY, 12},
+    {"tiles: gosper-gun", {.builtin_pattern = "gosper-gun"}, 10000, GOLLY, 12},
+    {"tiles: soup", {.soup_side = 1024}, 1000, QUICKLIFE, 12},
+    {"tiles: breeder", GOLLY_PATTERN("Breeders/breeder.lif"), 5000, GOLLY, 12},
+    {"tiles: slide-breeder", GOLLY_PATTERN("Breeders/slide-breeder.rle"), 2000, GOLLY, 12},
+    {"tiles: rake factory", GOLLY_PATTERN("Breeders/p90-rake-factory.rle"), 5000, GOLLY, 12},
+    {"tiles: Turing machine", GOLLY_PATTERN("Signal-Circuitry/Turing-Machine-3-state.rle"), 2000,
+     GOLLY, 12},
 };
 
-static void add_tuned_variants(struct comparison *comparison, const struct event *event,
-                               struct job *job)
+static void add_engine(struct comparison *comparison, const struct engine *engine, struct job *job)
 {
     struct variant variant = variant_default();
     variant.hash = &fib_hash;
     variant.index = INDEX_HIGH;
-    variant.engine = event->engine ? event->engine : engines[0];
-    for (const struct table *const *table = tables; *table; table++) {
-        variant.table = *table;
-        variant.name = g_intern_string(
-            words_printf("lab %s", event->engine ? event->engine->name : (*table)->name).text);
-        if (!event->engine || *table == &bucket_table)
-            comparison_add(comparison, &variant, job);
-    }
+    variant.table = &bucket_table;
+    variant.engine = engine;
+    variant.name = g_intern_string(words_printf("lab %s", engine->name).text);
+    comparison_add(comparison, &variant, job);
 }
 
 /* The list ends with a NULL name. */
@@ -90,8 +63,7 @@ static bool find_rivals(struct rival *rivals, const struct event *event, const s
         rivals[i] = peer_rival(&peers[i], job);
     return (event->rivals < QUICKLIFE ||
             golly_rival(&rivals[0], "QuickLife", job, pattern_file, error)) &&
-           (event->rivals < QUICKLIFE_AND_HASHLIFE ||
-            golly_rival(&rivals[1], "HashLife", job, pattern_file, error));
+           (event->rivals < GOLLY || golly_rival(&rivals[1], "HashLife", job, pattern_file, error));
 }
 
 static bool time_with_rivals(const struct comparison *comparison, struct rival *rivals,
@@ -105,10 +77,7 @@ static bool time_with_rivals(const struct comparison *comparison, struct rival *
         rival->peak_bytes = &peaks[rival - rivals];
         rival->subject.result = trial_add_result(comparison->trial, rival->name);
         rival->subject.copies = 1;
-        rival->subject.keeps_state = ours->keeps_state;
-        rival->subject.digest = result_has(ours->result, FIGURE_POPULATION)
-                                    ? (uint64_t)ours->result->figures[FIGURE_POPULATION]
-                                    : ours->digest;
+        rival->subject.digest = (uint64_t)ours->result->figures[FIGURE_POPULATION];
         g_ptr_array_add(subjects, rival);
     }
     const bool timed =
@@ -120,29 +89,27 @@ static bool time_with_rivals(const struct comparison *comparison, struct rival *
     return timed;
 }
 
-/* Each one's time and memory, and its time over that of lab's fastest. */
+/* Each one's time and memory, and its time over that of each of lab's engines. */
 static bool print(const struct comparison *comparison, GError **error)
 {
     const GPtrArray *results = comparison->trial->results;
-    const struct result *best = results->pdata[0];
-    for (guint i = 0; i < comparison->subjects->len; i++)
-        if (((const struct result *)results->pdata[i])->figures[FIGURE_RATIO] <
-            best->figures[FIGURE_RATIO])
-            best = results->pdata[i];
     g_autoptr(GString) out = g_string_new(NULL);
-    g_string_printf(out, "%s (%" PRIu64 " rounds)\n  %-26s %9s %9s   time over %s\n",
-                    comparison->name, comparison->method.rounds, "", "median", "memory",
-                    best->variant);
-    for (guint i = 0; i < results->len; i++) {
-        struct result *result = results->pdata[i];
+    g_string_printf(out, "%s (median, memory, and time over that of each of lab's engines)\n",
+                    comparison->name);
+    EACH (const struct result, result, results)
         if (result->status != STATUS_OK)
             return lab_fail(error, "%s: %s", result->variant, result->texts[TEXT_PROBLEM]);
-        g_array_set_size(result->series[SERIES_RATIOS], 0);
-        result_judge(result, best, FALSE_CALL_RATE);
-        g_string_append_printf(out, "  %-26s %9s %9s   %s\n", result->variant,
+    EACH (struct result, result, results) {
+        g_string_append_printf(out, "  %-26s %9s %9s", result->variant,
                                words_time(result->figures[FIGURE_CPU_MEDIAN]).text,
-                               words_bytes(result->figures[FIGURE_TABLE_BYTES]).text,
-                               result == best ? "" : words_ratio(result).text);
+                               words_bytes(result->figures[FIGURE_TABLE_BYTES]).text);
+        for (guint i = 0; i < comparison->subjects->len; i++) {
+            g_array_set_size(result->series[SERIES_RATIOS], 0);
+            result_judge(result, results->pdata[i], FALSE_CALL_RATE);
+            g_string_append_printf(out, "   %-22s",
+                                   result == results->pdata[i] ? "" : words_ratio(result).text);
+        }
+        g_string_append_c(out, '\n');
     }
     return console_write(g_string_append_c(out, '\n'), error);
 }
@@ -162,8 +129,8 @@ static bool run_event(const struct event *event, const struct bench_options *opt
     sources.generations = event->generations;
     if (!bench_is_chosen(event->title, options->filters))
         return true;
-    g_autoptr(Job) job = job_from_sources(event->engine ? &life_workload : &table_workload,
-                                          &sources, KEY_INTEGER, workspace->seed, error);
+    g_autoptr(Job) job =
+        job_from_sources(&life_workload, &sources, KEY_INTEGER, workspace->seed, error);
     if (!job)
         return false;
 
@@ -173,7 +140,9 @@ static bool run_event(const struct event *event, const struct bench_options *opt
                                   .comparisons = 1};
     g_autoptr(Run) run = run_new();
     g_autoptr(Comparison) comparison = comparison_new(event->title, method, workspace);
-    add_tuned_variants(comparison, event, job);
+    add_engine(comparison, event->rivals == HASH_MAPS ? &bulk_engine : &tiles_engine, job);
+    if (event->rivals == HASH_MAPS) /* the peers' own algorithm, with no scans or prefetching */
+        add_engine(comparison, &upsert_engine, job);
     struct rival rivals[MAX_RIVALS + 1] = {0};
     g_autofree char *pattern_file = g_build_filename(workspace->scratch, "pattern.lif", NULL);
     const bool ran = comparison_prepare(comparison, run_add_experiment(run), error) &&

@@ -144,35 +144,9 @@ template <class Library> struct World {
     }
 };
 
-// As workloads/sequence.c plays them.
-enum Operation : uint8_t { FIND, INSERT, UPDATE, ERASE };
-
-template <class Map>
-__attribute__((flatten)) uint64_t play(void *state, const uint64_t *keys, const uint8_t *kinds,
-                                       uint64_t count)
-{
-    Map &map = *static_cast<Map *>(state);
-    uint64_t sum = 0;
-    for (uint64_t i = 0; i < count; i++) {
-        if (kinds[i] == FIND) {
-            auto found = map.find(keys[i]);
-            if (found != map.end())
-                sum += i + (*found).second;
-        } else if (kinds[i] == ERASE) {
-            if (map.erase(keys[i]))
-                sum += i + 1;
-        } else {
-            uint64_t &value = map[keys[i]];
-            value = value * (kinds[i] == UPDATE) + 1;
-        }
-    }
-    return sum;
-}
-
 template <class Library> constexpr peer peer_of(const char *name)
 {
     using Life = World<Library>;
-    using Map = typename Library::template Map<uint64_t>;
     return {
         name,
         [](const uint64_t *cells, uint64_t count) -> void * {
@@ -187,9 +161,6 @@ template <class Library> constexpr peer peer_of(const char *name)
             return world->field.size();
         },
         [](void *world) { delete static_cast<Life *>(world); },
-        []() -> void * { return new Map; },
-        play<Map>,
-        [](void *map) { delete static_cast<Map *>(map); },
     };
 }
 

@@ -1,4 +1,4 @@
-/* Other people's hash maps, running the algorithms of the upsert engine and the table kernel. */
+/* Other people's hash maps, running the algorithm of the upsert engine. */
 #pragma once
 
 #include <stdint.h>
@@ -13,10 +13,6 @@ struct peer {
     void *(*world_new)(const uint64_t *cells, uint64_t count);
     uint64_t (*world_advance)(void *world, uint64_t generations); /* gives the population */
     void (*world_free)(void *world);
-
-    void *(*map_new)(void);
-    uint64_t (*map_play)(void *map, const uint64_t *keys, const uint8_t *kinds, uint64_t count);
-    void (*map_free)(void *map);
 };
 
 extern const struct peer peers[]; /* ends with a NULL name */

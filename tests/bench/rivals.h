@@ -1,4 +1,4 @@
-/* Other people's code, as subjects of lab's timer. Their digest in Life is the population. */
+/* Other people's code, as subjects of lab's timer. Their digest is the population. */
 #pragma once
 
 #include "lab/measure/timer/timer.h"
@@ -13,13 +13,11 @@ struct rival {
     uint64_t *peak_bytes; /* shared with the timer's child */
 
     const struct peer *peer;
-    void *map; /* in the child, if it keeps its state */
 
     const char *pattern_file; /* for Golly */
     uint64_t population;
 };
 
-/* On a job of Life or of the table kernel. */
 struct rival peer_rival(const struct peer *peer, const struct job *job);
 /* Writes the job's pattern to `pattern_file`. */
 bool golly_rival(struct rival *rival, const char *algorithm, const struct job *job,

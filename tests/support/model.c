@@ -4,7 +4,8 @@
 #include "jit/memory_account.h"
 #include "jit/tables/table.h"
 
-enum { KEYS = 1200, SIZES = 5 };
+/* A scan needs more keys than one of its batches holds. */
+enum { KEYS = 400, KEYS_TO_SCAN = 1200, SIZES = 5 };
 static const char *const KEY_TYPES[] = {"u32",  "u64+u8+u16", "f64",   "bytes21",
                                         "text", "u16",        "u8+u32"};
 static const uint64_t VALUE_SIZES[SIZES] = {0, 1, 4, 8, 56};
@@ -36,7 +37,8 @@ struct variant typed_variant(int number)
 void assert_agrees_with_model(const struct model_map *map, const struct variant *variant, int seed)
 {
     g_autoptr(GError) error = NULL;
-    g_autoptr(ModelKeys) keys = model_keys_new(variant->key_type, KEYS);
+    g_autoptr(ModelKeys) keys =
+        model_keys_new(variant->key_type, map->scan_keys ? KEYS_TO_SCAN : KEYS);
     ck_assert(map->clear && map->erase_at);
     if (!model_check(map, keys, (uint64_t)seed, NULL, &error))
         ck_abort_msg("%s from %s to %d bytes, with %s: %s", variant->table->name,
