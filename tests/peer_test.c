@@ -107,7 +107,8 @@ START_TEST(a_peer_agrees_with_the_model_and_its_memory_is_measured)
     struct model_map map;
     for (int i = 0; i < sizes.count; i++) {
         g_autofree char *name = g_strdup_printf("map%d", i);
-        map = model_bind(&library, name, variant.key_type, size_at(&sizes, i));
+        map = model_bind(&library, name, &variant);
+        map.value_size = size_at(&sizes, i);
         map.name = "map";
         check_map(map, &variant);
         check_memory(&map);
