@@ -136,8 +136,11 @@ ir_val *ir_match_bytes(ir_val *bytes, ir_val *byte);
 
 /* Bit i is set where words[i] equals `word`, an IR_U64 or an IR_U32, over 32 bytes. */
 ir_val *ir_match_words(ir_val *words, ir_val *word);
-/* words[lane] = word, but as a store of all 32 bytes, whose address does not wait for `lane`. */
-void ir_store_in_vector(ir_val *words, ir_val *lane, ir_val *word);
+/*
+ * words[lane] += word, but as a store of all 32 bytes, whose address does not wait for `lane`. The
+ * word is an IR_U64 or an IR_U32. A lane past the last, and below twice their number, adds nothing.
+ */
+void ir_add_in_vector(ir_val *words, ir_val *lane, ir_val *word);
 /* Lanes from and to an IR_U16 array, at any alignment. */
 ir_val *ir_load_lanes(ir_val *from);
 void ir_store_lanes(ir_val *to, ir_val *lanes);

@@ -36,21 +36,21 @@ ir_val *ir_count_ones(ir_val *word)
     return primitive(IR_COUNT_ONES, IR_U64, expect(IR_U64, word), NULL);
 }
 
-static void emit_statement(enum ir_primitive which, ir_val *to, ir_val *source, ir_val *number)
+static void emit_statement(enum ir_primitive which, ir_val *to, ir_val *source, ir_val *third)
 {
     ir_val *call = primitive(which, IR_VOID, expect_pointer(IR_VOID, to), source);
-    call->operands[call->operand_count++] = expect(IR_U64, number);
+    call->operands[call->operand_count++] = third;
     ir_do(call);
 }
 
 void ir_copy_bytes(ir_val *to, ir_val *from, ir_val *count)
 {
-    emit_statement(IR_COPY_BYTES, to, expect_pointer(IR_VOID, from), count);
+    emit_statement(IR_COPY_BYTES, to, expect_pointer(IR_VOID, from), expect(IR_U64, count));
 }
 
 void ir_zero_bytes(ir_val *to, ir_val *count)
 {
-    emit_statement(IR_FILL_BYTES, to, ir_constant(to->module, IR_I32, 0), count);
+    emit_statement(IR_FILL_BYTES, to, ir_constant(to->module, IR_I32, 0), expect(IR_U64, count));
 }
 
 ir_val *ir_crc32c(ir_val *crc, ir_val *data)
@@ -72,11 +72,18 @@ ir_val *ir_match_words(ir_val *words, ir_val *word)
     return primitive(IR_MATCH_WORDS, IR_U64, expect_pointer(IR_VOID, words), expect(IR_U64, word));
 }
 
-void ir_store_in_vector(ir_val *words, ir_val *lane, ir_val *word)
+/* Loading the lane's mask takes fewer steps after the lane is known than computing it does. */
+void ir_add_in_vector(ir_val *words, ir_val *lane, ir_val *word)
 {
-    const bool is_half = word->type == IR_U32;
-    emit_statement(is_half ? IR_STORE_HALF_WORD_IN_VECTOR : IR_STORE_WORD_IN_VECTOR, words,
-                   is_half ? word : expect(IR_U64, word), lane);
+    enum { VECTOR = 32 };
+    const uint32_t size = word->type->bytes, lanes = VECTOR / size;
+    uint8_t masks[2 * VECTOR / sizeof(uint32_t)][VECTOR] = {{0}};
+    for (uint32_t i = 0; i < lanes; i++)
+        memset(&masks[i][i * size], 0xFF, size);
+    ir_val *table = ir_constants(word->module, ir_format(word->module, "masks_of_%u_lanes", lanes),
+                                 IR_U64, masks, 2 * lanes * VECTOR / 8);
+    emit_statement(size == 4 ? IR_ADD_MASKED_HALF_WORDS : IR_ADD_MASKED_WORDS, words, word,
+                   expect_pointer(IR_VOID, ir_address(ir_at(table, ir_mul(lane, VECTOR / 8)))));
 }
 
 ir_val *ir_load_lanes(ir_val *from)

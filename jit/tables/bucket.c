@@ -110,6 +110,30 @@ static void emit_quick_contains(const struct slots *s, ir_val *key, ir_val *mixe
     }
 }
 
+static void emit_update_slot(const struct slots *s, ir_val *bucket, ir_val *choice, ir_val *key,
+                             struct map_update update)
+{
+    ir_val *slot = ir_let("slot", slot_at(s, bucket, ir_rem(choice, s->group)));
+    ir_set(slots_value(s, slot), map_updated(update, slots_value(s, slot)));
+    slots_set_word(s, slot, slots_word_of(s, key));
+}
+
+/* A store whose address waits for a cache miss holds up the loads of the operations after it. */
+static void emit_update_vectors(const struct slots *s, ir_val *bucket, ir_val *choice, ir_val *key,
+                                struct map_update update)
+{
+    const ir_type *word = ir_type_of(update.number);
+    ir_val *keys = ir_let(
+        "keys", ir_cast(ir_pointer(s->ir, IR_VOID), slots_keys_from(s, ir_mul(bucket, s->group))));
+    ir_val *values =
+        ir_let("values", ir_address(ir_at(ir_cast(ir_pointer(s->ir, word), keys), s->group)));
+    ir_val *lane = ir_let("lane", ir_rem(choice, s->group));
+    ir_val *before = ir_let("before", ir_at(values, lane));
+    ir_add_in_vector(keys, ir_xor(choice, s->group), ir_cast(word, slots_word_of(s, key)));
+    ir_add_in_vector(values, lane, update.total ? update.number : ir_sub(update.number, before));
+    map_updated(update, before);
+}
+
 static void emit_quick_update(const struct slots *s, ir_val *key, ir_val *mixed,
                               struct map_update update)
 {
@@ -120,9 +144,8 @@ static void emit_quick_update(const struct slots *s, ir_val *key, ir_val *mixed,
     IR_IF (ir_likely(ir_both(ir_ne(choices, 0), slots_has_room(s)))) {
         slots_count_probe(s);
         ir_val *choice = ir_let("choice", ir_trailing_zeros(choices));
-        ir_val *lane = ir_let("lane", ir_rem(choice, s->group));
-        ir_val *number = map_updated(update, slots_value(s, slot_at(s, bucket, lane)));
-        slots_set_lane(s, ir_mul(bucket, s->group), lane, key, NULL, number);
+        (slots_values_follow_group(s) ? emit_update_vectors : emit_update_slot)(s, bucket, choice,
+                                                                                key, update);
         ir_add_to(slots_field(s, "size"), ir_div(choice, s->group));
         ir_return(s->ir, true);
     }
@@ -134,11 +157,12 @@ static void emit_quick_decrement(const struct slots *s, ir_val *key, ir_val *mix
     ir_val *hits = ir_let("hits", match(s, bucket, key));
     IR_IF (ir_likely(ir_ne(hits, 0))) {
         slots_count_probe(s);
-        ir_val *lane = ir_let("lane", ir_trailing_zeros(hits));
-        ir_val *before = ir_let("before", slots_value(s, slot_at(s, bucket, lane)));
+        ir_val *slot = ir_let("slot", slot_at(s, bucket, ir_trailing_zeros(hits)));
+        ir_val *before = ir_let("before", slots_value(s, slot));
         ir_val *gone = ir_let("gone", ir_opaque(ir_cast(IR_U64, ir_eq(before, 1))));
+        slots_set_word(s, slot, ir_and(slots_word_of(s, key), ir_sub(gone, 1)));
         ir_sub_from(slots_field(s, "size"), gone);
-        slots_set_lane(s, ir_mul(bucket, s->group), lane, key, ir_sub(gone, 1), ir_sub(before, 1));
+        ir_set(slots_value(s, slot), ir_sub(before, 1));
         ir_leave(s->ir);
     }
 }

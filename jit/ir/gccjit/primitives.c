@@ -155,10 +155,10 @@ static gcc_jit_rvalue *emit_match(const struct helper *helper, gcc_jit_rvalue *f
     return emit_mask(helper, mask, emit_compare(helper, compare, wanted, loaded));
 }
 
-/* The address `bytes` after the first parameter. */
-static gcc_jit_rvalue *further_on(const struct helper *helper, long bytes)
+/* The address `bytes` after a parameter. */
+static gcc_jit_rvalue *further_on(const struct helper *helper, uint32_t param, long bytes)
 {
-    gcc_jit_rvalue *start = cast(helper, helper->params[0],
+    gcc_jit_rvalue *start = cast(helper, helper->params[param],
                                  gcc_jit_type_get_pointer(lower_type(helper->lowering, IR_U8)));
     return gcc_jit_lvalue_get_address(
         gcc_jit_context_new_array_access(helper->context, NULL, start, word(helper, bytes)), NULL);
@@ -179,7 +179,7 @@ static gcc_jit_rvalue *emit_match_words(const struct helper *helper)
     for (long i = 0; i < 4; i++) {
         gcc_jit_rvalue *equal = gcc_jit_context_new_comparison(
             helper->context, NULL, GCC_JIT_COMPARISON_EQ,
-            emit_load(helper, word_type(helper), further_on(helper, 8 * i)), helper->params[1]);
+            emit_load(helper, word_type(helper), further_on(helper, 0, 8 * i)), helper->params[1]);
         matches = joined(helper, matches, cast(helper, equal, word_type(helper)), i);
     }
     return matches;
@@ -191,36 +191,22 @@ static gcc_jit_rvalue *emit_match_half_words(const struct helper *helper)
     if (helper->lowering->has_avx2)
         return emit_match(helper, helper->params[0], IR_U32, 8, "pcmpeqd", MASK);
     return joined(helper, emit_match(helper, helper->params[0], IR_U32, 4, "pcmpeqd", MASK),
-                  emit_match(helper, further_on(helper, 16), IR_U32, 4, "pcmpeqd", MASK), 4);
+                  emit_match(helper, further_on(helper, 0, 16), IR_U32, 4, "pcmpeqd", MASK), 4);
 }
 
-/* The lane's number is compared in 32-bit parts, which SSE2 can do for either width. */
-static void emit_store_in_vector(const struct helper *helper, const ir_type *lane)
+static void emit_add_masked(const struct helper *helper, const ir_type *lane)
 {
-    const size_t bytes = helper->lowering->has_avx2 ? 32 : 16, parts = bytes / 4;
-    gcc_jit_type *part = lower_type(helper->lowering, IR_U32);
-    gcc_jit_type *of_parts = vector_of(helper, IR_U32, parts),
-                 *of_lanes = vector_of(helper, lane, bytes / lane->bytes);
-    for (size_t offset = 0; offset < 32; offset += bytes) {
-        gcc_jit_rvalue *numbers[8];
-        for (size_t i = 0; i < parts; i++)
-            numbers[i] = gcc_jit_context_new_rvalue_from_long(
-                helper->context, part, (long)((offset + 4 * i) / lane->bytes));
-        gcc_jit_rvalue *chosen =
-            emit_compare(helper, "pcmpeqd",
-                         broadcast(helper, of_parts, parts, cast(helper, helper->params[2], part)),
-                         gcc_jit_context_new_rvalue_from_vector(helper->context, NULL, of_parts,
-                                                                parts, numbers));
-        gcc_jit_rvalue *address = further_on(helper, (long)offset),
-                       *old = emit_load(helper, of_lanes, address);
-        gcc_jit_rvalue *change =
-            binary(helper, old, GCC_JIT_BINARY_OP_BITWISE_XOR,
-                   broadcast(helper, of_lanes, bytes / lane->bytes, helper->params[1]));
-        change = binary(helper, change, GCC_JIT_BINARY_OP_BITWISE_AND,
-                        gcc_jit_context_new_bitcast(helper->context, NULL, chosen, of_lanes));
-        gcc_jit_block_add_assignment(helper->block, NULL,
-                                     unaligned(helper->context, of_lanes, address),
-                                     binary(helper, old, GCC_JIT_BINARY_OP_BITWISE_XOR, change));
+    const long bytes = helper->lowering->has_avx2 ? 32 : 16;
+    const size_t count = (size_t)bytes / lane->bytes;
+    gcc_jit_type *type = vector_of(helper, lane, count);
+    for (long offset = 0; offset < 32; offset += bytes) {
+        gcc_jit_rvalue *words = further_on(helper, 0, offset),
+                       *mask = emit_load(helper, type, further_on(helper, 2, offset));
+        gcc_jit_rvalue *added = binary(helper, mask, GCC_JIT_BINARY_OP_BITWISE_AND,
+                                       broadcast(helper, type, count, helper->params[1]));
+        gcc_jit_block_add_assignment(
+            helper->block, NULL, unaligned(helper->context, type, words),
+            binary(helper, emit_load(helper, type, words), GCC_JIT_BINARY_OP_PLUS, added));
     }
 }
 
@@ -239,11 +225,12 @@ static gcc_jit_rvalue *emit_zero_lanes(const struct helper *helper)
         return emit_zero_mask(helper, pointed_at(helper->params[0]), IR_LANE_COUNT);
     gcc_jit_type *half = vector_of(helper, IR_U16, IR_LANE_COUNT / 2);
 
-    return joined(
-        helper,
-        emit_zero_mask(helper, emit_load(helper, half, further_on(helper, 0)), IR_LANE_COUNT / 2),
-        emit_zero_mask(helper, emit_load(helper, half, further_on(helper, 16)), IR_LANE_COUNT / 2),
-        16);
+    return joined(helper,
+                  emit_zero_mask(helper, emit_load(helper, half, further_on(helper, 0, 0)),
+                                 IR_LANE_COUNT / 2),
+                  emit_zero_mask(helper, emit_load(helper, half, further_on(helper, 0, 16)),
+                                 IR_LANE_COUNT / 2),
+                  16);
 }
 
 static gcc_jit_rvalue *emit_mul_high(const struct helper *helper, enum gcc_jit_types wide)
@@ -288,11 +275,11 @@ static gcc_jit_rvalue *emit_helper(struct helper *helper, enum ir_primitive prim
         return emit_match_words(helper);
     case IR_MATCH_HALF_WORDS:
         return emit_match_half_words(helper);
-    case IR_STORE_WORD_IN_VECTOR:
-        emit_store_in_vector(helper, IR_U64);
+    case IR_ADD_MASKED_WORDS:
+        emit_add_masked(helper, IR_U64);
         return NULL;
-    case IR_STORE_HALF_WORD_IN_VECTOR:
-        emit_store_in_vector(helper, IR_U32);
+    case IR_ADD_MASKED_HALF_WORDS:
+        emit_add_masked(helper, IR_U32);
         return NULL;
 
     case IR_STORE_LANES:

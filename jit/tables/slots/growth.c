@@ -1,30 +1,11 @@
 /*
- * Rebuilding, into new arrays or in place. All memory is in hand before an entry moves, so a
- * failure leaves the table as it was.
- *
- * In place, a bit marks each slot whose entry is yet to move. Claims take those slots for vacant,
- * and an entry that is evicted from one moves next. That is rare: entries go from the last to the
- * first, and homes that are top bits only move up.
+ * Rebuilding, by copying unless in_place.c does it. All memory is in hand before an entry moves, so
+ * a failure leaves the table as it was.
  */
+#include "jit/tables/slots/growth.h"
 #include "jit/counters.h"
-#include "jit/tables/slots/type.h"
 
-enum { BLOCK = CAPACITY_BLOCK };
-
-/* An entry between two slots. */
-struct carried {
-    ir_val *key, *value, *exists;
-};
-
-/*
- * One allocation for the time of a rebuild. A table with groups counts the entries of each, since
- * a vector load of what was just stored in narrower pieces would stall for every entry.
- */
-struct scratch {
-    ir_val *block, *bytes, *filled;
-};
-
-static struct scratch emit_scratch(const struct slots *s, ir_val *groups, bool in_place)
+struct scratch growth_scratch(const struct slots *s, ir_val *groups, bool in_place)
 {
     if (!in_place && s->group == 1)
         return (struct scratch){NULL};
@@ -41,16 +22,14 @@ static struct scratch emit_scratch(const struct slots *s, ir_val *groups, bool i
     return scratch;
 }
 
-static void emit_return(const struct slots *s, struct scratch scratch, bool succeeded)
+void growth_return(const struct slots *s, struct scratch scratch, bool succeeded)
 {
     if (scratch.block)
         ir_do(ir_call(s->type->generator->release, scratch.block, scratch.bytes));
     ir_return(s->ir, succeeded);
 }
 
-/* Claims a slot for a stored key. */
-static ir_val *emit_place(const struct slots *s, ir_function *search_new, ir_val *filled,
-                          ir_val *key)
+ir_val *growth_place(const struct slots *s, ir_function *search_new, ir_val *filled, ir_val *key)
 {
     ir_val *begun = counters_begin_move(s->type->generator);
     ir_val *mixed = ir_let("mixed", slots_remix(s, key));
@@ -75,7 +54,7 @@ static ir_val *emit_place(const struct slots *s, ir_function *search_new, ir_val
     return to;
 }
 
-static void emit_copy_aside(const struct slots *s, const struct slots *source, ir_val *old_capacity)
+void growth_copy_aside(const struct slots *s, const struct slots *source, ir_val *old_capacity)
 {
     for (uint64_t marker = 0; marker < s->type->probing->markers; marker++) {
         ir_val *to = ir_add(slots_field(s, "capacity"), marker),
@@ -85,15 +64,14 @@ static void emit_copy_aside(const struct slots *s, const struct slots *source, i
     }
 }
 
-/* In a copy of the table's struct, the fields stay in registers while entries are stored. */
-static struct slots snapshot(const struct slots *s, const char *name)
+struct slots growth_snapshot(const struct slots *s, const char *name)
 {
     struct slots copy = *s;
     copy.self = ir_let(name, ir_deref(s->self));
     return copy;
 }
 
-static ir_val *blocks_in(ir_val *capacity)
+ir_val *growth_blocks_in(ir_val *capacity)
 {
     return ir_let("blocks", ir_div(ir_add(capacity, BLOCK - 1), BLOCK));
 }
@@ -101,170 +79,28 @@ static ir_val *blocks_in(ir_val *capacity)
 static void emit_rebuild_by_copy(const struct slots *s, ir_function *allocate, ir_val *entries)
 {
     const struct slots_type *type = s->type;
-    const struct slots old = snapshot(s, "old");
+    const struct slots old = growth_snapshot(s, "old");
     const struct scratch scratch =
-        emit_scratch(s, s->group > 1 ? slots_size_for(s, entries).groups : NULL, false);
+        growth_scratch(s, s->group > 1 ? slots_size_for(s, entries).groups : NULL, false);
     IR_IF (ir_not(ir_call(allocate, s->self, entries)))
-        emit_return(s, scratch, false);
-    const struct slots grown = snapshot(s, "grown");
-    IR_FOR (s->ir, block, blocks_in(slots_field(&old, "capacity"))) {
+        growth_return(s, scratch, false);
+    const struct slots grown = growth_snapshot(s, "grown");
+    IR_FOR (s->ir, block, growth_blocks_in(slots_field(&old, "capacity"))) {
         ir_val *first = ir_let("first", ir_mul(block, BLOCK));
         ir_val *left = ir_let("left", ir_call(type->occupancy, old.self, first));
         IR_WHILE (ir_ne(left, 0)) {
             ir_val *from = ir_let("from", ir_add(first, ir_trailing_zeros(left)));
             ir_set(left, ir_and(left, ir_sub(left, 1)));
             ir_val *key = slots_look(&old, from);
-            ir_val *to = emit_place(&grown, type->search_new, scratch.filled, key);
+            ir_val *to = growth_place(&grown, type->search_new, scratch.filled, key);
             ir_copy(slots_key(&grown, to), key);
             slots_copy_value(&grown, to, &old, from);
         }
     }
-    emit_copy_aside(&grown, &old, slots_field(&old, "capacity"));
+    growth_copy_aside(&grown, &old, slots_field(&old, "capacity"));
     ir_do(
         ir_call(type->generator->release, slots_field(&old, "block"), slots_field(&old, "bytes")));
-    emit_return(s, scratch, true);
-}
-
-/* ---- In place ---- */
-
-ir_val *slots_unmoved_from(const struct slots *s, ir_val *first)
-{
-    return ir_shr(ir_at(s->unmoved, ir_div(first, BLOCK)), ir_rem(first, BLOCK));
-}
-
-static struct carried emit_carried(const struct slots *s, const char *key, const char *value)
-{
-    const struct carried entry = {ir_local(s->ir, key, s->type->generator->stored),
-                                  ir_local(s->ir, value, s->type->map->value), NULL};
-    ir_zero(entry.key);
-    ir_zero(entry.value);
-    return entry;
-}
-
-static void emit_copy_value(const struct slots *s, ir_val *place, ir_val *from)
-{
-    ir_copy_bytes(ir_address(place), ir_address(from), ir_sizeof(s->ir, s->type->map->value));
-}
-
-static void emit_pick_up(const struct slots *s, const struct carried *entry, ir_val *slot)
-{
-    ir_copy(entry->key, slots_key(s, slot));
-    if (slots_have_values(s))
-        emit_copy_value(s, entry->value, slots_value(s, slot));
-}
-
-void slots_take(const struct slots *s, ir_val *slot)
-{
-    if (!s->evicted)
-        return;
-    IR_IF (ir_unlikely(ir_ne(ir_and(slots_unmoved_from(s, slot), 1), 0))) {
-        ir_xor_into(ir_at(s->unmoved, ir_div(slot, BLOCK)),
-                    ir_shl(ir_u64(s->ir, 1), ir_rem(slot, BLOCK)));
-        emit_pick_up(s, s->evicted, slot);
-        ir_set(s->evicted->exists, true);
-    }
-}
-
-static void emit_move_bytes(ir_val *to, ir_val *from, ir_val *bytes)
-{
-    ir_module *ir = ir_module_of(to);
-    const ir_type *memory = ir_pointer(ir, IR_VOID);
-    IR_IF (ir_ne(to, from))
-        ir_do(ir_call(ir_import(ir, "string.h", memory, "memmove", memory, memory, IR_U64, NULL),
-                      to, from, bytes));
-}
-
-static void emit_zero_between(ir_val *first, ir_val *end)
-{
-    ir_zero_bytes(ir_address(first),
-                  ir_sub(ir_cast(IR_U64, ir_address(end)), ir_cast(IR_U64, ir_address(first))));
-}
-
-/* Enlarges the block. Each entry is then in its old slot of the new arrays, and the rest is empty.
- */
-static void emit_enlarge(const struct slots *s, struct slots_size size, struct scratch scratch,
-                         ir_val *old_capacity)
-{
-    const struct slots_type *type = s->type;
-    const struct slots_size old =
-        slots_size_of(s, ir_let("old_groups", ir_div(old_capacity, s->group)));
-    ir_val *block = slots_field(s, "block");
-    ir_val *old_padding =
-        ir_let("old_padding", ir_sub(ir_cast(IR_U64, ir_address(slots_key(s, ir_u64(s->ir, 0)))),
-                                     ir_cast(IR_U64, block)));
-    ir_val *larger =
-        ir_let("larger", ir_call(type->generator->resize, block, old.bytes, size.bytes));
-    IR_IF (ir_eq(larger, 0))
-        emit_return(s, scratch, false);
-    ir_val *start = slots_adopt(s, size, larger), *capacity = slots_field(s, "capacity");
-    emit_move_bytes(start, ir_bytes_at(larger, old_padding), old.offsets.end);
-    if (size.offsets.values)
-        emit_move_bytes(
-            ir_bytes_at(start, size.offsets.values), ir_bytes_at(start, old.offsets.values),
-            ir_mul(ir_add(old_capacity, type->probing->markers), type->map->value_size));
-    IR_IF (ir_ne(capacity, old_capacity)) {
-        emit_copy_aside(s, s, old_capacity);
-        if (type->probing->markers)
-            emit_zero_between(slots_key(s, old_capacity), slots_key(s, capacity));
-        if (size.offsets.values && slots_keep_zero_values(s))
-            emit_zero_between(slots_value(s, old_capacity), slots_value(s, capacity));
-    }
-    slots_zero_control(s);
-    if (type->probing->markers > 1) {
-        ir_comment(s->ir, "Drop the tombstones.");
-        IR_FOR (s->ir, slot, old_capacity)
-            IR_IF (ir_not(slots_occupied(s, slot)))
-                slots_clear(s, slot, SLOTS_EMPTY);
-    }
-}
-
-/* Moves an entry, and then each one that is evicted in turn. */
-static void emit_move_chain(const struct slots *s, ir_function *search_new, ir_val *filled,
-                            const struct carried *entry)
-{
-    IR_LOOP (s->ir) {
-        ir_set(s->evicted->exists, false);
-        ir_val *to = emit_place(s, search_new, filled, entry->key);
-        slots_take(s, to);
-        ir_copy(slots_key(s, to), entry->key);
-        if (slots_have_values(s))
-            emit_copy_value(s, slots_value(s, to), entry->value);
-        IR_IF (ir_likely(ir_not(s->evicted->exists)))
-            ir_break(s->ir);
-        ir_copy(entry->key, s->evicted->key);
-        ir_copy(entry->value, s->evicted->value);
-    }
-}
-
-static void emit_rebuild_in_place(const struct slots *s, ir_function *search_new, ir_val *entries)
-{
-    const struct slots_size size = slots_size_for(s, entries);
-    const struct scratch scratch = emit_scratch(s, size.groups, true);
-    ir_val *unmoved = ir_let("unmoved", ir_cast(ir_pointer(s->ir, IR_U64), scratch.block));
-    ir_val *old_capacity = ir_let("old_capacity", slots_field(s, "capacity"));
-    ir_val *blocks = blocks_in(old_capacity);
-    IR_FOR (s->ir, block, blocks)
-        ir_set(ir_at(unmoved, block), ir_call(s->type->occupancy, s->self, ir_mul(block, BLOCK)));
-    emit_enlarge(s, size, scratch, old_capacity);
-
-    const struct carried entry = emit_carried(s, "key", "value");
-    struct carried evicted = emit_carried(s, "evicted_key", "evicted_value");
-    evicted.exists = ir_local(s->ir, "has_evicted", IR_BOOL);
-    struct slots grown = snapshot(s, "grown");
-    grown.unmoved = unmoved;
-    grown.evicted = &evicted;
-    IR_WHILE (ir_gt(blocks, 0)) {
-        ir_sub_from(blocks, 1);
-        ir_val *left = ir_at(unmoved, blocks);
-        IR_WHILE (ir_ne(left, 0)) {
-            ir_val *from = ir_let("from", ir_add(ir_mul(blocks, BLOCK), ir_trailing_zeros(left)));
-            ir_set(left, ir_and(left, ir_sub(left, 1)));
-            emit_pick_up(&grown, &entry, from);
-            slots_clear(&grown, from, SLOTS_EMPTY);
-            emit_move_chain(&grown, search_new, scratch.filled, &entry);
-        }
-    }
-    emit_return(s, scratch, true);
+    growth_return(s, scratch, true);
 }
 
 ir_function *slots_define_rebuild(const struct slots_type *type, ir_function *allocate)
@@ -279,8 +115,7 @@ ir_function *slots_define_rebuild(const struct slots_type *type, ir_function *al
             ir_return(s.ir, ir_call(allocate, s.self, entries));
         counters_add(type->generator, COUNTER_REBUILDS, 1);
         if (type->generator->variant->growth == GROWTH_IN_PLACE)
-            emit_rebuild_in_place(&s, slots_define_search_new(type, "search_in_place", true),
-                                  entries);
+            growth_in_place(&s, slots_define_search_new(type, "search_in_place", true), entries);
         else
             emit_rebuild_by_copy(&s, allocate, entries);
     }

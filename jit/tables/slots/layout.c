@@ -102,6 +102,17 @@ ir_val *slots_key(const struct slots *s, ir_val *slot)
                  s->type->arrangement == VALUES_APART ? slot : index_among_values(s, slot));
 }
 
+bool slots_values_follow_group(const struct slots *s)
+{
+    return s->type->arrangement == VALUES_AFTER_GROUPS;
+}
+
+ir_val *slots_keys_from(const struct slots *s, ir_val *first)
+{
+    return ir_address(slots_values_follow_group(s) ? ir_at(slots_field(s, "keys"), ir_mul(first, 2))
+                                                   : slots_key(s, first));
+}
+
 ir_val *slots_value(const struct slots *s, ir_val *slot)
 {
     if (s->type->arrangement == VALUES_IN_ENTRIES)

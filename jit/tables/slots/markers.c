@@ -26,7 +26,7 @@ static bool keys_fill_lanes(const struct slots_type *type)
 
 static ir_val *match_word(const struct slots *s, ir_val *first, ir_val *word)
 {
-    return ir_match_words(ir_address(slots_key(s, first)),
+    return ir_match_words(slots_keys_from(s, first),
                           ir_cast(ir_unsigned(ir_size_of(s->type->generator->key)), word));
 }
 

@@ -158,6 +158,16 @@ static ir_function *define_update(const struct slots_type *type, ir_function *fi
     return function;
 }
 
+/* An erasure will most likely need its group's keys, so they need not wait for the tags. */
+static void emit_prefetch_behind_tags(const struct slots *s, ir_val *mixed)
+{
+    if (!s->type->probing->has_control || s->group == 1)
+        return;
+    ir_val *first = ir_let("first", ir_mul(slots_home(s, mixed), s->group));
+    ir_prefetch(ir_address(slots_key(s, first)));
+    ir_prefetch(ir_address(slots_key(s, ir_add(first, s->group / 2))));
+}
+
 static ir_function *define_erase(const struct slots_type *type)
 {
     ir_function *erase = map_operation(type->map, IR_BOOL, "erase", "False if the key was absent.");
@@ -170,7 +180,9 @@ static ir_function *define_erase(const struct slots_type *type)
             slots_remove_marker(&s, marker);
             ir_return(s.ir, true);
         }
-        const struct lookup lookup = emit_lookup(&s, key, slots_mix(&s, key));
+        ir_val *mixed = slots_mix(&s, key);
+        emit_prefetch_behind_tags(&s, mixed);
+        const struct lookup lookup = emit_lookup(&s, key, mixed);
         IR_IF (ir_not(lookup.found))
             ir_return(s.ir, false);
         slots_remove(&s, lookup.slot, lookup.mixed);

@@ -91,7 +91,7 @@ static ir_function *define_prefetch(const struct slots_type *type)
         ir_val *mixed = slots_mix(&s, ir_param(s.ir, "key", type->generator->key));
         ir_val *home = ir_let("home", slots_home(&s, mixed));
         ir_val *slot = ir_mul(home, s.group);
-        ir_prefetch(ir_address(slots_key(&s, slot)));
+        ir_prefetch(slots_keys_from(&s, slot));
         if (slots_have_values(&s) && type->arrangement == VALUES_APART)
             ir_prefetch(ir_address(slots_value(&s, slot)));
         if (type->probing->has_control)

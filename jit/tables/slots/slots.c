@@ -132,20 +132,14 @@ bool slots_compare_lanes(const struct slots *s)
     return key_compares_as_lane(s->type->generator->variant);
 }
 
-void slots_set_lane(const struct slots *s, ir_val *first, ir_val *lane, ir_val *key, ir_val *mask,
-                    ir_val *number)
+void slots_set_word(const struct slots *s, ir_val *slot, ir_val *word)
 {
-    const struct generator *generator = s->type->generator;
-    ir_val *word = mask ? ir_and(key_word(generator, key, 0), mask) : key_word(generator, key, 0);
-    if (s->type->arrangement == VALUES_AFTER_GROUPS) {
-        ir_val *keys = ir_let("keys", ir_address(slots_key(s, first)));
-        ir_store_in_vector(keys, lane, ir_cast(s->type->map->value, word));
-        ir_store_in_vector(ir_address(ir_at(keys, s->group)), lane, number);
-        return;
-    }
-    ir_val *slot = ir_let("slot", ir_add(first, lane));
-    key_set_word(generator, slots_key(s, slot), 0, word);
-    ir_set(slots_value(s, slot), number);
+    key_set_word(s->type->generator, slots_key(s, slot), 0, word);
+}
+
+ir_val *slots_word_of(const struct slots *s, ir_val *key)
+{
+    return key_word(s->type->generator, key, 0);
 }
 
 void slots_count_probe(const struct slots *s)

@@ -20,7 +20,7 @@ struct slots {
     uint32_t group; /* the slots that one probe examines */
     ir_val *result; /* in a search: the slot that it ends on */
 
-    /* While a table grows in place; see growth.c. */
+    /* While a table grows in place; see in_place.c. */
     ir_val *unmoved;
     const struct carried *evicted;
 };
@@ -88,9 +88,13 @@ ir_val *slots_match_empty(const struct slots *s, ir_val *first);
 /* Whether slots_match_key, the mask of lanes that hold a key, can stand in for slots_try. */
 bool slots_compare_lanes(const struct slots *s);
 ir_val *slots_match_key(const struct slots *s, ir_val *first, ir_val *key);
-/* Stores a key, and-ed with an IR_U64 unless that is NULL, and a number in a lane of a group. */
-void slots_set_lane(const struct slots *s, ir_val *first, ir_val *lane, ir_val *key, ir_val *mask,
-                    ir_val *number);
+/* Such a key as an IR_U64, and back. */
+ir_val *slots_word_of(const struct slots *s, ir_val *key);
+void slots_set_word(const struct slots *s, ir_val *slot, ir_val *word);
+/* Whether a group is two vectors, of keys and then of values. */
+bool slots_values_follow_group(const struct slots *s);
+/* The address of the key in `first`, a multiple of the keys in a vector. */
+ir_val *slots_keys_from(const struct slots *s, ir_val *first);
 
 void slots_count_probe(const struct slots *s);
 /* Ends a search with success if the stored key equals `key`. */

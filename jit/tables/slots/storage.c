@@ -111,12 +111,14 @@ static ir_function *define_reserve(const struct slots_type *type, ir_function *r
         ir_val *entries = ir_param(s.ir, "entries", IR_U64);
         IR_IF (ir_le(entries, slots_field(&s, "limit")))
             ir_return(s.ir, true);
-        ir_comment(s.ir, "If tombstones took the room, clear them, but grow unless that frees an "
-                         "eighth of it.");
+        /* With overflow bytes, few erasures cost room, so a little of it lasts long. */
+        const uint32_t share = type->probing->has_overflow ? 32 : 8;
+        ir_comment(s.ir, "If tombstones took the room, clear them, but grow if that frees little.");
         ir_val *full = ir_let("full", limit_of(&s, slots_field(&s, "capacity")));
         IR_IF (ir_le(entries, full))
-            ir_set(entries,
-                   ir_add(full, ir_cast(IR_U64, ir_gt(entries, ir_sub(full, ir_div(full, 8))))));
+            ir_set(
+                entries,
+                ir_add(full, ir_cast(IR_U64, ir_gt(entries, ir_sub(full, ir_div(full, share))))));
         ir_return(s.ir, ir_call(rebuild, s.self, entries));
     }
     return reserve;

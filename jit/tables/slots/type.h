@@ -72,7 +72,7 @@ void slots_remove_marker(const struct slots *s, ir_val *marker);
 ir_val *slots_occupied_16(const struct slots *s, ir_val *first);
 bool slots_have_occupied_16(const struct slots_type *type);
 
-/* ---- storage.c and growth.c ---- */
+/* ---- storage.c, growth.c and in_place.c ---- */
 
 /* One size of the table. `bytes` leaves room to align the start. */
 struct slots_size {
