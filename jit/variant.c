@@ -5,6 +5,8 @@
 #include "jit/tables/capacity/capacity.h"
 #include "jit/user/user.h"
 
+static const double MAX_OPEN_LOAD = 0.98;
+
 const struct choice call_choices[] = {
     [CALL_INLINE] = {"inline", "compiled into its caller"},
     [CALL_DIRECT] = {"direct", "a call to a known function"},
@@ -105,6 +107,9 @@ bool variant_check(const struct variant *variant, GError **error)
     if (!isa_is_available(variant->isa))
         return jit_fail(
             error, "this processor lacks AVX2 or another part of x86-64-v3; use --isa=baseline");
+    if (variant->table->probing && variant->load > MAX_OPEN_LOAD)
+        return jit_fail(error, "--load: %g leaves %s too few empty slots; give one from 0.05 to %g",
+                        variant->load, variant->table->name, MAX_OPEN_LOAD);
     const struct capacity_policy *policy = capacity_policy_of(variant);
     return hash_check(variant, error) && (!policy->check || policy->check(variant, error)) &&
            (!variant->table->check || variant->table->check(variant, error));

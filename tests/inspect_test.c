@@ -32,7 +32,7 @@ START_TEST(the_c_of_every_table_and_engine_gives_the_digest_of_the_jit)
 {
     struct variant variant = test_variant();
     variant_specialise(&variant, _i % 2);
-    variant.table = tables[_i % count_of(tables)];
+    use_table(&variant, tables[_i % count_of(tables)]);
     variant.engine = engines[_i % count_of(engines)];
     g_auto(Process) shown =
         run_lab("inspect", "--show=c", "--table", variant.table->name, "--engine",
@@ -63,7 +63,7 @@ START_TEST(no_pair_of_table_and_engine_and_no_axis_draws_a_warning)
     g_autoptr(Job) life = small_job(&life_workload);
     for (int i = 0; i < MAX(count_of(tables) * count_of(engines), covering_variants()); i++) {
         struct variant variant = covering_variant(i % covering_variants());
-        variant.table = tables[i % count_of(tables)];
+        use_table(&variant, tables[i % count_of(tables)]);
         variant.engine = engines[i / count_of(tables) % count_of(engines)];
         variant.stages = i / 4 % 2 ? STAGES_STAGED : STAGES_FUSED;
         g_autoptr(Job) kernel = small_job(kernels[i % 4]);

@@ -62,7 +62,7 @@ static struct variant axis_variant(int number)
 {
     struct variant variant = covering_variant(number);
     variant.engine = engines[number % count_of(engines)];
-    variant.table = tables[number % count_of(tables)];
+    use_table(&variant, tables[number % count_of(tables)]);
     return variant;
 }
 

@@ -11,10 +11,11 @@ static struct test_map counting_map(int table, const char *hash, enum index inde
                                     enum growth growth)
 {
     struct variant variant = test_variant();
-    variant.table = tables[table];
+
     variant.hash = hash_named(hash);
     variant.index = index;
     variant.growth = growth;
+    use_table(&variant, tables[table]);
     return test_map_new(&variant, MAP_WORDS, BUILD_COUNTING);
 }
 
@@ -251,11 +252,12 @@ START_TEST(maps_take_little_more_than_their_entries)
 
 void add_tests(TCase *tests)
 {
+    const int open_tables = count_of(tables) - 1; /* chained comes last */
     add_sampled_loop_test(tests, growth_in_place_keeps_every_entry_and_needs_no_second_table,
-                          2 * count_of(tables), 3);
+                          2 * open_tables, 3);
     tcase_add_loop_test(tests, erasing_at_the_iterator_skips_and_repeats_nothing, 0,
                         count_of(tables));
-    tcase_add_loop_test(tests, maps_take_little_more_than_their_entries, 0, count_of(tables));
+    tcase_add_loop_test(tests, maps_take_little_more_than_their_entries, 0, open_tables);
     tcase_add_loop_test(tests, survives_a_hash_that_sends_every_key_to_one_slot, 0,
                         2 * count_of(tables));
     add_sampled_loop_test(tests, stays_linear_under_churn_and_when_filled_in_iteration_order,

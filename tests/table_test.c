@@ -36,7 +36,7 @@ static struct variant axis_variant(int index)
                                      MAP_WORDS, MAP_SET,   MAP_WORDS};
     const int number = index % covering_variants();
     struct variant variant = covering_variant(number);
-    variant.table = tables[index / covering_variants()];
+    use_table(&variant, tables[index / covering_variants()]);
     variant.value_size = sizes[number % G_N_ELEMENTS(sizes)];
     if (number % 5 == 4)
         variant.key_type = key_type_named(number % 2 ? "u16" : "u8+u32", NULL);
@@ -52,12 +52,32 @@ START_TEST(every_axis_agrees_with_the_model)
 START_TEST(every_table_agrees_with_the_model_at_prime_capacities)
 {
     struct variant variant = test_variant();
-    variant.table = tables[_i];
     variant.capacity = CAPACITY_PRIME;
     variant.rem = (enum rem)(_i % 3);
     variant.load = 0.98;
     variant.growth = (enum growth)(_i % 2 == 0);
+    use_table(&variant, tables[_i]);
     check(&variant, _i);
+}
+
+START_TEST(chained_values_never_move)
+{
+    enum { KEYS = 3000 };
+    struct variant variant = test_variant();
+    variant.table = &chained_table;
+    struct library library;
+    const struct model_map map = build_map(&variant, &library);
+    void *table = map.create(), *values[KEYS];
+    for (uint64_t key = 0; key < KEYS; key++) {
+        values[key] = map.upsert(table, &key);
+        if (key % 3 == 2)
+            map.erase(table, &(uint64_t){key - 1});
+    }
+    uint64_t wrong = 0;
+    for (uint64_t key = 0; key < KEYS; key++)
+        wrong += map.find(table, &key) != (key % 3 == 1 ? NULL : values[key]);
+    ck_assert_uint_eq(wrong, 0);
+    map.destroy(table);
 }
 
 START_TEST(a_refused_allocation_names_the_limit)
@@ -103,5 +123,6 @@ void add_tests(TCase *tests)
                           5);
     add_sampled_loop_test(tests, every_table_agrees_with_the_model_at_prime_capacities,
                           count_of(tables), 3);
+    tcase_add_test(tests, chained_values_never_move);
     tcase_add_test(tests, a_refused_allocation_names_the_limit);
 }

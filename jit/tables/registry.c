@@ -4,7 +4,8 @@
 #include "jit/peers/peer.h"
 
 const struct table *const tables[] = {&linear_table, &quadratic_table, &robin_hood_table,
-                                      &swiss_table,  &bucket_table,    NULL};
+                                      &swiss_table,  &bucket_table,    &chained_table,
+                                      NULL};
 
 static const struct table *find(const struct table *const *registry, const char *name)
 {

@@ -10,6 +10,7 @@ struct variant;
 struct table {
     const char *name, *summary;
     double default_load;
+    bool values_stay; /* where they are, until they are erased */
     /* Fills in the type's layout and operations. */
     void (*define)(struct map_type *type);
     /* Optional: refuses a variant that the table cannot serve. */
@@ -22,7 +23,7 @@ struct table {
 extern const struct table *const tables[]; /* ends with NULL */
 
 extern const struct table linear_table, quadratic_table, robin_hood_table, swiss_table,
-    bucket_table;
+    bucket_table, chained_table;
 /* One of these, or a peer. */
 const struct table *table_named(const char *name);
 /* False for a peer and for a user's table, inside which lab chooses and counts nothing. */

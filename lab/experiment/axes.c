@@ -10,7 +10,7 @@
 #include "life/engines/engine.h"
 
 static const uint64_t MAX_RESERVE = UINT64_C(1) << 32;
-static const double MIN_LOAD = 0.05, MAX_LOAD = 0.98;
+static const double MIN_LOAD = 0.05, MAX_LOAD = 1;
 
 enum spec { SPEC_GENERIC, SPEC_JIT };
 
@@ -233,7 +233,8 @@ const struct axis axes[] = {
      FIELD(index),
      .reach = REACH_TABLE,
      .reach_in = reach_of_index},
-    {{"load", "LIST", "the highest load factor, 0.05 to 0.98 (default: the table's own)", NULL},
+    {{"load", "LIST",
+      "the highest load factor, 0.05 to 0.98, or 1 for chained (default: the table's own)", NULL},
      FIELD(load),
      parse_load,
      print_load,

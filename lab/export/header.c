@@ -82,9 +82,12 @@ static void print_introduction(GString *out, const struct export *export, struct
         variant_has_prime_capacity(variant) ? "the hash modulo a prime capacity"
                                             : index_choices[variant->index].summary);
     g_string_append(
-        text, "A pointer to a value lasts until the next call that may add, erase or reserve. "
-              "Threads may share a map as long as none changes it. The hash has no "
-              "secret, so whoever chooses the keys can make them collide.\n\n");
+        text,
+        variant->table->values_stay
+            ? "Values never move: a pointer to one lasts until its key is erased. "
+            : "A pointer to a value lasts until the next call that may add, erase or reserve. ");
+    g_string_append(text, "Threads may share a map as long as none changes it. The hash has no "
+                          "secret, so whoever chooses the keys can make them collide.\n\n");
     describe_needs(text, variant, code);
     g_string_append(text, "\n\n");
     describe_command(text, export);

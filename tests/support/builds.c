@@ -46,6 +46,13 @@ struct variant covering_variant(int number)
     return variant;
 }
 
+void use_table(struct variant *variant, const struct table *table)
+{
+    variant->table = table;
+    if (table == &chained_table)
+        variant->growth = GROWTH_COPY;
+}
+
 enum { TRAITS = 7, MANY_VALUED_TRAITS = 2 };
 
 /* Counts the variant's pairs of traits that are not in `met`, and adds them if it is to be kept. */

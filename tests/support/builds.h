@@ -20,6 +20,9 @@ struct variant covering_variant(int number);
 void add_pairwise_loop_test(TCase *tests, const TTest *test, int cases,
                             struct variant (*variant_of)(int), bool all);
 
+/* Sets the table, and drops growth in place if it has none. */
+void use_table(struct variant *variant, const struct table *table);
+
 /* The caller clears the build. */
 struct build test_build(const struct variant *variant, struct program program,
                         enum build_kind kind);

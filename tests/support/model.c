@@ -25,7 +25,7 @@ struct variant typed_variant(int number)
 {
     const int table = number % count_of(tables), key = number % pairs() / count_of(tables);
     struct variant variant = covering_variant((number + key) % covering_variants());
-    variant.table = tables[table];
+    use_table(&variant, tables[table]);
     variant.key_type = key_type_named(KEY_TYPES[key], NULL);
     variant.value_size = VALUE_SIZES[(table + key + number / pairs()) % SIZES];
     variant.eq = number % 4 == 3 ? EQ_BYTES : EQ_FIELDS;
