@@ -67,6 +67,8 @@ add_folder(life lab_jit)
 add_folder(workloads lab_life csv PkgConfig::JANSSON)
 add_folder(reports PkgConfig::JANSSON PkgConfig::GSL)
 add_folder(lab lab_workloads lab_reports)
+file(GLOB shims CONFIGURE_DEPENDS shims/* workloads/include/*.h)
+set_source_files_properties(lab/programs/shims.c PROPERTIES OBJECT_DEPENDS "${shims}")
 
 # Each lab/commands/NAME.c defines NAME_command; the folder is the registry.
 file(GLOB commands CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/lab/commands lab/commands/*.c)

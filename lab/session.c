@@ -2,6 +2,7 @@
 #include "lab/command.h"
 #include "lab/explain/explain.h"
 #include "lab/measure/machine.h"
+#include "lab/programs/sites.h"
 #include "lab/studies/study.h"
 #include "reports/findings/findings.h"
 #include "workloads/quality.h"
@@ -58,8 +59,10 @@ bool session_compare(struct session *session, enum default_spec spec,
         g_ptr_array_set_size(run->warnings, 0);
     g_autoptr(Plan) plan =
         plan_from_request(&session->options.request, spec, chosen, &session->workspace, error);
-    return plan && session_measure(session, plan, run, error) &&
-           session_present(session, run, error);
+    if (!plan || !session_measure(session, plan, run, error))
+        return false;
+    prediction_add(run->experiments->pdata[0], session->options.request.trace_start);
+    return session_present(session, run, error);
 }
 
 const struct workload **session_workloads(const struct session *session, const char *flag,

@@ -1,7 +1,7 @@
 #include "lab/supervisor.h"
 
 #include <errno.h>
-#include <ftw.h>
+
 #include <signal.h>
 #include <stdio.h>
 #include <sys/prctl.h>
@@ -9,12 +9,19 @@
 #include <unistd.h>
 
 #include "lab/error.h"
+#include "lab/programs/folder.h"
 
-static int remove_entry(const char *path, const struct stat *status G_GNUC_UNUSED,
-                        int kind G_GNUC_UNUSED, struct FTW *position G_GNUC_UNUSED)
+/* Orphans become our children, so this reaches a user's program and whatever it left running. */
+static void end_descendants(void)
 {
-    remove(path);
-    return 0;
+    g_autofree char *path = g_strdup_printf("/proc/self/task/%d/children", getpid());
+    do {
+        g_autofree char *list = NULL;
+        g_file_get_contents(path, &list, NULL, NULL);
+        long child;
+        for (char *at = list; at && (child = strtol(at, &at, 10)) > 0;)
+            kill((pid_t)child, SIGKILL);
+    } while (wait(NULL) > 0);
 }
 
 /* Those that would end us. One that the caller ignores, as nohup does, stays ignored. */
@@ -42,9 +49,7 @@ static bool watch(pid_t worker, const sigset_t *awaited, struct supervision *sup
             kill(worker, SIGTERM);
         }
     }
-    /* Its children die with it, and an assembler or linker that they started soon ends. */
-    while (wait(NULL) > 0)
-        ;
+    end_descendants();
     supervision->exit_code = WIFEXITED(status) ? WEXITSTATUS(status) : EXIT_ERROR;
     if (WIFEXITED(status) || supervision->signal)
         return true;
@@ -76,13 +81,15 @@ bool supervise(struct supervision *supervision, GError **error)
         prctl(PR_SET_PDEATHSIG, SIGKILL);
         signal(SIGTERM, SIG_DFL);
         sigprocmask(SIG_SETMASK, &before, NULL);
+        /* A compiler that is killed cannot remove its own files. */
+        g_setenv("TMPDIR", supervision->scratch, true);
         supervision->is_worker = true;
         return true;
     }
     const bool watched = worker > 0
                              ? watch(worker, &awaited, supervision, error)
                              : lab_fail(error, "cannot start a process: %s", g_strerror(errno));
-    nftw(supervision->scratch, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    folder_remove(supervision->scratch);
     sigprocmask(SIG_SETMASK, &before, NULL);
     return watched;
 }

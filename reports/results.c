@@ -24,6 +24,7 @@ const struct field figure_fields[FIGURE_COUNT] = {
     [FIGURE_RATIO] = {"ratio", "estimate", false},
     [FIGURE_RATIO_LOW] = {"ratio", "low", false},
     [FIGURE_RATIO_HIGH] = {"ratio", "high", false},
+    [FIGURE_PREDICTED_RATIO] = {"predicted", "ratio", false},
     [FIGURE_COMPILE_NS] = {"compile", "cpu_ns", true},
     [FIGURE_PAYBACK] = {"compile", "payback_units", true},
     [FIGURE_OPERATIONS] = {"counters", "operations", true},

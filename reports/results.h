@@ -47,6 +47,7 @@ enum figure {
     FIGURE_RATIO,
     FIGURE_RATIO_LOW,
     FIGURE_RATIO_HIGH,
+    FIGURE_PREDICTED_RATIO, /* for the whole program, from a replay */
     FIGURE_COMPILE_NS,
     FIGURE_PAYBACK, /* the work after which the time saved equals the time spent compiling */
     FIGURE_OPERATIONS,

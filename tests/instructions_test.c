@@ -87,16 +87,18 @@ START_TEST(totals_are_summed_by_the_names_of_their_events)
 
 static struct trace *trace_over(const struct keys *keys)
 {
-    struct trace *trace = g_new(struct trace, 1);
-    *trace = (struct trace){.name = g_strdup("-"),
-                            .key_type = keys->type,
-                            .maps = 2,
-                            .map_numbers = {7, 3},
-                            .operations = sequence_new(keys->type),
-                            .untimed = 100,
-                            .timed = 900,
-                            .held = text_store_new(),
-                            .passing = text_store_new()};
+    struct trace *trace = trace_new("-", keys->type);
+    trace->subject = g_strdup("site 1");
+    trace->maps = 2;
+    trace->untimed = 100;
+    trace->timed = 900;
+    trace->untimed_events = 2;
+    const struct trace_event events[] = {{EVENT_CREATE},
+                                         {EVENT_CREATE, .map = 1},
+                                         {EVENT_FILL, 500, 1, 0, 1},
+                                         {EVENT_ITERATE, 500, 1, 0, 99}};
+    g_array_append_vals(trace->events, events, G_N_ELEMENTS(events));
+    sequence_add_to_map(&trace->filling, 1, OPERATION_INSERT, key_at(keys->array, 37));
     for (uint32_t i = 0; i < 1000; i++)
         sequence_add_to_map(&trace->operations, i / 5 % 2, i % 4, key_at(keys->array, i % 37));
     return trace;

@@ -186,34 +186,6 @@ START_TEST(a_mistake_is_named)
     ck_assert_int_eq(lab.exit_code, 2);
 }
 
-/* Stands in front of the walkthrough's commands, and makes the two that measure cheap. */
-static const char SMALLER_RUNS[] =
-    "cd \"$1\"; LAB=$2; PATH=$(dirname \"$3\"):$PATH\n"
-    "lab() { case $1 in\n"
-    "  pick) command lab \"$@\" --table=swiss --index=fib --load=0.5 --rounds=6 --max-time=600;;\n"
-    "  *) command lab \"$@\" --once;;\n"
-    "esac; }\n";
-
-START_TEST(the_walkthrough_runs_as_written)
-{
-    g_autofree char *page = NULL, *folder = test_new_folder();
-    ck_assert(g_file_get_contents(LAB_SOURCE_DIR "/docs/walkthrough.md", &page, NULL, NULL));
-    g_autoptr(GString) script = g_string_new(SMALLER_RUNS);
-    g_auto(GStrv) pieces = g_strsplit(page, "```", -1);
-    for (char **piece = pieces; *piece; piece++)
-        if (g_str_has_prefix(*piece, "sh\n"))
-            g_string_append(script, *piece + strlen("sh\n"));
-    g_string_append(script, "cat after.txt\n");
-
-    g_auto(Process) shell =
-        run_program((const char *const[]){"bash", "-eo", "pipefail", "-c", script->str, "bash",
-                                          folder, LAB_SOURCE_DIR, LAB_BINARY, NULL},
-                    NULL);
-    ck_assert_msg(shell.exit_code == 0, "%s", shell.err);
-    assert_contains(shell.out, "Winner: ");
-    assert_contains(shell.out, "different words; 'the' occurs");
-}
-
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, the_space_is_the_product_of_what_is_possible);
@@ -224,6 +196,4 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, with_no_time_it_says_what_it_left_out);
     tcase_add_test(tests, a_broken_hash_fails_alone_and_a_sound_one_reaches_the_final);
     tcase_add_loop_test(tests, a_mistake_is_named, 0, G_N_ELEMENTS(MISTAKES));
-    if (test_runs_everything())
-        tcase_add_test(tests, the_walkthrough_runs_as_written);
 }

@@ -10,6 +10,8 @@
 
 #define VERSION_1 LAB_SOURCE_DIR "/tests/data/version-1.trace"
 #define HEADER "\211lab-trace\r\n\1\0\0\0"
+#define HEADER_2 "\211lab-trace\r\n\2\0\0\0"
+#define SITE "s\0\0\0\0\1n\0\3u32"
 #define FIND_1 "f\0\1\0\0\0\0\0\0\0"
 
 static const struct trace_part WHOLE;
@@ -29,11 +31,12 @@ START_TEST(version_1_gives_its_integer_maps)
     part.skips_map[0] = part.skips_map[7] = false;
     g_autoptr(Trace) trace = trace_read(VERSION_1, &part, NULL);
     const uint64_t keys[] = {0, UINT64_MAX, 0x0102030405060708, 0};
-    const uint8_t kinds[] = {OPERATION_INSERT, 1 << OPERATION_BITS | OPERATION_UPDATE,
-                             OPERATION_FIND, OPERATION_ERASE};
+    const uint8_t kinds[] = {OPERATION_INSERT, OPERATION_UPDATE, OPERATION_FIND, OPERATION_ERASE};
+    const uint32_t maps[] = {0, 1, 0, 0};
     ck_assert(trace->key_type == KEY_INTEGER && trace->maps == 2);
     ck_assert(trace->untimed == 1 && trace->timed == 3);
-    ck_assert_mem_eq(trace->map_numbers, "\7\0", 2);
+    ck_assert_str_eq(trace->subject, "maps 7,0");
+    ck_assert_mem_eq(trace->operations.maps->data, maps, sizeof maps);
     ck_assert_mem_eq(trace->operations.keys->data, keys, sizeof keys);
     ck_assert_mem_eq(trace->operations.kinds->data, kinds, sizeof kinds);
     g_autoptr(Keys) distinct = trace_keys(trace, 1);
@@ -154,7 +157,13 @@ static const struct {
     BAD("\211lab", "truncated"),
     BAD("1\n2\n", "is not a trace"),
     BAD("\211lab-trace\n\1\0\0\0.", "copied as text"),
-    BAD("\211lab-trace\r\n\2\0\0\0.", "version 2"),
+    BAD("\211lab-trace\r\n\3\0\0\0.", "version 3"),
+    BAD(HEADER_2 "c\1\0.", "site that was not described"),
+    BAD(HEADER_2 SITE "\xc4\1k.", "was not created"),
+    BAD(HEADER_2 SITE "c\1\0\xc4\1kd\1\0\x84k.", "names no map"),
+    BAD(HEADER_2 SITE "c\1\0\xd4\1large.", "longer than its site's key type"),
+    BAD(HEADER_2 SITE "c\1\0\xc4\1k", "after 1 operation: it has no end mark"),
+    BAD(HEADER_2 SITE "c\1\0.", "no operations at site 1"),
     BAD(HEADER ".", "has no operations"),
     BAD(HEADER FIND_1 ">.", "nothing to time"),
     BAD(HEADER FIND_1 "\0\0\0", "damaged at byte 26"),
@@ -170,15 +179,74 @@ START_TEST(a_bad_file_is_refused_with_its_cause)
     assert_contains(error->message, BAD_FILES[_i].message);
 }
 
-START_TEST(too_many_maps_are_refused)
+/* A site of 300 maps that come and go, and a quieter one of text. */
+static char *trace_with_sites(void)
 {
-    g_autofree char *most = test_random_trace(false, 64, 200),
-                    *more = test_random_trace(false, 65, 200);
-    g_autoptr(GError) error = NULL;
-    g_autoptr(Trace) trace = trace_read(most, &WHOLE, NULL);
-    ck_assert_uint_eq(trace->maps, 64);
-    ck_assert(!trace_read(more, &WHOLE, &error));
-    assert_contains(error->message, "more than 64 maps");
+    enum { MAPS = 300, STEPS = 6000 };
+    char *path = test_file("sites.trace", "");
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    struct lab_trace trace;
+    ck_assert(lab_trace_open_sites(&trace, path));
+    lab_trace_site(&trace, 5, "names", "", "text", 0);
+    lab_trace_site(&trace, 9, "cells", "", "u8+u32", 4);
+    lab_trace_create(&trace, UINT64_MAX, 5);
+    for (uint64_t map = 0; map < MAPS; map++)
+        lab_trace_create(&trace, map, 9);
+    for (uint32_t i = 0; i < STEPS; i++) {
+        const uint64_t map = (uint64_t)g_rand_int_range(random, 0, i % 2 ? 3 : MAPS);
+        const uint32_t key[] = {
+            g_rand_int(random) & 0xffffff01,
+            (uint32_t)g_rand_int_range(random, 0, 9)}; /* with junk in its padding */
+        lab_trace_key(&trace, map, (enum lab_trace_operation) "fiuue"[i % 5], key, sizeof key);
+        if (i == STEPS / 4)
+            lab_trace_start_timing(&trace);
+        if (i % 7 == 0)
+            lab_trace_iterate(&trace, map, i % 20);
+        if (i % 53 == 0)
+            lab_trace_reserve(&trace, map, 50);
+        if (i % 211 == 0)
+            lab_trace_clear(&trace, map);
+        if (i % 500 == 0) {
+            lab_trace_destroy(&trace, map);
+            lab_trace_create(&trace, map, 9);
+            lab_trace_key(&trace, UINT64_MAX, LAB_TRACE_INSERT, "a rather long name", 14 + i % 3);
+        }
+    }
+    ck_assert(lab_trace_close(&trace));
+    return path;
+}
+
+START_TEST(sites_are_listed_the_busiest_first)
+{
+    g_autofree char *path = trace_with_sites();
+    json_auto_t *listed = lab_json("replay", path, "--sites");
+    json_auto_t *expected =
+        json_loads("[{\"name\": \"cells\", \"library\": \"\", \"key_type\": \"u8+u32\", "
+                   "\"value_size\": 4, \"maps\": 312, \"operations\": 6000, \"peak_entries\": 17},"
+                   " {\"name\": \"names\", \"library\": \"\", \"key_type\": \"text\", "
+                   "\"value_size\": 0, \"maps\": 1, \"operations\": 12, \"peak_entries\": 3}]",
+                   0, NULL);
+    ck_assert_msg(json_equal(json_at(listed, "sites"), expected), "%s", json_dumps(listed, 0));
+    g_autoptr(Trace) second = trace_read(path, &(struct trace_part){.site = 2}, NULL);
+    ck_assert(second->key_type == KEY_TEXT && second->untimed + second->timed == 12);
+}
+
+START_TEST(a_site_is_replayed_on_its_own_types)
+{
+    g_autofree char *path = trace_with_sites();
+    json_auto_t *run = lab_json("replay", path, "--rounds=1", "--spec=jit", "--table=swiss");
+    ck_assert_str_eq(text_at(run, "results.0.status"), "ok");
+    ck_assert_str_eq(text_at(run, "results.0.axes.key-type"), "u8+u32");
+    ck_assert_str_eq(text_at(run, "results.0.axes.value-size"), "4");
+}
+
+START_TEST(a_trace_of_version_1_refuses_the_newer_calls)
+{
+    g_autofree char *path = test_file("mixed.trace", "");
+    struct lab_trace trace;
+    ck_assert(lab_trace_open(&trace, path));
+    lab_trace_clear(&trace, 0);
+    ck_assert(!lab_trace_close(&trace));
 }
 
 START_TEST(gzip_is_read_and_checked)
@@ -215,10 +283,10 @@ START_TEST(the_digest_sees_what_the_maps_end_with)
     ck_assert_uint_ne(model_digest(one), model_digest(two));
 }
 
-/* Integer keys in three maps, then text keys in one. */
+/* Integer keys in 70 maps, then text keys in one. */
 START_TEST(every_table_replays_as_the_model_does)
 {
-    g_autofree char *path = test_random_trace(_i, _i ? 1 : 3, 4000);
+    g_autofree char *path = test_random_trace(_i, _i ? 1 : 70, 4000);
     g_autoptr(Trace) trace = trace_read(path, &WHOLE, NULL);
     g_autofree char *digest = g_strdup_printf("%016lx", model_digest(trace));
     json_auto_t *run = lab_json("replay", path, "--once", "--spec=jit", "--table=all");
@@ -240,9 +308,9 @@ START_TEST(life_records_one_operation_for_each_hash_call)
     double population = 0;
     for (guint i = 0; i < trace->operations.kinds->len; i++) {
         const uint8_t kind = trace->operations.kinds->data[i];
-        if (trace->map_numbers[kind >> OPERATION_BITS] == 0)
-            population += ((kind & OPERATION_MASK) == OPERATION_INSERT) -
-                          ((kind & OPERATION_MASK) == OPERATION_ERASE);
+        if (g_array_index(trace->operations.maps, uint32_t, i) ==
+            (g_str_equal(trace->subject, "maps 0,1") ? 0 : 1))
+            population += (kind == OPERATION_INSERT) - (kind == OPERATION_ERASE);
     }
     ck_assert_double_eq(population, number_at(run, "results.0.population"));
 }
@@ -279,6 +347,7 @@ static const struct {
     {{"replay", VERSION_1, "--map=7", "--key-type=text"}, 2, "has integer keys"},
     {{"replay", VERSION_1, "--map=7,8"}, 1, "choose from 0,7,255"},
     {{"replay", VERSION_1}, 1, "choose maps of one type with --map"},
+    {{"replay", VERSION_1, "--site=4"}, 1, "choose from 1 to 3"},
     {{"replay", "absent.trace"}, 1, "No such file"},
     {{"replay", LAB_SOURCE_DIR}, 1, "Is a directory"},
     {{"life", "--record=/dev/full", "--once", "--gens=9"}, 1, "No space left"},
@@ -303,7 +372,9 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_fork_repeats_no_operation, 0, CHILD_WAYS);
     tcase_add_test(tests, a_trace_cut_anywhere_says_where_and_how_to_use_the_rest);
     tcase_add_loop_test(tests, a_bad_file_is_refused_with_its_cause, 0, G_N_ELEMENTS(BAD_FILES));
-    tcase_add_test(tests, too_many_maps_are_refused);
+    tcase_add_test(tests, sites_are_listed_the_busiest_first);
+    tcase_add_test(tests, a_site_is_replayed_on_its_own_types);
+    tcase_add_test(tests, a_trace_of_version_1_refuses_the_newer_calls);
     tcase_add_test(tests, gzip_is_read_and_checked);
     tcase_add_test(tests, the_digest_sees_what_the_maps_end_with);
     tcase_add_loop_test(tests, every_table_replays_as_the_model_does, 0, 2);

@@ -22,6 +22,8 @@ static uint64_t with_trace(uint64_t hash, const struct trace *trace)
 {
     const GByteArray *kinds = trace->operations.kinds;
     hash = XXH3_64bits_withSeed(kinds->data, kinds->len, hash);
+    hash = with_array(with_array(hash, trace->operations.maps), trace->events);
+    hash = with_keys(hash, trace->filling.keys, trace->key_type);
     return with_keys(hash, trace->operations.keys, trace->key_type);
 }
 

@@ -6,7 +6,8 @@
 #define ARRAY "(ayatay)"
 #define PATTERN "(ayuuat)"
 #define KEYS "(ayuts" ARRAY ")"
-#define TRACE "(aysttayay" ARRAY ")"
+#define SEQUENCE "(ayay" ARRAY ")"
+#define TRACE "(ayaysutttay" SEQUENCE SEQUENCE ")"
 #define JOB_FILE "(sttttaum" PATTERN "m" KEYS "m" KEYS "m" TRACE ")"
 
 struct job_file {
@@ -151,33 +152,54 @@ static struct keys *unpack_keys(GVariant *packed)
     return keys;
 }
 
+static GVariant *pack_elements(const GArray *array)
+{
+    return pack_bytes(array->data, (size_t)array->len * g_array_get_element_size((GArray *)array));
+}
+
+static void unpack_elements(GVariant *tuple, size_t child, GArray *array)
+{
+    size_t bytes;
+    const void *data = elements_of(tuple, child, 1, &bytes);
+    g_array_append_vals(array, data, (guint)(bytes / g_array_get_element_size(array)));
+}
+
+static GVariant *pack_sequence(const struct sequence *sequence, const struct key_type *type)
+{
+    return g_variant_new("(***)", pack_bytes(sequence->kinds->data, sequence->kinds->len),
+                         pack_elements(sequence->maps), pack_key_array(sequence->keys, type));
+}
+
+static void unpack_sequence(GVariant *tuple, size_t child, struct sequence *sequence,
+                            struct text_store *texts)
+{
+    g_autoptr(GVariant) packed = g_variant_get_child_value(tuple, child),
+                        keys = g_variant_get_child_value(packed, 2);
+    unpack_elements(packed, 0, (GArray *)sequence->kinds);
+    unpack_elements(packed, 1, sequence->maps);
+    unpack_key_array(keys, sequence->keys, texts);
+}
+
 static GVariant *pack_trace(const struct trace *trace)
 {
-
-    const GByteArray *kinds = trace->operations.kinds;
-    return g_variant_new("(^aystt***)", trace->name, trace->key_type->name, trace->untimed,
-                         trace->timed, pack_bytes(trace->map_numbers, trace->maps),
-                         pack_bytes(kinds->data, kinds->len),
-                         pack_key_array(trace->operations.keys, trace->key_type));
+    return g_variant_new("(^ay^aysuttt***)", trace->name, trace->subject, trace->key_type->name,
+                         trace->maps, trace->untimed, trace->timed, trace->untimed_events,
+                         pack_elements(trace->events),
+                         pack_sequence(&trace->operations, trace->key_type),
+                         pack_sequence(&trace->filling, trace->key_type));
 }
 
 static struct trace *unpack_trace(GVariant *packed)
 {
-    struct trace *trace = g_new(struct trace, 1);
-    *trace = (struct trace){.held = text_store_new(), .passing = text_store_new()};
-    g_autofree char *type = NULL;
-    g_autoptr(GVariant) array = NULL;
-    g_variant_get(packed, "(^aystt***)", &trace->name, &type, &trace->untimed, &trace->timed, NULL,
-                  NULL, &array);
-    trace->key_type = key_type_named(type, NULL);
-    trace->operations = sequence_new(trace->key_type);
-    size_t count;
-    const uint8_t *map_numbers = elements_of(packed, 4, 1, &count);
-    memcpy(trace->map_numbers, map_numbers, count);
-    trace->maps = (uint32_t)count;
-    const uint8_t *kinds = elements_of(packed, 5, 1, &count);
-    g_byte_array_append(trace->operations.kinds, kinds, (guint)count);
-    unpack_key_array(array, trace->operations.keys, trace->held);
+    g_autofree char *name = NULL, *type = NULL;
+    g_variant_get(packed, "(^ay*suttt***)", &name, NULL, &type, NULL, NULL, NULL, NULL, NULL, NULL,
+                  NULL);
+    struct trace *trace = trace_new(name, key_type_named(type, NULL));
+    g_variant_get(packed, "(*^aysuttt***)", NULL, &trace->subject, NULL, &trace->maps,
+                  &trace->untimed, &trace->timed, &trace->untimed_events, NULL, NULL, NULL);
+    unpack_elements(packed, 7, trace->events);
+    unpack_sequence(packed, 8, &trace->operations, trace->held);
+    unpack_sequence(packed, 9, &trace->filling, trace->held);
     return trace;
 }
 

@@ -10,25 +10,34 @@ typedef void destroy_function(void *map);
 
 struct sequence sequence_new(const struct key_type *type)
 {
-    return (struct sequence){key_array_new(type), g_byte_array_new()};
+    return (struct sequence){key_array_new(type), g_byte_array_new(),
+                             g_array_new(false, false, sizeof(uint32_t))};
+}
+
+struct sequence sequence_share(const struct sequence *sequence)
+{
+    return (struct sequence){g_array_ref(sequence->keys), g_byte_array_ref(sequence->kinds),
+                             g_array_ref(sequence->maps)};
 }
 
 void sequence_clear(struct sequence *sequence)
 {
     g_clear_pointer(&sequence->keys, g_array_unref);
     g_clear_pointer(&sequence->kinds, g_byte_array_unref);
+    g_clear_pointer(&sequence->maps, g_array_unref);
 }
 
 void sequence_add(struct sequence *sequence, enum operation kind, const void *key)
 {
-    sequence_add_to_map(sequence, 0, kind, key);
+    g_array_append_vals(sequence->keys, key, 1);
+    g_byte_array_append(sequence->kinds, &(uint8_t){(uint8_t)kind}, 1);
 }
 
 void sequence_add_to_map(struct sequence *sequence, uint32_t map, enum operation kind,
                          const void *key)
 {
-    g_array_append_vals(sequence->keys, key, 1);
-    g_byte_array_append(sequence->kinds, &(uint8_t){(uint8_t)(map << OPERATION_BITS | kind)}, 1);
+    sequence_add(sequence, kind, key);
+    g_array_append_vals(sequence->maps, &map, 1);
 }
 
 uint64_t sequence_value_kept(uint64_t value_size, uint64_t number)
@@ -75,7 +84,7 @@ static void emit_operation(struct map map, ir_val *kind, ir_val *key, ir_val *po
     map_store(map.type, stored, ir_add(kept, 1));
 }
 
-void sequence_emit_play(const struct map_type *type, ir_val *maps, uint32_t map_count)
+void sequence_emit_play(const struct map_type *type, ir_val *maps, ir_val *which)
 {
     ir_module *ir = type->generator->ir;
     ir_val *keys = ir_param(ir, "keys", ir_pointer(ir, type->generator->key));
@@ -89,10 +98,8 @@ void sequence_emit_play(const struct map_type *type, ir_val *maps, uint32_t map_
         ir_val *i = ir_let("i", ir_add(first, done));
         ir_val *key = ir_let("key", ir_at(keys, i));
         ir_val *kind = ir_let("kind", ir_at(kinds, i));
-        if (map_count > 1) {
-            ir_set(map.self, ir_at(maps, ir_cast(IR_U64, ir_shr(kind, OPERATION_BITS))));
-            ir_set(kind, ir_and(kind, OPERATION_MASK));
-        }
+        if (which)
+            ir_set(map.self, ir_at(maps, ir_cast(IR_U64, ir_at(which, i))));
         emit_operation(map, kind, key, i, sum);
     }
     ir_set(ir_deref(digest), sum);
@@ -103,7 +110,7 @@ void sequence_emit(struct generator *generator, const void *job G_GNUC_UNUSED)
 {
     const struct map_type *type = sequence_define_map(generator);
     IR_BODY (ir_function_new(generator->ir, IR_EXPORTED, IR_BOOL, RUN_SYMBOL))
-        sequence_emit_play(type, ir_address(map_param(type).self), 1);
+        sequence_emit_play(type, ir_address(map_param(type).self), NULL);
 }
 
 void *sequence_map_new(const struct library *library, GError **error)

@@ -15,10 +15,13 @@ enum { OPERATION_BITS = 2, OPERATION_MASK = (1 << OPERATION_BITS) - 1 };
 
 struct sequence {
     GArray *keys;
-    GByteArray *kinds; /* enum operation, and above it which map, if there are several */
+    GByteArray *kinds; /* enum operation */
+    GArray *maps; /* uint32_t: which map each is on; empty unless added with sequence_add_to_map */
 };
 
 struct sequence sequence_new(const struct key_type *type);
+/* Another reference to the same operations. */
+struct sequence sequence_share(const struct sequence *sequence);
 void sequence_clear(struct sequence *sequence);
 void sequence_add(struct sequence *sequence, enum operation kind, const void *key);
 void sequence_add_to_map(struct sequence *sequence, uint32_t map, enum operation kind,
@@ -40,9 +43,11 @@ ir_val *sequence_load(const struct map_type *type, ir_val *value_pointer);
 /* Defines the map, and exports what sequence_start and sequence_stop call. */
 const struct map_type *sequence_define_map(const struct generator *generator);
 void sequence_emit(struct generator *generator, const void *job);
-/* Completes the open function: it takes keys, kinds, first, count and digest, and plays on `maps`.
+/*
+ * Completes the open function: it takes keys, kinds, first, count and digest, and plays on `maps`.
+ * `which` holds each operation's map, and is NULL if there is only one.
  */
-void sequence_emit_play(const struct map_type *type, ir_val *maps, uint32_t map_count);
+void sequence_emit_play(const struct map_type *type, ir_val *maps, ir_val *which);
 
 void *sequence_map_new(const struct library *library, GError **error);
 void sequence_map_free(const struct library *library, void *map);

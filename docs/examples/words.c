@@ -1,6 +1,6 @@
 /*
  * Counts the words on standard input, and prints how many differ and which is the commonest.
- * docs/walkthrough.md records this program's trace and then gives it a better map.
+ * The end of docs/walkthrough.md records its trace and then gives it a better map.
  */
 #include <ctype.h>
 #include <inttypes.h>

@@ -22,7 +22,8 @@ static const char *const OPTIONS[] = {
 #ifdef LAB_SANITIZE
     "-O1", "-fsanitize=address", "--param=asan-instrumentation-with-call-threshold=0",
 #endif
-    "-w", "-fmax-errors=3", "-fdiagnostics-plain-output", NULL};
+    /* The module is C, which converts a void pointer by itself. */
+    "-fpermissive", "-w", "-fmax-errors=3", "-fdiagnostics-plain-output", NULL};
 
 /* What one look at the machine found. */
 struct installation {

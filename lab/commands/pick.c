@@ -1,6 +1,7 @@
 #include "lab/pick/pick.h"
 
 #include "lab/command.h"
+#include "lab/programs/sites.h"
 
 static const struct flag_group flags = {
     "Searching",
@@ -48,9 +49,13 @@ static bool run(struct session *session, GError **error)
     struct request *request = &session->options.request;
     const char *against = arguments_text(session->arguments, "against", NULL);
     g_autoptr(Run) run = session_new_run(session);
-    return check_flags(session, error) && (!against || read_against(request, against, error)) &&
-           pick_run(request, &session->workspace, run_add_experiment(run), error) &&
-           session_present(session, run, error);
+    struct experiment *experiment = run_add_experiment(run);
+    request->against = site_library(request->trace_start);
+    if (!check_flags(session, error) || (against && !read_against(request, against, error)) ||
+        !pick_run(request, &session->workspace, experiment, error))
+        return false;
+    prediction_add(experiment, request->trace_start);
+    return session_present(session, run, error);
 }
 
 const struct command pick_command = {

@@ -1,9 +1,38 @@
 #include "lab/command.h"
+#include "lab/programs/sites.h"
+
+static const struct flag_group flags = {
+    "Listing",
+    .flags =
+        (const struct flag[]){
+            {"sites", NULL, "only list the trace's sites, the busiest first", NULL}, {0}},
+};
+
+/* A gate keeps the baseline that it names. */
+static void put_own_library_first(struct request *request)
+{
+    struct matrix *matrix = &request->matrix;
+    const struct variant own = {.table = site_library(request->trace_start)};
+    const guint count = matrix_count(matrix, AXIS(table));
+    if (!own.table || request->base || request->is_gated)
+        return;
+    const struct axis_value first = axis_get(AXIS(table), &own);
+    for (guint i = 0; i < count; i++)
+        if (matrix_value(matrix, AXIS(table), i).as.row == own.table)
+            return;
+    if (count == 0)
+        matrix_add_like(matrix, AXIS(table), variant_default());
+    g_array_prepend_vals(matrix->lists[AXIS(table) - axes].values, &first, 1);
+}
 
 static bool run(struct session *session, GError **error)
 {
-    return session_compare(session, SPEC_BOTH, (const struct workload *[]){&replay_workload, NULL},
-                           error);
+    struct request *request = &session->options.request;
+    if (arguments_has(session->arguments, "sites") && request->sources.trace_file)
+        return sites_show(request->sources.trace_file, session->options.output.format, error);
+    put_own_library_first(request);
+    return session_compare(session, site_library(request->trace_start) ? SPEC_JIT_ALONE : SPEC_BOTH,
+                           (const struct workload *[]){&replay_workload, NULL}, error);
 }
 
 const struct command replay_command = {
@@ -11,14 +40,16 @@ const struct command replay_command = {
     .summary = "time variants on the operations that your program recorded",
     .topic = TOPIC_OWN,
     .operands = "TRACE",
-    .description = "Times variants on a trace, after checking each against a model map. Record "
-                   "one with lab_trace.h, or with lab life --record.",
+    .description = "Times variants on a trace, after checking each against a model map. A site's "
+                   "own library is "
+                   "the baseline. Make a trace with lab record, or with lab_trace.h.",
     .examples = (const char *const[]){"lab replay app.trace",
                                       "lab replay app.trace --spec=jit --hash=xxh3 --table=all",
-                                      "lab replay app.trace --map=1 --first=1000000", NULL},
-    .groups = (const struct flag_group *const[]){&trace_flags, &axis_flags, &method_flags, &why_flags,
-                                                 &memory_flags, &seed_flags, &output_flags,
-                                                 &shard_flags, &base_flags, NULL},
+                                      "lab replay app.trace --sites",
+                                      "lab replay app.trace --site=2 --first=1000000", NULL},
+    .groups = (const struct flag_group *const[]){&trace_flags, &flags, &axis_flags, &method_flags,
+                                                 &why_flags, &memory_flags, &seed_flags,
+                                                 &output_flags, &shard_flags, &base_flags, NULL},
     .generates_code = true,
     .run = run,
 };

@@ -18,6 +18,7 @@ struct request {
     struct method method;
     struct shard shard;
     const struct table *against; /* the table that a search has to beat, or NULL */
+    struct trace *trace_start;   /* its first operation, with its types and site; or NULL */
     const char *base; /* the commit whose version of the user's code is the baseline, or NULL */
     bool is_gated;    /* the exit code will depend on the verdicts */
 };

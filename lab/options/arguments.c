@@ -11,9 +11,12 @@ static gboolean take_value(const char *typed, const char *value, void *values,
     const char *name = g_str_equal(typed, "-h") ? "help" : typed + strlen("--");
     /* A shell leaves the tilde of --flag=~/file alone. */
     const bool is_in_home = value && g_str_has_prefix(value, "~/");
-    g_hash_table_replace(values, g_strdup(name),
-                         is_in_home ? g_build_filename(g_get_home_dir(), value + 1, NULL)
-                                    : g_strdup(value ? value : ""));
+    if (!g_hash_table_contains(values, name))
+        g_hash_table_insert(values, g_strdup(name),
+                            g_ptr_array_new_null_terminated(1, g_free, true));
+    g_ptr_array_add(g_hash_table_lookup(values, name),
+                    is_in_home ? g_build_filename(g_get_home_dir(), value + 1, NULL)
+                               : g_strdup(value ? value : ""));
     return true;
 }
 
@@ -39,7 +42,8 @@ struct arguments *arguments_parse(const struct flag_group *const *groups, char *
                                   GError **error)
 {
     g_autoptr(Arguments) arguments = g_new0(struct arguments, 1);
-    arguments->values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    arguments->values =
+        g_hash_table_new_full(g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_ptr_array_unref);
 
     GOptionGroup *all = g_option_group_new("lab", "", "", arguments->values, NULL);
     add_flag(all, "help", 'h', false);
@@ -81,8 +85,15 @@ bool arguments_has(const struct arguments *arguments, const char *flag)
 const char *arguments_text(const struct arguments *arguments, const char *flag,
                            const char *fallback)
 {
-    const char *text = g_hash_table_lookup(arguments->values, flag);
-    return text ? text : fallback;
+    const GPtrArray *texts = g_hash_table_lookup(arguments->values, flag);
+    return texts ? texts->pdata[texts->len - 1] : fallback;
+}
+
+const char *const *arguments_all(const struct arguments *arguments, const char *flag)
+{
+    static const char *const none[] = {NULL};
+    const GPtrArray *texts = g_hash_table_lookup(arguments->values, flag);
+    return texts ? (const char *const *)texts->pdata : none;
 }
 
 char **parse_list(const char *text)

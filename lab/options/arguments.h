@@ -20,7 +20,7 @@ struct flag_group {
 const struct flag *flag_at(const struct flag_group *group, size_t index);
 
 struct arguments {
-    GHashTable *values; /* by the flag's name */
+    GHashTable *values; /* by the flag's name: a GPtrArray of each text that it was given */
     char **operands;
 };
 
@@ -34,6 +34,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Arguments, arguments_free)
 bool arguments_has(const struct arguments *arguments, const char *flag);
 const char *arguments_text(const struct arguments *arguments, const char *flag,
                            const char *fallback);
+
+/* For a flag that may be repeated; otherwise the last one counts. Ends with NULL. */
+const char *const *arguments_all(const struct arguments *arguments, const char *flag);
 
 /* A list of names from a catalogue, or `all` of them. NULL if one is unknown. */
 char **arguments_names(const struct arguments *arguments, const char *flag, const char *fallback,

@@ -11,8 +11,12 @@ const struct flag_group seed_flags = {
 };
 
 const struct flag_group why_flags = {
-"Explaining",
-.flags = (const struct flag[]){{"why", NULL, "share each difference out among the flags that differ, by timing the variants between", NULL}, {0}},
+    "Explaining",
+    .flags = (const struct flag[]){{"why", NULL,
+                                    "share each difference out among the flags that differ, by "
+                                    "timing the variants between",
+                                    NULL},
+                                   {0}},
 };
 
 const struct flag_group shard_flags = {
@@ -106,7 +110,8 @@ bool options_read(struct options *options, const struct arguments *arguments,
 {
     struct request *request = &options->request;
     *options = (struct options){.seed = DEFAULT_SEED, .asks_why = arguments_has(arguments, "why")};
- if (options->asks_why && arguments_has(arguments, "once")) return usage_fail(error, "--once gives no ratios to share out; give --once or --why");
+    if (options->asks_why && arguments_has(arguments, "once"))
+        return usage_fail(error, "--once gives no ratios to share out; give --once or --why");
     request->base = arguments_text(arguments, "base", NULL);
     return arguments_number(arguments, "seed", 0, UINT64_MAX, &options->seed, error) &&
            read_matrix(&request->matrix, arguments, error) &&
@@ -121,6 +126,7 @@ bool options_read(struct options *options, const struct arguments *arguments,
 void options_clear(struct options *options)
 {
     matrix_clear(&options->request.matrix);
+    g_clear_pointer(&options->request.trace_start, trace_free);
     g_clear_pointer(&options->request.sizes, g_array_unref);
     g_clear_pointer(&options->request.sources.warnings, g_ptr_array_unref);
 }

@@ -5,6 +5,8 @@ const struct report_column time_columns[] = {
     {"p95", words_time, FIGURE_CPU_P95},
     {NULL, words_time, FIGURE_NS_PER_UNIT},
     {"rounds", words_count, FIGURE_ROUNDS},
+    {"predicted", words_number, FIGURE_PREDICTED_RATIO},
+    {"peak memory", words_bytes, FIGURE_PEAK_RSS},
     {"keys", words_count, FIGURE_QUALITY_KEYS},
     {"slots used", words_count, FIGURE_QUALITY_OCCUPIED},
     {"expected", words_count, FIGURE_QUALITY_EXPECTED},

@@ -9,6 +9,8 @@
  *     lab_trace_text(&trace, 1, LAB_TRACE_UPDATE, word, length);    and of map 1
  *     lab_trace_close(&trace);
  *
+ * For more than 256 maps, for other types, or for maps that come and go, see lab_trace_open_sites.
+ *
  * A trace that is not open records nothing. Threads may share an open one, since each operation is
  * a single fwrite. A forked process records nothing until it opens a trace of its own. Keys are
  * written as they are, so a trace is as private as they are.
@@ -30,6 +32,8 @@
 
 #define LAB_TRACE_MAGIC "\211lab-trace\r\n"
 #define LAB_TRACE_VERSION 1
+#define LAB_TRACE_SITES_VERSION 2
+#define LAB_TRACE_MAX_NAME 4096
 #define LAB_TRACE_MAX_TEXT 1048576 /* bytes in one key */
 
 /* The values are the records' first bytes. They are capitals where the key is text. */
@@ -42,6 +46,22 @@ enum lab_trace_operation {
 #define LAB_TRACE_START_TIMING '>'
 #define LAB_TRACE_END '.'
 
+/* The other records of version 2. */
+enum lab_trace_record {
+    LAB_TRACE_SITE = 's',
+    LAB_TRACE_CREATE = 'c',
+    LAB_TRACE_DESTROY = 'd',
+    LAB_TRACE_CLEAR = 'x',
+    LAB_TRACE_RESERVE = 'r',
+    LAB_TRACE_ITERATE = 'w',
+    LAB_TRACE_HELD = 'h',
+    LAB_TRACE_PROCESS = 'p',
+    LAB_TRACE_PROGRAM_TIME = 't'
+};
+/* An operation's first byte: these two bits, four for the key's length and two for its kind. */
+enum { LAB_TRACE_OPERATION_ = 0x80, LAB_TRACE_NAMES_MAP_ = 0x40, LAB_TRACE_LONG_KEY_ = 15 };
+enum { LAB_TRACE_HEAD_ = 32 }; /* bytes that hold any event, or an operation without its key */
+
 /* One for each trace that was ever opened. It stays where it is, though the trace may be moved. */
 struct lab_trace_output_ {
     struct lab_trace_output_ *next;
@@ -53,6 +73,7 @@ struct lab_trace {
     FILE *file;
     bool lost_a_key;
     struct lab_trace_output_ *output_;
+    bool has_sites_;
 };
 
 #ifdef __cplusplus
@@ -104,8 +125,7 @@ static inline void lab_trace_watch_forks_(struct lab_trace *trace)
 #define lab_trace_watch_forks_(trace)
 #endif
 
-/* False, with errno set, if the file cannot be made. A null path turns recording off. */
-static inline bool lab_trace_open(struct lab_trace *trace, const char *path)
+static inline bool lab_trace_open_(struct lab_trace *trace, const char *path, bool has_sites)
 {
     unsigned char version[4];
     memset(trace, 0, sizeof *trace);
@@ -115,10 +135,38 @@ static inline bool lab_trace_open(struct lab_trace *trace, const char *path)
     if (!trace->file)
         return false;
     lab_trace_watch_forks_(trace);
-    lab_trace_put_(version, LAB_TRACE_VERSION, sizeof version);
+    trace->has_sites_ = has_sites;
+    lab_trace_put_(version, has_sites ? LAB_TRACE_SITES_VERSION : LAB_TRACE_VERSION,
+                   sizeof version);
     fputs(LAB_TRACE_MAGIC, trace->file);
     fwrite(version, sizeof version, 1, trace->file);
     return true;
+}
+
+/* False, with errno set, if the file cannot be made. A null path turns recording off. */
+static inline bool lab_trace_open(struct lab_trace *trace, const char *path)
+{
+    return lab_trace_open_(trace, path, false);
+}
+
+/* One fwrite for the whole record, so that threads do not mix theirs. */
+static inline void lab_trace_write_key_(struct lab_trace *trace, const unsigned char *head,
+                                        size_t size, const void *key, size_t length)
+{
+    unsigned char nearby[256];
+    unsigned char *record = nearby;
+    if (length <= LAB_TRACE_MAX_TEXT && LAB_TRACE_HEAD_ + length > sizeof nearby)
+        record = LAB_TRACE_CAST_(unsigned char *, malloc(size + length));
+    if (length > LAB_TRACE_MAX_TEXT || !record) {
+        trace->lost_a_key = true;
+        return;
+    }
+    memcpy(record, head, size);
+    if (length > 0)
+        memcpy(record + size, key, length);
+    fwrite(record, size + length, 1, trace->file);
+    if (record != nearby)
+        free(record);
 }
 
 /* `map` is any number that tells one of the program's maps from the others. */
@@ -139,24 +187,13 @@ static inline void lab_trace_text(struct lab_trace *trace, uint8_t map,
                                   enum lab_trace_operation operation, const void *key,
                                   size_t length)
 {
-    unsigned char nearby[256];
-    unsigned char *record = nearby;
+    unsigned char head[6];
     if (!trace->file)
         return;
-    if (length <= LAB_TRACE_MAX_TEXT && 6 + length > sizeof nearby)
-        record = LAB_TRACE_CAST_(unsigned char *, malloc(6 + length));
-    if (length > LAB_TRACE_MAX_TEXT || !record) {
-        trace->lost_a_key = true;
-        return;
-    }
-    record[0] = LAB_TRACE_CAST_(unsigned char, operation - 'a' + 'A');
-    record[1] = map;
-    lab_trace_put_(record + 2, length, 4);
-    if (length > 0)
-        memcpy(record + 6, key, length);
-    fwrite(record, 6 + length, 1, trace->file);
-    if (record != nearby)
-        free(record);
+    head[0] = LAB_TRACE_CAST_(unsigned char, operation - 'a' + 'A');
+    head[1] = map;
+    lab_trace_put_(head + 2, length, 4);
+    lab_trace_write_key_(trace, head, sizeof head, key, length);
 }
 
 /* Optional: what was recorded before this call only fills the maps, and is replayed untimed. */
@@ -184,5 +221,116 @@ static inline bool lab_trace_close(struct lab_trace *trace)
     memset(trace, 0, sizeof *trace);
     return whole;
 }
+
+/* ---- Version 2. Each encoder returns the end of what it wrote. ---- */
+
+static inline unsigned char *lab_trace_encode_number_(unsigned char *at, uint64_t number)
+{
+    for (; number >= 0x80; number >>= 7)
+        *at++ = LAB_TRACE_CAST_(unsigned char, number | 0x80);
+    *at++ = LAB_TRACE_CAST_(unsigned char, number);
+    return at;
+}
+
+static inline unsigned char *lab_trace_encode_event_(unsigned char *at, enum lab_trace_record event,
+                                                     uint64_t map, uint64_t amount)
+{
+    *at = LAB_TRACE_CAST_(unsigned char, event);
+    return lab_trace_encode_number_(lab_trace_encode_number_(at + 1, map), amount);
+}
+
+/* All but the key. `kind` is from 0 to 3; a null `map` is that of the operation before. */
+static inline unsigned char *lab_trace_encode_operation_(unsigned char *at, size_t kind,
+                                                         const uint64_t *map, size_t length)
+{
+    const size_t longest = LAB_TRACE_LONG_KEY_,
+                 head = map ? LAB_TRACE_OPERATION_ | LAB_TRACE_NAMES_MAP_ : +LAB_TRACE_OPERATION_;
+    *at++ =
+        LAB_TRACE_CAST_(unsigned char, head | (length < longest ? length : longest) << 2 | kind);
+    if (map)
+        at = lab_trace_encode_number_(at, *map);
+    return length < longest ? at : lab_trace_encode_number_(at, length);
+}
+
+static inline unsigned char *lab_trace_encode_site_(unsigned char *at, const uint64_t numbers[4],
+                                                    const char *const texts[3])
+{
+    *at++ = LAB_TRACE_SITE;
+    for (size_t i = 0; i < 4; i++)
+        at = lab_trace_encode_number_(at, numbers[i]);
+    for (size_t i = 0; i < 3; i++) {
+        const size_t length =
+            strlen(texts[i]) < LAB_TRACE_MAX_NAME ? strlen(texts[i]) : LAB_TRACE_MAX_NAME;
+        at = lab_trace_encode_number_(at, length);
+        memcpy(at, texts[i], length);
+        at += length;
+    }
+    return at;
+}
+
+static inline bool lab_trace_takes_sites_(struct lab_trace *trace)
+{
+    if (trace->file && !trace->has_sites_)
+        trace->lost_a_key = true;
+    return trace->has_sites_;
+}
+
+/*
+ * Like lab_trace_open, for a trace of version 2, which the calls below need. Describe each site,
+ * and create each map before its first use. A map's number may be anything, such as its address.
+ */
+static inline bool lab_trace_open_sites(struct lab_trace *trace, const char *path)
+{
+    return lab_trace_open_(trace, path, true);
+}
+
+/* `library` is a peer's name, as --table takes it, or ""; `key_type` is as --key-type takes it. */
+static inline void lab_trace_site(struct lab_trace *trace, uint64_t site, const char *name,
+                                  const char *library, const char *key_type, size_t value_size)
+{
+    unsigned char record[64 + 3 * LAB_TRACE_MAX_NAME];
+    const uint64_t numbers[] = {site, 0, value_size, site};
+    const char *const texts[] = {name, library, key_type};
+    if (lab_trace_takes_sites_(trace))
+        fwrite(record,
+               LAB_TRACE_CAST_(size_t, lab_trace_encode_site_(record, numbers, texts) - record), 1,
+               trace->file);
+}
+
+static inline void lab_trace_event_(struct lab_trace *trace, enum lab_trace_record event,
+                                    uint64_t map, uint64_t amount)
+{
+    unsigned char record[LAB_TRACE_HEAD_];
+    if (lab_trace_takes_sites_(trace))
+        fwrite(
+            record,
+            LAB_TRACE_CAST_(size_t, lab_trace_encode_event_(record, event, map, amount) - record),
+            1, trace->file);
+}
+
+/* `key` points to a key of the site's type, or to the bytes of a text. */
+static inline void lab_trace_key(struct lab_trace *trace, uint64_t map,
+                                 enum lab_trace_operation operation, const void *key, size_t length)
+{
+    unsigned char head[LAB_TRACE_HEAD_];
+    const size_t kind = operation == LAB_TRACE_FIND     ? 0
+                        : operation == LAB_TRACE_INSERT ? 1
+                        : operation == LAB_TRACE_UPDATE ? 2
+                                                        : 3;
+    if (lab_trace_takes_sites_(trace))
+        lab_trace_write_key_(
+            trace, head,
+            LAB_TRACE_CAST_(size_t, lab_trace_encode_operation_(head, kind, &map, length) - head),
+            key, length);
+}
+
+#define lab_trace_create(trace, map, site) lab_trace_event_(trace, LAB_TRACE_CREATE, map, site)
+#define lab_trace_destroy(trace, map) lab_trace_event_(trace, LAB_TRACE_DESTROY, map, 0)
+#define lab_trace_clear(trace, map) lab_trace_event_(trace, LAB_TRACE_CLEAR, map, 0)
+#define lab_trace_reserve(trace, map, entries) \
+    lab_trace_event_(trace, LAB_TRACE_RESERVE, map, entries)
+/* Visits so many entries, or all if it has fewer. */
+#define lab_trace_iterate(trace, map, entries) \
+    lab_trace_event_(trace, LAB_TRACE_ITERATE, map, entries)
 
 #endif

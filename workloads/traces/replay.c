@@ -1,16 +1,20 @@
-/*
- * Plays a recorded trace, with one table for each of its maps. The digest covers what each
- * operation saw and what the maps hold at the end, and the right one comes from GLib's tables.
- */
+/* Plays a recorded trace, with one table for each of its maps. */
 #include <inttypes.h>
-#include <xxhash.h>
 
 #include "workloads/traces/trace.h"
 
 #define NEXT_SYMBOL "lab_next"
+#define EVENT_SYMBOL "lab_event"
 
-typedef bool run_function(void *const *maps, const void *keys, const uint8_t *kinds, uint64_t first,
-                          uint64_t count, uint64_t *digest);
+/* The maps, and which of them each operation is on. */
+struct targets {
+    void *const *maps;
+    const uint32_t *which;
+};
+
+typedef bool run_function(const struct targets *targets, const void *keys, const uint8_t *kinds,
+                          uint64_t first, uint64_t count, uint64_t *digest);
+typedef bool event_function(void **map, uint64_t kind, uint64_t amount, uint64_t *digest);
 typedef bool next_function(void *map, uint64_t *cursor, void *key, uint64_t *value);
 
 struct replay_job {
@@ -18,6 +22,11 @@ struct replay_job {
     struct trace *trace;
     bool has_digest;
     uint64_t digest, value_size; /* of the last variant that asked */
+};
+
+struct replay_state {
+    uint64_t events; /* that have been played */
+    void *maps[];    /* NULL where there is none */
 };
 
 static const struct trace *trace_of(const struct job *job)
@@ -28,11 +37,8 @@ static const struct trace *trace_of(const struct job *job)
 static char *describe(const struct trace *trace)
 {
     GString *title = g_string_new(NULL);
-    g_string_printf(title, "%" PRIu64 " operations on map%s ", trace->timed,
-                    trace->maps > 1 ? "s" : "");
-    for (uint32_t i = 0; i < trace->maps; i++)
-        g_string_append_printf(title, "%s%u", i ? "," : "", trace->map_numbers[i]);
-    g_string_append_printf(title, " of %s", trace->name);
+    g_string_printf(title, "%" PRIu64 " operations on %s of %s", trace->timed, trace->subject,
+                    trace->name);
     if (trace->untimed > 0)
         g_string_append_printf(title, ", after %" PRIu64 " untimed", trace->untimed);
     return g_string_free(title, false);
@@ -54,15 +60,71 @@ static void clear(struct job *job)
     trace_free(((struct replay_job *)job)->trace);
 }
 
+static void emit_iteration(struct map map, ir_val *amount, ir_val *digest)
+{
+    const struct map_type *type = map.type;
+    ir_module *ir = type->generator->ir;
+    ir_val *size = ir_let("size", map_size(map)), *sum = ir_let("sum", ir_u64(ir, 0));
+    ir_val *iterator = ir_local(ir, "iterator", type->iterator),
+           *key = ir_local(ir, "key", type->generator->key);
+    ir_do(ir_call(type->begin, map.self, ir_address(iterator)));
+    IR_FOR (ir, visited, amount) {
+        ir_val *value = ir_let(
+            "value", ir_call(type->advance, map.self, ir_address(iterator), ir_address(key)));
+        IR_IF (ir_eq(value, 0))
+            ir_break(ir);
+        ir_add_to(sum, ir_add(sequence_load(type, value), 1));
+    }
+    IR_IF (ir_lt(amount, size))
+        ir_set(sum, amount);
+    ir_add_to(ir_deref(digest), sum);
+}
+
+/* A table that cannot be cleared is made anew. */
+static void emit_event(const struct map_type *type)
+{
+    ir_module *ir = type->generator->ir;
+    ir_val *place = ir_param(ir, "place", ir_pointer(ir, ir_pointer(ir, type->layout)));
+    ir_val *kind = ir_param(ir, "kind", IR_U64), *amount = ir_param(ir, "amount", IR_U64);
+    ir_val *digest = ir_param(ir, "digest", ir_pointer(ir, IR_U64));
+    const struct map map = {type, ir_let("current", ir_deref(place))};
+    IR_IF (ir_eq(kind, EVENT_RESERVE))
+        ir_return(ir, map_reserve(map, amount));
+    IR_IF (ir_eq(kind, EVENT_ITERATE)) {
+        emit_iteration(map, amount, digest);
+        ir_return(ir, true);
+    }
+    if (type->clear) {
+        IR_IF (ir_eq(kind, EVENT_CLEAR)) {
+            ir_do(ir_call(type->clear, map.self));
+            ir_return(ir, true);
+        }
+    }
+    map_delete(map);
+    ir_set(ir_deref(place), 0);
+    IR_IF (ir_eq(kind, EVENT_DESTROY))
+        ir_return(ir, true);
+    ir_set(ir_deref(place), map_new(type).self);
+    ir_return(ir, ir_ne(ir_deref(place), 0));
+}
+
 static void emit(struct generator *generator, const void *job)
 {
     ir_module *ir = generator->ir;
     const struct map_type *type = sequence_define_map(generator);
     const ir_type *words = ir_pointer(ir, IR_U64);
+    ir_type *layout = ir_struct(ir, "targets");
+    ir_add_field(layout, "maps", ir_pointer(ir, ir_pointer(ir, type->layout)), NULL);
+    ir_add_field(layout, "which", ir_pointer(ir, IR_U32), NULL);
     IR_BODY (ir_function_new(ir, IR_EXPORTED, IR_BOOL, RUN_SYMBOL)) {
-        ir_val *maps = ir_param(ir, "maps", ir_pointer(ir, ir_pointer(ir, type->layout)));
-        sequence_emit_play(type, maps, trace_of(job)->maps);
+        ir_val *targets = ir_param(ir, "targets", ir_pointer(ir, layout));
+        ir_val *maps = ir_let("maps", ir_field(targets, "maps")),
+               *which = ir_let("which", ir_field(targets, "which"));
+        sequence_emit_play(type, maps, trace_of(job)->maps > 1 ? which : NULL);
     }
+    if (trace_of(job)->events->len > 0)
+        IR_BODY (ir_function_new(ir, IR_EXPORTED, IR_BOOL, EVENT_SYMBOL))
+            emit_event(type);
     IR_BODY (ir_function_new(ir, IR_EXPORTED, IR_BOOL, NEXT_SYMBOL)) {
         const struct map map = map_param(type);
         ir_val *cursor = ir_param(ir, "cursor", words);
@@ -76,108 +138,65 @@ static void emit(struct generator *generator, const void *job)
     }
 }
 
-static uint64_t entry_term(const struct key_type *type, uint32_t map, const void *key,
-                           uint64_t value)
-{
-    struct any_key fields;
-    for (uint32_t i = 0; i < key_type_words(type); i++)
-        fields.words[i] = key_type_word(type, key, i);
-    const struct text_key bytes = type == KEY_TEXT
-                                      ? *text_of_word(fields.words[0])
-                                      : (struct text_key){(const uint8_t *)&fields, type->size};
-    return XXH3_64bits_withSeed(bytes.data, bytes.length, value * TRACE_MAX_MAPS + map);
-}
-
-/* What the model knows of a key. */
-struct model_entry {
-    uint32_t operation; /* one that has the key */
-    uint32_t count;     /* its value before it is cut to size; 0 while it is absent */
-};
-
-struct model {
-    struct key_set *keys;
-    GArray *entries; /* by the key's number */
-};
-
-static struct model_entry *model_entry(struct model *model, const GArray *keys, uint32_t operation)
-{
-    const uint32_t number = key_set_number(model->keys, key_at(keys, operation));
-    if (number == model->entries->len)
-        g_array_append_vals(model->entries, &(struct model_entry){operation, 0}, 1);
-    return &g_array_index(model->entries, struct model_entry, number);
-}
-
-/* Returns what the operation adds to the digest. */
-static uint64_t play_on_model(struct model_entry *entry, enum operation operation,
-                              uint64_t position, uint64_t value_size)
-{
-    const uint32_t count = entry->count;
-    if (operation == OPERATION_FIND)
-        return count ? sequence_digest_term(position, sequence_value_kept(value_size, count)) : 0;
-    if (operation == OPERATION_ERASE) {
-        entry->count = 0;
-        return count ? sequence_digest_term(position, 1) : 0;
-    }
-    entry->count = operation == OPERATION_UPDATE ? count + 1 : 1;
-    return 0;
-}
-
-static uint64_t model_digest(const struct trace *trace, uint64_t value_size)
-{
-    const GArray *keys = trace->operations.keys;
-    struct model models[TRACE_MAX_MAPS] = {0};
-    for (uint32_t map = 0; map < trace->maps; map++)
-        models[map] = (struct model){key_set_new(trace->key_type),
-                                     g_array_new(false, false, sizeof(struct model_entry))};
-    uint64_t digest = 0;
-    for (uint32_t i = 0; i < trace->untimed + trace->timed; i++) {
-        const uint8_t kind = trace->operations.kinds->data[i];
-        const uint64_t term = play_on_model(model_entry(&models[kind >> OPERATION_BITS], keys, i),
-                                            kind & OPERATION_MASK, i - trace->untimed, value_size);
-        digest += i >= trace->untimed ? term : 0;
-    }
-    for (uint32_t map = 0; map < trace->maps; map++) {
-        g_autoptr(GArray) entries = models[map].entries;
-        key_set_free(models[map].keys);
-        for (guint i = 0; i < entries->len; i++) {
-            const struct model_entry entry = g_array_index(entries, struct model_entry, i);
-            if (entry.count)
-                digest += entry_term(trace->key_type, map, key_at(keys, entry.operation),
-                                     sequence_value_kept(value_size, entry.count));
-        }
-    }
-    return digest;
-}
-
 static bool expect(struct job *job, const struct variant *variant, uint64_t *digest,
                    GError **error G_GNUC_UNUSED)
 {
     struct replay_job *replay = (struct replay_job *)job;
     if (!replay->has_digest || replay->value_size != variant->value_size)
-        replay->digest = model_digest(replay->trace, variant->value_size);
+        replay->digest = trace_digest(replay->trace, variant->value_size);
     replay->value_size = variant->value_size;
     replay->has_digest = true;
     *digest = replay->digest;
     return true;
 }
 
-static bool play(struct attempt *attempt, uint64_t base, uint64_t first, uint64_t count,
+/* Operations are numbered from `base` in the digest. */
+static bool play_operations(struct attempt *attempt, const struct sequence *sequence, uint64_t base,
+                            uint64_t from, uint64_t until)
+{
+    struct replay_state *state = attempt->state;
+    run_function *run = (run_function *)attempt->library->run;
+    uint64_t digest = 0;
+    const bool had_room =
+        from == until ||
+        run(&(struct targets){state->maps, &g_array_index(sequence->maps, uint32_t, base)},
+            key_at(sequence->keys, base), sequence->kinds->data + base, from - base, until - from,
+            &digest);
+    attempt->digest += digest;
+    return had_room;
+}
+
+static bool play(struct attempt *attempt, uint64_t base, uint64_t from, uint64_t until,
                  GError **error)
 {
-    const struct sequence *operations = &trace_of(attempt->job)->operations;
-    run_function *run = (run_function *)attempt->library->run;
-    return run(attempt->state, key_at(operations->keys, base), operations->kinds->data + base,
-               first, count, &attempt->digest) ||
+    const struct trace *trace = trace_of(attempt->job);
+    struct replay_state *state = attempt->state;
+    event_function *play_event =
+        trace->events->len ? (event_function *)library_function(attempt->library, EVENT_SYMBOL)
+                           : NULL;
+    attempt->digest = 0;
+    for (const struct trace_event *event; (event = trace_event_before(trace, state->events, until));
+         state->events++) {
+        if (!play_operations(attempt, &trace->operations, base, from, event->position) ||
+            !(event->kind == EVENT_FILL ? play_operations(attempt, &trace->filling, 0, event->first,
+                                                          event->first + event->amount)
+                                        : play_event(&state->maps[event->map], event->kind,
+                                                     event->amount, &attempt->digest)))
+            return library_out_of_memory(attempt->library, error);
+        from = event->position;
+    }
+    return play_operations(attempt, &trace->operations, base, from, until) ||
            library_out_of_memory(attempt->library, error);
 }
 
 static bool start(struct attempt *attempt, GError **error)
 {
     const struct trace *trace = trace_of(attempt->job);
-    void **maps = attempt->state = g_new0(void *, trace->maps);
-    for (uint32_t map = 0; map < trace->maps; map++) {
-        maps[map] = sequence_map_new(attempt->library, error);
-        if (!maps[map])
+    struct replay_state *state = attempt->state =
+        g_malloc0(sizeof *state + trace->maps * sizeof(void *));
+    for (uint32_t map = 0; trace->events->len == 0 && map < trace->maps; map++) {
+        state->maps[map] = sequence_map_new(attempt->library, error);
+        if (!state->maps[map])
             return false;
     }
     return play(attempt, 0, 0, trace->untimed, error);
@@ -185,28 +204,29 @@ static bool start(struct attempt *attempt, GError **error)
 
 static bool run(struct attempt *attempt, GError **error)
 {
-    return play(attempt, trace_of(attempt->job)->untimed, attempt->from,
-                attempt->until - attempt->from, error);
+    const uint64_t base = trace_of(attempt->job)->untimed;
+    return play(attempt, base, base + attempt->from, base + attempt->until, error);
 }
 
 static void conclude(struct attempt *attempt)
 {
     const struct trace *trace = trace_of(attempt->job);
     next_function *next = (next_function *)library_function(attempt->library, NEXT_SYMBOL);
-    void *const *maps = attempt->state;
+    const struct replay_state *state = attempt->state;
     for (uint32_t map = 0; map < trace->maps; map++) {
         struct any_key key;
-        for (uint64_t cursor = 0, value; next(maps[map], &cursor, &key, &value);)
-            attempt->digest += entry_term(trace->key_type, map, &key, value);
+        for (uint64_t cursor = 0, value;
+             state->maps[map] && next(state->maps[map], &cursor, &key, &value);)
+            attempt->digest += trace_entry_term(trace->key_type, map, &key, value);
     }
 }
 
 static void stop(struct attempt *attempt)
 {
-    void **maps = attempt->state;
+    struct replay_state *state = attempt->state;
     for (uint32_t map = 0; map < trace_of(attempt->job)->maps; map++)
-        sequence_map_free(attempt->library, maps[map]);
-    g_free(maps);
+        sequence_map_free(attempt->library, state->maps[map]);
+    g_free(state);
 }
 
 const struct workload replay_workload = {

@@ -1,12 +1,30 @@
 #include "workloads/traces/trace.h"
 
+struct trace *trace_new(const char *name, const struct key_type *key_type)
+{
+    struct trace *trace = g_new(struct trace, 1);
+    *trace = (struct trace){.name = g_strdup(name),
+                            .key_type = key_type,
+                            .operations = sequence_new(key_type),
+                            .filling = sequence_new(key_type),
+                            .events = g_array_new(false, false, sizeof(struct trace_event)),
+                            .held = text_store_new(),
+                            .passing = text_store_new()};
+    return trace;
+}
+
 struct trace *trace_prefix(const struct trace *trace, uint64_t timed)
 {
     struct trace *prefix = g_memdup2(trace, sizeof *trace);
     prefix->name = g_strdup(trace->name);
+    prefix->subject = g_strdup(trace->subject);
+    prefix->site = g_memdup2(trace->site, sizeof *trace->site);
+    if (prefix->site)
+        prefix->site->name = g_strdup(trace->site->name);
     prefix->timed = MIN(timed, trace->timed);
-    g_array_ref(prefix->operations.keys);
-    g_byte_array_ref(prefix->operations.kinds);
+    prefix->operations = sequence_share(&trace->operations);
+    prefix->filling = sequence_share(&trace->filling);
+    g_array_ref(prefix->events);
     text_store_ref(prefix->held);
     text_store_ref(prefix->passing);
     return prefix;
@@ -15,10 +33,25 @@ struct trace *trace_prefix(const struct trace *trace, uint64_t timed)
 void trace_free(struct trace *trace)
 {
     g_free(trace->name);
+    g_free(trace->subject);
+    g_clear_pointer(&trace->site, trace_site_free);
     sequence_clear(&trace->operations);
+    sequence_clear(&trace->filling);
+    g_array_unref(trace->events);
     text_store_unref(trace->held);
     text_store_unref(trace->passing);
     g_free(trace);
+}
+
+const struct trace_event *trace_event_before(const struct trace *trace, uint64_t index,
+                                             uint64_t until)
+{
+    if (index == trace->events->len)
+        return NULL;
+    const struct trace_event *event = &g_array_index(trace->events, struct trace_event, index);
+    const bool is_due = index < trace->untimed_events ||
+                        event->position < until + (until == trace->untimed + trace->timed);
+    return is_due && event->position <= until ? event : NULL;
 }
 
 struct keys *trace_keys(const struct trace *trace, uint64_t seed)

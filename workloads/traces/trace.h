@@ -3,31 +3,73 @@
 
 #include "workloads/sequence.h"
 
-enum {
-    TRACE_MAP_NUMBERS = 256,
-    TRACE_MAX_MAPS = 1 << (8 - OPERATION_BITS), /* played together */
-    TRACE_MAX_OPERATIONS = 500 * 1000 * 1000,
+enum { TRACE_MAP_NUMBERS = 256, TRACE_MAX_OPERATIONS = 500 * 1000 * 1000 };
+
+/* All the maps of one C++ type, or all that one place in a C program creates. */
+struct trace_site {
+    char *name;
+    char library[32]; /* the name of a peer, or of nothing that lab knows */
+    const struct key_type *key_type;
+    bool is_opaque; /* its keys are the program's hashes of the real ones */
+    uint64_t key_size, value_size, type_id;
+    uint64_t maps, operations;
+    uint64_t other_steps;  /* events, and the entries that iterations visit */
+    uint64_t peak_entries; /* of one map */
+
+    /* The decoder's: */
+    uint32_t order, slots;
+    GArray *free_slots;
 };
 
-/* Which part of a file to read. All zero reads the whole. */
+/* A file's struct trace_site, the busiest first. In version 1 each map is a site. */
+GPtrArray *trace_sites(const char *path, bool counts_entries, GError **error);
+void trace_site_free(struct trace_site *site);
+uint64_t site_played_value_size(const struct trace_site *site);
+const char *site_key_type_name(const struct trace_site *site);
+
+/* Which part of a file to read. All zero reads the whole of version 1, or else the busiest site. */
 struct trace_part {
     bool skips_map[TRACE_MAP_NUMBERS];
     uint64_t first; /* operations to stop after, whether or not the file is sound beyond them */
+    uint64_t site;  /* counted from 1 */
+};
+
+enum trace_event_kind {
+    EVENT_CREATE,
+    EVENT_DESTROY,
+    EVENT_CLEAR,
+    EVENT_RESERVE,
+    EVENT_ITERATE,
+    EVENT_FILL
+};
+
+/* What befalls a map between two operations. */
+struct trace_event {
+    enum trace_event_kind kind;
+    uint32_t position; /* of the operation that follows */
+    uint32_t map;
+    uint32_t first, amount; /* entries; those of EVENT_FILL begin at `first` of the filling */
 };
 
 struct trace {
     char *name;
-    struct trace_part part;
+    char *subject; /* "maps 0,7", "site 1" */
+    struct trace_site
+        *site;         /* without counts; NULL in version 1, whose maps are there from the start */
+    double program_ns; /* the CPU time of the program when it was not recorded, or 0 */
     const struct key_type *key_type;
-    uint32_t maps;
-    uint8_t map_numbers[TRACE_MAX_MAPS]; /* as recorded, in the order that they first appear */
-    /* Above its enum operation, each kind holds an index of map_numbers. */
+    uint32_t maps; /* the most at one time; operations and events number them from 0 */
     struct sequence operations;
+    struct sequence filling; /* insertions of the entries that a map got by being copied */
+    GArray *events;
     uint64_t untimed, timed; /* so many operations fill the maps, and so many follow */
+    uint64_t untimed_events;
     /* As in a real program, the texts that maps hold lie together, apart from those looked up. */
     struct text_store *held, *passing;
 };
 
+/* With no operations. */
+struct trace *trace_new(const char *name, const struct key_type *key_type);
 /* Both read gzip too. A trace has at least one timed operation. */
 struct trace *trace_read(const char *path, const struct trace_part *part, GError **error);
 struct trace *trace_parse(const char *name, const void *bytes, size_t size,
@@ -41,3 +83,13 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trace, trace_free)
 
 /* The distinct keys of all its maps, in the order that they first appear. */
 struct keys *trace_keys(const struct trace *trace, uint64_t seed);
+
+/* What a replay's digest must be, by a model map. */
+uint64_t trace_digest(const struct trace *trace, uint64_t value_size);
+/* What an entry that a map holds at the end adds to it. */
+uint64_t trace_entry_term(const struct key_type *type, uint32_t map, const void *key,
+                          uint64_t value);
+
+/* The next event, if it comes before operation `until`, or at the end when that is the end. */
+const struct trace_event *trace_event_before(const struct trace *trace, uint64_t index,
+                                             uint64_t until);

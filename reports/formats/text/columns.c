@@ -22,6 +22,13 @@ static const struct report_column EVIDENCE[] = {
     {"compile", words_time, FIGURE_COMPILE_NS},
 };
 
+static const struct report_column OF_PROGRAMS[] = {
+    {"predicted", words_number, FIGURE_PREDICTED_RATIO},
+    {"wall", words_time, FIGURE_WALL_MEDIAN},
+    {"peak memory", words_bytes, FIGURE_PEAK_RSS},
+    {"page faults", words_count, FIGURE_PAGE_FAULTS},
+};
+
 static const struct report_column INSTRUCTIONS[] = {
     {"instructions", words_count, FIGURE_INSTRUCTIONS},
     {"simulated misses: L1", words_count, FIGURE_SIMULATED_L1_MISSES},
@@ -86,6 +93,11 @@ void columns_add_times(struct grid *grid, const GPtrArray *rows, uint32_t times,
     add_words(grid, rows, "ratio (interval)", words_ratio, true);
     if (times & TIMES_VERDICT)
         add_words(grid, rows, "verdict", words_verdict, true);
+    bool are_programs = false;
+    EACH (const struct result, result, rows)
+        are_programs |= result_has(result, FIGURE_PEAK_RSS);
+    for (size_t i = 0; are_programs && i < G_N_ELEMENTS(OF_PROGRAMS); i++)
+        add_figure(grid, rows, OF_PROGRAMS[i]);
 }
 
 static bool varies(const GPtrArray *rows, enum figure figure)

@@ -1,0 +1,215 @@
+#include "lab/programs/recording.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "lab/error.h"
+#include "lab/programs/shims.h"
+#include "lab/programs/subject.h"
+#include "shims/spool.h"
+#include "workloads/include/lab_trace.h"
+
+struct recorder_files {
+    char *headers, *spool;
+    char
+        *library; /* there only for the recorded run, so that the build's own runs leave no trace */
+};
+
+static void recorder_files_clear(struct recorder_files *files)
+{
+    g_free(files->headers);
+    g_free(files->spool);
+    g_free(files->library);
+}
+typedef struct recorder_files RecorderFiles;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RecorderFiles, recorder_files_clear)
+
+static bool write_shims(const struct recorder_files *files, GError **error)
+{
+    g_autoptr(GString) settings = g_string_new(NULL);
+    settings_define_text(settings, "LAB_RECORDER", files->library);
+    settings_define_text(settings, "SPOOL_PATH", files->spool);
+    return shims_write(files->headers, settings->str, error);
+}
+
+static bool make_recorder(const struct recorder_files *files, GError **error)
+{
+    const struct spool_header header = {SPOOL_PAGE, MAX_TRACE_GB * UINT64_C(1000000000)};
+    const char *argv[] = {"gcc",
+                          "-O2",
+                          "-shared",
+                          "-fPIC",
+                          "-fvisibility=hidden",
+                          "-D_GNU_SOURCE",
+                          "-include",
+                          "lab/lab_settings.h",
+                          "lab/recorder.c",
+                          "lab/glib.c",
+                          "-o",
+                          files->library,
+                          NULL};
+    g_auto(GStrv) environment = g_get_environ();
+    struct launch launch = {(char **)argv, files->headers, environment, .output = OUTPUT_KEPT};
+    if (launch_run(&launch, error))
+        return g_file_set_contents(files->spool, (const char *)&header, sizeof header, error);
+    g_prefix_error(error, "cannot make the recorder: gcc ");
+    return false;
+}
+
+static bool run_recorded(const struct program_subject *program, const char *library,
+                         bool shows_output, GError **error)
+{
+    g_autofree char *preloaded = g_strjoin(":", library, g_getenv("LD_PRELOAD"), NULL),
+                    *options =
+                        g_strjoin(":", "verify_asan_link_order=0", g_getenv("ASAN_OPTIONS"), NULL);
+    g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "LD_PRELOAD", preloaded, true);
+    environment = g_environ_setenv(environment, "ASAN_OPTIONS", options, true);
+    struct progress *progress = &program->project->workspace->progress;
+    progress_clear(progress);
+    if (!shows_output)
+        progress_show(progress, "recording %s", program->argv[0]);
+    struct launch launch = {program->argv, .environment = environment,
+                            .time_limit = program->time_limit,
+                            .output = shows_output ? OUTPUT_SHOWN : OUTPUT_DIGESTED};
+    if (project_run(program->project, program->copy, &launch, error))
+        return true;
+    g_prefix_error(error, "the program ");
+    return false;
+}
+
+struct chunk_place {
+    uint64_t process, offset, used;
+};
+
+static int by_process(const void *a, const void *b)
+{
+    const struct chunk_place *left = a, *right = b;
+    return (left->process > right->process) - (left->process < right->process);
+}
+
+/* Each process's chunks together, in order. One that was claimed and never begun is all zeros. */
+static GArray *find_chunks(int spool)
+{
+    GArray *chunks = g_array_new(false, false, sizeof(struct chunk_place));
+    struct spool_chunk chunk;
+    for (uint64_t at = SPOOL_PAGE; pread(spool, &chunk, sizeof chunk, (off_t)at) == sizeof chunk;
+         at += MAX(chunk.size, SPOOL_PAGE))
+        if (chunk.used > 0 && chunk.used < chunk.size)
+            g_array_append_vals(
+                chunks, &(struct chunk_place){chunk.process, at + sizeof chunk, chunk.used}, 1);
+    g_array_sort(chunks, by_process);
+    return chunks;
+}
+
+static bool copy_chunks(int spool, const GArray *chunks, FILE *trace)
+{
+    g_autoptr(GByteArray) bytes = g_byte_array_new();
+    for (guint i = 0; i < chunks->len; i++) {
+        const struct chunk_place *chunk = &g_array_index(chunks, struct chunk_place, i);
+        if (i > 0 && chunk->process != chunk[-1].process)
+            fputc(LAB_TRACE_PROCESS, trace);
+        g_byte_array_set_size(bytes, (guint)chunk->used);
+        if (pread(spool, bytes->data, bytes->len, (off_t)chunk->offset) != bytes->len ||
+            fwrite(bytes->data, bytes->len, 1, trace) != 1)
+            return false;
+    }
+    return true;
+}
+
+static bool write_trace(int spool, const GArray *chunks, double program_ns, const char *path,
+                        GError **error)
+{
+    struct lab_trace trace;
+    bool is_written = lab_trace_open_sites(&trace, path);
+    if (is_written) {
+        unsigned char time[16] = {LAB_TRACE_PROGRAM_TIME};
+        fwrite(time, (size_t)(lab_trace_encode_number_(time + 1, (uint64_t)program_ns) - time), 1,
+               trace.file);
+        trace.lost_a_key = !copy_chunks(spool, chunks, trace.file);
+        is_written = lab_trace_close(&trace);
+    }
+    return is_written || lab_fail(error, "cannot write the trace %s: %s", path, g_strerror(errno));
+}
+
+static bool fail_for_no_map(const struct project *project, const struct spool_header *header,
+                            GError **error)
+{
+    const char *cause =
+        project->steps->len == 0 ? "without --build, only GLib's GHashTable can be seen; for a C++ "
+                                   "program, give --build=COMMAND"
+        : header->has_headers
+            ? "the recorder is in it, but it used no std::unordered_map or unordered_set; give it "
+              "an input that does"
+            : "the recorder did not reach it; check that --build compiles the program that runs, "
+              "with g++ or clang++, and that it has a std::unordered_map or unordered_set";
+    return lab_fail(error,
+                    "the program made no map that lab can see: %s. Any other table can be recorded "
+                    "with lab_trace.h",
+                    cause);
+}
+
+static bool check_whole(const struct spool_header *header, GError **error)
+{
+    if (header->problem == EFBIG)
+        return lab_fail(
+            error,
+            "the recording stopped at %d GB, the limit for a trace; give the program less to do",
+            MAX_TRACE_GB);
+    if (header->problem == EMSGSIZE)
+        return lab_fail(error,
+                        "the recording stopped at a key of more than %d bytes, the limit for a "
+                        "trace; give an input with shorter keys",
+                        LAB_TRACE_MAX_TEXT);
+    return header->problem == 0 || lab_fail(error,
+                                            "the recording stopped early: %s; set TMPDIR to a "
+                                            "folder with room that the program may write in",
+                                            g_strerror((int)header->problem));
+}
+
+/* Takes over `problem`, which is how the recorded run failed, if it did. */
+static bool conclude(struct program_subject *program, int spool, const struct recording *recording,
+                     GError *problem, GError **error)
+{
+    struct spool_header header = {0};
+    g_autoptr(GArray) chunks = find_chunks(spool);
+    if (!problem && pread(spool, &header, sizeof header, 0) == sizeof header &&
+        check_whole(&header, &problem) && chunks->len == 0)
+        return fail_for_no_map(program->project, &header, error);
+    if (!problem && recording->timed_runs > 0 &&
+        !program_try(program, recording->timed_runs, &problem))
+        g_prefix_error(&problem, "run again for its time, ");
+    g_autoptr(GError) failure = problem;
+    if (chunks->len > 0 &&
+        !write_trace(spool, chunks, program->subject.run_ns, recording->path, error))
+        return false;
+    if (failure && chunks->len > 0 && recording->shows_output)
+        return lab_fail(error, "%s; %s holds all that was recorded until then", failure->message,
+                        recording->path);
+    return !failure || lab_fail(error, "%s", failure->message);
+}
+
+bool program_record(struct project *project, char **argv, struct recording recording,
+                    GError **error)
+{
+    const char *scratch = project->workspace->scratch;
+    g_auto(RecorderFiles) files = {g_build_filename(scratch, "recorder", NULL),
+                                   g_build_filename(scratch, "spool", NULL),
+                                   g_build_filename(scratch, "recorder.so", NULL)};
+    g_autoptr(ProgramSubject) program = program_subject_new(project, argv, NULL, NULL);
+    const struct additions additions = {"with the recorder", .headers = files.headers};
+    if (!write_shims(&files, error) ||
+        (project->steps->len > 0 &&
+         !(program->copy = project_build(project, additions, argv, error))) ||
+        !make_recorder(&files, error))
+        return false;
+    GError *problem = NULL;
+    run_recorded(program, files.library, recording.shows_output, &problem);
+    const int spool = open(files.spool, O_RDONLY | O_CLOEXEC);
+    remove(files.library);
+    remove(files.spool);
+    const bool is_recorded = conclude(program, spool, &recording, problem, error);
+    close(spool);
+    return is_recorded;
+}

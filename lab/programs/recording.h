@@ -1,0 +1,16 @@
+/* Records an unedited program: C++ containers through its build, and GLib's by preloading. */
+#pragma once
+
+#include "lab/programs/project.h"
+
+#define MAX_TRACE_GB 16
+
+struct recording {
+    const char *path; /* of the trace to write */
+    bool shows_output;
+    uint32_t timed_runs; /* without the recorder, whose median goes into the trace */
+};
+
+/* A program that fails is an error, but its trace is written, with all that came before. */
+bool program_record(struct project *project, char **argv, struct recording recording,
+                    GError **error);

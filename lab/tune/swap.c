@@ -1,0 +1,150 @@
+/* Rebuilds the program with each promising table at its busy sites, checks it and times it. */
+#include <inttypes.h>
+#include <math.h>
+
+#include "jit/peers/peer.h"
+#include "lab/error.h"
+#include "lab/programs/folder.h"
+#include "lab/programs/shims.h"
+#include "lab/tune/tune.h"
+#include "reports/words.h"
+
+/* A swap that takes so much longer than the baseline hangs: in seconds, and in its runs. */
+enum { LEAST_TIME_LIMIT = 10, LIMIT_IN_RUNS = 100 };
+
+const struct replacement replacements[REPLACEMENTS] = {
+    {"boost", "boost::unordered_flat_map", "boost::unordered_flat_set", "boost::hash",
+     "boost/unordered/unordered_flat_map.hpp", "boost/unordered/unordered_flat_set.hpp", true},
+    {"abseil", "absl::flat_hash_map", "absl::flat_hash_set", "absl::Hash",
+     "absl/container/flat_hash_map.h", "absl/container/flat_hash_set.h", true},
+    {"boost-node", "boost::unordered_map", "boost::unordered_set", "boost::hash",
+     "boost/unordered/unordered_map.hpp", "boost/unordered/unordered_set.hpp", false},
+};
+
+#define tuned_at(tune, index) (&g_array_index((tune)->replayed, struct tuned_site, index))
+
+static char *settings_for(const struct tune *tune, const struct replacement *replacement,
+                          const char *proofs)
+{
+    GString *settings = g_string_new(NULL);
+    g_string_printf(settings,
+                    "#include <%s>\n#include <%s>\n#define LAB_MAP %s\n#define LAB_SET %s\n#define "
+                    "LAB_HASH %s\n",
+                    replacement->map_header, replacement->set_header, replacement->map,
+                    replacement->set, replacement->hash);
+    settings_define_text(settings, "LAB_PROOFS", proofs);
+    g_string_append(settings, "#define LAB_SWAPPED_TYPES 0");
+    for (guint i = 0; i < tune->replayed->len; i++)
+        if (tuned_at(tune, i)->is_swapped)
+            g_string_append_printf(settings, ", 0x%" PRIx64 "u", tuned_at(tune, i)->site->type_id);
+    return g_string_free(g_string_append_c(settings, '\n'), false);
+}
+
+static bool check_proofs(const struct tune *tune, const char *proofs, bool is_sanitized,
+                         GError **error)
+{
+    for (guint i = 0; i < tune->replayed->len; i++) {
+        const struct trace_site *site = tuned_at(tune, i)->site;
+        g_autofree char *proof = g_strdup_printf("%s/%016" PRIx64 "%s", proofs, site->type_id,
+                                                 is_sanitized ? "-sanitized" : "");
+        if (tuned_at(tune, i)->is_swapped && !g_file_test(proof, G_FILE_TEST_EXISTS))
+            return lab_fail(error,
+                            "%s did not reach %s in the program that ran; have the build find its "
+                            "compiler through PATH or CXX",
+                            is_sanitized ? "the sanitizer" : "the swap", site->name);
+    }
+    return true;
+}
+
+/* Builds the program, runs it, and checks that the swap is in it and that its output is the same.
+ */
+static bool try_swap(struct tune *tune, const struct replacement *replacement, bool is_sanitized,
+                     struct program_subject *program, GError **error)
+{
+    g_autofree char *headers = g_strdup_printf("%s/%s%s", tune->project.workspace->scratch,
+                                               replacement->peer, is_sanitized ? "-sanitized" : "");
+    g_autofree char *proofs = g_build_filename(headers, "proofs", NULL),
+                    *settings = settings_for(tune, replacement, proofs);
+    g_autofree char *purpose = g_strdup_printf("with %s", replacement->map);
+    /* Read first, the table's headers never find the program's own use of that library half read.
+     */
+    const char *flags = is_sanitized ? "-include lab/first.h -fsanitize=address -O1 -g1 -w"
+                                     : "-include lab/first.h";
+    g_autofree char *quoted = g_shell_quote(headers),
+                    *all_flags = g_strdup_printf("-isystem %s %s", quoted, flags);
+    g_autoptr(GStrvBuilder) linker = g_strv_builder_new();
+    peer_add_libraries(table_named(replacement->peer), linker);
+    g_auto(GStrv) words = g_strv_builder_end(linker);
+    g_autofree char *libraries = command_text(words);
+    const struct additions additions = {purpose, NULL, headers, all_flags, libraries};
+    if (!shims_write(headers, settings, error) ||
+        !(program->copy = project_build(&tune->project, additions, tune->argv, error)))
+        return false;
+    program->time_limit =
+        MIN(program->time_limit * (is_sanitized ? 4 : 1),
+            LEAST_TIME_LIMIT + LIMIT_IN_RUNS * tune->baseline->subject.attempt_ns / 1e9);
+    g_mkdir_with_parents(proofs, 0700);
+    const bool is_sound = program_try(program, is_sanitized ? 1 : 2, error) &&
+                          check_proofs(tune, proofs, is_sanitized, error);
+    folder_remove(proofs);
+    return is_sound && (is_sanitized || !program_output_differs(program, tune->baseline) ||
+                        lab_fail(error, "it changes the program's output, as when that depends on "
+                                        "the order of a map's entries"));
+}
+
+static double ratio_of(const struct swap *swap)
+{
+    return swap->program->subject.result->figures[FIGURE_RATIO];
+}
+
+static const struct swap *fastest(const struct tune *tune)
+{
+    const struct swap *best = NULL;
+    for (const struct swap *swap = tune->swaps; swap < tune->swaps + REPLACEMENTS; swap++)
+        if (swap->program && swap->program->subject.result->verdict == VERDICT_FASTER &&
+            (!best || ratio_of(swap) < ratio_of(best)))
+            best = swap;
+    return best;
+}
+
+/* One equal output does not show that no reference into a map outlived an insertion. */
+static void choose_best(struct tune *tune)
+{
+    while ((tune->best = fastest(tune))) {
+        g_autoptr(ProgramSubject) sanitized =
+            program_subject_new(&tune->project, tune->argv, NULL, NULL);
+        g_autoptr(GError) problem = NULL;
+        if (try_swap(tune, tune->best->replacement, true, sanitized, &problem))
+            return;
+        result_stop(tune->best->program->subject.result, STATUS_FAILED,
+                    "it was %s, but under AddressSanitizer %s",
+                    words_change(ratio_of(tune->best)).text, problem->message);
+    }
+}
+
+bool tune_swap(struct tune *tune, GError **error)
+{
+    g_autoptr(GPtrArray) subjects = g_ptr_array_new();
+    g_autofree char *title = command_text(tune->argv);
+    struct trial *trial = NULL;
+    for (struct swap *swap = tune->swaps; swap < tune->swaps + REPLACEMENTS; swap++) {
+        if (isnan(swap->predicted) || (swap->predicted > 1 - LEAST_SAVING && !tune->is_insisted))
+            continue;
+        if (!trial) {
+            trial = program_trial_new(tune->experiment, title);
+            tune->baseline->subject.result = trial_add_result(trial, "std");
+            g_ptr_array_add(subjects, tune->baseline);
+        }
+        struct result *result = trial_add_result(trial, swap->replacement->peer);
+        result->figures[FIGURE_PREDICTED_RATIO] = swap->predicted;
+        swap->program = program_subject_new(&tune->project, tune->argv, NULL, result);
+        g_ptr_array_add(subjects, swap->program);
+        g_autoptr(GError) problem = NULL;
+        if (!try_swap(tune, swap->replacement, false, swap->program, &problem))
+            result_stop(result, STATUS_FAILED, "%s", problem->message);
+    }
+    if (trial && !programs_time(subjects, tune->method, tune->project.workspace, error))
+        return false;
+    choose_best(tune);
+    return true;
+}

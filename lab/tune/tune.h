@@ -1,0 +1,64 @@
+/*
+ * Records a program, predicts from replays of its busy sites what another table would gain, and
+ * checks that in the program itself. docs/programs.md gives the reasons.
+ */
+#pragma once
+
+#include "lab/experiment/plan.h"
+#include "lab/programs/subject.h"
+#include "workloads/traces/trace.h"
+
+/* A library's table that can take the place of std::unordered_map. */
+struct replacement {
+    const char *peer;             /* that stands for it in a replay */
+    const char *map, *set, *hash; /* its templates */
+    const char *map_header, *set_header;
+
+    bool is_flat; /* so its entries move */
+};
+enum { REPLACEMENTS = 3 };
+extern const struct replacement replacements[REPLACEMENTS];
+
+struct tuned_site {
+    const struct trace_site *site;
+    const struct trial *replay;
+    double share; /* of the program's time */
+    bool is_swapped;
+};
+
+struct swap {
+    const struct replacement *replacement;
+    double predicted;                /* the program's time over the baseline's; NAN if unknown */
+    struct program_subject *program; /* NULL unless it was promising */
+};
+
+struct tune {
+    struct project project;
+    struct method method;
+    char **argv;
+    char **with;      /* the replacements to consider */
+    bool is_insisted; /* they are tried at the busiest site, even if that promises nothing */
+    struct run *run;
+    struct experiment *experiment; /* from the kernel to the program, with all the findings */
+
+    char *trace;
+    GPtrArray *sites; /* struct trace_site, the busiest first */
+    struct program_subject *baseline;
+    GArray *replayed; /* struct tuned_site, the costliest first */
+    double share;     /* that all the maps take */
+    struct swap swaps[REPLACEMENTS];
+    const struct swap *best; /* that was faster, gave the same output and passed ASan; or NULL */
+};
+
+/* A site with less of the program's time, or a swap that would save less, is left alone. */
+static const double LEAST_SHARE = 0.02, LEAST_SAVING = 0.02;
+
+/* The steps, in order. */
+bool tune_predict(struct tune *tune, GError **error);
+bool tune_swap(struct tune *tune, GError **error);
+/* If programs were timed, puts a kernel on the busiest site's keys before its replay. */
+void tune_add_kernel(struct tune *tune);
+void tune_advise(const struct tune *tune);
+
+/* The hash under which lab's own tables are replayed. */
+const char *tune_hash_for(const struct trace_site *site);

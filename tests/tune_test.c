@@ -1,0 +1,82 @@
+/* `lab tune` from end to end. Each run compiles a peer several times, so there are few. */
+#include "tests/support/shell.h"
+
+/* Stands in front of the walkthrough's commands, and makes those that measure cheap. */
+static const char SMALLER_RUNS[] =
+    "set -eo pipefail; LAB='" LAB_SOURCE_DIR "'\n"
+    "lab() { case $1 in\n"
+    "  tune) command lab tune --with=boost --rounds=2 --out=report \"${@:2}\";;\n"
+    "  pick) command lab \"$@\" --table=swiss --index=fib --load=0.5 --rounds=6 --max-time=600;;\n"
+    "  time) command lab \"$@\" --rounds=2;;\n"
+    "  *) command lab \"$@\";;\n"
+    "esac; }\n";
+
+START_TEST(the_walkthrough_runs_as_written)
+{
+    g_autofree char *page = NULL, *folder = test_new_folder();
+    ck_assert(g_file_get_contents(LAB_SOURCE_DIR "/docs/walkthrough.md", &page, NULL, NULL));
+    g_autoptr(GString) script = g_string_new(SMALLER_RUNS);
+    g_auto(GStrv) pieces = g_strsplit(page, "```", -1);
+    for (char **piece = pieces; *piece; piece++)
+        if (g_str_has_prefix(*piece, "sh\n"))
+            g_string_append(script, *piece + strlen("sh\n"));
+    g_auto(Process) shell = run_shell(folder, script->str);
+    ck_assert_msg(shell.exit_code == 0, "%s", shell.err);
+    assert_contains(shell.out, "site 2: std::unordered_map<std::string, unsigned int>");
+    assert_contains(shell.out, "Winner: ");
+    ck_assert(!strstr(shell.out, "output differs"));
+
+    json_auto_t *run = json_output(run_shell(folder, "cat report/report.json"));
+    const char *const workloads[] = {"table", "replay", "program"};
+    for (size_t i = 0; i < G_N_ELEMENTS(workloads); i++)
+        ck_assert_str_eq(
+            text_at(json_array_get(json_at(run, "experiments.0.trials"), i), "workload"),
+            workloads[i]);
+    ck_assert_str_eq(text_at(run, "results.9.variant"), "boost");
+    ck_assert_str_eq(text_at(run, "results.9.status"), "ok");
+    ck_assert_double_gt(number_at(run, "results.9.predicted.ratio"), 0);
+}
+
+static const char *const FAULTS[][2] = {
+    {"order", "changes the program's output"},
+    {"reference", "heap-use-after-free"},
+    {"none", "with the same output"},
+};
+
+START_TEST(only_a_sound_swap_is_recommended)
+{
+    g_autofree char *folder = test_new_folder();
+    g_autofree char *script = g_strdup_printf(
+        "cp '" LAB_SOURCE_DIR "/tests/data/programs/collisions.cc' .; "
+        "echo 'project(app CXX)\nadd_executable(app collisions.cc)' > CMakeLists.txt; "
+        "{ cmake -B out; make -C out; } >&2; lab tune --with=boost --format=json --build='make -C "
+        "out' -- out/app %s",
+        FAULTS[_i][0]);
+    json_auto_t *run = json_output(run_shell(folder, script));
+    g_autofree char *findings = json_dumps(json_at(run, "experiments.0.findings"), 0);
+    const bool is_sound = g_str_equal(FAULTS[_i][0], "none");
+    assert_contains(is_sound ? findings : text_at(run, "results.9.problem"), FAULTS[_i][1]);
+    ck_assert_int_eq(strstr(findings, "boost::unordered_flat_map") != NULL, is_sound);
+}
+
+static const char *const MISTAKES[][2] = {
+    {"lab tune --build=make", "no program is given"},
+    {"lab tune --build=false -- true", "the build of the program as it is failed"},
+    {"lab tune --build=true -- false", "the program failed with exit code 1"},
+    {"lab tune --build=true -- true", "no map that lab can see"},
+};
+
+START_TEST(a_mistake_is_named)
+{
+    assert_shell(MISTAKES[_i][0], _i == 0 ? 2 : 1, MISTAKES[_i][1]);
+}
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, a_mistake_is_named, 0, G_N_ELEMENTS(MISTAKES));
+    if (!test_runs_everything())
+        return;
+    tcase_add_test(tests, the_walkthrough_runs_as_written);
+    tcase_add_loop_test(tests, only_a_sound_swap_is_recommended, 0,
+                        g_getenv("LAB_TEST_THOROUGH") ? G_N_ELEMENTS(FAULTS) : 1);
+}

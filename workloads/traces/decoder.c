@@ -1,0 +1,299 @@
+#include "workloads/traces/decoder.h"
+
+#include <errno.h>
+#include <inttypes.h>
+
+#include "workloads/error.h"
+#include "workloads/include/lab_trace.h"
+
+static const char LETTERS[] = {
+    [OPERATION_FIND] = LAB_TRACE_FIND,
+    [OPERATION_INSERT] = LAB_TRACE_INSERT,
+    [OPERATION_UPDATE] = LAB_TRACE_UPDATE,
+    [OPERATION_ERASE] = LAB_TRACE_ERASE,
+};
+static const char EVENT_LETTERS[] = {
+    [EVENT_CREATE] = LAB_TRACE_CREATE,   [EVENT_DESTROY] = LAB_TRACE_DESTROY,
+    [EVENT_CLEAR] = LAB_TRACE_CLEAR,     [EVENT_RESERVE] = LAB_TRACE_RESERVE,
+    [EVENT_ITERATE] = LAB_TRACE_ITERATE,
+};
+
+static void live_map_free(void *data)
+{
+    struct live_map *map = data;
+    g_clear_pointer(&map->entries, g_hash_table_unref);
+    g_free(map);
+}
+
+/* Takes over the name. Processes, and libraries within one, each describe the same site. */
+static struct trace_site *site_like(struct decoder *decoder, struct trace_site like)
+{
+    char *identity =
+        g_strdup_printf("%s %s %s %d %" PRIu64 " %" PRIu64, like.name, like.library,
+                        like.key_type->name, like.is_opaque, like.value_size, like.type_id);
+    struct trace_site *site = g_hash_table_lookup(decoder->sites_by_identity, identity);
+    if (site) {
+        g_free(like.name);
+    } else {
+        site = g_memdup2(&like, sizeof like);
+        site->order = decoder->sites->len;
+        site->free_slots = g_array_new(false, false, sizeof(uint32_t));
+        g_ptr_array_add(decoder->sites, site);
+    }
+    g_hash_table_replace(decoder->sites_by_identity, identity, site);
+    return site;
+}
+
+static struct live_map *add_map(struct decoder *decoder, uint64_t number, struct trace_site *site)
+{
+    struct live_map *map = g_new(struct live_map, 1);
+    GArray *unused = site->free_slots;
+    *map = (struct live_map){site, number,
+                             unused->len ? g_array_index(unused, uint32_t, unused->len - 1)
+                                         : site->slots++};
+    g_array_set_size(unused, unused->len - (unused->len > 0));
+    site->maps++;
+    if (decoder->previous && decoder->previous->number == number)
+        decoder->previous = NULL;
+    g_hash_table_replace(decoder->maps, GSIZE_TO_POINTER(number), map);
+    return map;
+}
+
+static bool find_map(struct decoder *decoder, uint64_t number, struct record *record,
+                     GError **error)
+{
+    record->map = g_hash_table_lookup(decoder->maps, GSIZE_TO_POINTER(number));
+    return record->map ||
+           decoder_fail_damaged(decoder, "it uses a map that was not created, or was destroyed",
+                                error);
+}
+
+static bool take_key(struct decoder *decoder, uint64_t length, struct record *record,
+                     GError **error)
+{
+    if (length > LAB_TRACE_MAX_TEXT)
+        return decoder_fail_damaged(
+            decoder, "the key is longer than " G_STRINGIFY(LAB_TRACE_MAX_TEXT) " bytes", error);
+    if (!decoder_take(decoder, length, &record->key.data, error))
+        return false;
+    const struct key_type *type = record->map->site->key_type;
+    record->key.length = length;
+    if (type == KEY_TEXT)
+        return true;
+    while (length > type->size && record->key.data[length - 1] == 0)
+        length--;
+    if (length > type->size)
+        return decoder_fail_damaged(decoder, "the key is longer than its site's key type", error);
+    const uint32_t words = key_type_words(type);
+    memset(&decoder->key, 0, words * sizeof(uint64_t));
+    memcpy(&decoder->key, record->key.data, length);
+    for (uint32_t i = 0; type->field_count > 1 && i < words; i++)
+        decoder->key.words[i] &= key_type_mask(type, i);
+    record->key = (struct text_key){(const uint8_t *)&decoder->key, type->size};
+    return true;
+}
+
+/* In version 1, a map comes to be when it is first used, and is a site of its own. */
+static bool read_first_form(struct decoder *decoder, char letter, struct record *record,
+                            GError **error)
+{
+    const char *known = memchr(LETTERS, g_ascii_tolower(letter), sizeof LETTERS);
+    if (!known)
+        return decoder_fail_damaged(decoder, "no record starts like this", error);
+    const struct key_type *type = g_ascii_isupper(letter) ? KEY_TEXT : KEY_INTEGER;
+    uint32_t length = GUINT32_TO_LE(sizeof(uint64_t));
+    const uint8_t *fields;
+    if (!decoder_take(decoder, type == KEY_TEXT ? 1 + sizeof length : 1, &fields, error))
+        return false;
+    const uint8_t number = fields[0];
+    if (type == KEY_TEXT)
+        memcpy(&length, fields + 1, sizeof length);
+    record->operation = (enum operation)(known - LETTERS);
+    if (decoder->version == LAB_TRACE_VERSION) {
+        record->map = g_hash_table_lookup(decoder->maps, GSIZE_TO_POINTER(number));
+        if (!record->map || record->map->site->key_type != type)
+            record->map = add_map(
+                decoder, number,
+                site_like(decoder, (struct trace_site){g_strdup_printf("map %u", number), "", type,
+                                                       .value_size = DEFAULT_VALUE_SIZE,
+                                                       .type_id = number}));
+    } else if (!find_map(decoder, number, record, error)) {
+        return false;
+    }
+    return take_key(decoder, GUINT32_FROM_LE(length), record, error);
+}
+
+static bool read_operation(struct decoder *decoder, uint8_t head, struct record *record,
+                           GError **error)
+{
+    uint64_t number, length = head >> OPERATION_BITS & LAB_TRACE_LONG_KEY_;
+    record->operation = head & OPERATION_MASK;
+    record->map = decoder->previous;
+    if (head & LAB_TRACE_NAMES_MAP_ &&
+        !(decoder_take_number(decoder, &number, error) && find_map(decoder, number, record, error)))
+        return false;
+    if (!record->map)
+        return decoder_fail_damaged(decoder, "an operation names no map, and follows no other",
+                                    error);
+    decoder->previous = record->map;
+    return (length < LAB_TRACE_LONG_KEY_ || decoder_take_number(decoder, &length, error)) &&
+           take_key(decoder, length, record, error);
+}
+
+static bool read_event(struct decoder *decoder, struct record *record, GError **error)
+{
+    uint64_t number;
+    record->kind = RECORD_EVENT;
+    if (!decoder_take_number(decoder, &number, error) ||
+        !decoder_take_number(decoder, &record->amount, error))
+        return false;
+    if (record->event == EVENT_CREATE) {
+        struct trace_site *site =
+            g_hash_table_lookup(decoder->sites_by_number, GSIZE_TO_POINTER(record->amount));
+        record->map = site ? add_map(decoder, number, site) : NULL;
+        return site || decoder_fail_damaged(
+                           decoder, "it creates a map at a site that was not described", error);
+    }
+    if (!find_map(decoder, number, record, error))
+        return false;
+    if (record->event == EVENT_DESTROY) {
+        g_array_append_vals(record->map->site->free_slots, &record->map->slot, 1);
+        g_hash_table_steal(decoder->maps, GSIZE_TO_POINTER(number));
+        decoder->ended = record->map;
+        decoder->previous = decoder->previous == record->map ? NULL : decoder->previous;
+    }
+    return true;
+}
+
+static char *take_text(struct decoder *decoder, GError **error)
+{
+    uint64_t length;
+    const uint8_t *bytes;
+    const bool is_read = decoder_take_number(decoder, &length, error) &&
+                         (length <= LAB_TRACE_MAX_NAME ||
+                          decoder_fail_damaged(decoder, "a name is too long", error)) &&
+                         decoder_take(decoder, length, &bytes, error);
+    return is_read ? g_utf8_make_valid((const char *)bytes, (gssize)length) : NULL;
+}
+
+static bool read_site(struct decoder *decoder, GError **error)
+{
+    uint64_t number;
+    struct trace_site site = {0};
+    if (!decoder_take_number(decoder, &number, error) ||
+        !decoder_take_number(decoder, &site.key_size, error) ||
+        !decoder_take_number(decoder, &site.value_size, error) ||
+        !decoder_take_number(decoder, &site.type_id, error))
+        return false;
+    g_autofree char *name = take_text(decoder, error),
+                    *library = name ? take_text(decoder, error) : NULL,
+                    *type = library ? take_text(decoder, error) : NULL;
+    if (!type)
+        return false;
+    g_autoptr(GError) problem = NULL;
+    site.is_opaque = g_str_equal(type, "opaque");
+    site.key_type = site.is_opaque ? KEY_INTEGER : key_type_named(type, &problem);
+    if (!site.key_type)
+        return decoder_fail_damaged(decoder, problem->message, error);
+    if (site.key_size > UINT32_MAX || site.value_size > UINT32_MAX)
+        return decoder_fail_damaged(decoder, "a site's entries are larger than 4 GiB", error);
+    site.name = site_name_tidied(name);
+    g_strlcpy(site.library, library, sizeof site.library);
+    g_hash_table_replace(decoder->sites_by_number, GSIZE_TO_POINTER(number),
+                         site_like(decoder, site));
+    return true;
+}
+
+/* These three say something of the trace, and are no record for the caller. */
+static bool read_remark(struct decoder *decoder, uint8_t letter, GError **error)
+{
+    if (letter == LAB_TRACE_SITE)
+        return read_site(decoder, error);
+    if (letter == LAB_TRACE_PROCESS) {
+        g_hash_table_remove_all(decoder->maps);
+        g_hash_table_remove_all(decoder->sites_by_number);
+        decoder->previous = NULL;
+        return true;
+    }
+    uint64_t time;
+    const bool is_read = decoder_take_number(decoder, &time, error);
+    decoder->program_ns = (double)time;
+    return is_read;
+}
+
+static bool read_second_form(struct decoder *decoder, uint8_t letter, struct record *record,
+                             GError **error)
+{
+    if (letter >= LAB_TRACE_OPERATION_)
+        return read_operation(decoder, letter, record, error);
+    if (letter == LAB_TRACE_HELD) {
+        const uint8_t *head;
+        *record = (struct record){RECORD_EVENT, .event = EVENT_FILL};
+        return decoder_take(decoder, 1, &head, error) &&
+               read_operation(decoder, *head, record, error);
+    }
+    const char *event = memchr(EVENT_LETTERS, letter, sizeof EVENT_LETTERS);
+    if (!event)
+        return read_first_form(decoder, (char)letter, record, error);
+    record->event = (enum trace_event_kind)(event - EVENT_LETTERS);
+    return read_event(decoder, record, error);
+}
+
+bool decoder_next(struct decoder *decoder, struct record *record, GError **error)
+{
+    g_clear_pointer(&decoder->ended, live_map_free);
+    *record = (struct record){RECORD_OPERATION};
+    for (;;) {
+        const uint8_t *first;
+        decoder->record_offset = decoder->buffer_offset + decoder->at;
+        if (!decoder_take(decoder, 1, &first, error))
+            return false;
+        const uint8_t letter = *first;
+        if (letter == LAB_TRACE_END || letter == LAB_TRACE_START_TIMING) {
+            record->kind = letter == LAB_TRACE_END ? RECORD_END : RECORD_START_TIMING;
+            return letter != LAB_TRACE_END || decoder_take_end(decoder, error);
+        }
+        if (decoder->version == LAB_TRACE_VERSION)
+            return read_first_form(decoder, (char)letter, record, error);
+        if (letter != LAB_TRACE_SITE && letter != LAB_TRACE_PROCESS &&
+            letter != LAB_TRACE_PROGRAM_TIME)
+            return read_second_form(decoder, letter, record, error);
+        if (!read_remark(decoder, letter, error))
+            return false;
+    }
+}
+
+bool decoder_open(struct decoder *decoder, gzFile file, const char *name, GError **error)
+{
+    *decoder = (struct decoder){.name = name, .file = file};
+    if (!file)
+        return workload_fail(error, "cannot open the trace %s: %s", name, g_strerror(errno));
+    decoder->sites = g_ptr_array_new_with_free_func((GDestroyNotify)trace_site_free);
+    decoder->sites_by_identity = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    decoder->sites_by_number = g_hash_table_new(NULL, NULL);
+    decoder->maps = g_hash_table_new_full(NULL, NULL, NULL, live_map_free);
+    return decoder_take_header(decoder, error);
+}
+
+bool decoder_rewind(struct decoder *decoder, GError **error)
+{
+    if (gzrewind(decoder->file) != 0)
+        return workload_fail(
+            error,
+            "%s must be read twice, to find its sites, and a pipe cannot be; save it as a file",
+            decoder->name);
+    gzFile file = g_steal_pointer(&decoder->file);
+    decoder_clear(decoder);
+    return decoder_open(decoder, file, decoder->name, error);
+}
+
+void decoder_clear(struct decoder *decoder)
+{
+    g_clear_pointer(&decoder->file, gzclose);
+    g_clear_pointer(&decoder->buffer, g_free);
+    g_clear_pointer(&decoder->ended, live_map_free);
+    g_clear_pointer(&decoder->maps, g_hash_table_unref);
+    g_clear_pointer(&decoder->sites_by_number, g_hash_table_unref);
+    g_clear_pointer(&decoder->sites_by_identity, g_hash_table_unref);
+    g_clear_pointer(&decoder->sites, g_ptr_array_unref);
+}

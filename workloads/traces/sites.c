@@ -1,0 +1,100 @@
+/* What a trace's sites are, and how busy. */
+#include <xxhash.h>
+
+#include "workloads/traces/decoder.h"
+
+void trace_site_free(struct trace_site *site)
+{
+    g_free(site->name);
+    g_clear_pointer(&site->free_slots, g_array_unref);
+    g_free(site);
+}
+
+/* An opaque key is replayed as a word, so the rest of its bytes go with the value. */
+uint64_t site_played_value_size(const struct trace_site *site)
+{
+    const uint64_t rest =
+        site->is_opaque ? MAX(site->key_size, sizeof(uint64_t)) - sizeof(uint64_t) : 0;
+    return MIN(site->value_size + rest, MAX_VALUE_BYTES);
+}
+
+const char *site_key_type_name(const struct trace_site *site)
+{
+    return site->is_opaque ? "opaque" : site->key_type->name;
+}
+
+char *site_name_tidied(const char *name)
+{
+    static const char *const rewrites[][2] = {
+        {"^.*lab_shim::type_name\\(\\) \\[(?:with )?Container = (.*?)\\]?$", "\\1"},
+        {"(?:__cxx11|__1)::| (?=>)", ""},
+        {", std::(?:hash|equal_to|allocator|char_traits|less|default_delete)(<(?:[^<>]++|(?1))*>)",
+         ""},
+        {"std::basic_string(_view)?<char>", "std::string\\1"},
+    };
+    char *tidied = g_strdup(name);
+    for (size_t i = 0; i < G_N_ELEMENTS(rewrites) && strstr(name, "lab_shim::"); i++) {
+        g_autoptr(GRegex) pattern = g_regex_new(rewrites[i][0], 0, 0, NULL);
+        char *next = g_regex_replace(pattern, tidied, -1, 0, rewrites[i][1], 0, NULL);
+        if (next) { /* not if brackets nest too deeply */
+            g_free(tidied);
+            tidied = next;
+        }
+    }
+    return tidied;
+}
+
+/* Keys are told apart by a hash of 64 bits, so that long ones take no room. */
+static void count_entries(const struct record *record)
+{
+    struct live_map *map = record->map;
+    if (record->kind == RECORD_EVENT && record->event == EVENT_CLEAR)
+        g_clear_pointer(&map->entries, g_hash_table_unref);
+    if (record->kind == RECORD_EVENT ? record->event != EVENT_FILL
+                                     : record->operation == OPERATION_FIND)
+        return;
+    void *key = GSIZE_TO_POINTER(XXH3_64bits(record->key.data, record->key.length));
+    map->entries = map->entries ? map->entries : g_hash_table_new(NULL, NULL);
+    if (record->operation == OPERATION_ERASE)
+        g_hash_table_remove(map->entries, key);
+    else
+        g_hash_table_add(map->entries, key);
+    map->site->peak_entries = MAX(map->site->peak_entries, g_hash_table_size(map->entries));
+}
+
+static int busiest_first(const void *a, const void *b)
+{
+    const struct trace_site *left = *(struct trace_site *const *)a,
+                            *right = *(struct trace_site *const *)b;
+    return (left->operations < right->operations) - (left->operations > right->operations);
+}
+
+bool decoder_survey(struct decoder *decoder, bool counts_entries, GPtrArray **sites, GError **error)
+{
+    struct record record;
+    bool is_sound;
+    while ((is_sound = decoder_next(decoder, &record, error)) && record.kind != RECORD_END) {
+        if (record.kind == RECORD_OPERATION) {
+            record.map->site->operations++;
+            decoder->operations++;
+        } else if (record.kind == RECORD_EVENT) {
+            record.map->site->other_steps +=
+                record.event == EVENT_ITERATE ? MIN(record.amount, UINT32_MAX) : 1;
+        }
+        if (counts_entries && record.map)
+            count_entries(&record);
+    }
+    *sites = g_ptr_array_ref(decoder->sites);
+    g_ptr_array_sort(*sites, busiest_first);
+    return is_sound;
+}
+
+GPtrArray *trace_sites(const char *path, bool counts_entries, GError **error)
+{
+    g_auto(Decoder) decoder = {0};
+    g_autoptr(GPtrArray) sites = NULL;
+    return decoder_open(&decoder, gzopen(path, "rbe"), path, error) &&
+                   decoder_survey(&decoder, counts_entries, &sites, error)
+               ? g_steal_pointer(&sites)
+               : NULL;
+}
