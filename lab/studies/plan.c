@@ -31,17 +31,29 @@ static struct method method_for(const struct part *part, struct method given, do
     return method;
 }
 
-static struct variant with_defaults(struct variant variant)
+static struct variant with_defaults(struct variant variant, const struct part *part)
 {
     const struct variant usual = variant_default();
     variant.hash = variant.hash ? variant.hash : usual.hash;
     variant.modulus = variant.modulus ? variant.modulus : usual.modulus;
     variant.table = variant.table ? variant.table : usual.table;
     variant.engine = variant.engine ? variant.engine : engines[0];
-    variant.key_type = variant.key_type ? variant.key_type : usual.key_type;
+    variant.key_type = part->key_type ? key_type_named(part->key_type, NULL) : usual.key_type;
     variant.value_size = usual.value_size;
     variant.isa = usual.isa;
     return variant;
+}
+
+static void add_peer(GArray *variants, const char *name, GPtrArray *notes)
+{
+    struct variant variant = *variant_at(variants, 0);
+    variant.name = name;
+    variant.table = table_named(name);
+    g_autoptr(GError) lack = NULL;
+    if (variant_check(&variant, &lack))
+        g_array_append_vals(variants, &variant, 1);
+    else
+        sentences_add_once(notes, "%s is left out: %s.", name, lack->message);
 }
 
 static GArray *variants_of(const struct part *part, GPtrArray *notes, GError **error)
@@ -53,9 +65,12 @@ static GArray *variants_of(const struct part *part, GPtrArray *notes, GError **e
     }
     GArray *variants = g_array_new(false, false, sizeof(struct variant));
     for (const struct variant *given = part->variants; given->name; given++) {
-        const struct variant variant = with_defaults(*given);
+        const struct variant variant = with_defaults(*given, part);
         g_array_append_vals(variants, &variant, 1);
     }
+    if (part->peer)
+        add_peer(variants, part->peer, notes);
+
     return variants;
 }
 

@@ -3,8 +3,8 @@
 #include "reports/findings/findings.h"
 
 const struct study *const studies[] = {
-    &division_study, &inlining_study, &hashes_study,   &tables_study, &fusion_study,
-    &reserve_study,  &proxies_study,  &pitfalls_study, NULL,
+    &division_study, &primes_study,  &inlining_study, &equality_study, &hashes_study, &tables_study,
+    &fusion_study,   &reserve_study, &proxies_study,  &pitfalls_study, NULL,
 };
 
 struct choice study_at(size_t index)

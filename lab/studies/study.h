@@ -18,12 +18,14 @@ struct part {
     struct job_source job;
 
     /*
-     * The baseline first, and ending with a NULL name. A hash, modulus, table, engine or key type
-     * that is left out is the default, as the value size and the instruction set always are.
+     * The baseline first, and ending with a NULL name. A hash, modulus, table or engine that is
+     * left out is the default, as the value size and the instruction set always are.
      */
     const struct variant *variants;
     void (*fill_matrix)(struct matrix *matrix); /* instead, for a product of axes */
     const struct job_source *own_jobs;          /* optional: one for each candidate */
+    const char *key_type;                       /* optional: of all of `variants` */
+    const char *peer; /* optional: the table of a last variant, which is otherwise the baseline */
 
     double max_time; /* of its rounds, in seconds */
     bool instructions, tails;
@@ -39,8 +41,8 @@ struct study {
 };
 
 extern const struct study *const studies[]; /* ends with NULL */
-extern const struct study division_study, inlining_study, hashes_study, tables_study, fusion_study,
-    reserve_study, proxies_study, pitfalls_study;
+extern const struct study division_study, primes_study, inlining_study, equality_study,
+    hashes_study, tables_study, fusion_study, reserve_study, proxies_study, pitfalls_study;
 catalogue study_at;
 
 /* NULL if there is none. */
