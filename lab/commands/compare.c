@@ -50,9 +50,9 @@ const struct command compare_command = {
         (const char *const[]){"lab compare", "lab compare --rem=div,reciprocal",
                               "lab compare --on=hash,life --spec=jit --hash=xxh3,xor", NULL},
     .groups = (const struct flag_group *const[]){&flags, &axis_flags, &key_flags, &kernel_flags,
-                                                 &pattern_flags, &trace_flags, &method_flags, &why_flags,
-                                                 &memory_flags, &seed_flags, &output_flags,
-                                                 &shard_flags, &base_flags, NULL},
+                                                 &pattern_flags, &trace_flags, &method_flags,
+                                                 &why_flags, &memory_flags, &seed_flags,
+                                                 &output_flags, &shard_flags, &base_flags, NULL},
     .generates_code = true,
     .run = run,
 };

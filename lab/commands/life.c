@@ -26,9 +26,9 @@ static bool run(struct session *session, GError **error)
     if (!plan)
         return false;
     const struct comparison *life = plan->comparisons->pdata[0];
-    if ((recorded && !life_record(recorded, life, error)) || !session_measure(session, plan, results, error))
+    if ((recorded && !life_record(recorded, life, error)) ||
+        !session_measure(session, plan, results, error))
         return false;
-    
 
     /* Neither the report nor the pattern is lost because the other could not be written. */
     const bool presented = session_present(session, results, error);
@@ -48,9 +48,9 @@ const struct command life_command = {
             "lab life --gens=1000", "lab life --spec=jit --hash=mod,xxh3 --index=fib,low",
             "lab life --pattern=soup:256 --gens=30 --rule=B36/S23 --once",
             "lab life --pattern=gosper-gun --gens=300 --spec=jit --once --save=gun.rle", NULL},
-    .groups = (const struct flag_group *const[]){&pattern_flags, &flags, &axis_flags, &method_flags, &why_flags,
-                                                 &memory_flags, &seed_flags, &output_flags,
-                                                 &shard_flags, &base_flags, NULL},
+    .groups = (const struct flag_group *const[]){&pattern_flags, &flags, &axis_flags, &method_flags,
+                                                 &why_flags, &memory_flags, &seed_flags,
+                                                 &output_flags, &shard_flags, &base_flags, NULL},
     .generates_code = true,
     .run = run,
 };

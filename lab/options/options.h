@@ -4,14 +4,14 @@
 #include "lab/experiment/plan.h"
 #include "lab/output.h"
 
-extern const struct flag_group key_flags, kernel_flags, pattern_flags, trace_flags, method_flags, why_flags,
-    memory_flags, seed_flags, output_flags, shard_flags, base_flags;
+extern const struct flag_group key_flags, kernel_flags, pattern_flags, trace_flags, method_flags,
+    why_flags, memory_flags, seed_flags, output_flags, shard_flags, base_flags;
 
 struct options {
     struct request request;
     struct output output;
     uint64_t seed;
- bool asks_why;
+    bool asks_why;
     /* What the request's sources point to. */
     struct reading reading;
     struct rule rule;

@@ -55,8 +55,8 @@ static const struct part parts[] = {
 /* The article's times under Java 8, in milliseconds. Java had no wide multiplication. */
 static const double OPERATOR_ALONE = 1655, OPERATOR_IN_LIFE = 1650;
 static const struct published {
-const char *variant;
-double alone, in_life;
+    const char *variant;
+    double alone, in_life;
 } PUBLISHED[] = {{"limbs", 727, 1885}, {"limbs-short", 547, 1726}, {"karatsuba", 565, 1776}};
 
 static void conclude_reciprocal(struct experiment *experiment)
@@ -66,11 +66,11 @@ static void conclude_reciprocal(struct experiment *experiment)
                             timed_result(trial_named(experiment, "hash/life-keys"), "reciprocal"),
                         *life = timed_result(trial_named(experiment, "life"), "reciprocal");
     if (one || all || life)
-        finding_add_sentence(
-            experiment,
-            "Multiplying by a reciprocal, in place of dividing, is %s on one key, %s on Life's keys and %s in Life: %s.",
-            words_outcome(one).text, words_outcome(all).text, words_outcome(life).text,
-            words_fate_between(all, life).text);
+        finding_add_sentence(experiment,
+                             "Multiplying by a reciprocal, in place of dividing, is %s on one key, "
+                             "%s on Life's keys and %s in Life: %s.",
+                             words_outcome(one).text, words_outcome(all).text,
+                             words_outcome(life).text, words_fate_between(all, life).text);
 }
 
 static void conclude_spread(struct experiment *experiment)
@@ -80,7 +80,9 @@ static void conclude_spread(struct experiment *experiment)
     if (alone->len < 2 || life->len < 2)
         return;
     const struct result *best_alone = alone->pdata[0], *best = life->pdata[0];
-    finding_add_detail(experiment, "The methods span %s in isolation and %s in Life. In isolation %s leads%s; in "
+    finding_add_detail(
+        experiment,
+        "The methods span %s in isolation and %s in Life. In isolation %s leads%s; in "
         "Life %s does%s.",
         words_factor(time_ratio(best_alone, alone->pdata[alone->len - 1])).text,
         words_factor(time_ratio(best, life->pdata[life->len - 1])).text, best_alone->variant,
@@ -108,13 +110,21 @@ static void conclude_replay(struct experiment *experiment)
         compared++;
         surprises += alone->verdict == VERDICT_FASTER && gains_nothing(life);
         refuted += gains_nothing(alone) || life->verdict == VERDICT_FASTER;
-        finding_add_detail(experiment, "Compiled as Java 8 did, %s against %% is %s alone and %s in Life. The article has %s and %s.", his->variant, words_outcome(alone).text, words_outcome(life).text,
-words_change(his->alone / OPERATOR_ALONE).text, words_change(his->in_life / OPERATOR_IN_LIFE).text);
+        finding_add_detail(experiment,
+                           "Compiled as Java 8 did, %s against %% is %s alone and %s in Life. The "
+                           "article has %s and %s.",
+                           his->variant, words_outcome(alone).text, words_outcome(life).text,
+                           words_change(his->alone / OPERATOR_ALONE).text,
+                           words_change(his->in_life / OPERATOR_IN_LIFE).text);
     }
     if (compared == 0)
         return;
     const char *otherwise = refuted == compared ? "does not recur" : "is inconclusive";
-    finding_add_sentence(experiment, "Pavel Zemtsov found that hand-written remainders beat Java 8's %% alone and gained nothing in Life. That surprise %s here: it holds for %u of his %u versions.", surprises > 0 ? "recurs" : otherwise, surprises, compared);
+    finding_add_sentence(
+        experiment,
+        "Pavel Zemtsov found that hand-written remainders beat Java 8's %% alone and gained "
+        "nothing in Life. That surprise %s here: it holds for %u of his %u versions.",
+        surprises > 0 ? "recurs" : otherwise, surprises, compared);
 }
 
 static void conclude(struct experiment *experiment)

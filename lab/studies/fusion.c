@@ -26,18 +26,19 @@ static const struct part parts[] = {
 static void conclude_pair(struct experiment *experiment, const char *name, const char *change)
 {
     const struct trial *trial = trial_named(experiment, name);
-    const struct result *before = trial ? timed_result(trial, trial_baseline(trial)->variant) : NULL;
-const struct result *after = before && trial->results->len > 1 ? trial->results->pdata[1] : NULL;
-if (after && timed_result(trial, after->variant))
-        finding_add_sentence(
-            experiment,
-            "%s is %s %s, with %s hashes against %s and a peak of %s against "
-            "%s.",
-            change, words_outcome(after).text, trial->where,
-            words_about(after->figures[FIGURE_HASH_CALLS]).text,
-            words_about(before->figures[FIGURE_HASH_CALLS]).text,
-            words_bytes(after->figures[FIGURE_TABLE_BYTES]).text,
-            words_bytes(before->figures[FIGURE_TABLE_BYTES]).text);
+    const struct result *before =
+        trial ? timed_result(trial, trial_baseline(trial)->variant) : NULL;
+    const struct result *after =
+        before && trial->results->len > 1 ? trial->results->pdata[1] : NULL;
+    if (after && timed_result(trial, after->variant))
+        finding_add_sentence(experiment,
+                             "%s is %s %s, with %s hashes against %s and a peak of %s against "
+                             "%s.",
+                             change, words_outcome(after).text, trial->where,
+                             words_about(after->figures[FIGURE_HASH_CALLS]).text,
+                             words_about(before->figures[FIGURE_HASH_CALLS]).text,
+                             words_bytes(after->figures[FIGURE_TABLE_BYTES]).text,
+                             words_bytes(before->figures[FIGURE_TABLE_BYTES]).text);
 }
 
 static void conclude(struct experiment *experiment)

@@ -115,9 +115,10 @@ static void conclude(struct experiment *experiment)
 {
     g_autoptr(GPtrArray) alone = real_hashes(trial_named(experiment, "hash"));
     if (alone->len > 1)
-        finding_add_detail(experiment, "In isolation %s leads%s, apart from the hash that does nothing.",
-                             ((const struct result *)alone->pdata[0])->variant,
-                             words_rivals(count_rivals(alone)).text);
+        finding_add_detail(experiment,
+                           "In isolation %s leads%s, apart from the hash that does nothing.",
+                           ((const struct result *)alone->pdata[0])->variant,
+                           words_rivals(count_rivals(alone)).text);
     conclude_index(experiment, "low");
     conclude_index(experiment, "fib");
 }

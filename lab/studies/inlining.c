@@ -42,9 +42,13 @@ static double conclude_call(struct experiment *experiment, const char *call, con
     const struct result *alone = timed_result(kernel, inlined.text),
                         *whole = timed_result(life, inlined.text);
     if (alone || whole)
-finding_add_sentence(experiment, "Inlining %s is %s in the table kernel and %s in Life: %s.", subject, words_outcome(alone).text, words_outcome(whole).text, words_fate_between(alone, whole).text);
-if (timed_result(life, direct.text))
-finding_add_detail(experiment, "Making %s direct, not through a pointer, is %s in Life.", subject, words_outcome(timed_result(life, direct.text)).text);
+        finding_add_sentence(experiment,
+                             "Inlining %s is %s in the table kernel and %s in Life: %s.", subject,
+                             words_outcome(alone).text, words_outcome(whole).text,
+                             words_fate_between(alone, whole).text);
+    if (timed_result(life, direct.text))
+        finding_add_detail(experiment, "Making %s direct, not through a pointer, is %s in Life.",
+                           subject, words_outcome(timed_result(life, direct.text)).text);
     return figure_of(whole, FIGURE_RATIO);
 }
 
@@ -55,7 +59,9 @@ static void conclude(struct experiment *experiment)
     apart *= conclude_call(experiment, "equality", "equality alone");
     apart *= conclude_call(experiment, "operations", "the table's operations alone");
     if (isfinite(together * apart))
-        finding_add_detail(experiment, "In Life the three separate estimates multiply to %s; together they measure "
+        finding_add_detail(
+            experiment,
+            "In Life the three separate estimates multiply to %s; together they measure "
             "%s.",
             words_change(apart).text, words_change(together).text);
 }

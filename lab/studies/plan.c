@@ -1,5 +1,6 @@
 /* Turns a study's parts into comparisons. */
 #include "jit/hashes/hash.h"
+#include "jit/tables/table.h"
 #include "lab/studies/study.h"
 #include "life/engines/engine.h"
 

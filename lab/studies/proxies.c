@@ -147,7 +147,7 @@ static void conclude_instructions(struct experiment *experiment, const struct tr
             words_change(time_ratio(gap.slower, gap.faster)).text);
     else if (has_pair(trial, FIGURE_INSTRUCTIONS))
         finding_add_detail(experiment, "No variant with fewer instructions is clearly slower %s.",
-                             trial->where);
+                           trial->where);
 }
 
 static void conclude(struct experiment *experiment)

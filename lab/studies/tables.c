@@ -76,7 +76,8 @@ static void conclude_weights(struct experiment *experiment, const GPtrArray *tim
             weights->str);
 }
 
-static void conclude_group(struct experiment *experiment, bool is_detail, const char *scope, const GPtrArray *group)
+static void conclude_group(struct experiment *experiment, bool is_detail, const char *scope,
+                           const GPtrArray *group)
 {
     if (group->len < 2)
         return;
@@ -91,10 +92,11 @@ static void conclude_group(struct experiment *experiment, bool is_detail, const 
                                              clearly_faster(fastest, leanest)
                                                  ? words_change(time_ratio(leanest, fastest)).text
                                                  : "not clearly slower");
-    (is_detail ? finding_add_detail : finding_add_sentence)(experiment, "%s, %s leads with %s and %s%s. %s.", scope, fastest->variant,
-                         words_time(fastest->figures[FIGURE_CPU_MEDIAN]).text,
-                         words_bytes(fastest->figures[FIGURE_TABLE_BYTES]).text,
-                         words_rivals(count_rivals(group)).text, memory);
+    (is_detail ? finding_add_detail : finding_add_sentence)(
+        experiment, "%s, %s leads with %s and %s%s. %s.", scope, fastest->variant,
+        words_time(fastest->figures[FIGURE_CPU_MEDIAN]).text,
+        words_bytes(fastest->figures[FIGURE_TABLE_BYTES]).text,
+        words_rivals(count_rivals(group)).text, memory);
 }
 
 static void conclude(struct experiment *experiment)
@@ -107,7 +109,8 @@ static void conclude(struct experiment *experiment)
         EACH (struct result, result, timed)
             if (g_strcmp0(pairs_value(result->axes, "engine"), engine_at(i).name) == 0)
                 g_ptr_array_add(group, result);
-        conclude_group(experiment, true, words_printf("With the %s engine", engine_at(i).name).text, group);
+        conclude_group(experiment, true, words_printf("With the %s engine", engine_at(i).name).text,
+                       group);
     }
 }
 

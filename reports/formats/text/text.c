@@ -27,8 +27,9 @@ static void write_findings(struct terminal terminal, const struct experiment *ex
             terminal_paragraph(terminal, experiment->study ? INK_PLAIN : INK_BOLD, 0, 2, "%s",
                                (const char *)sentences->pdata[i]);
     }
-    EACH (const char, note, experiment->notes) if (!is_brief)
-        terminal_paragraph(terminal, INK_FAINT, 0, 2, "%s", note);
+    EACH (const char, note, experiment->notes)
+        if (!is_brief)
+            terminal_paragraph(terminal, INK_FAINT, 0, 2, "%s", note);
 }
 
 /* A command is last and stays on one line, so that it can be pasted and a script can take it. */
