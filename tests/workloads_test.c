@@ -106,15 +106,10 @@ START_TEST(a_narrow_type_says_what_it_cannot_hold)
 /* The first key is updated often enough to overflow a byte. */
 static struct trace *trace_over(const struct keys *keys)
 {
-    struct trace *trace = g_new(struct trace, 1);
-    *trace = (struct trace){.name = g_strdup("-"),
-                            .key_type = keys->type,
-                            .maps = 2,
-                            .operations = sequence_new(keys->type),
-                            .untimed = 100,
-                            .timed = 2900,
-                            .held = text_store_new(),
-                            .passing = text_store_new()};
+    struct trace *trace = trace_new("-", keys->type);
+    trace->maps = 2;
+    trace->untimed = 100;
+    trace->timed = 2900;
     for (uint32_t i = 0; i < 1000; i++) {
         sequence_add_to_map(&trace->operations, i / 5 % 2, i % 4, key_at(keys->array, 1 + i % 37));
         sequence_add(&trace->operations, OPERATION_UPDATE, key_at(keys->array, 0));

@@ -25,8 +25,7 @@ static bool read_slots(const struct arguments *arguments, uint64_t *slots, GErro
     const uint64_t above = UINT64_C(1) << g_bit_storage(*slots);
     return (*slots & (*slots - 1)) == 0 ||
            usage_fail(error,
-                      "--slots: %" PRIu64 " is not a power of two; use  "
-                      "%" PRIu64 " or %" PRIu64,
+                      "--slots: %" PRIu64 " is not a power of two; use %" PRIu64 " or %" PRIu64,
                       *slots, above / 2, above);
 }
 
