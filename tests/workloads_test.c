@@ -112,8 +112,8 @@ static struct trace *trace_over(const struct keys *keys)
     trace->timed = 2900;
     for (uint32_t i = 0; i < 1000; i++) {
         sequence_add_to_map(&trace->operations, i / 5 % 2, i % 4, key_at(keys->array, 1 + i % 37));
-        sequence_add(&trace->operations, OPERATION_UPDATE, key_at(keys->array, 0));
-        sequence_add(&trace->operations, OPERATION_FIND, key_at(keys->array, 0));
+        sequence_add_to_map(&trace->operations, 0, OPERATION_UPDATE, key_at(keys->array, 0));
+        sequence_add_to_map(&trace->operations, 0, OPERATION_FIND, key_at(keys->array, 0));
     }
     return trace;
 }
