@@ -78,8 +78,8 @@ static inline void *account_entered(void *block, size_t bytes, uint64_t instead_
 static inline void *account_realloc(void *block, size_t bytes)
 {
     const uint64_t before = account_size_of(block);
-    return account_entered(account_allows(bytes - before) ? realloc(block, bytes ? bytes : 1) : NULL,
-                           bytes, before);
+    const bool is_allowed = bytes <= before || account_allows(bytes - before);
+    return account_entered(is_allowed ? realloc(block, bytes ? bytes : 1) : NULL, bytes, before);
 }
 
 static inline void *account_calloc(size_t count, size_t size)

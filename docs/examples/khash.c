@@ -58,8 +58,8 @@ static uint64_t *lab_table_upsert(struct lab_table *table, uint64_t key)
 {
     int added;
     const khint_t at = kh_put(words, &table->map, key, &added);
-    if (added < 0)
-        return NULL;
+    if (added < 0) /* khash grows before it looks, so the key may be there all the same */
+        return lab_table_find(table, key);
     if (added)
         kh_value(&table->map, at) = 0;
     return &kh_value(&table->map, at);

@@ -88,8 +88,8 @@ OPERATION void *NAMED(upsert)(struct MAP *map, const void *key)
 {
     int added;
     const khint_t at = KH(kh_put, MAP, &map->table, KEY_AT(key), &added);
-    if (added < 0)
-        return NULL;
+    if (added < 0) /* khash grows before it looks, so the key may be there all the same */
+        return NAMED(find)(map, key);
     if (added)
         memset(NAMED(value_at)(map, at), 0, VALUE_SIZE);
     return NAMED(value_at)(map, at);
