@@ -17,6 +17,7 @@ pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(GSL REQUIRED IMPORTED_TARGET gsl)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
+pkg_check_modules(DW REQUIRED IMPORTED_TARGET libdw)
 pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET zlib)
 
 add_compile_definitions(_GNU_SOURCE LAB_VERSION="${PROJECT_VERSION}")
@@ -55,7 +56,8 @@ file(GLOB gcc_folders /usr/lib/gcc/*/*)
 find_library(GCCJIT_LIBRARY gccjit HINTS ${gcc_folder} PATHS ${gcc_folders} REQUIRED)
 find_path(GCCJIT_INCLUDE_DIR libgccjit.h HINTS ${gcc_folder} PATHS ${gcc_folders}
           PATH_SUFFIXES include REQUIRED)
-add_folder(jit ${GCCJIT_LIBRARY} Zydis PkgConfig::XXHASH PkgConfig::ZLIB ${CMAKE_DL_LIBS})
+add_folder(jit ${GCCJIT_LIBRARY} Zydis PkgConfig::XXHASH PkgConfig::ZLIB PkgConfig::DW
+           ${CMAKE_DL_LIBS})
 target_compile_options(lab_jit PRIVATE -idirafter ${GCCJIT_INCLUDE_DIR})
 # These are embedded by the assembler, which reports no dependencies.
 file(GLOB_RECURSE embedded CONFIGURE_DEPENDS jit/include/*.h jit/*.inc)

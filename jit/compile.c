@@ -11,8 +11,6 @@
 #include "jit/peers/peer.h"
 #include "jit/user/sources.h"
 
-enum { USER_CODE_TIME_LIMIT = 120 };
-
 #define ONLY_FORCED_INLINING "-fno-inline"
 /* What -falign-functions=64 puts before each function. Data is aligned with .align. */
 #define FUNCTION_START "\t.p2align 6\n"
@@ -114,8 +112,8 @@ static bool link_assembly(const struct task *task, GError **error)
     g_autofree char *path = g_strconcat(task->build->path, ".padded.s", NULL);
     g_autoptr(ir_module) empty = ir_module_new();
     g_autoptr(GStrvBuilder) inputs = g_strv_builder_new();
-    g_strv_builder_add_many(inputs, path,
-                            variant_has_user_code(task->build->variant) ? "-lm" : NULL, NULL);
+    g_strv_builder_add(inputs, path);
+    user_sources_add_libraries(task->build->variant, inputs);
     peer_add_libraries(task->build->variant->table, inputs);
     g_auto(GStrv) driver = g_strv_builder_end(inputs);
     const struct gccjit_options options = {.isa = task->build->variant->isa,
@@ -150,6 +148,10 @@ static bool compile_with_user_code(const struct task *task, struct generator *ge
     g_strv_builder_add_many(for_module, ONLY_FORCED_INLINING, "-flto", NULL);
     g_strv_builder_add_many(for_user, isa_compiler_option(isa), "-save-temps", "-dumpdir", folder,
                             NULL);
+    if (user_sources_are_cxx(build->variant)) { /* or what may throw could not be inlined */
+        g_strv_builder_add(for_module, "-fexceptions");
+        g_strv_builder_add(for_user, "-fexceptions");
+    }
     if (!user_sources_write(generator, folder, for_user, error))
         return false;
     g_auto(GStrv) compiler = g_strv_builder_end(for_module), driver = g_strv_builder_end(for_user);
@@ -224,7 +226,7 @@ void compile_builds(struct build *const *builds, size_t count, const char *folde
             continue;
         struct child child = {.work = compile_in_child, .context = &tasks[i]};
         if (variant_has_user_code(builds[i]->variant))
-            child.time_limit = USER_CODE_TIME_LIMIT;
+            child.time_limit = USER_COMPILE_TIME_LIMIT;
         tasks[i].assembly = g_strconcat(builds[i]->path, ".s", NULL);
         g_array_append_vals(children, &child, 1);
     }

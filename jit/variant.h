@@ -41,6 +41,7 @@ struct variant {
     const char *name; /* what sets it apart from those it is compared with; interned */
     const struct hash *hash;
     uint64_t modulus;
+    uint64_t hash_seed; /* for a user's hash that takes one */
     const struct table *table;
     enum capacity_kind capacity;
     enum index index;

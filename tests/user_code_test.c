@@ -81,10 +81,6 @@ static const struct {
     const char *source, *cause;
 } BAD_HASHES[] = {
     {KEY_INTEGER, "uint64_t f(uint64_t k) { return k +; }", "bad.c:3:36: error: expected"},
-    {KEY_INTEGER, "uint64_t g(uint64_t k) { return k; }", "lab expects uint64_t f(uint64_t key)"},
-    {KEY_INTEGER, "uint32_t f(uint64_t k) { return k; }", "must return uint64_t"},
-    {KEY_INTEGER, "uint64_t f(uint32_t k) { return k; }", "may change value"},
-    {KEY_TEXT, "uint64_t f(uint64_t k) { return k; }", "size_t length) for text keys"},
     {KEY_INTEGER, "uint64_t g(void); uint64_t f(uint64_t k) { return g(); }",
      "undefined symbol: g"},
     {KEY_INTEGER, "uint64_t f(uint64_t k) { if (!~k) abort(); return k; }", "it crashed"},
@@ -155,7 +151,7 @@ START_TEST(only_measured_figures_are_reported)
 
 START_TEST(a_table_gives_the_results_of_a_built_in_one)
 {
-    json_t *run = _i ? lab_json("life", ("--table=linear," EXAMPLES "table.c"), "--engine=bulk",
+    json_t *run = _i ? lab_json("life", ("--table=linear," EXAMPLES "table.cc"), "--engine=bulk",
                                 "--spec=jit", "--once", "--gens=100")
                      : lab_json("micro", "--kernel=table", "--key-type=text", "--eq-call=pointer",
                                 ("--table=linear," EXAMPLES "khash.c"), QUICK);
@@ -182,6 +178,15 @@ START_TEST(a_large_table_may_free_memory_between_its_copies)
                            "--size=262144", "--mix=0:0:1:1", "--ops=400", "--rounds=1");
     ck_assert_str_eq(text_at(run, "results.0.status"), "ok");
     json_decref(run);
+}
+
+/* Through the exception that its allocator throws. */
+START_TEST(a_cxx_table_is_held_to_the_memory_limit)
+{
+    g_auto(Process) lab = run_lab("micro", "--kernel=table", ("--table=" EXAMPLES "table.cc"),
+                                  "--max-memory=10000", "--size=1000", QUICK);
+    ck_assert_int_eq(lab.exit_code, 1);
+    assert_contains(lab.err, "raise --max-memory");
 }
 
 /* Static, with a helper and a main, under one name in both files, and at an awkward path. */
@@ -244,6 +249,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, only_measured_figures_are_reported);
     add_sampled_loop_test(tests, a_table_gives_the_results_of_a_built_in_one, 2, 2);
     tcase_add_test(tests, a_large_table_may_free_memory_between_its_copies);
+    tcase_add_test(tests, a_cxx_table_is_held_to_the_memory_limit);
     tcase_add_test(tests, two_files_compete_and_a_third_fails_alone);
     tcase_add_test(tests, a_hash_that_changes_late_is_caught_by_its_digest);
     tcase_add_test(tests, a_name_that_is_no_usable_file_is_refused);

@@ -2,6 +2,7 @@
 #include "jit/hashes/hash.h"
 
 #include "jit/error.h"
+#include "jit/user/call.h"
 
 const struct hash *const hashes[] = {
     &mod_hash,        &mod_signed_hash, &xor_hash,      &lin_3_5_hash, &lin_11_17_hash,
@@ -30,13 +31,20 @@ bool hash_takes(const struct hash *hash, const struct key_type *type)
 bool hash_reads_bytes(const struct variant *variant)
 {
     return variant->key_type == KEY_TEXT ||
-           (variant->hash->file && key_type_is_compound(variant->key_type));
+           (variant->hash->file && user_call_reads_bytes(user_call_of(variant)));
 }
 
 uint32_t hash_width(const struct variant *variant)
 {
     const struct hash *hash = variant->hash;
+    if (hash->file)
+        return user_call_width(user_call_of(variant));
     return hash->width_for ? hash->width_for(variant->modulus) : hash->width;
+}
+
+const char *hash_caveat(const struct variant *variant)
+{
+    return variant->hash->file ? user_call_describe(variant) : NULL;
 }
 
 bool hash_check(const struct variant *variant, GError **error)

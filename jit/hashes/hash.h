@@ -7,7 +7,7 @@
 
 struct hash {
     const char *name, *summary;
-    uint32_t width; /* in bits; 0 if the modulus decides */
+    uint32_t width; /* in bits; 0 if the modulus or a user's function decides */
     /* Both give the hash zero-extended to 64 bits. `key` is a plain variable. */
     ir_val *(*emit)(const struct variant *variant, ir_val *key);
     uint64_t (*oracle)(uint64_t key, uint64_t modulus);
@@ -20,6 +20,8 @@ struct hash {
     bool (*check)(const struct variant *variant, GError **error);
     /* Only for a user's hash, which has no oracles: an absolute path, and a name in that file. */
     const char *file, *function;
+    const char *options; /* as user_options_in gives them */
+    GPtrArray *calls;    /* each struct user_call that has been found */
 };
 
 extern const struct hash *const hashes[]; /* ends with NULL */
@@ -31,8 +33,10 @@ const struct hash *hash_named(const char *name);
 bool hash_takes_remainder(const struct hash *hash);
 bool hash_takes(const struct hash *hash, const struct key_type *type);
 uint32_t hash_width(const struct variant *variant);
+/* How a user's hash is called, as a sentence; NULL for any other. */
+const char *hash_caveat(const struct variant *variant);
 bool hash_check(const struct variant *variant, GError **error);
-/* Whether it takes a key's bytes, as for text and a user's hash of a struct, and not one word. */
+/* Whether it takes a key's bytes, as for text and many users' hashes, and not one word. */
 bool hash_reads_bytes(const struct variant *variant);
 /* The hash of a key of the variant's type, computed on the host. */
 uint64_t hash_expected(const struct variant *variant, const void *key);

@@ -121,9 +121,11 @@ void key_define(struct generator *generator)
     generator->hash =
         ir_function_new(ir, generator_linkage(variant->hash_call), IR_U64, "hash_key");
     ir_describe(generator->hash,
-                ir_format(ir, "%s: %s.",
-                          variant->hash->file ? variant->hash->function : variant->hash->name,
-                          variant->hash->summary));
+                hash_caveat(variant)
+                    ? ir_format(ir, "A function of your own. %s", hash_caveat(variant))
+                    : ir_format(ir, "%s: %s.",
+                                variant->hash->file ? variant->hash->function : variant->hash->name,
+                                variant->hash->summary));
     IR_BODY (generator->hash)
         ir_return(ir, emit_hash(generator, key_param(generator, "key")));
 

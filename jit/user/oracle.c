@@ -4,8 +4,11 @@
 
 #include "jit/error.h"
 #include "jit/keys/key.h"
+#include "jit/user/call.h"
 
 #define ORACLE_SYMBOL "lab_oracle"
+
+enum { LEAST_KEYS_TO_VARY = 100 };
 
 void oracle_emit(struct generator *generator)
 {
@@ -47,6 +50,8 @@ static uint64_t hash_elsewhere(const struct variant *variant, const uint8_t *key
                                       : &(struct text_key){(const uint8_t *)words, type->size};
     g_autofree uint8_t *room = g_malloc0(MARGIN + text->length + MARGIN + 1);
     memset(room, '#', MARGIN + text->length + MARGIN);
+    if (user_call_reads_string(user_call_of(variant)))
+        room[MARGIN + text->length] = 0;
     return variant->hash->text_oracle(memcpy(room + MARGIN, text->data, text->length),
                                       text->length);
 }
@@ -57,8 +62,11 @@ bool oracle_check_steady(const struct variant *bound, const void *keys, uint64_t
     const uint8_t *bytes = keys;
     const uint32_t size = bound->key_type->size;
     g_autofree uint64_t *first = g_new(uint64_t, count);
-    for (uint64_t i = 0; i < count; i++)
+    bool varies = count < LEAST_KEYS_TO_VARY;
+    for (uint64_t i = 0; i < count; i++) {
         first[i] = hash_expected(bound, bytes + i * size);
+        varies |= first[i] != first[0];
+    }
     for (uint64_t i = 0; i < count; i++) {
         const uint64_t again = hash_elsewhere(bound, bytes + i * size);
         if (again == first[i])
@@ -70,5 +78,8 @@ bool oracle_check_steady(const struct variant *bound, const void *keys, uint64_t
                         first[i], again, key,
                         hash_reads_bytes(bound) ? "the `length` bytes at `data`" : "the key");
     }
-    return true;
+    return varies || !user_call_parameter(user_call_of(bound), ROLE_SEED) ||
+           jit_fail(error,
+                    "gives every key one hash with the seed %" PRIu64 "; give another --hash-seed",
+                    bound->hash_seed);
 }

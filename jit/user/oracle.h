@@ -9,6 +9,7 @@
 void oracle_emit(struct generator *generator);
 /* The hash with its oracles filled in. They run the user's code, so call this only in a child. */
 struct hash oracle_bind(const struct hash *hash, const struct library *library);
-/* Hashes each key again, later and, if it is text, elsewhere in memory. */
+/* Hashes each key again, later and, if it is text, elsewhere in memory. A seed must not make
+ * the hashes all one. */
 bool oracle_check_steady(const struct variant *bound, const void *keys, uint64_t count,
                          GError **error);

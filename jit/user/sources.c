@@ -9,37 +9,25 @@
 #include "jit/keys/key.h"
 #include "jit/memory_account.h"
 #include "jit/support/embed.h"
+#include "jit/user/call.h"
 #include "jit/user/user.h"
 
 EMBED(table_header, "jit/include/lab_table.h");
-EMBED(hash_glue, "jit/user/glue/hash.inc");
 EMBED(table_glue, "jit/user/glue/table.inc");
 EMBED(services_glue, "jit/user/glue/services.inc");
 
-static const char *const DRIVER_OPTIONS[] = {
-    /* Only hidden functions are inlined into a shared object. */
-    "-flto", "-flto-partition=none", "-fuse-linker-plugin", "-O2", "-fPIC", "-fvisibility=hidden",
-    /* C lets these pass, and then calls the function wrongly. */
-    "-Werror=implicit-function-declaration", "-Werror=int-conversion",
-    "-Werror=incompatible-pointer-types",
-    /* A short report, about the user's file. */
-    "-fmax-errors=3", "-Wno-attributes", "-fdiagnostics-plain-output", "-ftrack-macro-expansion=0",
-    NULL};
-
-/* A main() that the file has for its own tests is renamed, and then dropped as unused. */
-static GString *unit_including(const char *file, const char *role)
+static GString *unit_including(const char *file, const char *options, const char *role)
 {
-    GString *unit = g_string_new(NULL);
-    g_string_printf(unit,
-                    "#line 1 \"<lab>\"\n#define main lab_unused_main_of_%s\n#include \"%s\"\n",
-                    role, file);
+    GString *unit = g_string_new("#line 1 \"<lab>\"\n");
+    user_append_include(unit, file, options, role);
     return unit;
 }
 
-static void append_hash_glue(GString *unit, const struct variant *variant)
+static void append_hash_glue(GString *unit, const struct variant *variant, bool is_cxx)
 {
-    g_string_append_printf(unit, "#define LAB_FUNCTION %s\n#define LAB_READS_BYTES %d\n%s",
-                           variant->hash->function, hash_reads_bytes(variant), hash_glue);
+    g_string_append_printf(unit, "#pragma GCC reset_options\n#include <stdint.h>\n%s",
+                           is_cxx ? "extern \"C\" " : "");
+    user_call_define(unit, variant, "__attribute__((always_inline, flatten))", USER_HASH_SYMBOL);
 }
 
 /* libgccjit cannot export a function that is always inlined, so the table gets these as C. */
@@ -90,47 +78,76 @@ static void hide_folder(const char *file, GStrvBuilder *driver)
     g_strv_builder_add(driver, option);
 }
 
+static bool add_hash(const struct variant *variant, const char *folder, GStrvBuilder *driver,
+                     GError **error)
+{
+    const struct user_call *call = user_call_of(variant);
+    hide_folder(variant->hash->file, driver);
+    GString *unit = unit_including(variant->hash->file, variant->hash->options, "hash");
+    append_hash_glue(g_string_prepend(unit, call->prelude), variant, call->is_cxx);
+    return add_unit(unit, folder, call->is_cxx ? "hash.cc" : "hash.c", driver, error);
+}
+
+static bool add_table(const struct generator *generator, const char *folder, GStrvBuilder *driver,
+                      GError **error)
+{
+    const struct variant *variant = generator->variant;
+    const char *file = user_table_file(variant->table);
+    const bool has_hash = file == variant->hash->file, is_cxx = user_file_is_cxx(file);
+    if (is_cxx && !user_check_cxx(file, error))
+        return false;
+    hide_folder(file, driver);
+    g_autofree char *options = g_strconcat(user_table_options(variant->table),
+                                           has_hash ? variant->hash->options : "", NULL);
+    GString *unit = g_string_append(unit_including(file, options, "table"), table_glue);
+    if (has_hash)
+        append_hash_glue(unit, variant, is_cxx);
+    return add_unit(unit, folder, is_cxx ? "table.cc" : "table.c", driver, error) &&
+           add_unit(services_unit(generator), folder, "services.c", driver, error);
+}
+
 bool user_sources_write(struct generator *generator, const char *folder, GStrvBuilder *driver,
                         GError **error)
 {
     const struct variant *variant = generator->variant;
     const char *hash_file = variant->hash->file, *table_file = user_table_file(variant->table);
-    g_strv_builder_addv(driver, (const char **)DRIVER_OPTIONS);
-    g_strv_builder_add_many(driver, "-I", folder, NULL);
+    if (hash_file && user_call_of(variant)->problem)
+        return jit_fail(error, "%s", user_call_of(variant)->problem);
+    if (!hash_check(variant, error)) /* --base's version has had no check */
+        return false;
+    user_add_compiler_options(driver);
+    g_strv_builder_add_many(driver, "-flto", "-flto-partition=none", "-fuse-linker-plugin", "-O2",
+                            "-I", folder, NULL);
     g_autofree char *header = g_build_filename(folder, "lab_table.h", NULL);
     g_mkdir_with_parents(folder, 0700); /* a failure shows when the first file is written */
-    if (!write_file(header, table_header, error))
+    if (!write_file(header, table_header, error) ||
+        (hash_file && hash_file != table_file && !add_hash(variant, folder, driver, error)) ||
+        (table_file && !add_table(generator, folder, driver, error)))
         return false;
-    if (hash_file && hash_file != table_file) {
-        hide_folder(hash_file, driver);
-        GString *unit = unit_including(hash_file, "hash");
-        append_hash_glue(unit, variant);
-        if (!add_unit(unit, folder, "hash.c", driver, error))
-            return false;
-    }
-    if (table_file) {
-        hide_folder(table_file, driver);
-        GString *unit = g_string_append(unit_including(table_file, "table"), table_glue);
-        if (hash_file == table_file)
-            append_hash_glue(unit, variant);
-        if (!add_unit(unit, folder, "table.c", driver, error) ||
-            !add_unit(services_unit(generator), folder, "services.c", driver, error))
-            return false;
-    }
-    g_strv_builder_add(driver, "-lm");
+    user_sources_add_libraries(variant, driver);
     return true;
+}
+
+bool user_sources_are_cxx(const struct variant *variant)
+{
+    const char *table_file = user_table_file(variant->table);
+    return (variant->hash->file && user_call_of(variant)->is_cxx) ||
+           (table_file && user_file_is_cxx(table_file));
+}
+
+void user_sources_add_libraries(const struct variant *variant, GStrvBuilder *driver)
+{
+    if (variant->hash->file)
+        user_add_libraries(driver, variant->hash->options, user_sources_are_cxx(variant));
+    if (user_table_file(variant->table))
+        user_add_libraries(driver, user_table_options(variant->table),
+                           user_sources_are_cxx(variant));
 }
 
 bool user_sources_advise(const struct variant *variant, GError **error)
 {
-    g_autoptr(GString) advice = g_string_new("lab expects ");
-    if (variant->hash->file)
-        g_string_append_printf(advice, "uint64_t %s(%s) for %s keys", variant->hash->function,
-                               hash_reads_bytes(variant) ? "const void *data, size_t length"
-                                                         : "uint64_t key",
-                               variant->key_type->name);
     if (user_table_file(variant->table))
-        g_string_append_printf(advice, "%sa table that defines all that lab_table.h declares",
-                               variant->hash->file ? ", and " : "");
-    return jit_fail(error, "%s", advice->str);
+        return jit_fail(error, "lab expects a table that defines all that lab_table.h declares");
+    return jit_fail(error, "lab could not inline %s; call it from a function in a file of your own",
+                    variant->hash->function);
 }

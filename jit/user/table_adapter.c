@@ -1,16 +1,17 @@
 /* A user's table as a struct table. glue/table.inc defines the functions that it imports. */
+#include <inttypes.h>
+
 #include "jit/error.h"
 #include "jit/keys/key.h"
 #include "jit/support/intern.h"
 #include "jit/tables/map.h"
 #include "jit/user/user.h"
-#include <inttypes.h>
 
 enum { STORAGE_WORDS = 256 / 8 }; /* LAB_TABLE_MAX_BYTES */
 
 struct user_table {
     struct table table;
-    const char *file;
+    const char *file, *options;
 };
 
 /* The user's struct lies in the map itself, so it is no further away than a built-in table's. */
@@ -125,13 +126,16 @@ static bool check(const struct variant *variant, GError **error)
 
 const struct table *user_table_named(const char *name, GError **error)
 {
+    const char *options = user_options_in(name);
+    g_autofree char *path = g_strndup(name, strlen(name) - strlen(options));
     const struct user_table user = {
         .table = {.name = g_intern_string(name),
                   .summary = "a table of your own",
                   .define = define,
                   .check = check,
                   .caveat = caveat},
-        .file = user_locate(name, error),
+        .file = user_locate(path, error),
+        .options = options,
     };
     g_autofree char *identity = g_strconcat("table ", name, NULL);
     return user.file ? intern_object(identity, &user, sizeof user) : NULL;
@@ -140,6 +144,11 @@ const struct table *user_table_named(const char *name, GError **error)
 const char *user_table_file(const struct table *table)
 {
     return table->define == define ? ((const struct user_table *)table)->file : NULL;
+}
+
+const char *user_table_options(const struct table *table)
+{
+    return table->define == define ? ((const struct user_table *)table)->options : NULL;
 }
 
 const struct table *user_table_from(const struct table *table, const char *file, const char *name)

@@ -76,6 +76,11 @@ static bool parse_modulus(const struct axis *axis, struct axis_value *value, GEr
     return parse_number(axis->flag.name, value->text, 1, UINT64_MAX, &value->as.number, error);
 }
 
+static bool parse_hash_seed(const struct axis *axis, struct axis_value *value, GError **error)
+{
+    return parse_number(axis->flag.name, value->text, 0, UINT64_MAX, &value->as.number, error);
+}
+
 static bool parse_reserve(const struct axis *axis, struct axis_value *value, GError **error)
 {
     return parse_number(axis->flag.name, value->text, 0, MAX_RESERVE, &value->as.number, error);
@@ -160,6 +165,11 @@ static enum reach reach_of_hash(const struct variant *variant)
     return table_is_peer(variant->table) ? REACH_ABSENT : REACH_HASH;
 }
 
+static enum reach reach_of_seed(const struct variant *variant)
+{
+    return user_hash_takes_seed(variant) ? reach_of_hash(variant) : REACH_ABSENT;
+}
+
 static enum reach reach_of_equality(const struct variant *variant)
 {
     return table_is_peer(variant->table) ? REACH_ABSENT : REACH_TABLE;
@@ -200,7 +210,7 @@ const struct axis axes[] = {
      .reach = REACH_VALUES},
     {{"hash", "LIST",
       "the hash function (by default xxh3 for text keys, murmur3 where a capacity is prime), or "
-      "your own as FILE.c:FUNCTION",
+      "your own C or C++ as FILE:FUNCTION[:-lLIBRARY]",
       hash_at},
      FIELD(hash),
      parse_hash,
@@ -208,12 +218,16 @@ const struct axis axes[] = {
      .reach_in = reach_of_hash,
      .names_itself = true,
      .noun = "the hash"},
+    {{"hash-seed", "LIST", "for a hash of your own that takes one (default 0)", NULL},
+     FIELD(hash_seed),
+     parse_hash_seed,
+     .reach_in = reach_of_seed},
     {{"modulus", "LIST", "of mod and mod-signed (default 946840871)", NULL},
      FIELD(modulus),
      parse_modulus,
      .reach_in = reach_of_remainder},
     {{"table", "LIST",
-      "the table: your own as FILE.c; a peer (std, boost, abseil, glib, "
+      "the table: your own C or C++ as FILE[:-lLIBRARY]; a peer (std, boost, abseil, glib, "
       "khash, uthash, boost-node) or  'peers'; or one of",
       table_at},
      FIELD(table),

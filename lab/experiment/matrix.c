@@ -167,6 +167,18 @@ static int has_reason(void *value G_GNUC_UNUSED, void *reason, void *unused G_GN
     return reason != NULL;
 }
 
+static bool check_seed(const struct matrix *matrix, const GArray *variants, GError **error)
+{
+    bool is_taken = matrix_count(matrix, AXIS(hash_seed)) == 0;
+    for (guint i = 0; i < variants->len; i++) {
+        const struct variant *variant = variant_at(variants, i);
+        is_taken |= axis_reach(AXIS(hash_seed), variant) != REACH_ABSENT ||
+                    (variant->hash->file && !hash_caveat(variant));
+    }
+    return is_taken || usage_fail(error, "--hash-seed: none of these hashes takes a seed; leave it "
+                                         "out, or give a --hash=FILE:FUNCTION that does");
+}
+
 static bool expand(const struct product *product, GArray *variants, GPtrArray *notes,
                    GError **error)
 {
@@ -188,7 +200,8 @@ static bool expand(const struct product *product, GArray *variants, GPtrArray *n
         note_fate(product, &combination, reason);
     }
     const char *unserved = g_hash_table_find(product->reasons, has_reason, NULL);
-    return !unserved || usage_fail(error, "%s", unserved);
+    return unserved ? usage_fail(error, "%s", unserved)
+                    : check_seed(product->matrix, variants, error);
 }
 
 GArray *matrix_variants(const struct matrix *matrix, enum default_spec spec, guint most,

@@ -2,7 +2,8 @@
 #include "lab/export/marks.h"
 
 #include "jit/ir/c/c.h"
-#include "jit/user/user.h"
+#include "jit/tables/table.h"
+#include "jit/user/call.h"
 #include "lab/error.h"
 
 enum { MAX_PREFIX = 32 };
@@ -54,12 +55,26 @@ static bool check_value_type(const struct export *export, GError **error)
                       export->value_type);
 }
 
+static bool check_user_hash(const struct variant *variant, GError **error)
+{
+    const struct user_call *call = user_call_of(variant);
+    if (call->problem)
+        return lab_fail(error, "--hash: %s", call->problem);
+    return !user_call_reads_string(call) ||
+           usage_fail(
+               error,
+               "--hash: %s needs a zero byte after each text, and a header's functions take a "
+               "pointer and a length; give a hash that takes those",
+               variant->hash->function);
+}
+
 bool export_check(const struct export *export, const char *scratch, GError **error)
 {
     const struct variant *variant = &export->variant;
     if (!table_is_built_in(variant->table))
         return usage_fail(error, "--table: '%s' is not built in, and only those can be exported",
                           variant->table->name);
-    return (!export->value_type || check_value_type(export, error)) &&
+    return (!variant->hash->file || check_user_hash(variant, error)) &&
+           (!export->value_type || check_value_type(export, error)) &&
            check_prefix(export, scratch, error);
 }

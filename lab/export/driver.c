@@ -6,6 +6,8 @@
 #include "jit/memory_account.h"
 #include "jit/support/embed.h"
 #include "jit/tables/table.h"
+#include "jit/user/call.h"
+#include "jit/user/user.h"
 
 /* The user's own prefix might clash with a name in the kernel. */
 #define PREFIX "exported"
@@ -29,13 +31,15 @@ static const char MODEL_PROLOGUE[] =
     "#define realloc(block, bytes) LAB_UNLESS_REFUSED(realloc(block, bytes))\n";
 
 /* The line marker makes it a system header, since its warnings are not the header's. */
-static void append_user_hash(GString *out, const struct hash *hash)
+static void append_user_hash(GString *out, const struct variant *variant)
 {
-    if (hash->file)
-        g_string_append_printf(
-            out,
-            "# 1 \"<lab>\" 3\n#define main lab_unused_main\n#include \"%s\"\n# 1 \"driver.c\"\n",
-            hash->file);
+    const struct hash *hash = variant->hash;
+    if (!hash->file)
+        return;
+    g_string_append_printf(out, "# 1 \"<lab>\" 3\n%s", user_call_of(variant)->prelude);
+    user_append_include(out, hash->file, hash->options, "hash");
+    g_string_append(out, "#pragma GCC diagnostic ignored \"-Wdeprecated-declarations\"\n"
+                         "# 1 \"driver.c\"\n");
 }
 
 /* Without --value-type, which only the user's program declares. */
@@ -54,7 +58,7 @@ static void append_adapted(GString *out, const struct export *export, const char
 char *export_model_driver(const struct export *exports, size_t count)
 {
     GString *out = g_string_new(NULL);
-    append_user_hash(out, exports->variant.hash);
+    append_user_hash(out, &exports->variant);
     g_string_append_printf(out, MODEL_PROLOGUE, ACCOUNT_ENTRIES, ACCOUNT_LIMIT);
     for (size_t i = 0; i < count; i++)
         append_adapted(out, &exports[i], exports[i].prefix);
@@ -111,7 +115,7 @@ static void define_imports(struct map_type *type)
 char *export_workload_driver(const struct export *export, struct program program)
 {
     GString *out = g_string_new("#define LAB_ADAPTER LAB_INLINE\n");
-    append_user_hash(out, export->variant.hash);
+    append_user_hash(out, &export->variant);
     append_adapted(out, export, PREFIX);
     struct variant variant = export->variant;
     variant.text_keys = TEXT_BORROW; /* as the adapter takes them */

@@ -7,6 +7,7 @@
 #include "jit/isa.h"
 #include "jit/tables/map.h"
 #include "jit/tables/table.h"
+#include "jit/user/call.h"
 #include "lab/experiment/axes.h"
 
 struct choice export_text_keys_at(size_t index)
@@ -107,24 +108,20 @@ static ir_val *call_hash_of_word(const struct variant *variant, ir_val *key)
     return call_hash_of_bytes(variant, key, NULL);
 }
 
-/* C would take an undeclared function for one that returns int. */
-static void declare_user_hash(GString *out, const struct export *export)
+static void define_user_hash(GString *out, const struct variant *variant, const char *name)
 {
-    const struct key_type *type = export->variant.key_type;
-    const bool takes_bytes = type == KEY_TEXT || key_type_is_compound(type);
-    const char *name = export->variant.hash->function;
-    g_string_append_printf(
-        out,
-        "\n/* Declare this before the #include: uint64_t %s(%s); */\n"
-        "typedef char %s_needs_its_64_bit_hash_declared_first[sizeof(%s(%s)) == 8 ? 1 : -1];\n",
-        name, takes_bytes ? "const void *data, size_t length" : "uint64_t key", export->prefix,
-        name, takes_bytes ? "\"\", 0" : "0");
+    g_autofree char *comment = g_strdup_printf("Declare %s before the #include. %s",
+                                               variant->hash->function, hash_caveat(variant));
+    c_comment(g_string_append_c(out, '\n'), 0, comment);
+    user_call_define(out, variant, "static inline", name);
 }
 
 GString *export_header(const struct export *export)
 {
     struct variant variant = export->variant;
     struct hash by_name = *variant.hash;
+    g_autofree char *adapter = g_strconcat(export->prefix, "_own_hash", NULL);
+    by_name.function = adapter;
     by_name.emit = call_hash_of_word;
     by_name.emit_text = call_hash_of_bytes;
     variant.hash = by_name.file ? &by_name : variant.hash;
@@ -146,7 +143,7 @@ GString *export_header(const struct export *export)
     g_string_append_printf(out, "#ifndef LAB_EXPORT_%s\n#define LAB_EXPORT_%s\n\n%s",
                            export->prefix, export->prefix, code.preamble);
     if (by_name.file)
-        declare_user_hash(out, export);
+        define_user_hash(out, &export->variant, adapter);
     interface_declare(out, export);
     g_string_append_printf(out, "\n/* ---- The table. Nothing below is for callers. ---- */\n%s",
                            code.definitions);

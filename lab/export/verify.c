@@ -1,5 +1,7 @@
 /* Checks an exported header against the model, and times it against the JIT's build. */
 #include "jit/isa.h"
+#include "jit/user/call.h"
+#include "jit/user/sources.h"
 #include "lab/console.h"
 #include "lab/error.h"
 #include "lab/export/export.h"
@@ -10,6 +12,17 @@ enum { MODEL_KEYS = 2048 };
 static const char *isa_flag(enum isa isa)
 {
     return isa == ISA_AVX2 ? isa_compiler_option(isa) : NULL;
+}
+
+/* The options end with NULL, and the libraries of the variant's hash follow them. */
+static bool compile_driver(const char *driver, const char *folder, const struct variant *variant,
+                           const char *const *options, GError **error)
+{
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_addv(builder, (const char **)options);
+    user_sources_add_libraries(variant, builder);
+    g_auto(GStrv) words = g_strv_builder_end(builder);
+    return export_compile(driver, folder, (const char *const *)words, error);
 }
 
 struct examination {
@@ -39,7 +52,7 @@ static bool check_model(const struct export *export, struct workspace *workspace
     for (enum isa isa = export->variant.isa; isa <= ISA_BASELINE; isa++) {
         const char *const words[] = {"-Wall", "-Wextra", "-Werror", "-shared",     "-fPIC",
                                      "-o",    path,      "-lm",     isa_flag(isa), NULL};
-        if (!export_compile(driver, workspace->scratch, words, error))
+        if (!compile_driver(driver, workspace->scratch, &export->variant, words, error))
             return false;
         if (!child_run(&(struct child){.work = examine_in_child, .context = &examination}, error)) {
             g_prefix_error(error, "the header disagrees with the model: ");
@@ -68,7 +81,7 @@ static bool add_header(struct comparison *comparison, const char *driver, enum i
         char *path = subject->timed[i].path = g_strdup_printf("%s/header-%d-%u.so", folder, isa, i);
         const char *const words[] = {"-shared", "-fPIC", "-falign-functions=64", entry, "-lm",
                                      "-o",      path,    isa_flag(isa),          NULL};
-        if (!export_compile(driver, folder, words, error))
+        if (!compile_driver(driver, folder, &variant, words, error))
             return false;
     }
     return true;
@@ -114,6 +127,9 @@ bool export_verify(const struct export *export, const struct request *request,
 {
     if (request->sizes->len > 1)
         return usage_fail(error, "--size: --verify times one size; give one");
+    if (export->variant.hash->file && user_call_of(&export->variant)->is_cxx)
+        return usage_fail(error, "--verify compiles the header as C, and %s is C++; leave it out",
+                          export->variant.hash->function);
     g_autoptr(Job) job = job_from_sources(&table_workload, &request->sources,
                                           export->variant.key_type, workspace->seed, error);
     g_autoptr(Comparison) comparison = comparison_new("export", request->method, workspace);

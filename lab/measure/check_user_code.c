@@ -1,5 +1,8 @@
 #include "lab/measure/check_user_code.h"
 
+#include <inttypes.h>
+
+#include "jit/user/call.h"
 #include "jit/user/oracle.h"
 #include "jit/user/user.h"
 #include "lab/error.h"
@@ -25,9 +28,29 @@ static struct model_keys *sample_for(const struct variant *variant, const struct
     text_store_sample(job->texts, SAMPLE_KEYS, seen->texts, seen->array);
     g_autoptr(GArray) texts = keys_extended(seen, SAMPLE_KEYS);
     struct model_keys *sample = model_keys_new(KEY_TEXT, 0);
+    sample->ends_in_zero = variant->hash->file && user_call_reads_string(user_call_of(variant));
     for (guint i = 0; i < texts->len; i++)
         model_keys_add(sample, &g_array_index(texts, uint64_t, i));
     return sample;
+}
+
+/* A hash that saw only part of a key would be timed on other keys than its rivals. */
+static bool check_texts_fit(const struct variant *variant, const struct job *job, GError **error)
+{
+    if (!job->texts || !variant->hash->file)
+        return true;
+    const struct user_call *call = user_call_of(variant);
+    const struct text_bounds bounds = text_store_bounds(job->texts);
+    const uint64_t limit = user_call_limit(call, ROLE_LENGTH);
+    if (bounds.longest > limit)
+        return lab_fail(error,
+                        "%s takes a length of at most %" PRIu64 ", and a key has %" PRIu64
+                        " bytes; widen that parameter",
+                        variant->hash->function, limit, bounds.longest);
+    return !bounds.has_zero_byte || !user_call_reads_string(call) ||
+           lab_fail(error,
+                    "%s stops at a zero byte, and a key holds one; use a hash that takes a length",
+                    variant->hash->function);
 }
 
 static void emit(struct generator *generator, const void *context G_GNUC_UNUSED)
@@ -44,7 +67,7 @@ static bool examine_in_child(void *context, GError **error)
     struct variant variant = *examination->build->variant;
     struct library library;
     if (!library_open(&library, examination->build->path, 0, error))
-        return false;
+        return user_advise_library(error);
     if (variant.hash->file) {
         examination->stage = "the hash failed its check";
         const struct hash bound = oracle_bind(variant.hash, &library);
@@ -86,6 +109,8 @@ bool check_user_code(struct user_check *check, const struct variant *variant, co
     compile_builds((struct build *[]){&check->build}, 1, scratch, NULL, NULL);
     if (check->build.problem)
         return lab_fail(error, "did not compile: %s", check->build.problem);
+    if (!check_texts_fit(variant, job, error))
+        return false;
 
     g_autoptr(ModelKeys) sample = sample_for(variant, job);
     struct examination *examination = child_shared_new(sizeof *examination);

@@ -86,6 +86,8 @@ void comparison_open(struct comparison *comparison, struct experiment *experimen
             sentences_add(result->notes,
                           "This is %s: a peer's own hash is timed only inside its table.",
                           variant->hash->name);
+        if (hash_caveat(variant) && (trial_only_hashes(trial) || !table_is_peer(variant->table)))
+            sentences_add(result->notes, "%s", hash_caveat(variant));
         const struct capacity_policy *policy = capacity_policy_of(variant);
         if (policy->caveat && policy->caveat(variant) && !trial_only_hashes(trial))
             sentences_add(result->notes, "%s", policy->caveat(variant));

@@ -6,6 +6,8 @@
 static struct variant half_of(const struct variant *variant, bool is_hash)
 {
     struct variant half = ordinary_variant(variant);
+    half.isa = variant->isa;
+    half.hash_seed = variant->hash_seed;
     if (is_hash)
         half.hash = variant->hash;
     else

@@ -69,10 +69,11 @@ static void write_wrapped(struct terminal terminal, enum ink ink, size_t indent,
                           const char *line)
 {
     g_auto(GStrv) words = g_strsplit(line, " ", -1);
+    const bool may_break = !g_str_has_prefix(line, "#include ");
     pad(terminal.out, indent);
     size_t at = indent;
     for (char **word = words; *word; word++) {
-        if (word != words && at + width_of(*word) > TERMINAL_WIDTH) {
+        if (may_break && word != words && at + width_of(*word) > TERMINAL_WIDTH) {
             end_line(terminal.out);
             pad(terminal.out, at = hanging);
         }

@@ -8,6 +8,7 @@ struct text_store {
     GPtrArray *blocks; /* each a run of texts, which ends with a struct text_key of zeros */
     uint8_t *unused;   /* in the last block */
     size_t room;
+    struct text_bounds bounds;
 };
 
 struct text_store *text_store_new(void)
@@ -34,7 +35,7 @@ void text_store_unref(struct text_store *store)
 
 static size_t record_bytes(struct text_key text)
 {
-    return sizeof text + (text.length + 7) / 8 * 8;
+    return sizeof text + (text.length + 1 + 7) / 8 * 8;
 }
 
 uint64_t text_store_add(struct text_store *store, struct text_key text)
@@ -47,9 +48,16 @@ uint64_t text_store_add(struct text_store *store, struct text_key text)
     }
     struct text_key *copy = (struct text_key *)store->unused;
     *copy = (struct text_key){memcpy(copy + 1, text.data, text.length), text.length};
+    store->bounds.longest = MAX(store->bounds.longest, text.length);
+    store->bounds.has_zero_byte |= memchr(copy->data, 0, text.length) != NULL;
     store->unused += bytes;
     store->room -= bytes;
     return (uintptr_t)copy;
+}
+
+struct text_bounds text_store_bounds(const struct text_store *store)
+{
+    return store->bounds;
 }
 
 void text_store_sample(const struct text_store *store, uint64_t count, struct text_store *copies,

@@ -30,8 +30,15 @@ struct text_store;
 struct text_store *text_store_new(void);
 struct text_store *text_store_ref(struct text_store *store);
 void text_store_unref(struct text_store *store);
-/* The key of a copy of the text. Its bytes follow its struct text_key in memory. */
+/* The key of a copy of the text. Its bytes, and a zero, follow its struct text_key in memory. */
 uint64_t text_store_add(struct text_store *store, struct text_key text);
+
+struct text_bounds {
+    uint64_t longest;
+    bool has_zero_byte; /* within a text */
+};
+
+struct text_bounds text_store_bounds(const struct text_store *store);
 /* Copies the first `count` distinct texts, or all if there are fewer, and adds them to `keys`. */
 void text_store_sample(const struct text_store *store, uint64_t count, struct text_store *copies,
                        GArray *keys);

@@ -22,12 +22,13 @@ int32_t model_key_number(const struct model_keys *keys, const void *key)
 }
 
 /* A text ends where its block does, so that a sanitizer sees a read past it. */
-static void append_copy(GArray *array, const struct key_type *type, const void *key)
+static void append_copy(const struct model_keys *keys, GArray *array, const void *key)
 {
+    const struct key_type *type = keys->type;
     struct text_key *copy = NULL;
     if (type == KEY_TEXT) {
         const struct text_key *text = text_of_word(key_type_word(type, key, 0));
-        copy = g_malloc(sizeof *copy + text->length);
+        copy = g_malloc0(sizeof *copy + text->length + keys->ends_in_zero);
         *copy = (struct text_key){memcpy(copy + 1, text->data, text->length), text->length};
     }
     g_array_append_vals(array, copy ? &copy : key, 1);
@@ -37,8 +38,8 @@ void model_keys_add(struct model_keys *keys, const void *key)
 {
     if (model_key_number(keys, key) >= 0)
         return;
-    append_copy(keys->stored, keys->type, key);
-    append_copy(keys->lookups, keys->type, key);
+    append_copy(keys, keys->stored, key);
+    append_copy(keys, keys->lookups, key);
     g_hash_table_insert(keys->numbers, identity_of(keys->type, key),
                         GUINT_TO_POINTER(keys->stored->len));
 }

@@ -52,6 +52,7 @@ struct model_keys {
     const struct key_type *type;
     GArray *stored, *lookups; /* equal keys, and for text at different addresses */
     GHashTable *numbers;
+    bool ends_in_zero; /* whether a zero byte is to follow the texts that are added */
 };
 
 /* Up to `count` keys that tables find awkward. */
