@@ -1,5 +1,7 @@
 #include "reports/words.h"
 
+#include "reports/statistics.h"
+
 #include <math.h>
 
 struct words words_printf(const char *format, ...)
@@ -71,7 +73,7 @@ struct words words_factor(double ratio)
 struct words words_ratio(const struct result *result)
 {
     const double *figures = result->figures;
-    const int decimals = figures[FIGURE_RATIO] < 0.1 ? 3 : 2;
+    const int decimals = figures[FIGURE_RATIO] < 0.1 || negligible_ratio(result) < 1.02 ? 3 : 2;
     if (!result_has(result, FIGURE_RATIO) || result->verdict == VERDICT_BASELINE)
         return (struct words){""};
     if (!result_has(result, FIGURE_RATIO_LOW))

@@ -169,17 +169,20 @@ static bool is_learnable(const struct subject *subject)
 static void warn_if_short(const struct comparison *comparison, struct experiment *experiment)
 {
     const struct job *job = subject_at(comparison, 0)->job;
-    const char *remedy = job->workload->needs & NEEDS_TRACE     ? "replay a longer trace"
+    const char *remedy = experiment->study                      ? "take its ratios as rough"
+                         : job->workload->needs & NEEDS_TRACE   ? "replay a longer trace"
                          : job->workload->needs & NEEDS_PATTERN ? "raise --gens"
                          : job->workload == &pipeline_workload  ? "raise --size"
                                                                 : "raise --ops";
     EACH (const struct subject, subject, comparison->subjects)
         if (is_learnable(subject))
-            sentences_add_once(experiment->warnings,
-                               "the job '%s' is too short to trust: the branch predictor can learn "
-                               "fewer than %s operations as they are repeated, which no program "
-                               "gains from; %s",
-                               comparison->name, words_count(LEARNABLE_OPERATIONS).text, remedy);
+            sentences_add_once(
+                experiment->warnings,
+                "the job '%s%s%s' is too short to trust: the branch predictor can learn "
+                "fewer than %s operations as they are repeated, which no program "
+                "gains from; %s",
+                experiment->study ? experiment->study : "", experiment->study ? "/" : "",
+                comparison->name, words_count(LEARNABLE_OPERATIONS).text, remedy);
 }
 
 bool comparison_prepare(struct comparison *comparison, struct experiment *experiment,

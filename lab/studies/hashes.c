@@ -100,15 +100,16 @@ static void conclude_index(struct experiment *experiment, const char *index)
         isfinite(correlation) ? words_printf("; the rank correlation is %.2f", correlation).text
                               : "");
     if (found.count > 0)
-        finding_add_sentence(experiment,
-                             "The widest inversion under --index=%s: %s (%s) is %s than %s (%s) in "
-                             "isolation, and %s in Life.",
-                             index, found.winner->variant, words_spread(quality, found.winner).text,
-                             words_change(time_ratio(timed_result(isolated, found.winner->variant),
-                                                     timed_result(isolated, found.loser->variant)))
-                                 .text,
-                             found.loser->variant, words_spread(quality, found.loser).text,
-                             words_change(time_ratio(found.winner, found.loser)).text);
+        (g_str_equal(index, "low") ? finding_add_sentence : finding_add_detail)(
+            experiment,
+            "The widest inversion under --index=%s: %s (%s) is %s than %s (%s) in "
+            "isolation, and %s in Life.",
+            index, found.winner->variant, words_spread(quality, found.winner).text,
+            words_change(time_ratio(timed_result(isolated, found.winner->variant),
+                                    timed_result(isolated, found.loser->variant)))
+                .text,
+            found.loser->variant, words_spread(quality, found.loser).text,
+            words_change(time_ratio(found.winner, found.loser)).text);
 }
 
 static void conclude(struct experiment *experiment)

@@ -42,9 +42,8 @@ static double conclude_call(struct experiment *experiment, const char *call, con
     const struct result *alone = timed_result(kernel, inlined.text),
                         *whole = timed_result(life, inlined.text);
     if (alone || whole)
-        finding_add_sentence(experiment,
-                             "Inlining %s is %s in the table kernel and %s in Life: %s.", subject,
-                             words_outcome(alone).text, words_outcome(whole).text,
+        finding_add_sentence(experiment, "Inlining %s is %s in the kernel and %s in Life: %s.",
+                             subject, words_outcome(alone).text, words_outcome(whole).text,
                              words_fate_between(alone, whole).text);
     if (timed_result(life, direct.text))
         finding_add_detail(experiment, "Making %s direct, not through a pointer, is %s in Life.",
@@ -55,9 +54,9 @@ static double conclude_call(struct experiment *experiment, const char *call, con
 static void conclude(struct experiment *experiment)
 {
     const double together = conclude_call(experiment, "all", "all three calls");
-    double apart = conclude_call(experiment, "hash", "the hash alone");
-    apart *= conclude_call(experiment, "equality", "equality alone");
-    apart *= conclude_call(experiment, "operations", "the table's operations alone");
+    double apart = conclude_call(experiment, "hash", "the hash");
+    apart *= conclude_call(experiment, "equality", "equality");
+    apart *= conclude_call(experiment, "operations", "the operations");
     if (isfinite(together * apart))
         finding_add_detail(
             experiment,

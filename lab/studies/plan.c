@@ -5,7 +5,7 @@
 #include "life/engines/engine.h"
 
 /* On a slow or busy machine, a part may take this many times its own limit to reach a verdict. */
-static const double OVERTIME = 2.5;
+static const double OVERTIME = 2;
 
 /* The seconds that the rounds of the studies may take when they are left to themselves. */
 static double own_time(const GPtrArray *company)

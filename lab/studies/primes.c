@@ -47,7 +47,8 @@ static const struct part parts[] = {
     {0},
 };
 
-static void conclude_trial(struct experiment *experiment, const char *name, const char *subject)
+static void conclude_trial(struct experiment *experiment, const char *name, const char *subject,
+                           bool is_detail)
 {
     const struct trial *trial = trial_named(experiment, name);
     const struct result *loaded = timed_result(trial, "libdivide"),
@@ -55,7 +56,7 @@ static void conclude_trial(struct experiment *experiment, const char *name, cons
                         *power = timed_result(trial, "power of two"),
                         *switched = timed_result(trial, "open table");
     if (loaded || constant || power)
-        finding_add_sentence(
+        (is_detail ? finding_add_detail : finding_add_sentence)(
             experiment,
             "%s is %s with libdivide, %s with a reciprocal compiled for each capacity%s %s with a "
             "power of two%s.",
@@ -68,8 +69,8 @@ static void conclude_trial(struct experiment *experiment, const char *name, cons
 static void conclude(struct experiment *experiment)
 {
     conclude_trial(experiment, "life/chained",
-                   "In Life, a table like libstdc++'s, which divides by a prime,");
-    conclude_trial(experiment, "table/chained", "In the table kernel, that chained table");
+                   "In Life, a table like libstdc++'s, which divides by a prime,", false);
+    conclude_trial(experiment, "table/chained", "In the table kernel, that chained table", false);
     const struct result *kernel = timed_result(trial_named(experiment, "table/chained"), "std"),
                         *life = timed_result(trial_named(experiment, "life/chained"), "std");
     if (kernel || life)
@@ -77,8 +78,8 @@ static void conclude(struct experiment *experiment)
             experiment,
             "Against that table, std::unordered_map itself is %s in Life and %s in the kernel.",
             words_outcome(life).text, words_outcome(kernel).text);
-    conclude_trial(experiment, "life/open", "In Life, an open table that divides by a prime");
-    conclude_trial(experiment, "table/open", "In the table kernel, that open table");
+    conclude_trial(experiment, "life/open", "In Life, an open table that divides by a prime", true);
+    conclude_trial(experiment, "table/open", "In the table kernel, that open table", true);
 }
 
 const struct study primes_study = {

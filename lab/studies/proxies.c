@@ -112,9 +112,8 @@ static void conclude_proxy(struct experiment *experiment, const struct trial *li
     if (pairs > 0)
         finding_add_sentence(
             experiment,
-            "Of %u pairs whose times in Life clearly differ, counting %s picks the "
-            "faster in %u, the slower in %u and neither in %u.",
-            pairs, proxy.name, right, wrong, pairs - right - wrong);
+            "Of %u unequal pairs in Life, counting %s picks the faster in %u, the slower in %u.",
+            pairs, proxy.name, right, wrong);
 }
 
 static void conclude_equal_counts(struct experiment *experiment, const struct trial *life)

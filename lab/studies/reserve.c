@@ -18,7 +18,7 @@ static struct words words_worst(const struct result *result)
 {
     if (!result_has(result, FIGURE_GENERATION_WORST))
         return (struct words){""};
-    return words_printf("; its worst generation takes %s",
+    return words_printf("; worst generation: %s",
                         words_time(result->figures[FIGURE_GENERATION_WORST]).text);
 }
 
@@ -41,7 +41,7 @@ static void conclude_variant(struct experiment *experiment, const char *variant,
 static void conclude(struct experiment *experiment)
 {
     conclude_variant(experiment, "growing", "Growing on demand");
-    conclude_variant(experiment, "right size", "Against that, reserving the right size");
+    conclude_variant(experiment, "right size", "Reserving the right size");
     conclude_variant(experiment, "too much", "Reserving far too much");
 }
 

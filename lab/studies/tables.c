@@ -20,7 +20,7 @@ static const struct part parts[] = {
      NULL,
      {&life_workload, {.generations = 200}},
      .fill_matrix = fill_matrix,
-     .max_time = 14},
+     .max_time = 10},
     {0},
 };
 
@@ -71,8 +71,7 @@ static void conclude_weights(struct experiment *experiment, const GPtrArray *tim
     if (weights->len > 0)
         finding_add_sentence(
             experiment,
-            "With the rest fixed, the median gap between the best and the worst choice "
-            "is %s.",
+            "With all else equal, the best choice is typically ahead of the worst by %s.",
             weights->str);
 }
 
@@ -93,8 +92,8 @@ static void conclude_group(struct experiment *experiment, bool is_detail, const 
                                                  ? words_change(time_ratio(leanest, fastest)).text
                                                  : "not clearly slower");
     (is_detail ? finding_add_detail : finding_add_sentence)(
-        experiment, "%s, %s leads with %s and %s%s. %s.", scope, fastest->variant,
-        words_time(fastest->figures[FIGURE_CPU_MEDIAN]).text,
+        experiment, "%s, %s leads, with %s for the whole run and %s of tables%s. %s.", scope,
+        fastest->variant, words_time(fastest->figures[FIGURE_CPU_MEDIAN]).text,
         words_bytes(fastest->figures[FIGURE_TABLE_BYTES]).text,
         words_rivals(count_rivals(group)).text, memory);
 }
