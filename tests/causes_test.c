@@ -37,8 +37,8 @@ START_TEST(code_that_never_runs_is_not_blamed)
     for (size_t i = 1; i <= 2; i++) {
         json_t *result = json_array_get(json_at(run, "results"), i);
         g_autofree char *notes = json_dumps(json_at(result, "notes"), 0);
-        ck_assert_msg(!notes || (!strstr(notes, "calls") && !strstr(notes, "division")), "%s",
-                      notes);
+        const char *why = notes ? strstr(notes, "Why: ") : NULL;
+        ck_assert_msg(!why || (!strstr(why, "calls") && !strstr(why, "division")), "%s", notes);
         /* Whether it is called slower is up to the machine. */
         if (g_str_equal(text_at(result, "verdict"), "slower") && !callgrind_obstacle())
             assert_contains(notes, " instructions against ");

@@ -20,7 +20,15 @@ static struct disassembly *code_of(const struct variant *variant,
     return code;
 }
 
-/* Those that a sanitizer adds are left out. */
+static bool is_added_by_sanitizer(const char *callee G_GNUC_UNUSED)
+{
+#ifdef LAB_SANITIZE
+    return g_str_has_prefix(callee, "__asan") || g_str_equal(callee, "memset");
+#else
+    return false;
+#endif
+}
+
 static uint32_t direct_calls(const struct disassembly *code, const char *callee)
 {
     uint32_t calls = 0;
@@ -28,7 +36,7 @@ static uint32_t direct_calls(const struct disassembly *code, const char *callee)
         const struct instruction *each = &g_array_index(code->instructions, struct instruction, i);
         calls += each->kind == INSTRUCTION_DIRECT_CALL && each->refers_to &&
                  g_pattern_match_simple(callee, each->refers_to) &&
-                 !g_str_has_prefix(each->refers_to, "__asan");
+                 !is_added_by_sanitizer(each->refers_to);
     }
     return calls;
 }

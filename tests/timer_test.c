@@ -142,7 +142,7 @@ START_TEST(the_least_rounds_give_a_verdict_and_one_fewer_gives_none)
 /* The noise is far above the threshold, so only the intervals stand against false calls. */
 START_TEST(equal_subjects_are_rarely_called_different)
 {
-    const uint64_t races = test_runs_everything() ? 100 : 20;
+    const uint64_t races = 100;
     uint32_t false_calls = 0;
     for (uint64_t seed = 0; seed < races; seed++) {
         g_autoptr(Race) race = race_new((const double[]){1, 1, 1, 0}, 0.5, seed);

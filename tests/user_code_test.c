@@ -87,7 +87,11 @@ static const struct {
     {KEY_INTEGER, "void _exit(int); uint64_t f(uint64_t k) { _exit(0); }", "it called exit"},
     {KEY_INTEGER, "int pause(void); uint64_t f(uint64_t k) { return pause(); }", "it hangs"},
     {KEY_INTEGER, "uint64_t f(uint64_t k) { static int n; return k + n++; }", "different hashes"},
+#ifdef LAB_SANITIZE
+    {KEY_TEXT, "uint64_t f(const char *s, size_t n) { return s[n]; }", "heap-buffer-overflow"},
+#else
     {KEY_TEXT, "uint64_t f(const char *s, size_t n) { return s[n]; }", "different hashes"},
+#endif
 };
 
 START_TEST(a_bad_hash_fails_with_its_cause)

@@ -3,6 +3,14 @@
 
 #include <glib.h>
 
+/* For names that come by the thousand, where g_intern_string leaks its index as it grows. */
+static inline const char *intern_name(const char *name)
+{
+    static GStringChunk *names;
+    names = names ? names : g_string_chunk_new(4096);
+    return g_string_chunk_insert_const(names, name);
+}
+
 /* A copy of the object that is never freed. The same name always gives the first copy. */
 static inline const void *intern_object(const char *name, const void *object, size_t bytes)
 {

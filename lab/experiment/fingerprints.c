@@ -5,6 +5,12 @@
 
 #include "lab/experiment/plan.h"
 
+#ifdef LAB_SANITIZE /* whose data names a temporary file */
+enum { FINGERPRINTED = SHF_EXECINSTR };
+#else
+enum { FINGERPRINTED = SHF_ALLOC };
+#endif
+
 /*
  * Of all that is loaded: growth and constants count as the timed loop does. The symbol table and
  * the build's id, which name temporary files, do not. The linker's offsets are trusted.
@@ -18,7 +24,7 @@ static char *code_fingerprint(const struct build *build)
     const Elf64_Shdr *sections = (const Elf64_Shdr *)(file + header->e_shoff);
     uint64_t hash = 0;
     for (const Elf64_Shdr *section = sections; section < sections + header->e_shnum; section++)
-        if (section->sh_flags & SHF_ALLOC && section->sh_type != SHT_NOTE &&
+        if (section->sh_flags & FINGERPRINTED && section->sh_type != SHT_NOTE &&
             section->sh_type != SHT_NOBITS)
             hash = XXH3_64bits_withSeed(file + section->sh_offset, section->sh_size, hash);
     return text_new("%016" PRIx64, hash);

@@ -2,6 +2,7 @@
 
 #include "jit/hashes/hash.h"
 #include "jit/peers/peer.h"
+#include "jit/support/intern.h"
 #include "lab/error.h"
 #include "life/engines/engine.h"
 #include "reports/results.h"
@@ -131,8 +132,7 @@ static struct combination combination_at(const struct product *product, uint64_t
             axis_append_name(&axes[i], matrix_value(product->matrix, &axes[i], indexes[i]).text,
                              name);
     }
-    combination.variant.name =
-        name->len ? g_intern_string(name->str) : combination.variant.table->name;
+    combination.variant.name = name->len ? intern_name(name->str) : combination.variant.table->name;
     return combination;
 }
 
@@ -149,7 +149,7 @@ static const char *unique_name(GHashTable *uses, const char *name)
     const guint use = GPOINTER_TO_UINT(g_hash_table_lookup(uses, name)) + 1;
     g_hash_table_insert(uses, (void *)name, GUINT_TO_POINTER(use));
     g_autofree char *numbered = g_strdup_printf("%s (%u)", name, use);
-    return use == 1 ? name : g_intern_string(numbered);
+    return use == 1 ? name : intern_name(numbered);
 }
 
 static void note_fate(const struct product *product, const struct combination *combination,

@@ -1,5 +1,6 @@
 /* The variants that `lab pick` chooses among. */
 #include "jit/hashes/hash.h"
+#include "jit/support/intern.h"
 #include "lab/pick/pick.h"
 
 enum { MAX_CANDIDATES = 50000 };
@@ -113,7 +114,7 @@ static struct candidate *candidate_among(const struct matrix *searched,
         if (is_spelled_out(i, variant))
             axis_append_name(axis, matrix_value(searched, axis, position).text, name);
     }
-    candidate->variant.name = g_intern_string(name->str);
+    candidate->variant.name = intern_name(name->str);
     return candidate;
 }
 
