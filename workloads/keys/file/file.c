@@ -23,6 +23,7 @@ struct reader {
     uint64_t trimmed;              /* text keys that lost spaces or quotes */
     uint64_t empty;                /* rows with nothing where the key should be */
     uint64_t uneven, first_uneven; /* rows with another number of columns, and a line of one */
+    uint64_t total_line;           /* of the last key, if its row is labelled as a sum */
 };
 
 G_GNUC_PRINTF(2, 3) static void warn(const struct reader *reader, const char *format, ...)
@@ -46,10 +47,6 @@ static bool fail_at_cell(const struct reader *reader, const char *cause)
     g_autofree char *cell = quoted_start(reader->cell->str);
     const struct columns *columns = &reader->layout->columns;
     const bool advises_text = g_str_has_suffix(cause, "--key-type=text");
-    if (advises_text && reader->keys_read > 0 && cell_is_title(reader->cell->str))
-        return rows_fail(reader->rows,
-                         "%s is a word among numbers; take out the line, or add --key-type=text",
-                         cell);
     if (!seems_to_have_columns(reader))
         return rows_fail(reader->rows, "%s %s%s", cell, cause,
                          advises_text && reader->titles ? ", and give any title as --column" : "");
@@ -137,6 +134,14 @@ static bool check_width(struct reader *reader)
                                     : "give another --key-type or a --separator");
 }
 
+static bool is_total(const struct reader *reader)
+{
+    const char *label = rows_cell(reader->rows, 0);
+    return reader->layout->kind == LAYOUT_DELIMITED && label &&
+           (g_ascii_strcasecmp(label, "total") == 0 || g_ascii_strcasecmp(label, "sum") == 0 ||
+            g_ascii_strcasecmp(label, "grand total") == 0);
+}
+
 static bool take_row(struct reader *reader)
 {
     const struct key_type *type = reader->keys->type;
@@ -165,8 +170,10 @@ static bool take_row(struct reader *reader)
     const struct text_key text = {(const uint8_t *)reader->cell->str, reader->cell->len};
     if (type == KEY_TEXT)
         key.words[0] = (uintptr_t)&text;
-    if (is_whole)
+    if (is_whole) {
         key_set_collect(reader->seen, &key, reader->keys->texts, reader->keys->array);
+        reader->total_line = is_total(reader) ? reader->rows->line_number : 0;
+    }
     return reader->keys->array->len <= MAX_DISTINCT_KEYS ||
            rows_fail(reader->rows,
                      "there are more distinct keys than the limit of %d; use a sample",
@@ -204,6 +211,9 @@ static void add_warnings(const struct reader *reader)
     if (reader->empty)
         warn(reader, "%s has no key in %" PRIu64 " of its rows, which are left out", name,
              reader->empty);
+    if (reader->total_line)
+        warn(reader, "%s:%" PRIu64 ": this row looks like a total; take it out unless it is a key",
+             name, reader->total_line);
     if (reader->uneven)
         warn(reader,
              "%s does not have %u columns in %" PRIu64 " of its rows, such as line %" PRIu64

@@ -14,6 +14,9 @@ enum { IPV4_BYTES = 4, UUID_BYTES = 16 };
 /* R writes 100000 as 1e+05. From here on a spreadsheet writes any number that way, rounded. */
 #define FIRST_ABBREVIATED UINT64_C(100000000000)
 
+/* What the world's spreadsheets put between digits. */
+#define NUMBER_MARKS ".,;'_ \t\u00A0\u202F\u2019"
+
 enum reading { READ, NO_NUMBER, TOO_LARGE, FRACTION, ROUNDED };
 
 G_GNUC_PRINTF(1, 2) static const char *cause(const char *format, ...)
@@ -161,10 +164,13 @@ static const char *what_it_is(const char *text, const char *expected)
     if (g_ascii_strcasecmp(text, "null") == 0 || g_str_equal(text, "NA") ||
         g_str_equal(text, "\\N"))
         return "stands for a missing value; leave out such rows";
-    if (g_ascii_isdigit(*text) && strpbrk(text, ".,;'_ \t") && consists_of(text, DIGITS ".,;'_ \t"))
-        return "could be several columns, a decimal comma or grouped digits; write one number "
-               "without separators";
-    return cause("is not %s; for strings, add --key-type=text", expected);
+    text += *text == '-';
+    if (g_ascii_isdigit(*text) && strpbrk(text, NUMBER_MARKS) &&
+        consists_of(text, DIGITS NUMBER_MARKS))
+        return "could be several columns, a decimal comma or grouped digits; write one number, "
+               "ungrouped, with a point before any fraction";
+    return cause("is not %s; correct or take out the line, or for strings add --key-type=text",
+                 expected);
 }
 
 static const char *why_no_integer(const char *text, enum reading reading, uint32_t bits)
@@ -175,8 +181,7 @@ static const char *why_no_integer(const char *text, enum reading reading, uint32
                "otherwise write it without separators";
     if (reading == ROUNDED)
         return "has been rounded, as spreadsheets and doubles do to long numbers; export the "
-               "column "
-               "as whole numbers or as text, or give --key-type=f64";
+               "column as whole numbers or as text, or give --key-type=f64";
     if (reading == TOO_LARGE) {
         struct spelling any = {0};
         return cause("does not fit in %u bits; give %s", bits,
