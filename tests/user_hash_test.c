@@ -154,8 +154,9 @@ static const struct {
     {LIBRARY "lab micro --hash=sum.h:f:-DNAME=f" QUICK "2>&1 | grep -q ':-lNAME' &&"
              "lab micro --hash=sum.h:f:-DNAME=f:-L.:-lsum --spec=jit --ops=1000 --rounds=4",
      0, "Called as f(data"},
-    {"lab export --hash=" SHAPE "writes_32 --hash-seed=9 --isa=baseline --verify --size=100 "
-     "--ops=1000 --rounds=2",
+    {"lab export --hash=" SHAPE "writes_32 --hash-seed=9 --isa=baseline >map.h &&"
+     "echo 'int main(void) { return map_own_hash(\"ab\", 2) != sum(\"ab\", 2, 9); }' >use.c &&"
+     "gcc -include " DATA "shapes.h -include map.h use.c && ./a.out && cat map.h",
      0, "--hash-seed=9"},
     {"lab export --key-type=text --hash=" DATA "hash-c-string.c:f", 2, "needs a zero byte"},
     {"ln -s $(which lab as ld gcc) .; PATH=. lab micro --hash=" DATA "view.cpp:f" QUICK, 1,

@@ -1,5 +1,7 @@
-/* One hash, h * 131 + byte, behind the signatures that published hashes have. It includes nothing.
- */
+/* One hash, h * 131 + byte, behind the signatures that published hashes have. */
+#include <stdint.h>
+#include <string.h>
+
 static inline uint64_t sum(const void *data, size_t length, uint64_t h)
 {
     for (size_t i = 0; i < length; i++)

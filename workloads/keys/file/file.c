@@ -57,7 +57,7 @@ static bool fail_at_cell(const struct reader *reader, const char *cause)
     return rows_fail(
         reader->rows,
         "%s could be several columns, a decimal comma or grouped digits; choose a column, as "
-        "in --column=1,%s or write one number without separators",
+        "in --column=1,%s or write one number, ungrouped",
         cell, is_pair ? " take both with --key-type=u64+u64," : "");
 }
 

@@ -178,7 +178,7 @@ static const char *why_no_integer(const char *text, enum reading reading, uint32
     uint128 value;
     if (reading == FRACTION)
         return "could be a fraction or grouped digits; for fractions give --key-type=f64, and "
-               "otherwise write it without separators";
+               "otherwise write it ungrouped";
     if (reading == ROUNDED)
         return "has been rounded, as spreadsheets and doubles do to long numbers; export the "
                "column as whole numbers or as text, or give --key-type=f64";
