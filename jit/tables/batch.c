@@ -1,6 +1,7 @@
 /*
  * Many operations in one call. Each key is hashed, and its home prefetched, some keys before its
- * turn, so that several cache misses are under way at once. Where keys are a struct text, their
+ * turn, so that several cache misses are under way at once. Halfway, a table may prefetch where
+ * the home leads. Where keys are a struct text, their
  * addresses and their lengths come as two arrays.
  */
 #include "jit/counters.h"
@@ -8,7 +9,7 @@
 #include "jit/tables/bulk.h"
 
 enum {
-    AHEAD = 16,          /* about as many misses as a core can wait for */
+    AHEAD = 32,          /* twice about as many misses as a core can wait for */
     WORDS_AT_HAND = 128, /* of add_many's record of new keys; a longer one is allocated */
 };
 
@@ -65,6 +66,9 @@ static ir_val *emit_turn(const struct batch *batch, ir_val *index)
     ir_val *place = ir_at(batch->ahead, ir_rem(index, AHEAD));
     ir_val *word = ir_let("word", place);
     emit_prefetch(batch, place, ir_add(index, AHEAD));
+    if (batch->map.type->prefetch_further)
+        ir_do(ir_call(batch->map.type->prefetch_further, batch->map.self,
+                      ir_at(batch->ahead, ir_rem(ir_add(index, AHEAD / 2), AHEAD))));
     return word;
 }
 

@@ -13,6 +13,8 @@
 #include "jit/tables/slots/slots.h"
 
 enum { SATURATED = UINT8_MAX };
+/* Above this load, enough keys lie past their home to make the next bucket worth fetching. */
+static const double CROWDED = 0.7;
 
 static ir_val *match(const struct slots *s, ir_val *bucket, ir_val *key)
 {
@@ -92,7 +94,13 @@ static void emit_vacate(const struct slots *s, ir_val *slot, ir_val *mixed)
     slots_clear(s, slot, SLOTS_EMPTY);
 }
 
-/* The shortcuts settle a key in its home bucket, with no branch that depends on the outcome. */
+static ir_val *further_slot(const struct slots *s, ir_val *mixed)
+{
+    ir_val *home = ir_let("home", slots_home(s, mixed));
+    return ir_mul(ir_add(home, ir_cast(IR_U64, ir_ne(slots_overflow(s, home), 0))), s->group);
+}
+
+/* The shortcuts settle a key in its home bucket, mostly with no branch on the outcome. */
 
 /* All ones if no key has passed this bucket. */
 static ir_val *nothing_passed(const struct slots *s, ir_val *bucket)
@@ -118,26 +126,58 @@ static void emit_update_slot(const struct slots *s, ir_val *bucket, ir_val *choi
     slots_set_word(s, slot, slots_word_of(s, key));
 }
 
-/* A store whose address waits for a cache miss holds up the loads of the operations after it. */
+static ir_val *emit_keys_address(const struct slots *s, ir_val *bucket, const ir_type *word)
+{
+    ir_val *keys =
+        ir_cast(ir_pointer(s->ir, IR_VOID), slots_keys_from(s, ir_mul(bucket, s->group)));
+    return ir_let("keys", ir_cast(ir_pointer(s->ir, word), keys));
+}
+
+/*
+ * The whole vector is stored, since a store whose address waits for a cache miss can hold up later
+ * loads. On Zen 4 that alone costs 1.3x; a long path, of which few fit the processor, costs more.
+ */
+static void emit_update_values(const struct slots *s, ir_val *keys, ir_val *lane,
+                               struct map_update update)
+{
+    ir_val *values = ir_let("values", ir_address(ir_at(keys, s->group)));
+    ir_val *before = ir_let("before", ir_at(values, lane));
+    ir_add_in_vector(values, lane, update.total ? update.number : ir_sub(update.number, before));
+    map_updated(update, before);
+}
+
 static void emit_update_vectors(const struct slots *s, ir_val *bucket, ir_val *choice, ir_val *key,
                                 struct map_update update)
 {
     const ir_type *word = ir_type_of(update.number);
-    ir_val *keys = ir_let(
-        "keys", ir_cast(ir_pointer(s->ir, IR_VOID), slots_keys_from(s, ir_mul(bucket, s->group))));
-    ir_val *values =
-        ir_let("values", ir_address(ir_at(ir_cast(ir_pointer(s->ir, word), keys), s->group)));
-    ir_val *lane = ir_let("lane", ir_rem(choice, s->group));
-    ir_val *before = ir_let("before", ir_at(values, lane));
+    ir_val *keys = emit_keys_address(s, bucket, word);
     ir_add_in_vector(keys, ir_xor(choice, s->group), ir_cast(word, slots_word_of(s, key)));
-    ir_add_in_vector(values, lane, update.total ? update.number : ir_sub(update.number, before));
-    map_updated(update, before);
+    emit_update_values(s, keys, ir_let("lane", ir_rem(choice, s->group)), update);
+}
+
+/* Half the instructions of the path without a branch, so twice the cache misses overlap. */
+static void emit_update_hit(const struct slots *s, ir_val *bucket, ir_val *key,
+                            struct map_update update)
+{
+    if (slots_load(s) > CROWDED) {
+        ir_prefetch(slots_keys_from(s, ir_mul(ir_add(bucket, 1), s->group)));
+        ir_prefetch(ir_address(slots_overflow(s, bucket)));
+    }
+    ir_val *hits = ir_let("hits", match(s, bucket, key));
+    IR_IF (ir_likely(ir_ne(hits, 0))) {
+        slots_count_probe(s);
+        ir_val *keys = emit_keys_address(s, bucket, ir_type_of(update.number));
+        emit_update_values(s, keys, ir_let("lane", ir_trailing_zeros(hits)), update);
+        ir_return(s->ir, true);
+    }
 }
 
 static void emit_quick_update(const struct slots *s, ir_val *key, ir_val *mixed,
                               struct map_update update)
 {
     ir_val *bucket = ir_let("bucket", slots_home(s, mixed));
+    if (slots_values_follow_group(s) && !s->is_prefetched)
+        emit_update_hit(s, bucket, key, update);
     ir_val *vacant = ir_let("vacant", ir_and(vacancies(s, bucket), nothing_passed(s, bucket)));
     ir_comment(s->ir, "The lowest bit is the key's own slot or, failing that, a vacant one.");
     ir_val *choices = ir_let("choices", ir_add(match(s, bucket, key), ir_shl(vacant, s->group)));
@@ -182,6 +222,7 @@ static const struct probing probing = {
     .emit_search = emit_search,
     .emit_claim = emit_claim,
     .emit_vacate = emit_vacate,
+    .further_slot = further_slot,
     .emit_quick_contains = emit_quick_contains,
     .emit_quick_update = emit_quick_update,
     .emit_quick_decrement = emit_quick_decrement,

@@ -46,6 +46,8 @@ struct map_type {
     ir_function *prefetch;        /* uint64_t (key) */
     ir_function *find_prefetched; /* value *(key, word) */
     ir_function *add_prefetched;  /* bool (key, word, value amount, value *total) */
+    /* Optional, once the home has arrived: starts to load where it leads. */
+    ir_function *prefetch_further; /* void (word) */
 };
 
 struct map {

@@ -106,6 +106,15 @@ static void emit_vacate(const struct slots *s, ir_val *slot, ir_val *mixed)
     slots_clear(s, slot, SLOTS_EMPTY);
 }
 
+/* The first slot with the key's tag, or else the group's last. */
+static ir_val *further_slot(const struct slots *s, ir_val *mixed)
+{
+    ir_val *first = ir_let("first", ir_mul(slots_home(s, mixed), GROUP));
+    ir_val *matches =
+        ir_match_bytes(ir_address(slots_control(s, first)), tag_of(emit_spare_byte(s, mixed)));
+    return ir_add(first, ir_trailing_zeros(ir_or(matches, 1 << (GROUP - 1))));
+}
+
 static const struct probing probing = {
     .group = GROUP,
     .has_control = true,
@@ -114,6 +123,7 @@ static const struct probing probing = {
     .emit_claim = emit_claim,
     .emit_settle = emit_settle,
     .emit_vacate = emit_vacate,
+    .further_slot = further_slot,
     .occupied = occupied,
     .occupied_16 = occupied_16,
 };

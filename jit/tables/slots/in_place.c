@@ -101,10 +101,11 @@ static void emit_enlarge(const struct slots *s, struct slots_size size, struct s
     }
 }
 
-/* Moves an entry, and then each one that is evicted in turn. */
-static void emit_move_chain(const struct slots *s, ir_function *search_new, ir_val *filled,
-                            const struct carried *entry)
+/* Moves an entry, and then each one that is evicted in turn. Gives whether any was. */
+static ir_val *emit_move_chain(const struct slots *s, ir_function *search_new, ir_val *filled,
+                               const struct carried *entry)
 {
+    ir_val *any = ir_let("any_evicted", ir_constant(s->ir, IR_BOOL, false));
     IR_LOOP (s->ir) {
         ir_set(s->evicted->exists, false);
         ir_val *to = growth_place(s, search_new, filled, entry->key);
@@ -116,7 +117,9 @@ static void emit_move_chain(const struct slots *s, ir_function *search_new, ir_v
             ir_break(s->ir);
         ir_copy(entry->key, s->evicted->key);
         ir_copy(entry->value, s->evicted->value);
+        ir_set(any, true);
     }
+    return any;
 }
 
 void growth_in_place(const struct slots *s, ir_function *search_new, ir_val *entries)
@@ -138,13 +141,16 @@ void growth_in_place(const struct slots *s, ir_function *search_new, ir_val *ent
     grown.evicted = &evicted;
     IR_WHILE (ir_gt(blocks, 0)) {
         ir_sub_from(blocks, 1);
-        ir_val *left = ir_at(unmoved, blocks);
+        ir_comment(s->ir, "Reading these bits back would make each move wait for the last.");
+        ir_val *left = ir_let("left", ir_at(unmoved, blocks));
         IR_WHILE (ir_ne(left, 0)) {
             ir_val *from = ir_let("from", ir_add(ir_mul(blocks, BLOCK), ir_trailing_zeros(left)));
             ir_set(left, ir_and(left, ir_sub(left, 1)));
+            ir_set(ir_at(unmoved, blocks), left);
             emit_pick_up(&grown, &entry, from);
             slots_clear(&grown, from, SLOTS_EMPTY);
-            emit_move_chain(&grown, search_new, scratch.filled, &entry);
+            IR_IF (emit_move_chain(&grown, search_new, scratch.filled, &entry))
+                ir_set(left, ir_at(unmoved, blocks));
         }
     }
     growth_return(s, scratch, true);

@@ -144,9 +144,10 @@ static ir_function *define_update(const struct slots_type *type, ir_function *fi
         kind == ADD_PREFETCHED ? map_function(type->map, IR_INLINE, IR_BOOL, "add_prefetched", NULL)
                                : map_update_function(type->map, kind == ADD);
     IR_BODY (function) {
-        const struct slots s = slots_param(type);
+        struct slots s = slots_param(type);
+        s.is_prefetched = kind == ADD_PREFETCHED;
         ir_val *key = key_operand(type->generator);
-        ir_val *mixed = kind == ADD_PREFETCHED ? ir_param(s.ir, "mixed", IR_U64) : NULL;
+        ir_val *mixed = s.is_prefetched ? ir_param(s.ir, "mixed", IR_U64) : NULL;
         const struct map_update update = map_update_params(type->map, kind != PUT);
         IF_MARKER (&s, key, marker)
             map_return_updated(update, slots_add_marker(&s, marker));

@@ -103,10 +103,24 @@ static ir_function *define_prefetch(const struct slots_type *type)
     return prefetch;
 }
 
+static ir_function *define_prefetch_further(const struct slots_type *type)
+{
+    ir_function *further = map_function(type->map, IR_INLINE, IR_VOID, "prefetch_further", NULL);
+    IR_BODY (further) {
+        const struct slots s = slots_param(type);
+        ir_val *mixed = ir_param(s.ir, "mixed", IR_U64);
+        ir_prefetch(
+            ir_address(slots_key(&s, ir_let("slot", type->probing->further_slot(&s, mixed)))));
+    }
+    return further;
+}
+
 void slots_define_scans(struct slots_type *type)
 {
     struct map_type *map = type->map;
     map->prefetch = define_prefetch(type);
+    if (type->probing->further_slot)
+        map->prefetch_further = define_prefetch_further(type);
     if (key_is_text_struct(type->generator->variant))
         return;
     if (type->arrangement == VALUES_APART && slots_have_occupied_16(type))

@@ -197,3 +197,8 @@ ir_val *slots_has_room(const struct slots *s)
 {
     return ir_lt(slots_field(s, "size"), slots_field(s, "limit"));
 }
+
+double slots_load(const struct slots *s)
+{
+    return variant_load(s->type->generator->variant);
+}

@@ -17,8 +17,9 @@ struct slots {
     const struct slots_type *type;
     ir_module *ir;
     ir_val *self;
-    uint32_t group; /* the slots that one probe examines */
-    ir_val *result; /* in a search: the slot that it ends on */
+    uint32_t group;     /* the slots that one probe examines */
+    ir_val *result;     /* in a search: the slot that it ends on */
+    bool is_prefetched; /* the key's home, so no cache miss is expected */
 
     /* While a table grows in place; see in_place.c. */
     ir_val *unmoved;
@@ -52,6 +53,8 @@ struct probing {
     /* Unless markers say it: whether a slot is in use, and the same for 16 as a bit mask. */
     ir_val *(*occupied)(const struct slots *s, ir_val *slot);
     ir_val *(*occupied_16)(const struct slots *s, ir_val *first);
+    /* Optional: the slot beyond the home's first cache line that a search most likely needs. */
+    ir_val *(*further_slot)(const struct slots *s, ir_val *mixed);
     /* Optional, for the operations of bulk.h. With these, a vacant slot's number stays 0. */
     slots_shortcut *emit_quick_contains, *emit_quick_decrement;
     void (*emit_quick_update)(const struct slots *s, ir_val *key, ir_val *mixed,
@@ -112,3 +115,4 @@ void slots_clear(const struct slots *s, ir_val *slot, uint64_t marker);
 void slots_add_tombstone(const struct slots *s);
 void slots_reuse_tombstone(const struct slots *s, ir_val *if_so);
 ir_val *slots_has_room(const struct slots *s);
+double slots_load(const struct slots *s);

@@ -12,7 +12,7 @@ enum {
 
 static ir_val *limit_of(const struct slots *s, ir_val *capacity)
 {
-    const uint64_t load = (uint64_t)(variant_load(s->type->generator->variant) * (1 << LOAD_BITS));
+    const uint64_t load = (uint64_t)(slots_load(s) * (1 << LOAD_BITS));
     return ir_shr(ir_mul(capacity, load), LOAD_BITS);
 }
 
