@@ -10,7 +10,7 @@
  */
 #include "jit/tables/slots/slots.h"
 
-enum { GROUP = 16 };
+enum { GROUP = 16, WORD = sizeof(uint64_t) };
 
 static ir_val *emit_spare_byte(const struct slots *s, ir_val *mixed)
 {
@@ -97,12 +97,35 @@ static void emit_claim(const struct slots *s, ir_val *slot, ir_val *mixed)
     ir_set(slots_control(s, slot), tag_of(spare));
 }
 
+/* Stores all the group's tags, so that the address need not wait for them; see bucket.c. */
+static void emit_clear_tag(const struct slots *s, ir_val *group, ir_val *lane)
+{
+    uint8_t masks[2 * GROUP];
+    memset(masks, UINT8_MAX, sizeof masks);
+    masks[GROUP] = SLOTS_EMPTY;
+    ir_val *table = ir_constants(s->ir, "tag_masks", IR_U64, masks, sizeof masks / WORD);
+    ir_val *mask = ir_let(
+        "mask", ir_bytes_at(ir_address(ir_at(table, 0)), ir_sub(ir_u64(s->ir, GROUP), lane)));
+    ir_val *tags = ir_let("tags", ir_address(slots_control(s, ir_mul(group, GROUP))));
+    ir_val *kept[GROUP / WORD];
+    for (uint32_t i = 0; i < GROUP; i += WORD)
+        kept[i / WORD] = ir_let("kept", ir_and(ir_load(ir_bytes_at(tags, i), WORD),
+                                               ir_load(ir_bytes_at(mask, i), WORD)));
+    for (uint32_t i = 0; i < GROUP; i += WORD)
+        ir_store(ir_bytes_at(tags, i), WORD, kept[i / WORD]);
+}
+
 static void emit_vacate(const struct slots *s, ir_val *slot, ir_val *mixed)
 {
-    ir_val *home = slots_home(s, mixed ? mixed : slots_remix(s, slots_key(s, slot)));
-    IR_IF (ir_unlikely(ir_ne(home, ir_div(slot, GROUP))))
+    ir_val *home =
+        ir_let("home", slots_home(s, mixed ? mixed : slots_remix(s, slots_key(s, slot))));
+    ir_val *lane = ir_let("lane", ir_sub(slot, ir_mul(home, GROUP)));
+    IR_IF (ir_likely(ir_lt(lane, GROUP)))
+        emit_clear_tag(s, home, lane);
+    IR_ELSE (s->ir) {
         slots_add_tombstone(s);
-    ir_set(slots_control(s, slot), SLOTS_EMPTY);
+        ir_set(slots_control(s, slot), SLOTS_EMPTY);
+    }
     slots_clear(s, slot, SLOTS_EMPTY);
 }
 
