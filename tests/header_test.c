@@ -7,8 +7,10 @@
 #include "tests/support/compilers.h"
 #include "tests/support/model.h"
 
+/* Unoptimised, an inlined copy of a function has nothing more to check, and is slow to compile. */
+#define UNINLINED " -Dalways_inline=unused"
 /* This program has GCC's runtime, so under clang undefined behaviour traps. */
-#define SANITIZERS "-fsanitize=address,undefined -fno-sanitize-recover=all"
+#define SANITIZERS "-fsanitize=address,undefined -fno-sanitize-recover=all" UNINLINED
 #define QUICK_TO_COMPILE " --param=asan-instrumentation-with-call-threshold=0"
 static const char *const BUILDS[][2] = {
     {"gcc", SANITIZERS QUICK_TO_COMPILE " -std=c99 -Wpedantic"},

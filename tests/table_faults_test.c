@@ -6,22 +6,24 @@
 #include "jit/support/random.h"
 #include "jit/tables/slots/slots.h"
 #include "tests/support/maps.h"
+#include "tests/support/model.h"
 
-static struct test_map counting_map(int table, const char *hash, enum index index,
-                                    enum growth growth)
+/* Each table comes twice, and so meets both kinds of growth and both instruction sets. */
+static struct variant counted_variant(int number, const char *hash, bool is_baseline)
 {
     struct variant variant = test_variant();
-
     variant.hash = hash_named(hash);
-    variant.index = index;
-    variant.growth = growth;
-    use_table(&variant, tables[table]);
-    return test_map_new(&variant, MAP_WORDS, BUILD_COUNTING);
+    variant.growth = (enum growth)(number % 2);
+    variant.isa = is_baseline ? ISA_BASELINE : variant.isa;
+    use_table(&variant, tables[number / 2]);
+    return variant;
 }
 
+/* Takes turns between the two ways to store. */
 static void put(const struct test_map *map, void *table, uint64_t key)
 {
-    if (!map->exchange(table, key, &(uint64_t){~key}))
+    if (!(map->put && key % 2 ? map->put(table, key, ~key)
+                              : map->exchange(table, key, &(uint64_t){~key})))
         ck_abort_msg("out of memory");
 }
 
@@ -119,7 +121,8 @@ static void check_sweeps(const struct test_map *map, uint32_t rounds)
 
 START_TEST(survives_a_hash_that_sends_every_key_to_one_slot)
 {
-    const struct test_map map = counting_map(_i / 2, "null", INDEX_FIB, (enum growth)(_i % 2));
+    const struct variant variant = counted_variant(_i, "null", _i % 2 == 0);
+    const struct test_map map = test_map_new(&variant, MAP_WORDS, BUILD_COUNTING);
     check_markers_are_keys(&map);
     check_no_key_is_stored_twice(&map);
     check_nothing_wraps_or_balloons(&map);
@@ -160,11 +163,10 @@ static double cost_of_copying(const struct test_map *map, uint64_t size, bool dr
     return (double)(all_probes(map) - before) / (double)size;
 }
 
-START_TEST(stays_linear_under_churn_and_when_filled_in_iteration_order)
+static void check_stays_linear(const struct variant *variant, uint64_t value_size)
 {
-    const struct test_map map =
-        counting_map(_i / 2, "murmur3", _i % 2 ? INDEX_LOW : INDEX_FIB, (enum growth)(_i % 2));
-    const uint64_t full = (uint64_t)(1024 * tables[_i / 2]->default_load);
+    const struct test_map map = test_map_new(variant, value_size, BUILD_COUNTING);
+    const uint64_t full = (uint64_t)(1024 * variant_load(variant));
     check_churn_stays_cheap(&map, full - 1);
     check_churn_stays_cheap(&map, full * 3 / 4);
     for (int draining = 0; draining < 2; draining++) {
@@ -173,6 +175,20 @@ START_TEST(stays_linear_under_churn_and_when_filled_in_iteration_order)
         ck_assert_double_le(large, 1.5 * small);
         ck_assert_double_le(large, 40);
     }
+}
+
+START_TEST(stays_linear_under_churn_and_when_filled_in_iteration_order)
+{
+    struct variant variant = counted_variant(_i, "murmur3", _i % 2);
+    variant.index = _i % 2 ? INDEX_LOW : INDEX_FIB;
+    check_stays_linear(&variant, MAP_WORDS);
+}
+
+START_TEST(tuned_tables_stay_linear)
+{
+    struct variant variant = tuned_variant(_i);
+    variant.pages = PAGES_HUGE;
+    check_stays_linear(&variant, variant.value_size);
 }
 
 START_TEST(erasing_at_the_iterator_skips_and_repeats_nothing)
@@ -262,4 +278,5 @@ void add_tests(TCase *tests)
                         2 * count_of(tables));
     add_sampled_loop_test(tests, stays_linear_under_churn_and_when_filled_in_iteration_order,
                           2 * count_of(tables), 3);
+    add_sampled_loop_test(tests, tuned_tables_stay_linear, NARROW_TUNED_VARIANTS, 3);
 }

@@ -1,5 +1,4 @@
 /* Every table, through the JIT, against the model. */
-#include "jit/hashes/hash.h"
 #include "jit/memory_account.h"
 #include "jit/tables/table.h"
 #include "tests/support/model.h"
@@ -97,18 +96,9 @@ START_TEST(a_refused_allocation_names_the_limit)
     map.destroy(table);
 }
 
-/* What is tuned for counting: narrow keys and values in full buckets or groups. */
 START_TEST(tuned_tables_agree_with_the_model_under_both_instruction_sets)
 {
-    struct variant variant = test_variant();
-    variant.table = _i % 3 ? &bucket_table : &swiss_table;
-    variant.key_type = key_type_named(_i % 3 == 2 ? "u64" : "u32", NULL);
-    variant.value_size = variant.key_type->size;
-    variant.isa = _i / 3 ? ISA_BASELINE : variant.isa;
-    variant.hash = &murmur3_hash;
-    variant.index = INDEX_HIGH;
-    variant.load = 0.82;
-    variant.growth = GROWTH_IN_PLACE;
+    const struct variant variant = tuned_variant(_i);
     check(&variant, _i);
 }
 
@@ -119,8 +109,8 @@ void add_tests(TCase *tests)
     add_pairwise_loop_test(tests, every_axis_agrees_with_the_model,
                            count_of(tables) * covering_variants(), axis_variant,
                            g_getenv("LAB_TEST_THOROUGH"));
-    add_sampled_loop_test(tests, tuned_tables_agree_with_the_model_under_both_instruction_sets, 6,
-                          5);
+    add_sampled_loop_test(tests, tuned_tables_agree_with_the_model_under_both_instruction_sets,
+                          TUNED_VARIANTS, 5);
     add_sampled_loop_test(tests, every_table_agrees_with_the_model_at_prime_capacities,
                           count_of(tables), 3);
     tcase_add_test(tests, chained_values_never_move);

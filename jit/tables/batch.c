@@ -1,15 +1,14 @@
 /*
  * Many operations in one call. Each key is hashed, and its home prefetched, some keys before its
  * turn, so that several cache misses are under way at once. Halfway, a table may prefetch where
- * the home leads. Where keys are a struct text, their
- * addresses and their lengths come as two arrays.
+ * the home leads. Where keys are a struct text, their addresses and lengths come as two arrays.
  */
 #include "jit/counters.h"
 #include "jit/keys/key.h"
 #include "jit/tables/bulk.h"
 
 enum {
-    AHEAD = 32,          /* twice about as many misses as a core can wait for */
+    AHEAD = 32,          /* for each half, about as many misses as a core can wait for */
     WORDS_AT_HAND = 128, /* of add_many's record of new keys; a longer one is allocated */
 };
 

@@ -122,8 +122,9 @@ static void emit_update_slot(const struct slots *s, ir_val *bucket, ir_val *choi
                              struct map_update update)
 {
     ir_val *slot = ir_let("slot", slot_at(s, bucket, ir_rem(choice, s->group)));
-    ir_set(slots_value(s, slot), map_updated(update, slots_value(s, slot)));
+    ir_val *number = map_updated(update, slots_value(s, slot));
     slots_set_word(s, slot, slots_word_of(s, key));
+    ir_set(slots_value(s, slot), number); /* last: after a byte, the map's fields are read anew */
 }
 
 static ir_val *emit_keys_address(const struct slots *s, ir_val *bucket, const ir_type *word)
@@ -134,8 +135,8 @@ static ir_val *emit_keys_address(const struct slots *s, ir_val *bucket, const ir
 }
 
 /*
- * The whole vector is stored, since a store whose address waits for a cache miss can hold up later
- * loads. On Zen 4 that alone costs 1.3x; a long path, of which few fit the processor, costs more.
+ * The whole vector is stored, since a store whose address waits for a cache miss can hold up all
+ * later loads, and the misses then no longer overlap. docs/performance.md says what that costs.
  */
 static void emit_update_values(const struct slots *s, ir_val *keys, ir_val *lane,
                                struct map_update update)
@@ -184,9 +185,9 @@ static void emit_quick_update(const struct slots *s, ir_val *key, ir_val *mixed,
     IR_IF (ir_likely(ir_both(ir_ne(choices, 0), slots_has_room(s)))) {
         slots_count_probe(s);
         ir_val *choice = ir_let("choice", ir_trailing_zeros(choices));
+        ir_add_to(slots_field(s, "size"), ir_div(choice, s->group));
         (slots_values_follow_group(s) ? emit_update_vectors : emit_update_slot)(s, bucket, choice,
                                                                                 key, update);
-        ir_add_to(slots_field(s, "size"), ir_div(choice, s->group));
         ir_return(s->ir, true);
     }
 }

@@ -30,6 +30,17 @@ static void export_access(const struct map_type *type, const char *name, bool st
     }
 }
 
+static void export_put(const struct map_type *type)
+{
+    ir_module *ir = type->generator->ir;
+    IR_BODY (exported(type, IR_BOOL, "test_put")) {
+        const struct map map = map_param(type);
+        ir_val *key = key_from_host(type);
+        ir_val *value = ir_cast(type->value, ir_param(ir, "value", IR_U64));
+        ir_return(ir, ir_call(type->put, map.self, key, value));
+    }
+}
+
 static void export_sweep(const struct map_type *type)
 {
     ir_module *ir = type->generator->ir;
@@ -60,6 +71,8 @@ static void emit(struct generator *generator, const void *values)
         map_delete(map_param(type));
     export_access(type, "test_find", false);
     export_access(type, "test_exchange", true);
+    if (generator->kind == BUILD_COUNTING)
+        export_put(type);
     export_sweep(type);
     IR_BODY (exported(type, IR_U64, "test_size"))
         ir_return(ir, map_size(map_param(type)));
@@ -92,6 +105,8 @@ struct test_map test_map_new(const struct variant *variant, uint64_t value_size,
     BIND(map, size);
     BIND(map, find);
     BIND(map, exchange);
+    if (kind == BUILD_COUNTING)
+        BIND(map, put);
     BIND(map, erase);
     BIND(map, list);
     BIND(map, sweep);

@@ -13,6 +13,7 @@ struct test_map {
     bool (*find)(void *map, uint64_t key, uint64_t *value);
     /* Stores the value, and gives the one before in its place. False when out of memory. */
     bool (*exchange)(void *map, uint64_t key, uint64_t *value);
+    bool (*put)(void *map, uint64_t key, uint64_t value); /* only in a counting build */
     bool (*erase)(void *map, uint64_t key);
     uint64_t (*list)(void *map, uint64_t *keys); /* in the order of `next` */
     /* Lists them by the iterator, and erases those that have any of the `doomed` bits. */

@@ -34,6 +34,20 @@ struct variant typed_variant(int number)
     return variant;
 }
 
+struct variant tuned_variant(int number)
+{
+    struct variant variant = test_variant();
+    variant.table = number < 2 ? &swiss_table : &bucket_table;
+    variant.key_type = key_type_named(number < NARROW_TUNED_VARIANTS ? "u32" : "u64", NULL);
+    variant.value_size = variant.key_type->size;
+    variant.isa = number % 2 ? ISA_BASELINE : variant.isa;
+    variant.hash = &murmur3_hash;
+    variant.index = INDEX_HIGH;
+    variant.load = 0.82;
+    variant.growth = GROWTH_IN_PLACE;
+    return variant;
+}
+
 void assert_agrees_with_model(const struct model_map *map, const struct variant *variant, int seed)
 {
     g_autoptr(GError) error = NULL;

@@ -11,4 +11,9 @@
 int typed_variants(void);
 struct variant typed_variant(int number);
 
+/* Full buckets or groups that grow in place, under both instruction sets. 4-byte keys come first.
+ */
+enum { NARROW_TUNED_VARIANTS = 4, TUNED_VARIANTS = 6 };
+struct variant tuned_variant(int number);
+
 void assert_agrees_with_model(const struct model_map *map, const struct variant *variant, int seed);

@@ -8,6 +8,7 @@
 #include "lab/error.h"
 
 #define SOURCES LAB_SOURCE_DIR "/tests/bench/headers"
+#define BUILDS LAB_BUILD_DIR "/contenders"
 
 /* What it prints, or NULL. */
 static char *output_of(GStrvBuilder *words, GError **error)
@@ -36,19 +37,16 @@ static char *header_of(const struct contender *contender, uint32_t value_bytes, 
     return output_of(words, error);
 }
 
-static bool compile(const char *folder, const char *header, char **defines, const char *path,
-                    GError **error)
+/* Gives what the compiler prints, or NULL. */
+static char *compile(const char *defines, const char *mode, const char *path, GError **error)
 {
-    g_autofree char *header_path = g_build_filename(folder, "map.h", NULL);
-    g_mkdir_with_parents(folder, 0777);
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_strv_builder_add_many(words, "g++", "-std=c++17", "-O3", isa_compiler_option(ISA_AVX2),
-                            "-DNDEBUG", "-shared", "-fPIC", "-I", folder, SOURCES "/tasks.cc", "-o",
+                            "-DNDEBUG", "-fPIC", "-I", BUILDS, SOURCES "/tasks.cc", mode, "-o",
                             path, NULL);
-    g_strv_builder_addv(words, (const char **)defines);
-    g_autofree char *printed =
-        g_file_set_contents(header_path, header, -1, error) ? output_of(words, error) : NULL;
-    return printed != NULL;
+    g_auto(GStrv) split = g_strsplit(defines, " ", -1);
+    g_strv_builder_addv(words, (const char **)split);
+    return output_of(words, error);
 }
 
 static bool run(struct subject *subject, uint32_t copy G_GNUC_UNUSED, struct timing *timing,
@@ -59,32 +57,27 @@ static bool run(struct subject *subject, uint32_t copy G_GNUC_UNUSED, struct tim
     return true;
 }
 
-/* Builds are kept under the checksum of what they were made from. */
+/* Builds are kept under the checksum of their preprocessed source, which has Boost's in it. */
 bool contender_build(struct contender *contender, uint32_t value_bytes, GError **error)
 {
     const bool is_boost = g_str_has_prefix(contender->flags, "Boost");
     g_autofree char *header = is_boost ? g_strdup("") : header_of(contender, value_bytes, error);
-    if (!header)
+    g_mkdir_with_parents(BUILDS, 0777);
+    if (!header || !g_file_set_contents(BUILDS "/map.h", header, -1, error))
         return false;
     g_autofree char *line = g_strdup_printf(
         "-DKEY_BYTES=%u -DVALUE_BYTES=%u%s%s%s", contender->course->key_bytes, value_bytes,
         is_boost ? " -DBOOST" : "", strstr(contender->flags, "huge") ? " -DHUGE_PAGES" : "",
         strstr(contender->flags, "batches") ? " -DBATCHES" : "");
-    g_autoptr(GString) inputs = g_string_append(g_string_new(line), header);
-    for (const char *const *file =
-             (const char *[]){SOURCES "/tasks.h", SOURCES "/tasks.cc", SOURCES "/boost_adapter.hh",
-                              SOURCES "/header_adapter.hh", NULL};
-         *file; file++) {
-        g_autofree char *text = NULL;
-        if (!g_file_get_contents(*file, &text, NULL, error))
-            return false;
-        g_string_append(inputs, text);
-    }
-    g_autofree char *name = g_compute_checksum_for_string(G_CHECKSUM_SHA1, inputs->str, -1);
-    g_autofree char *folder = g_build_filename(LAB_BUILD_DIR, "contenders", name, NULL);
-    g_autofree char *path = g_build_filename(folder, "tasks.so", NULL);
-    g_auto(GStrv) defines = g_strsplit(line, " ", -1);
-    if (!g_file_test(path, G_FILE_TEST_EXISTS) && !compile(folder, header, defines, path, error))
+    g_autofree char *source = compile(line, "-E", "-", error);
+    if (!source)
+        return false;
+    g_autofree char *name = g_compute_checksum_for_string(G_CHECKSUM_SHA1, source, -1);
+    g_autofree char *path = g_strconcat(BUILDS "/", name, ".so", NULL);
+    g_autofree char *printed = g_file_test(path, G_FILE_TEST_EXISTS)
+                                   ? g_strdup("")
+                                   : compile(line, "-shared", path, error);
+    if (!printed)
         return false;
     void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     contender->tasks = library ? dlsym(library, TASKS_SYMBOL) : NULL;

@@ -12,54 +12,44 @@ enum { MAX_CONTENDERS = 12, STREAM = 16000000, ENTRIES = 200000 };
 static const char *const TASK_NAMES[] = {"insert", "erase",   "replace", "hit",
                                          "miss",   "iterate", "count",   "toggle"};
 
-#define BUCKET "--table=bucket --load=0.82 --growth=in-place"
-#define SWISS "--table=swiss --growth=in-place"
-#define ON_HUGE_PAGES " --pages=huge"
+#define HUGE_PAGES " --pages=huge"
+#define BATCHES " batches"
+#define SWISS "--table=swiss"
+#define IN_PLACE " --growth=in-place"
+#define FULL_BUCKET "--table=bucket --load=0.82" IN_PLACE
+#define FULL_SWISS SWISS " --load=0.82" IN_PLACE
+#define INLINE_SWISS SWISS " --text-keys=inline"
+
+/* Each list ends with NULL, and leaves out Boost with and without huge pages, which always run. */
+static const char *const FOR_COUNTING[] = {FULL_BUCKET,           FULL_BUCKET HUGE_PAGES,
+                                           FULL_BUCKET BATCHES,   FULL_BUCKET HUGE_PAGES BATCHES,
+                                           FULL_SWISS HUGE_PAGES, NULL};
+static const char *const FOR_TOGGLING[] = {FULL_SWISS, FULL_SWISS HUGE_PAGES,
+                                           FULL_BUCKET HUGE_PAGES, NULL};
+static const char *const FOR_NUMBERS[] = {SWISS, SWISS HUGE_PAGES, SWISS BATCHES, NULL};
+static const char *const FOR_TEXT[] = {INLINE_SWISS, INLINE_SWISS HUGE_PAGES, INLINE_SWISS BATCHES,
+                                       SWISS, NULL};
+static const char *const FOR_WIDE_VALUES[] = {SWISS, SWISS IN_PLACE, SWISS IN_PLACE HUGE_PAGES,
+                                              SWISS BATCHES, NULL};
 
 static const struct event {
     const char *title;
     uint32_t key_bytes, value_bytes;
     enum task first, last;
     uint32_t rounds;
-    const char *contenders[MAX_CONTENDERS]; /* besides plain Boost */
+    const char *const *contenders;
 } EVENTS[] = {
-    {"counting: u32 to 4 bytes",
-     4,
-     4,
-     TASK_COUNT,
-     TASK_COUNT,
-     6,
-     {"Boost on huge pages", BUCKET, BUCKET ON_HUGE_PAGES, BUCKET " batches",
-      BUCKET ON_HUGE_PAGES " batches"}},
-    {"toggling: u32 to 4 bytes",
-     4,
-     4,
-     TASK_TOGGLE,
-     TASK_TOGGLE,
-     6,
-     {"Boost on huge pages", BUCKET ON_HUGE_PAGES, SWISS " --load=0.82",
-      SWISS " --load=0.82" ON_HUGE_PAGES}},
-    {"operations: u32 to 4 bytes", 4, 4, TASK_INSERT, TASK_ITERATE, 16, {"--table=swiss"}},
-    {"operations: u64 to 8 bytes", 8, 8, TASK_INSERT, TASK_ITERATE, 16, {"--table=swiss"}},
-    {"operations: text to 8 bytes",
-     0,
-     8,
-     TASK_INSERT,
-     TASK_ITERATE,
-     12,
-     {"--table=swiss --text-keys=inline", "--table=swiss"}},
-    {"operations: u64 to 56 bytes",
-     8,
-     56,
-     TASK_INSERT,
-     TASK_ITERATE,
-     12,
-     {"Boost on huge pages", "--table=swiss", SWISS, SWISS ON_HUGE_PAGES}},
+    {"counting: u32 to 4 bytes", 4, 4, TASK_COUNT, TASK_COUNT, 8, FOR_COUNTING},
+    {"toggling: u32 to 4 bytes", 4, 4, TASK_TOGGLE, TASK_TOGGLE, 12, FOR_TOGGLING},
+    {"operations: u32 to 4 bytes", 4, 4, TASK_INSERT, TASK_ITERATE, 16, FOR_NUMBERS},
+    {"operations: u64 to 8 bytes", 8, 8, TASK_INSERT, TASK_ITERATE, 16, FOR_NUMBERS},
+    {"operations: text to 8 bytes", 0, 8, TASK_INSERT, TASK_ITERATE, 10, FOR_TEXT},
+    {"operations: u64 to 56 bytes", 8, 56, TASK_INSERT, TASK_ITERATE, 12, FOR_WIDE_VALUES},
 };
 
 struct race {
     const struct event *event;
-    struct contender contenders[1 + MAX_CONTENDERS];
+    struct contender contenders[2 + MAX_CONTENDERS];
     size_t count;
     struct experiment *experiment; /* with a trial for each task */
 };
@@ -102,8 +92,10 @@ static void print_contender(GString *out, const struct race *race, size_t index)
         g_string_append_printf(out, "    %-8s %9s", trial->name,
                                words_time(figures[FIGURE_CPU_MEDIAN]).text);
         if (index > 0)
-            g_string_append_printf(out, "   %.2f (%.2f to %.2f)", 1 / figures[FIGURE_RATIO],
-                                   1 / figures[FIGURE_RATIO_HIGH], 1 / figures[FIGURE_RATIO_LOW]);
+            g_string_append_printf(out, "   %.2f", 1 / figures[FIGURE_RATIO]);
+        if (index > 0 && !isnan(figures[FIGURE_RATIO_LOW])) /* too few rounds give no interval */
+            g_string_append_printf(out, " (%.2f to %.2f)", 1 / figures[FIGURE_RATIO_HIGH],
+                                   1 / figures[FIGURE_RATIO_LOW]);
         g_string_append_c(out, '\n');
         logarithms -= log(figures[FIGURE_RATIO]);
     }
@@ -120,7 +112,8 @@ static bool run_event(const struct event *event, const struct course *course,
                       GError **error)
 {
     g_autoptr(Run) run = run_new();
-    struct race race = {event, {{.flags = "Boost"}}, 1, run_add_experiment(run)};
+    struct race race = {
+        event, {{.flags = "Boost"}, {.flags = "Boost on huge pages"}}, 2, run_add_experiment(run)};
     const char *const *flags =
         options->tries ? (const char *const *)options->tries : event->contenders;
     for (size_t i = 0; i < MAX_CONTENDERS && flags[i]; i++)

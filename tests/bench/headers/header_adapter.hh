@@ -1,6 +1,8 @@
 // An exported header for tasks.cc. Like Boost, it ends the program when memory runs out.
 #include "map.h"
 
+#include <type_traits>
+
 #if KEY_BYTES == 0
 #define KEY key.data, key.length
 #else
@@ -84,9 +86,9 @@ struct Map {
     }
 #endif
 
-#ifdef BATCHES
     static constexpr size_t BATCH = 1000;
 
+#if KEY_BYTES != 0 && VALUE_BYTES <= 8
     uint64_t count_all(const Key *keys, size_t count)
     {
         uint64_t sum = 0;
@@ -99,19 +101,33 @@ struct Map {
         }
         return sum;
     }
+#endif
+    template <class Found> void find_many(const Key *keys, size_t count, Found *found)
+    {
+#if KEY_BYTES == 0
+        const char *starts[BATCH];
+        size_t lengths[BATCH];
+        for (size_t i = 0; i < count; i++) {
+            starts[i] = keys[i].data;
+            lengths[i] = keys[i].length;
+        }
+        map_find_many(&map, starts, lengths, count, found);
+#else
+        map_find_many(&map, keys, count, found);
+#endif
+    }
     uint64_t find_all(const Key *keys, size_t count)
     {
         uint64_t sum = 0;
-        Word *found[BATCH];
+        std::conditional_t<VALUE_BYTES <= 8, Word, void> *found[BATCH];
         for (size_t first = 0; first < count; first += BATCH) {
             const size_t taken = count - first < BATCH ? count - first : BATCH;
-            map_find_many(&map, keys + first, taken, found);
+            find_many(keys + first, taken, found);
             for (size_t i = 0; i < taken; i++)
-                sum += found[i] ? *found[i] : 0;
+                sum += found[i] ? *static_cast<const Word *>(found[i]) : 0;
         }
         return sum;
     }
-#endif
 };
 
 } // namespace

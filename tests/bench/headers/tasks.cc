@@ -59,9 +59,11 @@ __attribute__((flatten, noinline, aligned(64))) uint64_t loop(Map &map, const Ke
     uint64_t digest = 0;
     if constexpr (TASK == TASK_ITERATE)
         return map.sum();
-#ifdef BATCHES
+#if defined BATCHES && KEY_BYTES != 0 && VALUE_BYTES <= 8
     if constexpr (TASK == TASK_COUNT)
         return map.count_all(keys, count);
+#endif
+#ifdef BATCHES
     if constexpr (TASK == TASK_HIT)
         return map.find_all(keys, count);
 #endif
