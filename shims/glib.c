@@ -7,9 +7,8 @@
 #include <stdio.h>
 
 #include "addresses.h"
+#include "marks.h"
 #include "recorder.h"
-
-extern const struct recorder lab_recorder;
 
 /* GLib's own types, so that its headers need not be installed. */
 typedef unsigned hash_function(const void *key);
@@ -89,6 +88,26 @@ __attribute__((constructor)) static void guard_forks(void)
     pthread_atfork(take_lock, drop_lock, drop_lock);
 }
 
+/* Gives the mark that it replaces. */
+static uint64_t set_mark(uint64_t site)
+{
+    if (!marks_are_sampled())
+        return MARK_PROGRAM;
+    volatile uint64_t *mark = marks_own();
+    const uint64_t before = *mark;
+    *mark = site;
+    return before;
+}
+
+static void restore_mark(const uint64_t *before)
+{
+    set_mark(*before);
+}
+
+/* The time to the end of the block is the recorder's own, unless the mark is set again. */
+#define MARK_BLOCK \
+    __attribute__((cleanup(restore_mark))) const uint64_t before = set_mark(MARK_RECORDER)
+
 static bool is_named(void *function, const char *name)
 {
     return function == in_glib(name, &(void *){NULL}) || function == dlsym(RTLD_DEFAULT, name);
@@ -123,6 +142,9 @@ static struct site *site_of(const void *caller, hash_function *hash, equal_funct
                       .form = form};
     snprintf(site->name, sizeof site->name, "GHashTable from %s+0x%tx", basename(place.dli_fname),
              (const char *)caller - 1 - (const char *)place.dli_fbase);
+    site->recorded.type_id = form;
+    for (const char *at = site->name; *at; at++)
+        site->recorded.type_id = (site->recorded.type_id + (unsigned char)*at) * 0x100000001b3;
     take_lock();
     site->next = sites;
     __atomic_store_n(&sites, site, __ATOMIC_RELEASE);
@@ -149,6 +171,8 @@ static struct table look_up(const void *address, int references, const void *con
 static bool send(struct site *site, void *table, enum recorder_event event, const void *key,
                  size_t amount)
 {
+    if (marks_are_sampled())
+        return true;
     uint64_t word = (uintptr_t)key;
     const bool has_key = event <= RECORDER_HOLD, is_text = has_key && site->form == FORM_TEXT;
     if (is_text) {
@@ -166,9 +190,11 @@ static bool send(struct site *site, void *table, enum recorder_event event, cons
                                is_text ? key : &word, amount);
 }
 
+/* In a sampled run it starts the site's time instead; an iteration calls the program back. */
 static void record_at(struct site *site, void *table, enum recorder_event event, const void *key,
                       size_t amount)
 {
+    set_mark(site && event != RECORDER_BEGIN ? site->recorded.type_id : MARK_PROGRAM);
     if (!site || send(site, table, event, key, amount))
         return;
     struct iterator iterator;
@@ -185,6 +211,7 @@ static void record(void *table, enum recorder_event event, const void *key, size
 
 static void *adopt(void *address, struct site *site)
 {
+    MARK_BLOCK;
     if (!site)
         return address;
     take_lock();
@@ -225,6 +252,7 @@ EXPORT(void *, ref, void *table)
 
 EXPORT(void, unref, void *table)
 {
+    MARK_BLOCK;
     const struct table known = look_up(table, -1, NULL);
     if (known.references == 0)
         record_at(known.site, table, RECORDER_DESTROY, NULL, 0);
@@ -233,6 +261,7 @@ EXPORT(void, unref, void *table)
 
 EXPORT(void, destroy, void *table)
 {
+    MARK_BLOCK;
     const struct table known = look_up(table, -1, NULL);
     record_at(known.site, table, known.references ? RECORDER_CLEAR : RECORDER_DESTROY, NULL, 0);
     REAL(destroy)(table);
@@ -243,6 +272,7 @@ EXPORT(void, destroy, void *table)
 #define EVENT(result, name, event, key, amount, parameters, arguments) \
     EXPORT(result, name, UNWRAP parameters)                            \
     {                                                                  \
+        MARK_BLOCK;                                                    \
         record(table, RECORDER_##event, key, amount);                  \
         return REAL(name)(UNWRAP arguments);                           \
     }
@@ -281,6 +311,7 @@ ON_EACH(unsigned, foreach_steal)
 
 EXPORT(void, iter_init, struct iterator *iterator, void *table)
 {
+    MARK_BLOCK;
     record(table, RECORDER_BEGIN, NULL, 0);
     REAL(iter_init)(iterator, table);
 }
@@ -290,6 +321,7 @@ EXPORT(int, iter_next, struct iterator *iterator, void **key, void **value)
     void *table = REAL(iter_get_hash_table)(iterator), *found;
     if (!REAL(iter_next)(iterator, &found, value))
         return false;
+    MARK_BLOCK;
     record_at(look_up(table, 0, &(const void *){found}).site, table, RECORDER_ADVANCE, NULL, 1);
     if (key)
         *key = found;
@@ -305,12 +337,14 @@ static void record_removal(struct iterator *iterator)
 
 EXPORT(void, iter_remove, struct iterator *iterator)
 {
+    MARK_BLOCK;
     record_removal(iterator);
     REAL(iter_remove)(iterator);
 }
 
 EXPORT(void, iter_steal, struct iterator *iterator)
 {
+    MARK_BLOCK;
     record_removal(iterator);
     REAL(iter_steal)(iterator);
 }

@@ -9,25 +9,63 @@
 namespace lab_shim
 {
 
-/* The library is there only for the recorded run; in any other, as in the build, this is null. */
-inline const recorder *load_recorder()
+/* One of them at most is set. The build's own runs find no library. */
+struct library {
+    const recorder *recording;
+    volatile uint64_t *(*mark)();
+};
+
+inline library load_library()
 {
     const int saved = errno;
-    void *library = dlopen(LAB_RECORDER, RTLD_NOW);
-    const void *found = library ? dlsym(library, RECORDER_SYMBOL) : nullptr;
+    void *file = dlopen(LAB_RECORDER, RTLD_NOW);
+    const auto found = static_cast<const recorder *>(file ? dlsym(file, RECORDER_SYMBOL) : nullptr);
     dlerror();
     errno = saved;
-    if (found)
-        static_cast<const recorder *>(found)->announce();
-    return static_cast<const recorder *>(found);
+    if (!found)
+        return {nullptr, nullptr};
+    found->announce();
+    return found->is_sampled() ? library{nullptr, found->mark} : library{found, nullptr};
+}
+
+inline const library &the_library()
+{
+    static const library loaded = load_library();
+    return loaded;
 }
 
 inline const recorder *the_recorder()
 {
-    static const recorder *const loaded = load_recorder();
-    return loaded;
+    return the_library().recording;
 }
 static const recorder *const loaded_at_start = the_recorder();
+
+/* While one lives, the thread's time goes to that site. */
+class busy_in
+{
+    volatile uint64_t *const mark = the_library().mark ? the_library().mark() : nullptr;
+    const uint64_t before = mark ? *mark : 0;
+
+  public:
+    explicit busy_in(uint64_t type_id) noexcept
+    {
+        if (mark)
+            *mark = type_id;
+        __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    }
+    ~busy_in()
+    {
+        __atomic_signal_fence(__ATOMIC_SEQ_CST);
+        if (mark)
+            *mark = before;
+    }
+};
+
+template <class Container> struct busy : busy_in {
+    busy() noexcept : busy_in(std::integral_constant<uint64_t, type_id<Container>()>::value)
+    {
+    }
+};
 
 struct key_bytes {
     uint64_t word;
@@ -152,7 +190,7 @@ concept is_transparent = requires
 #endif
 
 /* An iterator that tells the recorder of each step, if it came from begin(). */
-template <class Base> struct __attribute__((abi_tag("lab"))) walker : Base {
+template <class Container, class Base> struct __attribute__((abi_tag("lab"))) walker : Base {
     const void *lab_map = nullptr;
 
     walker() = default;
@@ -161,7 +199,7 @@ template <class Base> struct __attribute__((abi_tag("lab"))) walker : Base {
     }
     template <class Other,
               class = typename std::enable_if<std::is_convertible<Other, Base>::value>::type>
-    walker(const walker<Other> &other) noexcept
+    walker(const walker<Container, Other> &other) noexcept
         : Base(static_cast<const Other &>(other)), lab_map(other.lab_map)
     {
     }
@@ -169,8 +207,16 @@ template <class Base> struct __attribute__((abi_tag("lab"))) walker : Base {
     {
         if (lab_map)
             the_recorder()->record(nullptr, lab_map, 0, RECORDER_ADVANCE, nullptr, 1);
+        const busy<Container> meanwhile;
         Base::operator++();
+        lab_fetch();
         return *this;
+    }
+    /* Else the wait for the next node would pass for the program's own work. */
+    void lab_fetch() const noexcept
+    {
+        if (static_cast<const Base &>(*this) != Base())
+            static_cast<void>(*&reinterpret_cast<const volatile char &>(**this) + 0);
     }
     walker operator++(int) noexcept
     {

@@ -13,14 +13,32 @@ template <class Container, class Base, class V> class recorded : public Base
     using H = typename Base::hasher;
     using E = typename Base::key_equal;
     using Entry = typename Base::value_type;
+    using A = typename Base::allocator_type;
+
+  protected:
+    using lab_busy = busy<Container>;
 
   public:
-    using iterator = walker<typename Base::iterator>;
-    using const_iterator = walker<typename Base::const_iterator>;
+    using iterator = walker<Container, typename Base::iterator>;
+    using const_iterator = walker<Container, typename Base::const_iterator>;
 
     using Base::Base;
     recorded() = default;
-    recorded(const recorded &) = default;
+    explicit recorded(size_t buckets, const H &hash = H(), const E &equal = E(),
+                      const A &allocator = A())
+        : Base((lab_busy(), buckets), hash, equal, allocator)
+    {
+        lab_event(RECORDER_RESERVE, buckets);
+    }
+    template <class I>
+    recorded(I from, I to, size_t buckets = 0, const H &hash = H(), const E &equal = E(),
+             const A &allocator = A())
+        : Base(from, to, (lab_busy(), buckets), hash, equal, allocator)
+    {
+    }
+    recorded(const recorded &other) : Base((lab_busy(), static_cast<const Base &>(other)))
+    {
+    }
     recorded(recorded &&other) noexcept(std::is_nothrow_move_constructible<Base>::value)
         : Base(static_cast<Base &&>(other))
     {
@@ -30,12 +48,14 @@ template <class Container, class Base, class V> class recorded : public Base
     {
         if (this != &other)
             lab_event(RECORDER_CLEAR);
+        const lab_busy meanwhile;
         Base::operator=(other);
         return *this;
     }
     recorded &operator=(recorded &&other) noexcept(std::is_nothrow_move_assignable<Base>::value)
     {
         lab_event(RECORDER_DESTROY);
+        const lab_busy meanwhile;
         Base::operator=(static_cast<Base &&>(other));
         lab_exchange(other);
         return *this;
@@ -43,6 +63,9 @@ template <class Container, class Base, class V> class recorded : public Base
     ~recorded()
     {
         lab_event(RECORDER_DESTROY);
+        const lab_busy meanwhile;
+        if (the_library().mark) /* the base's destructor would come too late for the mark */
+            Base::clear();
     }
     void swap(recorded &other) noexcept
     {
@@ -52,16 +75,19 @@ template <class Container, class Base, class V> class recorded : public Base
     void clear() noexcept
     {
         lab_event(RECORDER_CLEAR);
+        const lab_busy meanwhile;
         Base::clear();
     }
     void reserve(size_t entries)
     {
         lab_event(RECORDER_RESERVE, entries);
+        const lab_busy meanwhile;
         Base::reserve(entries);
     }
     void rehash(size_t buckets)
     {
         lab_event(RECORDER_RESERVE, buckets);
+        const lab_busy meanwhile;
         Base::rehash(buckets);
     }
 
@@ -70,22 +96,22 @@ template <class Container, class Base, class V> class recorded : public Base
     using Base::cbegin;
     using Base::end;
     using Base::cend;
-    iterator begin() noexcept { return {Base::begin(), lab_begin()}; }
-    const_iterator begin() const noexcept { return {Base::begin(), lab_begin()}; }
+    iterator begin() noexcept { return lab_busy(), lab_begin<iterator>(Base::begin()); }
+    const_iterator begin() const noexcept { return lab_busy(), lab_begin<const_iterator>(Base::begin()); }
     const_iterator cbegin() const noexcept { return begin(); }
     iterator end() noexcept { return Base::end(); }
     const_iterator end() const noexcept { return Base::end(); }
     const_iterator cend() const noexcept { return end(); }
 
 #define LAB_LOOKUPS(Key, ...) \
-    __VA_ARGS__ iterator find(const Key &key) { return lab_find(key), Base::find(key); } \
-    __VA_ARGS__ const_iterator find(const Key &key) const { return lab_find(key), Base::find(key); } \
-    __VA_ARGS__ size_t count(const Key &key) const { return lab_find(key), Base::count(key); } \
+    __VA_ARGS__ iterator find(const Key &key) { return lab_find(key), lab_busy(), Base::find(key); } \
+    __VA_ARGS__ const_iterator find(const Key &key) const { return lab_find(key), lab_busy(), Base::find(key); } \
+    __VA_ARGS__ size_t count(const Key &key) const { return lab_find(key), lab_busy(), Base::count(key); } \
     __VA_ARGS__ bool contains(const Key &key) const { return count(key) != 0; } \
     __VA_ARGS__ std::pair<iterator, iterator> equal_range(const Key &key) \
-        { return lab_find(key), Base::equal_range(key); } \
+        { return lab_find(key), lab_busy(), Base::equal_range(key); } \
     __VA_ARGS__ std::pair<const_iterator, const_iterator> equal_range(const Key &key) const \
-        { return lab_find(key), Base::equal_range(key); }
+        { return lab_find(key), lab_busy(), Base::equal_range(key); }
     LAB_LOOKUPS(K, )
 #if __cplusplus > 201703L
     LAB_LOOKUPS(Like, template <class Like> requires is_transparent<H, E>)
@@ -93,22 +119,23 @@ template <class Container, class Base, class V> class recorded : public Base
 #undef LAB_LOOKUPS
 
     template <class... Parts> std::pair<iterator, bool> emplace(Parts &&...parts)
-        { return lab_inserted(Base::emplace(std::forward<Parts>(parts)...)); }
+        { return lab_busy(), lab_inserted(Base::emplace(std::forward<Parts>(parts)...)); }
     template <class... Parts> iterator emplace_hint(const_iterator hint, Parts &&...parts)
         { return lab_hinted(this->size(), [&] { return Base::emplace_hint(hint, std::forward<Parts>(parts)...); }); }
-    std::pair<iterator, bool> insert(const Entry &entry) { return lab_inserted(Base::insert(entry)); }
-    std::pair<iterator, bool> insert(Entry &&entry) { return lab_inserted(Base::insert(std::move(entry))); }
+    std::pair<iterator, bool> insert(const Entry &entry) { return lab_busy(), lab_inserted(Base::insert(entry)); }
+    std::pair<iterator, bool> insert(Entry &&entry) { return lab_busy(), lab_inserted(Base::insert(std::move(entry))); }
     iterator insert(const_iterator hint, const Entry &entry) { return emplace_hint(hint, entry); }
     iterator insert(const_iterator hint, Entry &&entry) { return emplace_hint(hint, std::move(entry)); }
     void insert(std::initializer_list<Entry> entries) { insert(entries.begin(), entries.end()); }
 
-    size_t erase(const K &key) { return lab_key(RECORDER_ERASE, key), Base::erase(key); }
+    size_t erase(const K &key) { return lab_key(RECORDER_ERASE, key), lab_busy(), Base::erase(key); }
     iterator erase(iterator at) { return erase(const_iterator(at)); }
     /* clang-format on */
 
     iterator erase(const_iterator at)
     {
         lab_key(RECORDER_ERASE, value_of<V>::key(*at));
+        const lab_busy meanwhile;
         const typename Base::const_iterator &place = at;
         return {Base::erase(place), at.lab_map};
     }
@@ -127,6 +154,7 @@ template <class Container, class Base, class V> class recorded : public Base
     };
     insert_return_type insert(node_type &&node)
     {
+        const lab_busy meanwhile;
         auto result = Base::insert(std::move(node));
         if (result.position != Base::end())
             lab_inserted({result.position, result.inserted});
@@ -141,11 +169,13 @@ template <class Container, class Base, class V> class recorded : public Base
     node_type extract(const K &key)
     {
         lab_key(RECORDER_ERASE, key);
+        const lab_busy meanwhile;
         return Base::extract(key);
     }
     node_type extract(const_iterator at)
     {
         lab_key(RECORDER_ERASE, value_of<V>::key(*at));
+        const lab_busy meanwhile;
         return Base::extract(static_cast<const typename Base::const_iterator &>(at));
     }
     template <class Source> void merge(Source &&source)
@@ -155,6 +185,7 @@ template <class Container, class Base, class V> class recorded : public Base
             lab_key(RECORDER_INSERT, value_of<V>::key(entry), size);
             size += !Base::count(value_of<V>::key(entry));
         }
+        const lab_busy meanwhile;
         Base::merge(source);
     }
 #endif
@@ -165,6 +196,7 @@ template <class Container, class Base, class V> class recorded : public Base
     template <class I, class = typename std::iterator_traits<I>::iterator_category>
     void insert(I from, I to)
     {
+        const lab_busy meanwhile;
         lab_range(from, to, can_read_keys<I, K, V>());
     }
 
@@ -184,6 +216,7 @@ template <class Container, class Base, class V> class recorded : public Base
     }
     template <class Insert> iterator lab_hinted(size_t before, Insert insert)
     {
+        const lab_busy meanwhile;
         const typename Base::iterator at = insert();
         return lab_inserted({at, this->size() > before}).first;
     }
@@ -215,10 +248,12 @@ template <class Container, class Base, class V> class recorded : public Base
         if (the_recorder())
             lab_send(event, {0, nullptr, amount}, this->size());
     }
-    const void *lab_begin() const
+    template <class Walker> Walker lab_begin(Walker first) const
     {
         lab_event(RECORDER_BEGIN);
-        return the_recorder() ? this : nullptr;
+        first.lab_map = the_recorder() ? this : nullptr;
+        first.lab_fetch();
+        return first;
     }
     void lab_exchange(const recorded &other) const
     {

@@ -12,6 +12,7 @@ class recorded_map
 {
     using Base = std::lab_standard_map<K, V, H, E, A>;
     using Shared = recorded<std::unordered_map<K, V, H, E, A>, Base, V>;
+    using typename Shared::lab_busy;
     using Inserted = std::pair<typename Shared::iterator, bool>;
     template <class Like, class Result>
     using if_entry =
@@ -25,18 +26,18 @@ class recorded_map
     using typename Shared::iterator;
 
     /* clang-format off */
-    V &operator[](const K &key) { return this->lab_key(RECORDER_UPDATE, key), Base::operator[](key); }
-    V &operator[](K &&key) { return this->lab_key(RECORDER_UPDATE, key), Base::operator[](std::move(key)); }
-    V &at(const K &key) { return this->lab_find(key), Base::at(key); }
-    const V &at(const K &key) const { return this->lab_find(key), Base::at(key); }
+    V &operator[](const K &key) { return this->lab_key(RECORDER_UPDATE, key), lab_busy(), Base::operator[](key); }
+    V &operator[](K &&key) { return this->lab_key(RECORDER_UPDATE, key), lab_busy(), Base::operator[](std::move(key)); }
+    V &at(const K &key) { return this->lab_find(key), lab_busy(), Base::at(key); }
+    const V &at(const K &key) const { return this->lab_find(key), lab_busy(), Base::at(key); }
     template <class Like> if_entry<Like, Inserted> insert(Like &&entry)
-        { return this->lab_inserted(Base::insert(std::forward<Like>(entry))); }
+        { return lab_busy(), this->lab_inserted(Base::insert(std::forward<Like>(entry))); }
     template <class Like> if_entry<Like, iterator> insert(const_iterator hint, Like &&entry)
         { return this->emplace_hint(hint, std::forward<Like>(entry)); }
 
 #define LAB_INSERTION(name, Key) \
     template <class... Parts> Inserted name(Key key, Parts &&...parts) \
-        { return this->lab_inserted(Base::name(static_cast<Key>(key), std::forward<Parts>(parts)...)); } \
+        { return lab_busy(), this->lab_inserted(Base::name(static_cast<Key>(key), std::forward<Parts>(parts)...)); } \
     template <class... Parts> iterator name(const_iterator, Key key, Parts &&...parts) \
         { return name(static_cast<Key>(key), std::forward<Parts>(parts)...).first; }
 #if __cplusplus >= 201703L

@@ -62,7 +62,8 @@ static void *map_spool(uint64_t offset, uint64_t size)
 __attribute__((constructor)) static void start(void)
 {
     const int saved = errno;
-    spool = spool ? spool : map_spool(0, SPOOL_PAGE);
+    if (!spool && !marks_are_sampled())
+        spool = map_spool(0, SPOOL_PAGE);
     if (spool && !self) {
         self = private_memory(sizeof *self);
         if (!self || madvise(self, sizeof *self, MADV_WIPEONFORK) != 0) {
@@ -295,5 +296,11 @@ static void announce(void)
         spool->has_headers = true;
 }
 
+void recorder_note_escape(void)
+{
+    if (spool)
+        spool->has_escape = true;
+}
+
 __attribute__((visibility("default")))
-const struct recorder lab_recorder = {record, exchange, announce};
+const struct recorder lab_recorder = {record, exchange, announce, marks_are_sampled, marks_own};

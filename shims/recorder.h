@@ -41,7 +41,18 @@ struct recorder {
     void (*exchange)(const void *one, const void *other);
     /* Says that the program has the C++ headers in it, whether or not it makes a map. */
     void (*announce)(void);
+
+    /* In a sampled run nothing is recorded, and each thread keeps its mark up to date instead. */
+    int (*is_sampled)(void);
+    volatile uint64_t *(*mark)(void);
 };
+
+#ifndef __cplusplus /* within the library */
+extern const struct recorder lab_recorder;
+void recorder_note_escape(void);
+int marks_are_sampled(void);
+volatile uint64_t *marks_own(void);
+#endif
 
 #define RECORDER_SYMBOL "lab_recorder"
 

@@ -15,6 +15,7 @@ struct spool_header {
     uint64_t processes;
     uint32_t problem;     /* the errno that stopped a process's recording; EFBIG for the limit */
     uint32_t has_headers; /* the program was built with the C++ headers */
+    uint32_t has_escape;  /* it started another without the recorder in LD_PRELOAD */
 };
 
 /* A process's chunks, in order, hold records of a trace. All zeros if it died as it claimed one. */

@@ -6,15 +6,14 @@
 #include "lab/programs/recording.h"
 #include "reports/words.h"
 
-enum { TIMED_RUNS = 3 };
-
 static const struct flag_group flags = {
     "Recording",
     .flags =
         (const struct flag[]){
             {"trace", "FILE", "the trace to write, of up to " G_STRINGIFY(MAX_TRACE_GB) " GB",
              NULL},
-            {"once", NULL, "do not run the program three more times to learn its own time", NULL},
+            {"once", NULL,
+             "do not run the program three more times to learn its maps' share of its time", NULL},
             {"max-time", "SECONDS", "stop a run that outlasts it (default 600)", NULL},
             {0},
         },
@@ -48,7 +47,7 @@ static bool run(struct session *session, GError **error)
     const struct method *method = &session->options.request.method;
     char **argv = session->arguments->operands;
     const struct recording recording = {arguments_text(session->arguments, "trace", ""), true,
-                                        method->once ? 0 : TIMED_RUNS};
+                                        method->once};
     if (!argv[0])
         return usage_fail(error, "no program is given; write it after --, as in lab record "
                                  "--trace=app.trace -- ./app input");

@@ -3,8 +3,6 @@
 #include "lab/command.h"
 #include "lab/programs/recording.h"
 
-enum { BASELINE_RUNS = 5 };
-
 static struct choice replacement_at(size_t index)
 {
     return index < REPLACEMENTS ? (struct choice){replacements[index].peer, replacements[index].map}
@@ -33,7 +31,6 @@ static void tune_clear(struct tune *tune)
         g_clear_pointer(&tune->swaps[i].program, program_subject_free);
     g_clear_pointer(&tune->baseline, program_subject_free);
     g_clear_pointer(&tune->sites, g_ptr_array_unref);
-    g_array_unref(tune->replayed);
     g_free(tune->trace);
     g_strfreev(tune->with);
     project_clear(&tune->project);
@@ -50,7 +47,7 @@ static bool try_baseline(struct tune *tune, GError **error)
     return (project->steps->len == 0 ||
             (tune->baseline->copy = project_build(
                  project, (struct additions){"of the program as it is"}, tune->argv, error))) &&
-           program_try(tune->baseline, BASELINE_RUNS, error);
+           program_try(tune->baseline, 2, error);
 }
 
 static bool run(struct session *session, GError **error)
@@ -62,7 +59,6 @@ static bool run(struct session *session, GError **error)
         .run = run,
         .experiment = run_add_experiment(run),
         .trace = g_build_filename(session->workspace.scratch, "program.trace", NULL),
-        .replayed = g_array_new(false, false, sizeof(struct tuned_site)),
     };
     if (!tune.argv[0])
         return usage_fail(

@@ -86,6 +86,23 @@ static bool copy_link(const char *link, const char *copy, const char *from, cons
     return symlink(stays ? target : moved, copy) == 0;
 }
 
+/* As they are, these would compile the originals, and write among them. */
+static bool redirect_rules(const FTSENT *entry, const char *copy, const char *from, const char *to)
+{
+    g_autofree char *rules = NULL;
+    size_t length;
+    if (!g_regex_match_simple(
+            "^((GNU)?[Mm]akefile.*|config\\.status|.*\\.(mk|make?|ninja|d|Pl?o))$", entry->fts_name,
+            G_REGEX_RAW, 0) ||
+        !g_file_get_contents(copy, &rules, &length, NULL) || strlen(rules) != length ||
+        !strstr(rules, from))
+        return true;
+    g_autofree char *moved = paths_moved(rules, from, to);
+    const struct timespec time = entry->fts_statp->st_mtim;
+    return g_file_set_contents_full(copy, moved, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL) &&
+           utimensat(AT_FDCWD, copy, (struct timespec[]){time, time}, 0) == 0;
+}
+
 static bool copy_tree(const char *from, const char *to, const char *left_out, GPtrArray *configured,
                       GError **error)
 {
@@ -97,7 +114,8 @@ static bool copy_tree(const char *from, const char *to, const char *left_out, GP
         if (entry->fts_info == FTS_D)
             is_copied = g_mkdir_with_parents(copy, 0700) == 0;
         else if (entry->fts_info == FTS_F)
-            is_copied = copy_file(entry, copy, configured != NULL);
+            is_copied = copy_file(entry, copy, configured != NULL) &&
+                        (!configured || redirect_rules(entry, copy, from, to));
         else if (entry->fts_info == FTS_SL)
             is_copied = copy_link(entry->fts_path, copy, from, to);
         if (!is_copied)

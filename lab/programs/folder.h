@@ -10,6 +10,7 @@ enum { MAX_FOLDER_GB = 2, MAX_FOLDER_FILES = 200000 };
 /*
  * Copies `from` to the new folder `to`, less `left_out` if that lies inside. What a compiler made
  * is dated 1980, so that a build makes it again and a library that no build makes is still there.
+ * Makefiles and Ninja files that name `from` name `to` instead.
  * Adds the path of each CMakeCache.txt and meson-info.json in the copy to `configured`.
  */
 bool folder_copy(const char *from, const char *to, const char *left_out, GPtrArray *configured,

@@ -14,6 +14,7 @@
 #include "lab/error.h"
 
 enum { KEPT_BYTES = 1 << 16, SHOWN_LINES = 15, SHOWN_BYTES = 2000 };
+enum { WAIT_NS = 50 * 1000 * 1000, WATCHING_WAIT_NS = 200 * 1000 };
 enum { FROM_OUTPUT, FROM_ERRORS, FROM_SIGNALS, SOURCES };
 
 struct running {
@@ -60,9 +61,9 @@ static bool start(struct running *running, sigset_t *mask, GError **error)
 }
 
 /* False if nothing came in time. */
-static bool read_sources(struct running *running, int milliseconds)
+static bool read_sources(struct running *running, long wait_ns)
 {
-    if (poll(running->sources, SOURCES, milliseconds) <= 0)
+    if (ppoll(running->sources, SOURCES, &(struct timespec){0, wait_ns}, NULL) <= 0)
         return false;
     for (size_t i = 0; i < SOURCES; i++) {
         struct pollfd *source = &running->sources[i];
@@ -102,16 +103,24 @@ static bool reap(struct running *running, int options)
 /* False if the time ran out. */
 static bool await(struct running *running, int64_t started)
 {
-    const double limit = running->launch->time_limit;
-    while (reap(running, WNOHANG)) {
-        const double left = limit - (double)(g_get_monotonic_time() - started) / G_USEC_PER_SEC;
-        if (limit > 0 && left <= 0) {
+    const struct launch *launch = running->launch;
+    for (int64_t watched = g_get_monotonic_time(); reap(running, WNOHANG);) {
+        if (launch->time_limit > 0 &&
+            (double)(g_get_monotonic_time() - started) >= launch->time_limit * G_USEC_PER_SEC) {
             kill(-running->leader, SIGKILL);
             kill(running->leader, SIGKILL);
             reap(running, 0);
             return false;
         }
-        read_sources(running, limit > 0 ? (int)(MIN(left, 1) * 1000) + 1 : 1000);
+        /* A look that output brought on would find the program at its output. */
+        const int64_t due_ns = WATCHING_WAIT_NS - (g_get_monotonic_time() - watched) * 1000;
+        if (launch->watch && due_ns <= 0) {
+            const int64_t now = g_get_monotonic_time();
+            launch->watch(launch->watcher, (double)(now - watched) * 1e3);
+            watched = now;
+        } else {
+            read_sources(running, launch->watch ? due_ns : WAIT_NS);
+        }
     }
     running->launch->timing.wall_ns = (double)(g_get_monotonic_time() - started) * 1e3;
     running->launch->timing.cpu_ns = MAX(running->launch->timing.cpu_ns, 1);

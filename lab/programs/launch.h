@@ -16,6 +16,9 @@ struct launch {
     const char *input; /* a file; NULL for none */
     double time_limit; /* in seconds; 0 for none */
     enum launch_output output;
+    /* Optional: called some thousand times a second while it runs, with the time since the last. */
+    void (*watch)(void *watcher, double elapsed_ns);
+    void *watcher;
 
     struct timing timing;
     uint64_t digest;

@@ -2,9 +2,11 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "lab/console.h"
 #include "lab/error.h"
 #include "lab/programs/folder.h"
 
@@ -30,6 +32,11 @@ static bool read_input(struct project *project, const struct arguments *argument
     if (!input) {
         const bool is_file = fstat(STDIN_FILENO, &status) == 0 && S_ISREG(status.st_mode);
         project->input = is_file ? g_strdup("/proc/self/fd/0") : NULL;
+        int waiting = 0;
+        if (!is_file && !isatty(STDIN_FILENO) && ioctl(STDIN_FILENO, FIONREAD, &waiting) == 0 &&
+            waiting > 0)
+            console_say("warning: the program gets no input from lab's pipe, which only one run "
+                        "could read; save it as a file, and give that as --input");
         return true;
     }
     project->input = g_canonicalize_filename(input, NULL);
@@ -52,6 +59,11 @@ bool project_read(struct project *project, const struct arguments *arguments,
     };
     if (!project->folder)
         return lab_fail(error, "cannot find the current folder: %s", g_strerror(errno));
+    if (strpbrk(workspace->scratch, " :")) /* PATH and LD_PRELOAD have no way to quote them */
+        return lab_fail(error,
+                        "the temporary folder %s has a space or a colon in its path; set TMPDIR "
+                        "to one that has not",
+                        workspace->scratch);
     g_autofree char *name = g_path_get_basename(project->folder);
     project->place = g_build_filename(workspace->scratch, "in", name, NULL);
     for (const char *const *step = arguments_all(arguments, "build"); *step; step++) {

@@ -5,16 +5,26 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "lab/console.h"
 #include "lab/error.h"
+#include "lab/programs/sampler.h"
 #include "lab/programs/shims.h"
 #include "lab/programs/subject.h"
+#include "shims/marks.h"
 #include "shims/spool.h"
 #include "workloads/include/lab_trace.h"
 
+enum { SAMPLED_RUNS = 3 };
+
+/* The build's own runs find no library. Which of the other two is there tells it what to do. */
 struct recorder_files {
-    char *headers, *spool;
-    char
-        *library; /* there only for the recorded run, so that the build's own runs leave no trace */
+    char *headers, *library, *spool, *marks;
+};
+
+/* What runs that record nothing show: means of one run, or nothing if there were none. */
+struct times {
+    double program_ns;
+    GArray *sites; /* struct site_time */
 };
 
 static void recorder_files_clear(struct recorder_files *files)
@@ -22,6 +32,7 @@ static void recorder_files_clear(struct recorder_files *files)
     g_free(files->headers);
     g_free(files->spool);
     g_free(files->library);
+    g_free(files->marks);
 }
 typedef struct recorder_files RecorderFiles;
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RecorderFiles, recorder_files_clear)
@@ -31,35 +42,27 @@ static bool write_shims(const struct recorder_files *files, GError **error)
     g_autoptr(GString) settings = g_string_new(NULL);
     settings_define_text(settings, "LAB_RECORDER", files->library);
     settings_define_text(settings, "SPOOL_PATH", files->spool);
+    settings_define_text(settings, "MARKS_PATH", files->marks);
     return shims_write(files->headers, settings->str, error);
 }
 
 static bool make_recorder(const struct recorder_files *files, GError **error)
 {
     const struct spool_header header = {SPOOL_PAGE, MAX_TRACE_GB * UINT64_C(1000000000)};
-    const char *argv[] = {"gcc",
-                          "-O2",
-                          "-shared",
-                          "-fPIC",
-                          "-fvisibility=hidden",
-                          "-D_GNU_SOURCE",
-                          "-include",
-                          "lab/lab_settings.h",
-                          "lab/recorder.c",
-                          "lab/glib.c",
-                          "-o",
-                          files->library,
-                          NULL};
+    g_auto(GStrv) argv =
+        g_strsplit("gcc -O2 -shared -fPIC -fvisibility=hidden -D_GNU_SOURCE -o ../recorder.so "
+                   "-include lab/lab_settings.h lab/recorder.c lab/glib.c lab/marks.c lab/exec.c",
+                   " ", -1);
     g_auto(GStrv) environment = g_get_environ();
-    struct launch launch = {(char **)argv, files->headers, environment, .output = OUTPUT_KEPT};
+    struct launch launch = {argv, files->headers, environment, .output = OUTPUT_KEPT};
     if (launch_run(&launch, error))
         return g_file_set_contents(files->spool, (const char *)&header, sizeof header, error);
     g_prefix_error(error, "cannot make the recorder: gcc ");
     return false;
 }
 
-static bool run_recorded(const struct program_subject *program, const char *library,
-                         bool shows_output, GError **error)
+static bool run_preloaded(const struct program_subject *program, const char *library,
+                          struct launch *launch, GError **error)
 {
     g_autofree char *preloaded = g_strjoin(":", library, g_getenv("LD_PRELOAD"), NULL),
                     *options =
@@ -68,15 +71,44 @@ static bool run_recorded(const struct program_subject *program, const char *libr
     environment = g_environ_setenv(environment, "ASAN_OPTIONS", options, true);
     struct progress *progress = &program->project->workspace->progress;
     progress_clear(progress);
-    if (!shows_output)
-        progress_show(progress, "recording %s", program->argv[0]);
-    struct launch launch = {program->argv, .environment = environment,
-                            .time_limit = program->time_limit,
-                            .output = shows_output ? OUTPUT_SHOWN : OUTPUT_DIGESTED};
-    if (project_run(program->project, program->copy, &launch, error))
+    if (launch->output != OUTPUT_SHOWN)
+        progress_show(progress, "%s %s", launch->watch ? "sampling" : "recording",
+                      program->argv[0]);
+    launch->argv = program->argv;
+    launch->environment = environment;
+    launch->time_limit = program->time_limit;
+    if (project_run(program->project, program->copy, launch, error))
         return true;
-    g_prefix_error(error, "the program ");
+    g_prefix_error(error, "%sthe program ", launch->watch ? "run again for its time, " : "");
     return false;
+}
+
+static bool sample(const struct program_subject *program, const struct recorder_files *files,
+                   struct times *times, GError **error)
+{
+    g_autoptr(Sampler) sampler = sampler_new(files->marks, error);
+    if (!sampler)
+        return false;
+    double program_ns = 0, sites_ns = 0;
+    for (uint32_t run = 0; run < SAMPLED_RUNS; run++) {
+        struct launch launch = {.watch = sampler_look, .watcher = sampler};
+        if (!run_preloaded(program, files->library, &launch, error))
+            return false;
+        program_ns += launch.timing.cpu_ns / SAMPLED_RUNS;
+    }
+    const GArray *seen = sampler_times(sampler);
+    for (guint i = 0; i < seen->len; i++) {
+        struct site_time time = g_array_index(seen, struct site_time, i);
+        time.ns /= SAMPLED_RUNS;
+        if (time.type_id == MARK_RECORDER) {
+            program_ns -= time.ns;
+        } else {
+            sites_ns += time.ns;
+            g_array_append_vals(times->sites, &time, 1);
+        }
+    }
+    times->program_ns = MAX(program_ns, MAX(sites_ns, 1)); /* samples can add up to a little more */
+    return true;
 }
 
 struct chunk_place {
@@ -118,16 +150,23 @@ static bool copy_chunks(int spool, const GArray *chunks, FILE *trace)
     return true;
 }
 
-static bool write_trace(int spool, const GArray *chunks, double program_ns, const char *path,
-                        GError **error)
+static void write_times(struct lab_trace *trace, const struct times *times)
+{
+    lab_trace_event_(trace, LAB_TRACE_TIME, 0, (uint64_t)times->program_ns);
+    for (guint i = 0; i < times->sites->len; i++) {
+        const struct site_time *time = &g_array_index(times->sites, struct site_time, i);
+        lab_trace_event_(trace, LAB_TRACE_TIME, time->type_id, (uint64_t)time->ns);
+    }
+}
+
+static bool write_trace(int spool, const GArray *chunks, const struct times *times,
+                        const char *path, GError **error)
 {
     struct lab_trace trace;
     bool is_written = lab_trace_open_sites(&trace, path);
     if (is_written) {
-        unsigned char time[16] = {LAB_TRACE_PROGRAM_TIME};
-        fwrite(time, (size_t)(lab_trace_encode_number_(time + 1, (uint64_t)program_ns) - time), 1,
-               trace.file);
         trace.lost_a_key = !copy_chunks(spool, chunks, trace.file);
+        write_times(&trace, times);
         is_written = lab_trace_close(&trace);
     }
     return is_written || lab_fail(error, "cannot write the trace %s: %s", path, g_strerror(errno));
@@ -169,20 +208,23 @@ static bool check_whole(const struct spool_header *header, GError **error)
 }
 
 /* Takes over `problem`, which is how the recorded run failed, if it did. */
-static bool conclude(struct program_subject *program, int spool, const struct recording *recording,
-                     GError *problem, GError **error)
+static bool conclude(const struct program_subject *program, const struct recorder_files *files,
+                     int spool, const struct recording *recording, GError *problem, GError **error)
 {
     struct spool_header header = {0};
     g_autoptr(GArray) chunks = find_chunks(spool);
-    if (!problem && pread(spool, &header, sizeof header, 0) == sizeof header &&
-        check_whole(&header, &problem) && chunks->len == 0)
+    g_autoptr(GArray) sites = g_array_new(false, false, sizeof(struct site_time));
+    struct times times = {.sites = sites};
+    const bool has_header = pread(spool, &header, sizeof header, 0) == sizeof header;
+    if (header.has_escape)
+        console_say("warning: the program started another without LD_PRELOAD, and any GHashTable "
+                    "in that one is not recorded; to see them, record that one itself");
+    if (!problem && has_header && check_whole(&header, &problem) && chunks->len == 0)
         return fail_for_no_map(program->project, &header, error);
-    if (!problem && recording->timed_runs > 0 &&
-        !program_try(program, recording->timed_runs, &problem))
-        g_prefix_error(&problem, "run again for its time, ");
+    if (!problem && !recording->runs_once)
+        sample(program, files, &times, &problem);
     g_autoptr(GError) failure = problem;
-    if (chunks->len > 0 &&
-        !write_trace(spool, chunks, program->subject.run_ns, recording->path, error))
+    if (chunks->len > 0 && !write_trace(spool, chunks, &times, recording->path, error))
         return false;
     if (failure && chunks->len > 0 && recording->shows_output)
         return lab_fail(error, "%s; %s holds all that was recorded until then", failure->message,
@@ -194,9 +236,9 @@ bool program_record(struct project *project, char **argv, struct recording recor
                     GError **error)
 {
     const char *scratch = project->workspace->scratch;
-    g_auto(RecorderFiles) files = {g_build_filename(scratch, "recorder", NULL),
-                                   g_build_filename(scratch, "spool", NULL),
-                                   g_build_filename(scratch, "recorder.so", NULL)};
+    g_auto(RecorderFiles) files = {
+        g_build_filename(scratch, "recorder", NULL), g_build_filename(scratch, "recorder.so", NULL),
+        g_build_filename(scratch, "spool", NULL), g_build_filename(scratch, "marks", NULL)};
     g_autoptr(ProgramSubject) program = program_subject_new(project, argv, NULL, NULL);
     const struct additions additions = {"with the recorder", .headers = files.headers};
     if (!write_shims(&files, error) ||
@@ -205,11 +247,11 @@ bool program_record(struct project *project, char **argv, struct recording recor
         !make_recorder(&files, error))
         return false;
     GError *problem = NULL;
-    run_recorded(program, files.library, recording.shows_output, &problem);
+    struct launch launch = {.output = recording.shows_output ? OUTPUT_SHOWN : OUTPUT_DIGESTED};
+    run_preloaded(program, files.library, &launch, &problem);
     const int spool = open(files.spool, O_RDONLY | O_CLOEXEC);
-    remove(files.library);
     remove(files.spool);
-    const bool is_recorded = conclude(program, spool, &recording, problem, error);
+    const bool is_recorded = conclude(program, &files, spool, &recording, problem, error);
     close(spool);
     return is_recorded;
 }

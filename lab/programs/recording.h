@@ -8,7 +8,7 @@
 struct recording {
     const char *path; /* of the trace to write */
     bool shows_output;
-    uint32_t timed_runs; /* without the recorder, whose median goes into the trace */
+    bool runs_once; /* so the trace lacks the program's time, and its sites' */
 };
 
 /* A program that fails is an error, but its trace is written, with all that came before. */

@@ -3,8 +3,11 @@
 #include "jit/support/embed.h"
 
 EMBED(addresses_shim, "shims/addresses.h");
+EMBED(exec_shim, "shims/exec.c");
 EMBED(glib_shim, "shims/glib.c");
 EMBED(keys_shim, "shims/keys.hh");
+EMBED(marks_shim, "shims/marks.c");
+EMBED(marks_header_shim, "shims/marks.h");
 EMBED(recorded_shim, "shims/recorded.hh");
 EMBED(recorded_map_shim, "shims/recorded_map.hh");
 EMBED(recorder_shim, "shims/recorder.c");
@@ -28,8 +31,11 @@ bool shims_write(const char *folder, const char *settings, GError **error)
         {"unordered_set", STANDARD_HEADER("unordered_set")},
         {"lab/first.h", "#if __cplusplus + 0 >= 201103L\n#include <unordered_map>\n#endif\n"},
         {"lab/addresses.h", addresses_shim},
+        {"lab/exec.c", exec_shim},
         {"lab/glib.c", glib_shim},
         {"lab/keys.hh", keys_shim},
+        {"lab/marks.c", marks_shim},
+        {"lab/marks.h", marks_header_shim},
         {"lab/recorded.hh", recorded_shim},
         {"lab/recorded_map.hh", recorded_map_shim},
         {"lab/recorder.c", recorder_shim},

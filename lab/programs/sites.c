@@ -16,12 +16,14 @@ static void write_json(GString *out, const GPtrArray *sites)
         json_pack("{si ss s[]}", "schema", SAVED_SCHEMA, "version", LAB_VERSION, "sites");
     EACH (const struct trace_site, site, sites) {
         g_autofree char *library = text_new("%s", site->library);
-        json_array_append_new(
-            json_object_get(root, "sites"),
+        json_t *listed =
             json_pack("{ss ss ss sI sI sI sI}", "name", site->name, "library", library, "key_type",
                       site_key_type_name(site), "value_size", (json_int_t)site->value_size, "maps",
                       (json_int_t)site->maps, "operations", (json_int_t)site->operations,
-                      "peak_entries", (json_int_t)site->peak_entries));
+                      "peak_entries", (json_int_t)site->peak_entries);
+        if (!isnan(site->share))
+            json_object_set_new(listed, "share", json_real(site->share));
+        json_array_append_new(json_object_get(root, "sites"), listed);
     }
     g_autofree char *text = json_dumps(root, JSON_INDENT(1));
     g_string_append_printf(out, "%s\n", text);
@@ -40,6 +42,9 @@ static void write_text(GString *out, const GPtrArray *sites)
             words_count((double)site->operations).text, words_count((double)site->maps).text,
             site->maps == 1 ? "" : "s", words_count((double)site->peak_entries).text,
             site_key_type_name(site), words_count((double)site->value_size).text);
+        if (!isnan(site->share))
+            terminal_paragraph(terminal, INK_PLAIN, 2, 4, "%s of the program's time",
+                               words_percent(site->share).text);
         site_add_notes(site, notes);
     }
     EACH (const char, note, notes)
@@ -78,21 +83,10 @@ void site_add_notes(const struct trace_site *site, GPtrArray *notes)
             MAX_VALUE_BYTES);
 }
 
-double site_ns(const struct trace_site *site, const struct trial *replay,
-               const struct result *result)
-{
-    return trial_baseline(replay)->figures[FIGURE_CPU_MEDIAN] * result->figures[FIGURE_RATIO] *
-           (double)site->operations / (double)replay->work;
-}
-
 static void predict(struct experiment *experiment, const struct trial *trial,
                     const struct trace *trace)
 {
-    const double whole = trace->program_ns,
-                 replayed = site_ns(trace->site, trial, trial_baseline(trial));
-    if (isnan(replayed))
-        return;
-    const double share = MIN(replayed / whole, 1);
+    const double whole = trace->program_ns, share = trace->site->share;
     const struct result *best = NULL;
     EACH (struct result, result, trial->results) {
         result->figures[FIGURE_PREDICTED_RATIO] = 1 - share * (1 - result->figures[FIGURE_RATIO]);
@@ -127,7 +121,7 @@ void prediction_add(struct experiment *experiment, const struct trace *trace)
         return;
     site_add_notes(trace->site, experiment->notes);
     EACH (const struct trial, trial, experiment->trials)
-        if (trace->program_ns > 0 && g_str_equal(trial->workload, replay_workload.name) &&
+        if (!isnan(trace->site->share) && g_str_equal(trial->workload, replay_workload.name) &&
             g_strcmp0(pairs_value(trial_baseline(trial)->axes, "table"), trace->site->library) == 0)
             predict(experiment, trial, trace);
 }

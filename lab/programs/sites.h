@@ -14,9 +14,6 @@ const struct table *site_library(const struct trace *trace);
 /* What a site's replay leaves out or changes, as notes. */
 void site_add_notes(const struct trace_site *site, GPtrArray *notes);
 
-/* The time that the site's maps would take with the result's table, in the whole program. */
-double site_ns(const struct trace_site *site, const struct trial *replay,
-               const struct result *result);
 /*
  * For a replay whose baseline is the site's own library, and a trace that has the program's time:
  * gives each result its predicted ratio, and adds the maps' share and the best saving.

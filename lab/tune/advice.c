@@ -1,6 +1,4 @@
 /* What the user should do, from the predictions and the timed programs. */
-#include <math.h>
-
 #include "jit/peers/peer.h"
 #include "lab/tune/tune.h"
 #include "reports/findings/findings.h"
@@ -33,14 +31,19 @@ static void describe_site(const struct tune *tune, const struct tuned_site *tune
             ? words_printf("%s map takes", is_first ? "One" : "Another")
             : words_printf("%s maps of one kind take", words_count((double)site->maps).text);
     finding_add_sentence(tune->experiment, "%s about %s of this run: %s, %s operations.", maps.text,
-                         words_percent(tuned->share).text, site->name,
+                         words_percent(site->share).text, site->name,
                          words_about((double)site->operations).text);
-    if (tuned->is_swapped)
+    if (g_str_equal(site->library, "std"))
         return;
     const struct result *peer = best_in(tuned->replay, true), *own = best_in(tuned->replay, false);
     const struct result *best =
         own && own->figures[FIGURE_RATIO] < peer->figures[FIGURE_RATIO] ? own : peer;
-    const double saving = tuned->share * (1 - best->figures[FIGURE_RATIO]);
+    const double saving = site->share * (1 - best->figures[FIGURE_RATIO]);
+    if (saving < LEAST_SAVING) {
+        finding_add_sentence(tune->experiment,
+                             "No other table is predicted to make the program faster there.");
+        return;
+    }
     finding_add_sentence(tune->experiment,
                          "lab cannot swap a table of %s, so this is only a prediction: the best in "
                          "the replay, %s, would save about %s ms, or %s of the run.",
@@ -67,14 +70,14 @@ static void recommend(const struct tune *tune)
 {
     const struct replacement *replacement = tune->best->replacement;
     finding_add_sentence(tune->experiment, "With %s the program is %s (predicted %s), %s.",
-                         replacement->map,
+                         tune->best->sites[0]->site->value_size ? replacement->map
+                                                                : replacement->set,
                          change(tune->best->program->subject.result->figures[FIGURE_RATIO]).text,
-                         change(tune->best->predicted).text,
+                         change(swap_predicted(tune->best)).text,
                          program_output_varies(tune->baseline) ? "but check its output yourself"
                                                                : "with the same output");
-    for (guint i = 0; i < tune->replayed->len; i++)
-        if (g_array_index(tune->replayed, struct tuned_site, i).is_swapped)
-            describe_edit(tune, g_array_index(tune->replayed, struct tuned_site, i).site);
+    for (const struct tuned_site *const *tuned = tune->best->sites; *tuned; tuned++)
+        describe_edit(tune, (*tuned)->site);
     if (replacement->is_flat)
         finding_add_sentence(tune->experiment,
                              "A flat map moves its entries as it grows. AddressSanitizer saw no "
@@ -88,7 +91,7 @@ static void explain_no_swap(const struct tune *tune)
     bool any_tried = false, any_installed = false;
     for (const struct swap *swap = tune->swaps; swap < tune->swaps + REPLACEMENTS; swap++) {
         any_tried |= swap->program != NULL;
-        any_installed |= !isnan(swap->predicted);
+        any_installed |= trial_result(tune->replayed[0].replay, swap->replacement->peer) != NULL;
     }
     finding_add_sentence(
         tune->experiment, "%s",
@@ -99,16 +102,16 @@ static void explain_no_swap(const struct tune *tune)
             : "No replacement is installed, so none was tried.");
 }
 
-/* An opaque site's keys are not the program's, so a table for them would be of no use. */
 static void offer_export(const struct tune *tune, const struct tuned_site *tuned)
 {
     const struct result *peer = best_in(tuned->replay, true), *own = best_in(tuned->replay, false);
     const struct trace_site *site = tuned->site;
-    if (!own || site->is_opaque || site->value_size > MAX_VALUE_BYTES ||
-        own->verdict != VERDICT_FASTER ||
+    if (!own || site->value_size > MAX_VALUE_BYTES || own->verdict != VERDICT_FASTER ||
         own->figures[FIGURE_RATIO] > CLEARLY_FASTER * peer->figures[FIGURE_RATIO])
         return;
-    const double saving = tuned->share * (peer->figures[FIGURE_RATIO] - own->figures[FIGURE_RATIO]);
+    const double saving = site->share * (peer->figures[FIGURE_RATIO] - own->figures[FIGURE_RATIO]);
+    if (saving < LEAST_SAVING)
+        return;
     finding_add_sentence(tune->experiment,
                          "In the replay, lab's %s table beats them all, by a further %s of the "
                          "run. It has a C interface, and this writes it:",
@@ -124,16 +127,19 @@ static void offer_export(const struct tune *tune, const struct tuned_site *tuned
 
 void tune_advise(const struct tune *tune)
 {
-    const struct tuned_site *sites = (const struct tuned_site *)tune->replayed->data;
-    if (tune->replayed->len == 0 || (sites[0].share < LEAST_SHARE && !tune->best)) {
-        finding_add_sentence(tune->experiment, "Hash maps take %s of this run; leave them.",
-                             words_percent(tune->share).text);
+    if (!tune->replayed[0].site || (tune->replayed[0].site->share < LEAST_SHARE && !tune->best)) {
+        double share = 0;
+        EACH (const struct trace_site, site, tune->sites)
+            share += site->share;
+        finding_add_sentence(tune->experiment, "Hash maps take %s of this run%s; leave them.",
+                             words_percent(share).text,
+                             share > 2 * LEAST_SHARE ? ", but no one kind stands out" : "");
         return;
     }
-    bool any_swapped = false;
-    for (guint i = 0; i < tune->replayed->len && (i == 0 || sites[i].share >= LEAST_SHARE); i++) {
-        describe_site(tune, &sites[i], i == 0);
-        any_swapped |= sites[i].is_swapped;
+    bool can_swap = false;
+    for (const struct tuned_site *tuned = tune->replayed; tuned->site; tuned++) {
+        describe_site(tune, tuned, tuned == tune->replayed);
+        can_swap |= g_str_equal(tuned->site->library, "std");
     }
     if (program_output_varies(tune->baseline))
         finding_add_sentence(tune->experiment,
@@ -141,7 +147,7 @@ void tune_advise(const struct tune *tune)
                              "so a swap that changes it may go unnoticed.");
     if (tune->best)
         recommend(tune);
-    else if (any_swapped)
+    else if (can_swap)
         explain_no_swap(tune);
-    offer_export(tune, &sites[0]);
+    offer_export(tune, tune->replayed);
 }

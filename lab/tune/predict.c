@@ -8,9 +8,7 @@
 #include "lab/tune/tune.h"
 #include "reports/words.h"
 
-enum { MOST_SITES = 4, MOST_OPERATIONS = 20 * 1000 * 1000, PATIENCE = 4 };
-/* Few steps take longer, so a site with too few to matter at this price is not replayed. */
-static const double SLOW_STEP_NS = 200;
+enum { MOST_OPERATIONS = 20 * 1000 * 1000, PATIENCE = 4 };
 
 const char *tune_hash_for(const struct trace_site *site)
 {
@@ -26,37 +24,32 @@ static bool is_installed(const struct tune *tune, const char *peer)
     return false;
 }
 
-static bool fill_matrix(struct matrix *matrix, const struct tune *tune,
-                        const struct trace_site *site, GError **error)
+static bool fill_matrix(struct matrix *matrix, const char *names, const struct trace_site *site,
+                        GError **error)
 {
-    g_autoptr(GString) names = g_string_new(site->library);
-    for (size_t i = 0; i < REPLACEMENTS; i++)
-        if (g_strv_contains((const char *const *)tune->with, replacements[i].peer) &&
-            is_installed(tune, replacements[i].peer))
-            g_string_append_printf(names, ",%s", replacements[i].peer);
-    g_string_append(names, ",swiss,linear");
     matrix_add_like(matrix, AXIS(key_type), (struct variant){.key_type = site->key_type});
     matrix_add_like(matrix, AXIS(value_size),
                     (struct variant){.value_size = site_played_value_size(site)});
-    return matrix_parse(matrix, AXIS(table), names->str, error) &&
+    return matrix_parse(matrix, AXIS(table), names, error) &&
            matrix_parse(matrix, AXIS(hash), tune_hash_for(site), error);
 }
 
 /* Adds the trial to the experiment, with each result named after its table. */
-static struct trial *measure(struct tune *tune, guint index, const struct workload *workload,
+static struct trial *measure(struct tune *tune, const struct tuned_site *tuned,
+                             const struct workload *workload, const char *names,
                              struct experiment *experiment, GError **error)
 {
-    const struct trace_site *site = tune->sites->pdata[index];
+    const struct trace_site *site = tuned->site;
     g_autoptr(GArray) sizes = g_array_set_size(g_array_new(false, true, sizeof(uint64_t)), 1);
     struct request request = {
         .sources = {.trace_file = tune->trace,
-                    .trace_part.site = index + 1,
+                    .trace_part.site = tuned->number,
                     .keys_of_trace = true,
                     .trace_part.first = site->operations > MOST_OPERATIONS ? MOST_OPERATIONS : 0},
         .sizes = sizes,
         .method = {.patience = PATIENCE, .max_memory = tune->method.max_memory, .threshold = 5},
     };
-    g_autoptr(Plan) plan = fill_matrix(&request.matrix, tune, site, error)
+    g_autoptr(Plan) plan = fill_matrix(&request.matrix, names, site, error)
                                ? plan_from_request(&request, SPEC_JIT_ALONE,
                                                    (const struct workload *[]){workload, NULL},
                                                    tune->project.workspace, error)
@@ -76,84 +69,88 @@ static struct trial *measure(struct tune *tune, guint index, const struct worklo
     return comparison->trial;
 }
 
-static bool replay_site(struct tune *tune, guint index, GError **error)
+/* An opaque site's keys are not the program's, so one of lab's tables for them is of no use. */
+static bool replay_site(struct tune *tune, struct tuned_site *tuned, GError **error)
 {
-    const struct trace_site *site = tune->sites->pdata[index];
+    const struct trace_site *site = tuned->site;
+    g_autoptr(GString) names = g_string_new(site->library);
+    for (size_t i = 0; i < REPLACEMENTS; i++)
+        if (g_strv_contains((const char *const *)tune->with, replacements[i].peer) &&
+            is_installed(tune, replacements[i].peer))
+            g_string_append_printf(names, ",%s", replacements[i].peer);
+    g_string_append(names, site->is_opaque ? "" : ",swiss,linear");
     struct experiment *experiment =
-        tune->replayed->len ? run_add_experiment(tune->run) : tune->experiment;
-    const struct trial *replay = measure(tune, index, &replay_workload, experiment, error);
-    if (!replay)
+        tuned == tune->replayed ? tune->experiment : run_add_experiment(tune->run);
+    if (!(tuned->replay = measure(tune, tuned, &replay_workload, names->str, experiment, error)))
         return false;
-    const struct result *own = trial_baseline(replay);
-    if (!result_has(own, FIGURE_CPU_MEDIAN))
-        return lab_fail(error, "cannot replay %s on its own library: %s", site->name,
-                        own->texts[TEXT_PROBLEM] ? own->texts[TEXT_PROBLEM] : "it has no time");
     site_add_notes(site, tune->experiment->notes);
-    const struct tuned_site tuned = {site, replay,
-                                     site_ns(site, replay, own) / tune->baseline->subject.run_ns};
-    g_array_append_vals(tune->replayed, &tuned, 1);
-    return true;
+    if (site->operations > MOST_OPERATIONS)
+        sentences_add_once(tune->experiment->notes,
+                           "Only the first %s operations of a site were replayed.",
+                           words_count(MOST_OPERATIONS).text);
+    const struct result *own = trial_baseline(tuned->replay);
+    return result_has(own, FIGURE_CPU_MEDIAN) ||
+           lab_fail(error, "cannot replay %s on its own library: %s", site->name,
+                    own->texts[TEXT_PROBLEM] ? own->texts[TEXT_PROBLEM] : "it has no time");
 }
 
-static double steps_of(const struct trace_site *site)
+/* NAN if that table was not timed. */
+static double replayed_ratio(const struct tuned_site *tuned, const char *peer)
 {
-    return (double)(site->operations + site->other_steps);
+    const struct result *result = trial_result(tuned->replay, peer);
+    return result ? result->figures[FIGURE_RATIO] : NAN;
+}
+
+double swap_predicted(const struct swap *swap)
+{
+    double ratio = 1;
+    for (const struct tuned_site *const *tuned = swap->sites; *tuned; tuned++)
+        ratio -= (*tuned)->site->share * (1 - replayed_ratio(*tuned, swap->replacement->peer));
+    return ratio;
+}
+
+static struct swap plan_swap(const struct tune *tune, const struct replacement *replacement)
+{
+    struct swap swap = {replacement};
+    const struct tuned_site **next = swap.sites;
+    for (const struct tuned_site *tuned = tune->replayed; tuned->site; tuned++) {
+        const double ratio = replayed_ratio(tuned, replacement->peer);
+        if (g_str_equal(tuned->site->library, "std") &&
+            (ratio < 1 || (tune->is_insisted && tuned == tune->replayed && !isnan(ratio))))
+            *next++ = tuned;
+    }
+    return swap;
 }
 
 static int costliest_first(const void *a, const void *b)
 {
-    const struct tuned_site *left = a, *right = b;
+    const struct trace_site *left = ((const struct tuned_site *)a)->site,
+                            *right = ((const struct tuned_site *)b)->site;
     return (left->share < right->share) - (left->share > right->share);
-}
-
-static double predicted_ratio(const struct tune *tune, const char *peer)
-{
-    double ratio = 1;
-    bool any_swapped = false;
-    for (guint i = 0; i < tune->replayed->len; i++) {
-        const struct tuned_site *tuned = &g_array_index(tune->replayed, struct tuned_site, i);
-        const struct result *result = trial_result(tuned->replay, peer);
-        if (tuned->is_swapped)
-            ratio -= result ? tuned->share * (1 - result->figures[FIGURE_RATIO]) : NAN;
-        any_swapped |= tuned->is_swapped;
-    }
-    return any_swapped ? ratio : NAN;
 }
 
 bool tune_predict(struct tune *tune, GError **error)
 {
-    const double program_ns = tune->baseline->subject.run_ns;
-    double replayed_steps = 0, all_steps = 0;
-    for (guint i = 0; i < tune->sites->len; i++) {
-        const struct trace_site *site = tune->sites->pdata[i];
-        const bool may_matter = i == 0 || steps_of(site) * SLOW_STEP_NS >= LEAST_SHARE * program_ns;
-        all_steps += steps_of(site);
-        if (!may_matter || site->operations == 0 || !table_named(site->library))
-            continue;
-        if (tune->replayed->len == MOST_SITES) {
-            sentences_add_once(tune->experiment->notes, "Only the %d busiest sites were replayed.",
-                               MOST_SITES);
-            continue;
+    g_autoptr(GArray) ranked = g_array_new(false, false, sizeof(struct tuned_site));
+    for (guint i = 0; i < tune->sites->len; i++)
+        if (((const struct trace_site *)tune->sites->pdata[i])->operations > 0)
+            g_array_append_vals(ranked, &(struct tuned_site){tune->sites->pdata[i], i + 1}, 1);
+    g_array_sort(ranked, costliest_first);
+    for (guint i = 0; i < ranked->len; i++) {
+        const struct tuned_site *tuned = &g_array_index(ranked, struct tuned_site, i);
+        if (tuned->site->share < LEAST_SHARE && !(tune->is_insisted && i == 0))
+            break;
+        if (i == MOST_SITES) {
+            sentences_add(tune->experiment->notes, "Only the %d costliest sites were replayed.",
+                          MOST_SITES);
+            break;
         }
-        if (!replay_site(tune, i, error))
+        tune->replayed[i] = *tuned;
+        if (!replay_site(tune, &tune->replayed[i], error))
             return false;
-        replayed_steps += steps_of(site);
-        tune->share +=
-            g_array_index(tune->replayed, struct tuned_site, tune->replayed->len - 1).share;
     }
-    g_array_sort(tune->replayed, costliest_first);
-    /* A replay can take longer than the program did, whose maps cannot. */
-    const double excess = MAX(tune->share, 1);
-    for (guint i = 0; i < tune->replayed->len; i++) {
-        struct tuned_site *tuned = &g_array_index(tune->replayed, struct tuned_site, i);
-        tuned->share /= excess;
-        tuned->is_swapped = (tuned->share >= LEAST_SHARE || (tune->is_insisted && i == 0)) &&
-                            g_str_equal(tuned->site->library, "std");
-    }
-    tune->share = MIN(tune->share * all_steps / MAX(replayed_steps, 1), 1);
     for (size_t i = 0; i < REPLACEMENTS; i++)
-        tune->swaps[i] =
-            (struct swap){&replacements[i], predicted_ratio(tune, replacements[i].peer)};
+        tune->swaps[i] = plan_swap(tune, &replacements[i]);
     return true;
 }
 
@@ -162,13 +159,12 @@ void tune_add_kernel(struct tune *tune)
     GPtrArray *trials = tune->experiment->trials;
     if (trials->len < 2)
         return;
-    guint index = 0;
-    for (guint i = 0; i < tune->replayed->len; i++) {
-        const struct tuned_site *tuned = &g_array_index(tune->replayed, struct tuned_site, i);
-        if (tuned->replay == trials->pdata[0])
-            g_ptr_array_find(tune->sites, tuned->site, &index);
-    }
+    g_autoptr(GString) names = g_string_new("std");
+    for (const struct swap *swap = tune->swaps; swap < tune->swaps + REPLACEMENTS; swap++)
+        if (swap->program && swap->program->subject.result->status == STATUS_OK)
+            g_string_append_printf(names, ",%s", swap->replacement->peer);
     /* The verdict does not rest on it, so keys that make no kernel are no error. */
-    if (measure(tune, index, &table_workload, tune->experiment, NULL))
+    if (strchr(names->str, ',') &&
+        measure(tune, tune->replayed, &table_workload, names->str, tune->experiment, NULL))
         g_ptr_array_insert(trials, 0, g_ptr_array_steal_index(trials, trials->len - 1));
 }

@@ -1,6 +1,5 @@
 /* Rebuilds the program with each promising table at its busy sites, checks it and times it. */
 #include <inttypes.h>
-#include <math.h>
 
 #include "jit/peers/peer.h"
 #include "lab/error.h"
@@ -21,11 +20,9 @@ const struct replacement replacements[REPLACEMENTS] = {
      "boost/unordered/unordered_map.hpp", "boost/unordered/unordered_set.hpp", false},
 };
 
-#define tuned_at(tune, index) (&g_array_index((tune)->replayed, struct tuned_site, index))
-
-static char *settings_for(const struct tune *tune, const struct replacement *replacement,
-                          const char *proofs)
+static char *settings_for(const struct swap *swap, const char *proofs)
 {
+    const struct replacement *replacement = swap->replacement;
     GString *settings = g_string_new(NULL);
     g_string_printf(settings,
                     "#include <%s>\n#include <%s>\n#define LAB_MAP %s\n#define LAB_SET %s\n#define "
@@ -34,20 +31,19 @@ static char *settings_for(const struct tune *tune, const struct replacement *rep
                     replacement->set, replacement->hash);
     settings_define_text(settings, "LAB_PROOFS", proofs);
     g_string_append(settings, "#define LAB_SWAPPED_TYPES 0");
-    for (guint i = 0; i < tune->replayed->len; i++)
-        if (tuned_at(tune, i)->is_swapped)
-            g_string_append_printf(settings, ", 0x%" PRIx64 "u", tuned_at(tune, i)->site->type_id);
+    for (const struct tuned_site *const *tuned = swap->sites; *tuned; tuned++)
+        g_string_append_printf(settings, ", 0x%" PRIx64 "u", (*tuned)->site->type_id);
     return g_string_free(g_string_append_c(settings, '\n'), false);
 }
 
-static bool check_proofs(const struct tune *tune, const char *proofs, bool is_sanitized,
+static bool check_proofs(const struct swap *swap, const char *proofs, bool is_sanitized,
                          GError **error)
 {
-    for (guint i = 0; i < tune->replayed->len; i++) {
-        const struct trace_site *site = tuned_at(tune, i)->site;
+    for (const struct tuned_site *const *tuned = swap->sites; *tuned; tuned++) {
+        const struct trace_site *site = (*tuned)->site;
         g_autofree char *proof = g_strdup_printf("%s/%016" PRIx64 "%s", proofs, site->type_id,
                                                  is_sanitized ? "-sanitized" : "");
-        if (tuned_at(tune, i)->is_swapped && !g_file_test(proof, G_FILE_TEST_EXISTS))
+        if (!g_file_test(proof, G_FILE_TEST_EXISTS))
             return lab_fail(error,
                             "%s did not reach %s in the program that ran; have the build find its "
                             "compiler through PATH or CXX",
@@ -58,13 +54,14 @@ static bool check_proofs(const struct tune *tune, const char *proofs, bool is_sa
 
 /* Builds the program, runs it, and checks that the swap is in it and that its output is the same.
  */
-static bool try_swap(struct tune *tune, const struct replacement *replacement, bool is_sanitized,
+static bool try_swap(struct tune *tune, const struct swap *swap, bool is_sanitized,
                      struct program_subject *program, GError **error)
 {
+    const struct replacement *replacement = swap->replacement;
     g_autofree char *headers = g_strdup_printf("%s/%s%s", tune->project.workspace->scratch,
                                                replacement->peer, is_sanitized ? "-sanitized" : "");
     g_autofree char *proofs = g_build_filename(headers, "proofs", NULL),
-                    *settings = settings_for(tune, replacement, proofs);
+                    *settings = settings_for(swap, proofs);
     g_autofree char *purpose = g_strdup_printf("with %s", replacement->map);
     /* Read first, the table's headers never find the program's own use of that library half read.
      */
@@ -85,7 +82,7 @@ static bool try_swap(struct tune *tune, const struct replacement *replacement, b
             LEAST_TIME_LIMIT + LIMIT_IN_RUNS * tune->baseline->subject.attempt_ns / 1e9);
     g_mkdir_with_parents(proofs, 0700);
     const bool is_sound = program_try(program, is_sanitized ? 1 : 2, error) &&
-                          check_proofs(tune, proofs, is_sanitized, error);
+                          check_proofs(swap, proofs, is_sanitized, error);
     folder_remove(proofs);
     return is_sound && (is_sanitized || !program_output_differs(program, tune->baseline) ||
                         lab_fail(error, "it changes the program's output, as when that depends on "
@@ -114,12 +111,31 @@ static void choose_best(struct tune *tune)
         g_autoptr(ProgramSubject) sanitized =
             program_subject_new(&tune->project, tune->argv, NULL, NULL);
         g_autoptr(GError) problem = NULL;
-        if (try_swap(tune, tune->best->replacement, true, sanitized, &problem))
+        if (try_swap(tune, tune->best, true, sanitized, &problem))
             return;
         result_stop(tune->best->program->subject.result, STATUS_FAILED,
                     "it was %s, but under AddressSanitizer %s",
                     words_change(ratio_of(tune->best)).text, problem->message);
     }
+}
+
+/* One site whose order or references matter should not cost the gain at the costliest. */
+static void add_swap(struct tune *tune, struct swap *swap, struct result *result)
+{
+    g_autoptr(GError) problem = NULL;
+    result->figures[FIGURE_PREDICTED_RATIO] = swap_predicted(swap);
+    swap->program = program_subject_new(&tune->project, tune->argv, NULL, result);
+    if (try_swap(tune, swap, false, swap->program, &problem))
+        return;
+    if (!swap->sites[1]) {
+        result_stop(result, STATUS_FAILED, "%s", problem->message);
+        return;
+    }
+    sentences_add(result->notes, "It was tried at the costliest site alone, since at all: %.*s.",
+                  (int)strcspn(problem->message, ";\n"), problem->message);
+    swap->sites[1] = NULL;
+    program_subject_free(swap->program);
+    add_swap(tune, swap, result);
 }
 
 bool tune_swap(struct tune *tune, GError **error)
@@ -128,20 +144,15 @@ bool tune_swap(struct tune *tune, GError **error)
     g_autofree char *title = command_text(tune->argv);
     struct trial *trial = NULL;
     for (struct swap *swap = tune->swaps; swap < tune->swaps + REPLACEMENTS; swap++) {
-        if (isnan(swap->predicted) || (swap->predicted > 1 - LEAST_SAVING && !tune->is_insisted))
+        if (!swap->sites[0] || (swap_predicted(swap) > 1 - LEAST_SAVING && !tune->is_insisted))
             continue;
         if (!trial) {
             trial = program_trial_new(tune->experiment, title);
             tune->baseline->subject.result = trial_add_result(trial, "std");
             g_ptr_array_add(subjects, tune->baseline);
         }
-        struct result *result = trial_add_result(trial, swap->replacement->peer);
-        result->figures[FIGURE_PREDICTED_RATIO] = swap->predicted;
-        swap->program = program_subject_new(&tune->project, tune->argv, NULL, result);
+        add_swap(tune, swap, trial_add_result(trial, swap->replacement->peer));
         g_ptr_array_add(subjects, swap->program);
-        g_autoptr(GError) problem = NULL;
-        if (!try_swap(tune, swap->replacement, false, swap->program, &problem))
-            result_stop(result, STATUS_FAILED, "%s", problem->message);
     }
     if (trial && !programs_time(subjects, tune->method, tune->project.workspace, error))
         return false;

@@ -19,17 +19,18 @@ struct replacement {
 enum { REPLACEMENTS = 3 };
 extern const struct replacement replacements[REPLACEMENTS];
 
+enum { MOST_SITES = 4 };
+
 struct tuned_site {
     const struct trace_site *site;
+    uint64_t number; /* in the trace, from 1 */
     const struct trial *replay;
-    double share; /* of the program's time */
-    bool is_swapped;
 };
 
 struct swap {
     const struct replacement *replacement;
-    double predicted;                /* the program's time over the baseline's; NAN if unknown */
-    struct program_subject *program; /* NULL unless it was promising */
+    const struct tuned_site *sites[MOST_SITES + 1]; /* the costliest first; ends with NULL */
+    struct program_subject *program;                /* NULL unless it was promising */
 };
 
 struct tune {
@@ -44,8 +45,7 @@ struct tune {
     char *trace;
     GPtrArray *sites; /* struct trace_site, the busiest first */
     struct program_subject *baseline;
-    GArray *replayed; /* struct tuned_site, the costliest first */
-    double share;     /* that all the maps take */
+    struct tuned_site replayed[MOST_SITES + 1]; /* the costliest first; ends with no site */
     struct swap swaps[REPLACEMENTS];
     const struct swap *best; /* that was faster, gave the same output and passed ASan; or NULL */
 };
@@ -60,5 +60,7 @@ bool tune_swap(struct tune *tune, GError **error);
 void tune_add_kernel(struct tune *tune);
 void tune_advise(const struct tune *tune);
 
+/* The program's time over the baseline's. */
+double swap_predicted(const struct swap *swap);
 /* The hash under which lab's own tables are replayed. */
 const char *tune_hash_for(const struct trace_site *site);

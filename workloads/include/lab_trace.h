@@ -56,7 +56,7 @@ enum lab_trace_record {
     LAB_TRACE_ITERATE = 'w',
     LAB_TRACE_HELD = 'h',
     LAB_TRACE_PROCESS = 'p',
-    LAB_TRACE_PROGRAM_TIME = 't'
+    LAB_TRACE_TIME = 't'
 };
 /* An operation's first byte: these two bits, four for the key's length and two for its kind. */
 enum { LAB_TRACE_OPERATION_ = 0x80, LAB_TRACE_NAMES_MAP_ = 0x40, LAB_TRACE_LONG_KEY_ = 15 };

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <math.h>
 
 #include "workloads/error.h"
 #include "workloads/include/lab_trace.h"
@@ -36,6 +37,7 @@ static struct trace_site *site_like(struct decoder *decoder, struct trace_site l
         g_free(like.name);
     } else {
         site = g_memdup2(&like, sizeof like);
+        site->share = NAN;
         site->order = decoder->sites->len;
         site->free_slots = g_array_new(false, false, sizeof(uint32_t));
         g_ptr_array_add(decoder->sites, site);
@@ -215,10 +217,18 @@ static bool read_remark(struct decoder *decoder, uint8_t letter, GError **error)
         decoder->previous = NULL;
         return true;
     }
-    uint64_t time;
-    const bool is_read = decoder_take_number(decoder, &time, error);
-    decoder->program_ns = (double)time;
-    return is_read;
+    uint64_t type_id, time;
+    if (!decoder_take_number(decoder, &type_id, error) ||
+        !decoder_take_number(decoder, &time, error))
+        return false;
+    if (type_id == 0)
+        decoder->program_ns = (double)time;
+    for (guint i = 0; decoder->program_ns > 0 && i < decoder->sites->len; i++) {
+        struct trace_site *site = decoder->sites->pdata[i];
+        if (type_id == 0 || site->type_id == type_id)
+            site->share = type_id ? MIN((double)time / decoder->program_ns, 1) : 0;
+    }
+    return true;
 }
 
 static bool read_second_form(struct decoder *decoder, uint8_t letter, struct record *record,
@@ -255,8 +265,7 @@ bool decoder_next(struct decoder *decoder, struct record *record, GError **error
         }
         if (decoder->version == LAB_TRACE_VERSION)
             return read_first_form(decoder, (char)letter, record, error);
-        if (letter != LAB_TRACE_SITE && letter != LAB_TRACE_PROCESS &&
-            letter != LAB_TRACE_PROGRAM_TIME)
+        if (letter != LAB_TRACE_SITE && letter != LAB_TRACE_PROCESS && letter != LAB_TRACE_TIME)
             return read_second_form(decoder, letter, record, error);
         if (!read_remark(decoder, letter, error))
             return false;

@@ -77,9 +77,6 @@ bool decoder_survey(struct decoder *decoder, bool counts_entries, GPtrArray **si
         if (record.kind == RECORD_OPERATION) {
             record.map->site->operations++;
             decoder->operations++;
-        } else if (record.kind == RECORD_EVENT) {
-            record.map->site->other_steps +=
-                record.event == EVENT_ITERATE ? MIN(record.amount, UINT32_MAX) : 1;
         }
         if (counts_entries && record.map)
             count_entries(&record);

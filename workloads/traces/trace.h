@@ -13,7 +13,7 @@ struct trace_site {
     bool is_opaque; /* its keys are the program's hashes of the real ones */
     uint64_t key_size, value_size, type_id;
     uint64_t maps, operations;
-    uint64_t other_steps;  /* events, and the entries that iterations visit */
+    double share;          /* of the program's time, as sampled in the program; NAN if unknown */
     uint64_t peak_entries; /* of one map */
 
     /* The decoder's: */

@@ -1,0 +1,51 @@
+/* Notices when a program starts another without LD_PRELOAD, which takes the recorder out of it. */
+#include <dlfcn.h>
+#include <spawn.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "recorder.h"
+
+#ifndef LAB_RECORDER
+#define LAB_RECORDER "recorder.so"
+#endif
+
+static void check(char *const *environment)
+{
+    for (; environment && *environment; environment++)
+        if (strncmp(*environment, "LD_PRELOAD=", strlen("LD_PRELOAD=")) == 0 &&
+            strstr(*environment, LAB_RECORDER))
+            return;
+    recorder_note_escape();
+}
+
+/* The real one is looked up early if it can be, since the child of a fork may find dlsym locked. */
+#define UNWRAP(...) __VA_ARGS__
+#define STARTER(name, environment, parameters, arguments)              \
+    static __typeof__(&name) real_##name;                              \
+    __attribute__((constructor)) static void find_##name(void)         \
+    {                                                                  \
+        real_##name = (__typeof__(&name))dlsym(RTLD_NEXT, #name);      \
+    }                                                                  \
+    __attribute__((visibility("default"))) int name(UNWRAP parameters) \
+    {                                                                  \
+        if (!real_##name)                                              \
+            find_##name();                                             \
+        check(environment);                                            \
+        return real_##name(UNWRAP arguments);                          \
+    }
+/* clang-format off */
+#define EXEC(name) STARTER(name, environ, (const char *path, char *const argv[]), (path, argv))
+#define EXEC_WITH_ENVIRONMENT(name) \
+    STARTER(name, envp, (const char *path, char *const argv[], char *const envp[]), (path, argv, envp))
+#define SPAWN(name) \
+    STARTER(name, envp, (pid_t *pid, const char *path, const posix_spawn_file_actions_t *actions, \
+                         const posix_spawnattr_t *attributes, char *const argv[], char *const envp[]), \
+            (pid, path, actions, attributes, argv, envp))
+
+EXEC(execv)
+EXEC(execvp)
+EXEC_WITH_ENVIRONMENT(execve)
+EXEC_WITH_ENVIRONMENT(execvpe)
+SPAWN(posix_spawn)
+SPAWN(posix_spawnp)

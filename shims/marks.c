@@ -1,0 +1,63 @@
+/* Gives each thread its mark in the file at MARKS_PATH, which is there only for sampled runs. */
+#include "marks.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <pthread.h>
+#include <signal.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "recorder.h"
+
+#ifndef MARKS_PATH
+#define MARKS_PATH "marks"
+#endif
+
+static struct mark *marks, spare;
+static __thread struct mark *own __attribute__((tls_model("initial-exec")));
+
+static void forget_own(void)
+{
+    own = NULL;
+}
+
+int marks_are_sampled(void)
+{
+    static int has_looked;
+    if (has_looked)
+        return marks != NULL;
+    const int saved = errno, file = open(MARKS_PATH, O_RDWR | O_CLOEXEC);
+    if (file >= 0) {
+        void *memory =
+            mmap(NULL, MARK_SLOTS * sizeof *marks, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+        marks = memory == MAP_FAILED ? NULL : memory;
+        close(file);
+        pthread_atfork(NULL, NULL, forget_own);
+    }
+    has_looked = 1;
+    errno = saved;
+    return marks != NULL;
+}
+
+__attribute__((noinline)) static struct mark *take_mark(void)
+{
+    const int saved = errno;
+    struct mark *taken = &spare;
+    for (struct mark *mark = marks; taken == &spare && mark < marks + MARK_SLOTS; mark++) {
+        const int32_t thread = mark->thread;
+        if ((!thread || thread == gettid() || kill(thread, 0) != 0) &&
+            __sync_bool_compare_and_swap(&mark->thread, thread, gettid()))
+            taken = mark;
+    }
+    taken->site = MARK_PROGRAM;
+    errno = saved;
+    return taken;
+}
+
+volatile uint64_t *marks_own(void)
+{
+    if (!own)
+        own = take_mark();
+    return &own->site;
+}
