@@ -52,30 +52,45 @@ static bool check_proofs(const struct swap *swap, const char *proofs, bool is_sa
     return true;
 }
 
-/* Builds the program, runs it, and checks that the swap is in it and that its output is the same.
+/*
+ * If the program uses the table's library itself, one of its headers may be half read when
+ * <unordered_map> calls for the table. Reading the table first mends that, but slows every compile.
  */
-static bool try_swap(struct tune *tune, const struct swap *swap, bool is_sanitized,
-                     struct program_subject *program, GError **error)
+static char *build_swap(struct tune *tune, struct swap *swap, const char *headers,
+                        bool is_sanitized, GError **error)
 {
     const struct replacement *replacement = swap->replacement;
-    g_autofree char *headers = g_strdup_printf("%s/%s%s", tune->project.workspace->scratch,
-                                               replacement->peer, is_sanitized ? "-sanitized" : "");
-    g_autofree char *proofs = g_build_filename(headers, "proofs", NULL),
-                    *settings = settings_for(swap, proofs);
-    g_autofree char *purpose = g_strdup_printf("with %s", replacement->map);
-    /* Read first, the table's headers never find the program's own use of that library half read.
-     */
-    const char *flags = is_sanitized ? "-include lab/first.h -fsanitize=address -O1 -g1 -w"
-                                     : "-include lab/first.h";
-    g_autofree char *quoted = g_shell_quote(headers),
-                    *all_flags = g_strdup_printf("-isystem %s %s", quoted, flags);
+    g_autofree char *purpose =
+        g_strdup_printf("with %s%s", replacement->map, is_sanitized ? " and ASan" : "");
+    g_autofree char *quoted = g_shell_quote(headers);
+    g_autofree char *flags = g_strdup_printf(
+        "-isystem %s %s %s", quoted, swap->is_read_first ? "-include lab/first.h" : "",
+        is_sanitized ? "-fsanitize=address -O1 -g1 -fno-lto -w" : "");
     g_autoptr(GStrvBuilder) linker = g_strv_builder_new();
     peer_add_libraries(table_named(replacement->peer), linker);
     g_auto(GStrv) words = g_strv_builder_end(linker);
     g_autofree char *libraries = command_text(words);
-    const struct additions additions = {purpose, NULL, headers, all_flags, libraries};
+    const bool is_last_try = swap->is_read_first || is_sanitized;
+    char *copy =
+        project_build(&tune->project, (struct additions){purpose, NULL, headers, flags, libraries},
+                      tune->argv, is_last_try ? error : NULL);
+    if (copy || is_last_try)
+        return copy;
+    swap->is_read_first = true;
+    return build_swap(tune, swap, headers, is_sanitized, error);
+}
+
+/* Builds and runs the program, and checks that the swap is in it and its output is the same. */
+static bool try_swap(struct tune *tune, struct swap *swap, bool is_sanitized,
+                     struct program_subject *program, GError **error)
+{
+    g_autofree char *headers =
+        g_strdup_printf("%s/%s%s", tune->project.workspace->scratch, swap->replacement->peer,
+                        is_sanitized ? "-sanitized" : "");
+    g_autofree char *proofs = g_build_filename(headers, "proofs", NULL),
+                    *settings = settings_for(swap, proofs);
     if (!shims_write(headers, settings, error) ||
-        !(program->copy = project_build(&tune->project, additions, tune->argv, error)))
+        !(program->copy = build_swap(tune, swap, headers, is_sanitized, error)))
         return false;
     program->time_limit =
         MIN(program->time_limit * (is_sanitized ? 4 : 1),
@@ -94,10 +109,10 @@ static double ratio_of(const struct swap *swap)
     return swap->program->subject.result->figures[FIGURE_RATIO];
 }
 
-static const struct swap *fastest(const struct tune *tune)
+static struct swap *fastest(struct tune *tune)
 {
-    const struct swap *best = NULL;
-    for (const struct swap *swap = tune->swaps; swap < tune->swaps + REPLACEMENTS; swap++)
+    struct swap *best = NULL;
+    for (struct swap *swap = tune->swaps; swap < tune->swaps + REPLACEMENTS; swap++)
         if (swap->program && swap->program->subject.result->verdict == VERDICT_FASTER &&
             (!best || ratio_of(swap) < ratio_of(best)))
             best = swap;

@@ -31,6 +31,7 @@ struct swap {
     const struct replacement *replacement;
     const struct tuned_site *sites[MOST_SITES + 1]; /* the costliest first; ends with NULL */
     struct program_subject *program;                /* NULL unless it was promising */
+    bool is_read_first; /* the table's headers come before the program's own */
 };
 
 struct tune {
@@ -47,7 +48,7 @@ struct tune {
     struct program_subject *baseline;
     struct tuned_site replayed[MOST_SITES + 1]; /* the costliest first; ends with no site */
     struct swap swaps[REPLACEMENTS];
-    const struct swap *best; /* that was faster, gave the same output and passed ASan; or NULL */
+    struct swap *best; /* that was faster, gave the same output and passed ASan; or NULL */
 };
 
 /* A site with less of the program's time, or a swap that would save less, is left alone. */
