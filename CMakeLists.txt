@@ -69,8 +69,17 @@ add_folder(life lab_jit)
 add_folder(workloads lab_life csv PkgConfig::JANSSON)
 add_folder(reports PkgConfig::JANSSON PkgConfig::GSL)
 add_folder(lab lab_workloads lab_reports)
-file(GLOB shims CONFIGURE_DEPENDS shims/* workloads/include/*.h)
-set_source_files_properties(lab/programs/shims.c PROPERTIES OBJECT_DEPENDS "${shims}")
+
+# lab carries the recorder with it. It runs in users' programs, which have no sanitizer's runtime.
+file(GLOB recorder_sources CONFIGURE_DEPENDS shims/*.c)
+add_library(recorder MODULE ${recorder_sources})
+target_compile_options(recorder PRIVATE ${LAB_WARNINGS} -O2 -fvisibility=hidden -fno-sanitize=all)
+target_link_options(recorder PRIVATE -fno-sanitize=all)
+add_dependencies(lab_lab recorder)
+file(GLOB shims CONFIGURE_DEPENDS shims/*)
+set(recorder ${PROJECT_BINARY_DIR}/librecorder.so)
+set_source_files_properties(lab/programs/shims.c PROPERTIES OBJECT_DEPENDS "${shims};${recorder}"
+  COMPILE_DEFINITIONS RECORDER_LIBRARY="${recorder}")
 
 # Each lab/commands/NAME.c defines NAME_command; the folder is the registry.
 file(GLOB commands CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/lab/commands lab/commands/*.c)

@@ -6,15 +6,11 @@
 
 #include "recorder.h"
 
-#ifndef LAB_RECORDER
-#define LAB_RECORDER "recorder.so"
-#endif
-
 static void check(char *const *environment)
 {
     for (; environment && *environment; environment++)
         if (strncmp(*environment, "LD_PRELOAD=", strlen("LD_PRELOAD=")) == 0 &&
-            strstr(*environment, LAB_RECORDER))
+            strstr(*environment, recorder_path()))
             return;
     recorder_note_escape();
 }

@@ -1,18 +1,13 @@
-/* Gives each thread its mark in the file at MARKS_PATH, which is there only for sampled runs. */
+/* Gives each thread its mark in a sampled run. */
 #include "marks.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
 #include "recorder.h"
-
-#ifndef MARKS_PATH
-#define MARKS_PATH "marks"
-#endif
 
 static struct mark *marks, spare;
 static __thread struct mark *own __attribute__((tls_model("initial-exec")));
@@ -27,7 +22,7 @@ int marks_are_sampled(void)
     static int has_looked;
     if (has_looked)
         return marks != NULL;
-    const int saved = errno, file = open(MARKS_PATH, O_RDWR | O_CLOEXEC);
+    const int saved = errno, file = recorder_open(MARKS_FILE);
     if (file >= 0) {
         void *memory =
             mmap(NULL, MARK_SLOTS * sizeof *marks, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);

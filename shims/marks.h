@@ -6,6 +6,8 @@
 
 #include <stdint.h>
 
+#define MARKS_FILE "marks" /* beside the recorder's library, and only for sampled runs */
+
 enum { MARK_SLOTS = 1024 };
 /* Any other mark is a site's type_id. */
 enum { MARK_PROGRAM, MARK_RECORDER };

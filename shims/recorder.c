@@ -1,11 +1,13 @@
 /*
- * Writes a program's map operations to the spool at SPOOL_PATH. It keeps no file open and never
+ * Writes a program's map operations to the spool. It keeps no file open and never
  * calls malloc, so the program's descriptors and heap are what they would have been.
  */
 #include "recorder.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <pthread.h>
 #include <sys/mman.h>
 #include <sys/single_threaded.h>
@@ -13,10 +15,6 @@
 #include "addresses.h"
 #include "lab_trace.h"
 #include "spool.h"
-
-#ifndef SPOOL_PATH
-#define SPOOL_PATH "spool"
-#endif
 
 /* Chunks double, so that a process that does little takes little room. */
 enum { LARGEST_CHUNK = 1 << 20, MOST_BYTES_BESIDE_TEXT = 128, WALK_COUNT_BYTES = 5 };
@@ -45,9 +43,26 @@ static struct spool_header *spool;
 /* A signal handler may call exit, which destroys maps, while its thread holds the lock. */
 static __thread bool is_inside __attribute__((tls_model("initial-exec")));
 
+/* It is kept from the start, since dladdr takes a lock that a fork may leave locked. */
+const char *recorder_path(void)
+{
+    static Dl_info library;
+    if (!library.dli_fname)
+        dladdr(&library, &library);
+    return library.dli_fname;
+}
+
+int recorder_open(const char *name)
+{
+    char path[PATH_MAX];
+    const char *library = recorder_path();
+    snprintf(path, sizeof path, "%.*s%s", (int)(basename(library) - library), library, name);
+    return open(path, O_RDWR | O_CLOEXEC);
+}
+
 static void *map_spool(uint64_t offset, uint64_t size)
 {
-    const int file = open(SPOOL_PATH, O_RDWR | O_CLOEXEC);
+    const int file = recorder_open(SPOOL_FILE);
     /* Without its blocks, a full disk would end the program with SIGBUS. */
     const int problem = file < 0 ? errno : posix_fallocate(file, (off_t)offset, (off_t)size);
     void *memory = problem

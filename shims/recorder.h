@@ -49,6 +49,9 @@ struct recorder {
 
 #ifndef __cplusplus /* within the library */
 extern const struct recorder lab_recorder;
+const char *recorder_path(void);
+/* Opens a file beside the library, to read and write. */
+int recorder_open(const char *name);
 void recorder_note_escape(void);
 int marks_are_sampled(void);
 volatile uint64_t *marks_own(void);

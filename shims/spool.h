@@ -8,6 +8,8 @@
 
 #include <stdint.h>
 
+#define SPOOL_FILE "spool" /* beside the recorder's library */
+
 enum { SPOOL_PAGE = 4096 };
 
 struct spool_header {

@@ -41,24 +41,15 @@ static bool write_shims(const struct recorder_files *files, GError **error)
 {
     g_autoptr(GString) settings = g_string_new(NULL);
     settings_define_text(settings, "LAB_RECORDER", files->library);
-    settings_define_text(settings, "SPOOL_PATH", files->spool);
-    settings_define_text(settings, "MARKS_PATH", files->marks);
     return shims_write(files->headers, settings->str, error);
 }
 
-static bool make_recorder(const struct recorder_files *files, GError **error)
+static bool write_recorder(const struct recorder_files *files, GError **error)
 {
     const struct spool_header header = {SPOOL_PAGE, MAX_TRACE_GB * UINT64_C(1000000000)};
-    g_auto(GStrv) argv =
-        g_strsplit("gcc -O2 -shared -fPIC -fvisibility=hidden -D_GNU_SOURCE -o ../recorder.so "
-                   "-include lab/lab_settings.h lab/recorder.c lab/glib.c lab/marks.c lab/exec.c",
-                   " ", -1);
-    g_auto(GStrv) environment = g_get_environ();
-    struct launch launch = {argv, files->headers, environment, .output = OUTPUT_KEPT};
-    if (launch_run(&launch, error))
-        return g_file_set_contents(files->spool, (const char *)&header, sizeof header, error);
-    g_prefix_error(error, "cannot make the recorder: gcc ");
-    return false;
+    return shims_write_recorder(files->library, error) &&
+           g_file_set_contents_full(files->spool, (const char *)&header, sizeof header,
+                                    G_FILE_SET_CONTENTS_NONE, 0600, error);
 }
 
 static bool run_preloaded(const struct program_subject *program, const char *library,
@@ -238,13 +229,13 @@ bool program_record(struct project *project, char **argv, struct recording recor
     const char *scratch = project->workspace->scratch;
     g_auto(RecorderFiles) files = {
         g_build_filename(scratch, "recorder", NULL), g_build_filename(scratch, "recorder.so", NULL),
-        g_build_filename(scratch, "spool", NULL), g_build_filename(scratch, "marks", NULL)};
+        g_build_filename(scratch, SPOOL_FILE, NULL), g_build_filename(scratch, MARKS_FILE, NULL)};
     g_autoptr(ProgramSubject) program = program_subject_new(project, argv, NULL, NULL);
     const struct additions additions = {"with the recorder", .headers = files.headers};
     if (!write_shims(&files, error) ||
         (project->steps->len > 0 &&
          !(program->copy = project_build(project, additions, argv, error))) ||
-        !make_recorder(&files, error))
+        !write_recorder(&files, error))
         return false;
     GError *problem = NULL;
     struct launch launch = {.output = recording.shows_output ? OUTPUT_SHOWN : OUTPUT_DIGESTED};

@@ -2,20 +2,13 @@
 
 #include "jit/support/embed.h"
 
-EMBED(addresses_shim, "shims/addresses.h");
-EMBED(exec_shim, "shims/exec.c");
-EMBED(glib_shim, "shims/glib.c");
 EMBED(keys_shim, "shims/keys.hh");
-EMBED(marks_shim, "shims/marks.c");
-EMBED(marks_header_shim, "shims/marks.h");
 EMBED(recorded_shim, "shims/recorded.hh");
 EMBED(recorded_map_shim, "shims/recorded_map.hh");
-EMBED(recorder_shim, "shims/recorder.c");
 EMBED(recorder_header_shim, "shims/recorder.h");
-EMBED(spool_shim, "shims/spool.h");
 EMBED(swapped_shim, "shims/swapped.hh");
 EMBED(unordered_shim, "shims/unordered.hh");
-EMBED(trace_header, "workloads/include/lab_trace.h");
+EMBED(recorder_library, RECORDER_LIBRARY);
 
 /* The debugging containers and those before C++11 are left as they are. */
 #define STANDARD_HEADER(name)                                                                 \
@@ -30,20 +23,12 @@ bool shims_write(const char *folder, const char *settings, GError **error)
         {"unordered_map", STANDARD_HEADER("unordered_map")},
         {"unordered_set", STANDARD_HEADER("unordered_set")},
         {"lab/first.h", "#if __cplusplus + 0 >= 201103L\n#include <unordered_map>\n#endif\n"},
-        {"lab/addresses.h", addresses_shim},
-        {"lab/exec.c", exec_shim},
-        {"lab/glib.c", glib_shim},
         {"lab/keys.hh", keys_shim},
-        {"lab/marks.c", marks_shim},
-        {"lab/marks.h", marks_header_shim},
         {"lab/recorded.hh", recorded_shim},
         {"lab/recorded_map.hh", recorded_map_shim},
-        {"lab/recorder.c", recorder_shim},
         {"lab/recorder.h", recorder_header_shim},
-        {"lab/spool.h", spool_shim},
         {"lab/swapped.hh", swapped_shim},
         {"lab/unordered.hh", unordered_shim},
-        {"lab/lab_trace.h", trace_header},
         {"lab/lab_settings.h", settings},
     };
     g_autofree char *inner = g_build_filename(folder, "lab", NULL);
@@ -54,6 +39,12 @@ bool shims_write(const char *folder, const char *settings, GError **error)
             return false;
     }
     return true;
+}
+
+bool shims_write_recorder(const char *path, GError **error)
+{
+    return g_file_set_contents_full(path, recorder_library, recorder_library_end - recorder_library,
+                                    G_FILE_SET_CONTENTS_NONE, 0600, error);
 }
 
 void settings_define_text(GString *settings, const char *name, const char *text)

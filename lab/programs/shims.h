@@ -1,10 +1,11 @@
-/* The sources in shims/, which lab carries with it, and what it makes of them. */
+/* What lab carries with it from shims/: the C++ headers, and the recorder's library. */
 #pragma once
 
 #include <glib.h>
 #include <stdbool.h>
 
-/* Writes them all into a new folder, with `settings` as lab_settings.h. */
+/* Writes the headers into a new folder, with `settings` as lab_settings.h. */
 bool shims_write(const char *folder, const char *settings, GError **error);
+bool shims_write_recorder(const char *path, GError **error);
 /* A line for those settings, with the text as a C string. */
 void settings_define_text(GString *settings, const char *name, const char *text);
