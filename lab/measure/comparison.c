@@ -122,7 +122,7 @@ bool comparison_compile(struct comparison *comparison, uint32_t alignments, GErr
         for (uint32_t alignment = 0; alignment < alignments; alignment++)
             if (!subject->timed[alignment].path)
                 g_ptr_array_add(builds, &subject->timed[alignment]);
-        if (!comparison->method.once)
+        if (!comparison->method.once && !comparison->method.only_times)
             g_ptr_array_add(builds, &subject->counting);
     }
     compile_builds((struct build **)builds->pdata, builds->len, scratch, show_compiling,

@@ -32,6 +32,11 @@ struct first_run {
     double attempt_ns;
 };
 
+static bool is_counted(const struct method *method)
+{
+    return !method->once && !method->only_times;
+}
+
 static bool open_build(struct first_run *first, const struct build *build, struct library *library,
                        GError **error)
 {
@@ -111,7 +116,7 @@ static bool run_in_child(void *context, GError **error)
     first->hides_memory = check.hides_memory;
     child_limit_time(time_limit_of(method, &subject->variant));
     heap_prepare(method->heap);
-    if (!(method->once || count(first, error)) ||
+    if ((is_counted(method) && !count(first, error)) ||
         !(first->over_budget || run_timed_build(first, error))) {
         first->lacked_memory = first->account && first->account[ACCOUNT_REFUSED] > 0;
         return false;
@@ -205,7 +210,8 @@ static bool judge_digests(struct comparison *comparison, const struct first_run 
         return false;
     g_autoptr(GError) wrong = NULL;
     if (subject_check_digest(&subject->subject, first->digest, &wrong) &&
-        (once || subject_check_digest(&subject->subject, first->counted_digest, &wrong)))
+        (!is_counted(&comparison->method) ||
+         subject_check_digest(&subject->subject, first->counted_digest, &wrong)))
         record_outcome(subject, first);
     else
         result_stop(subject->subject.result, STATUS_FAILED, "%s", wrong->message);
@@ -238,7 +244,7 @@ static bool judge(struct comparison *comparison, const struct child *child, GErr
         stop_over_budget(subject, first->counters);
     else if (!judge_digests(comparison, first, error))
         return false;
-    if (first->finished && !comparison->method.once) {
+    if (first->finished && is_counted(&comparison->method)) {
         record_counters(subject, first->counters);
         code_record_executed(subject, first->counters);
     }

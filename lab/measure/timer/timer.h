@@ -7,6 +7,7 @@
 
 struct method {
     bool once;
+    bool only_times;     /* no counting build is made, which halves the compiling */
     bool tails;          /* also time Life generation by generation, in a pass of its own */
     bool instructions;   /* also count instructions, with Callgrind and with the processor */
     uint64_t rounds;     /* 0: until there is a verdict */
