@@ -11,6 +11,19 @@ static const char SMALLER_RUNS[] =
     "  *) command lab \"$@\";;\n"
     "esac; }\n";
 
+/* Other results come before it, as many as there were busy sites. */
+static json_t *swapped_program(json_t *run)
+{
+    size_t i;
+    json_t *result;
+    json_array_foreach (json_at(run, "results"), i, result)
+        if (g_str_equal(text_at(result, "workload"), "program") &&
+            g_str_equal(text_at(result, "variant"), "boost"))
+            return result;
+    ck_abort_msg("the program was not built with Boost's map");
+    return NULL;
+}
+
 START_TEST(the_walkthrough_runs_as_written)
 {
     g_autofree char *page = NULL, *folder = test_new_folder();
@@ -32,15 +45,17 @@ START_TEST(the_walkthrough_runs_as_written)
         ck_assert_str_eq(
             text_at(json_array_get(json_at(run, "experiments.0.trials"), i), "workload"),
             workloads[i]);
-    ck_assert_str_eq(text_at(run, "results.9.variant"), "boost");
-    ck_assert_str_eq(text_at(run, "results.9.status"), "ok");
-    ck_assert_double_gt(number_at(run, "results.9.predicted.ratio"), 0);
+    ck_assert_str_eq(text_at(swapped_program(run), "status"), "ok");
+    ck_assert_double_gt(number_at(swapped_program(run), "predicted.ratio"), 0);
 }
 
-static const char *const FAULTS[][2] = {
-    {"order", "changes the program's output"},
-    {"reference", "heap-use-after-free"},
-    {"none", "with the same output"},
+static const struct {
+    const char *fault, *flags, *reported;
+    bool is_sound;
+} FAULTS[] = {
+    {"order", "", "changes the program's output", false},
+    {"reference", "", "heap-use-after-free", false},
+    {"overflow", "-DUSES_BOOST", "may have as it is: heap-buffer-overflow", true},
 };
 
 START_TEST(only_a_sound_swap_is_recommended)
@@ -49,14 +64,17 @@ START_TEST(only_a_sound_swap_is_recommended)
     g_autofree char *script = g_strdup_printf(
         "cp '" LAB_SOURCE_DIR "/tests/data/programs/collisions.cc' .; "
         "echo 'project(app CXX)\nadd_executable(app collisions.cc)' > CMakeLists.txt; "
-        "{ cmake -B out; make -C out; } >&2; lab tune --with=boost --format=json --build='make -C "
+        "{ cmake -B out -DCMAKE_CXX_FLAGS=%s; make -C out; } >&2; lab tune --with=boost "
+        "--format=json --build='make -C "
         "out' -- out/app %s",
-        FAULTS[_i][0]);
+        FAULTS[_i].flags, FAULTS[_i].fault);
     json_auto_t *run = json_output(run_shell(folder, script));
     g_autofree char *findings = json_dumps(json_at(run, "experiments.0.findings"), 0);
-    const bool is_sound = g_str_equal(FAULTS[_i][0], "none");
-    assert_contains(is_sound ? findings : text_at(run, "results.9.problem"), FAULTS[_i][1]);
-    ck_assert_int_eq(strstr(findings, "boost::unordered_flat_map") != NULL, is_sound);
+    g_autofree char *all = json_dumps(run, 0);
+    assert_contains(all, FAULTS[_i].reported);
+    ck_assert_str_eq(text_at(swapped_program(run), "status"),
+                     FAULTS[_i].is_sound ? "ok" : "failed");
+    ck_assert_int_eq(strstr(findings, "boost::unordered_flat_map") != NULL, FAULTS[_i].is_sound);
 }
 
 static const char *const MISTAKES[][2] = {

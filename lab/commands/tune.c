@@ -75,7 +75,9 @@ static bool run(struct session *session, GError **error)
         !(tune.sites = trace_sites(tune.trace, false, error)) || !tune_predict(&tune, error) ||
         !tune_swap(&tune, error))
         return false;
-    tune_add_kernel(&tune);
+    const struct output *output = &session->options.output;
+    if (output->folder || output->format != &text_format) /* for the report's slope chart */
+        tune_add_kernel(&tune);
     tune_advise(&tune);
     if (!session_present(session, run, error))
         return false;

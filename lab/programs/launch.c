@@ -130,13 +130,10 @@ static bool await(struct running *running, int64_t started)
     return true;
 }
 
-/* A sanitizer's report ends with pages of memory, and a compiler's with notes. */
+/* A compiler's report ends with notes, so its first error is given too. */
 static char *end_of(GString *kept)
 {
     g_autofree char *text = g_strchomp(g_utf8_make_valid(kept->str, (gssize)kept->len));
-    char *summary = strstr(text, "SUMMARY: AddressSanitizer");
-    if (summary)
-        return g_strdup_printf(": %.*s", (int)strcspn(summary, "\n"), summary);
     const char *end = text + strlen(text), *from = end;
     for (int lines = 0; from > text && end - from < SHOWN_BYTES; from--)
         if (from[-1] == '\n' && ++lines == SHOWN_LINES)

@@ -5,7 +5,7 @@
 #include "lab/programs/folder.h"
 #include "reports/statistics.h"
 
-enum { PROGRAM_THRESHOLD = 5, MOST_PADDING = 4096 };
+enum { MOST_PADDING = 4096 };
 /* Files are dated by a clock that lags by up to 10 ms. */
 enum { FILE_CLOCK_LAG = 12 * 1000 };
 
@@ -27,7 +27,9 @@ static bool run_padded(const struct program_subject *subject, size_t padding, st
 {
     g_autofree char *pad = g_strnfill(padding, '.');
     g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "LAB_PADDING", pad, true);
-    environment = g_environ_setenv(environment, "ASAN_OPTIONS", "detect_leaks=0", false);
+    if (subject->sanitizer_options)
+        environment =
+            g_environ_setenv(environment, "ASAN_OPTIONS", subject->sanitizer_options, true);
     *launch = (struct launch){subject->argv, .environment = environment,
                               .time_limit = subject->time_limit};
     if (project_run(subject->project, subject->copy, launch, error))

@@ -3,6 +3,8 @@
 
 #include "lab/programs/project.h"
 
+enum { PROGRAM_THRESHOLD = 5 }; /* in percent */
+
 /* What a run put out: on standard output, and in the files of its copy. */
 enum output_part { PART_PRINTED, PART_FILES, OUTPUT_PARTS };
 
@@ -10,8 +12,9 @@ struct program_subject {
     struct subject subject;
     const struct project *project;
     char **argv;
-    char *copy;        /* NULL to run in the user's folder */
-    double time_limit; /* of one run, in seconds */
+    char *copy;                    /* NULL to run in the user's folder */
+    double time_limit;             /* of one run, in seconds */
+    const char *sanitizer_options; /* NULL for the user's own */
 
     uint64_t output[OUTPUT_PARTS]; /* digests, of its first run */
     bool varies[OUTPUT_PARTS];     /* its second run gave another */

@@ -88,15 +88,20 @@ static void recommend(const struct tune *tune)
 
 static void explain_no_swap(const struct tune *tune)
 {
-    bool any_tried = false, any_installed = false;
+    bool any_tried = false, any_installed = false, any_open = false;
     for (const struct swap *swap = tune->swaps; swap < tune->swaps + REPLACEMENTS; swap++) {
         any_tried |= swap->program != NULL;
+        any_open |= swap->program && swap->program->subject.result->status == STATUS_OK &&
+                    swap->program->subject.result->verdict == VERDICT_INCONCLUSIVE;
         any_installed |= trial_result(tune->replayed[0].replay, swap->replacement->peer) != NULL;
     }
     finding_add_sentence(
         tune->experiment, "%s",
-        any_tried ? "No replacement was both sound and clearly faster in the program; leave the "
-                    "maps as they are."
+        any_open
+            ? "No replacement was clearly faster in the program, but its times varied too much to "
+              "rule a gain out; run lab on an idle machine, or allow more rounds with --max-time."
+        : any_tried ? "No replacement was both sound and clearly faster in the program; leave the "
+                      "maps as they are."
         : any_installed
             ? "No replacement is predicted to make the program faster; leave the maps as they are."
             : "No replacement is installed, so none was tried.");
@@ -127,13 +132,15 @@ static void offer_export(const struct tune *tune, const struct tuned_site *tuned
 
 void tune_advise(const struct tune *tune)
 {
-    if (!tune->replayed[0].site || (tune->replayed[0].site->share < LEAST_SHARE && !tune->best)) {
+    if (!tune->replayed[0].site ||
+        (tune->replayed[0].site->share < tune_least_share(tune) && !tune->best)) {
         double share = 0;
         EACH (const struct trace_site, site, tune->sites)
             share += site->share;
         finding_add_sentence(tune->experiment, "Hash maps take %s of this run%s; leave them.",
                              words_percent(share).text,
-                             share > 2 * LEAST_SHARE ? ", but no one kind stands out" : "");
+                             share > 2 * tune_least_share(tune) ? ", but no one kind stands out"
+                                                                : "");
         return;
     }
     bool can_swap = false;

@@ -15,6 +15,11 @@ const char *tune_hash_for(const struct trace_site *site)
     return site->key_type == KEY_TEXT || key_type_is_compound(site->key_type) ? "xxh3" : "murmur3";
 }
 
+double tune_least_share(const struct tune *tune)
+{
+    return (tune->method.threshold > 0 ? tune->method.threshold : PROGRAM_THRESHOLD) / 100;
+}
+
 static bool is_installed(const struct tune *tune, const char *peer)
 {
     g_autoptr(GError) reason = NULL;
@@ -47,7 +52,10 @@ static struct trial *measure(struct tune *tune, const struct tuned_site *tuned,
                     .keys_of_trace = true,
                     .trace_part.first = site->operations > MOST_OPERATIONS ? MOST_OPERATIONS : 0},
         .sizes = sizes,
-        .method = {.patience = PATIENCE, .max_memory = tune->method.max_memory, .threshold = 5},
+        .method = {.only_times = true,
+                   .patience = PATIENCE,
+                   .max_memory = tune->method.max_memory,
+                   .threshold = 5},
     };
     g_autoptr(Plan) plan = fill_matrix(&request.matrix, names, site, error)
                                ? plan_from_request(&request, SPEC_JIT_ALONE,
@@ -138,7 +146,7 @@ bool tune_predict(struct tune *tune, GError **error)
     g_array_sort(ranked, costliest_first);
     for (guint i = 0; i < ranked->len; i++) {
         const struct tuned_site *tuned = &g_array_index(ranked, struct tuned_site, i);
-        if (tuned->site->share < LEAST_SHARE && !(tune->is_insisted && i == 0))
+        if (tuned->site->share < tune_least_share(tune) && !(tune->is_insisted && i == 0))
             break;
         if (i == MOST_SITES) {
             sentences_add(tune->experiment->notes, "Only the %d costliest sites were replayed.",

@@ -65,7 +65,7 @@ static char *build_swap(struct tune *tune, struct swap *swap, const char *header
     g_autofree char *quoted = g_shell_quote(headers);
     g_autofree char *flags = g_strdup_printf(
         "-isystem %s %s %s", quoted, swap->is_read_first ? "-include lab/first.h" : "",
-        is_sanitized ? "-fsanitize=address -O1 -g1 -fno-lto -w" : "");
+        is_sanitized ? "-fsanitize=address -fsanitize-recover=address -O1 -g1 -fno-lto -w" : "");
     g_autoptr(GStrvBuilder) linker = g_strv_builder_new();
     peer_add_libraries(table_named(replacement->peer), linker);
     g_auto(GStrv) words = g_strv_builder_end(linker);
@@ -80,7 +80,41 @@ static char *build_swap(struct tune *tune, struct swap *swap, const char *header
     return build_swap(tune, swap, headers, is_sanitized, error);
 }
 
-/* Builds and runs the program, and checks that the swap is in it and its output is the same. */
+/*
+ * Only the use of freed memory can come from entries that moved. Many programs have other faults
+ * as they are, and a swap is not blamed for those.
+ */
+static bool check_sanitizer_logs(const struct tune *tune, const char *folder, GError **error)
+{
+    g_autoptr(GRegex) summary =
+        g_regex_new("SUMMARY: AddressSanitizer: (.{1,300})", G_REGEX_RAW, 0, NULL);
+    g_autoptr(GDir) logs = g_dir_open(folder, 0, NULL);
+    bool has_other = false;
+    for (const char *name; logs && (name = g_dir_read_name(logs));) {
+        g_autofree char *path = g_build_filename(folder, name, NULL), *log = NULL;
+        g_autoptr(GMatchInfo) match = NULL;
+        if (!g_file_get_contents(path, &log, NULL, NULL))
+            continue;
+        for (g_regex_match(summary, log, 0, &match); g_match_info_matches(match);
+             g_match_info_next(match, NULL)) {
+            g_autofree char *in_copy = g_match_info_fetch(match, 1);
+            g_autofree char *fault =
+                paths_moved(in_copy, tune->project.place, tune->project.folder);
+            if (g_str_has_prefix(fault, "heap-use-after-free") ||
+                g_str_has_prefix(fault, "use-after-poison"))
+                return lab_fail(error, "it uses memory that is gone: %s", fault);
+            if (!has_other)
+                sentences_add_once(tune->experiment->warnings,
+                                   "AddressSanitizer found a fault that entries which move do not "
+                                   "explain, and which the program may have as it is: %s",
+                                   fault);
+            has_other = true;
+        }
+    }
+    return true;
+}
+
+/* Builds and runs the program, and checks that the swap is in it and does no harm. */
 static bool try_swap(struct tune *tune, struct swap *swap, bool is_sanitized,
                      struct program_subject *program, GError **error)
 {
@@ -89,6 +123,8 @@ static bool try_swap(struct tune *tune, struct swap *swap, bool is_sanitized,
                         is_sanitized ? "-sanitized" : "");
     g_autofree char *proofs = g_build_filename(headers, "proofs", NULL),
                     *settings = settings_for(swap, proofs);
+    g_autofree char *options = g_strdup_printf(
+        "detect_leaks=0:halt_on_error=0:print_summary=1:log_path=\"%s/log\"", proofs);
     if (!shims_write(headers, settings, error) ||
         !(program->copy = build_swap(tune, swap, headers, is_sanitized, error)))
         return false;
@@ -96,7 +132,12 @@ static bool try_swap(struct tune *tune, struct swap *swap, bool is_sanitized,
         MIN(program->time_limit * (is_sanitized ? 4 : 1),
             LEAST_TIME_LIMIT + LIMIT_IN_RUNS * tune->baseline->subject.attempt_ns / 1e9);
     g_mkdir_with_parents(proofs, 0700);
-    const bool is_sound = program_try(program, is_sanitized ? 1 : 2, error) &&
+    g_autoptr(GError) failure = NULL;
+    program->sanitizer_options = is_sanitized ? options : NULL;
+    const bool ran = program_try(program, is_sanitized ? 1 : 2, &failure);
+    program->sanitizer_options = NULL;
+    const bool is_sound = check_sanitizer_logs(tune, proofs, error) &&
+                          (ran || lab_fail(error, "%s", failure->message)) &&
                           check_proofs(swap, proofs, is_sanitized, error);
     folder_remove(proofs);
     return is_sound && (is_sanitized || !program_output_differs(program, tune->baseline) ||

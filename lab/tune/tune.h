@@ -51,8 +51,10 @@ struct tune {
     struct swap *best; /* that was faster, gave the same output and passed ASan; or NULL */
 };
 
-/* A site with less of the program's time, or a swap that would save less, is left alone. */
-static const double LEAST_SHARE = 0.02, LEAST_SAVING = 0.02;
+/* A swap that would save less of the program's time is not tried. */
+static const double LEAST_SAVING = 0.02;
+/* Nor is a site with less than this, since no gain there could reach the threshold. */
+double tune_least_share(const struct tune *tune);
 
 /* The steps, in order. */
 bool tune_predict(struct tune *tune, GError **error);

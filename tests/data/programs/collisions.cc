@@ -1,4 +1,7 @@
 /* Its keys share one of the standard map's buckets, so that any other table is far faster. */
+#ifdef USES_BOOST /* a header that the flat map needs, and that reads <unordered_map> */
+#include <boost/container_hash/hash.hpp>
+#endif
 #include <cstdio>
 #include <string>
 #include <unordered_map>
@@ -16,5 +19,7 @@ int main(int argc, char **argv)
         std::printf("%ld\n", map.begin()->second);
     if (fault == "reference")
         static_cast<void>(*static_cast<const volatile long *>(first));
+    if (fault == "overflow") /* which no map causes */
+        static_cast<void>(static_cast<const volatile char *>(new char[1]())[1]);
     std::printf("%zu\n", map.size());
 }
