@@ -9,6 +9,9 @@
 #define unordered_map lab_standard_map
 #define unordered_set lab_standard_set
 #define LAB_READING_STANDARD
+#if __cplusplus >= 201703L
+#include <functional> /* it would ask for the map when half read, and a table needs all of it */
+#endif
 #include <unordered_map>
 #include <unordered_set>
 #undef LAB_READING_STANDARD

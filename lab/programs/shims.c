@@ -10,18 +10,19 @@ EMBED(swapped_shim, "shims/swapped.hh");
 EMBED(unordered_shim, "shims/unordered.hh");
 EMBED(recorder_library, RECORDER_LIBRARY);
 
-/* The debugging containers and those before C++11 are left as they are. */
-#define STANDARD_HEADER(name)                                                                 \
-    "#pragma GCC system_header\n"                                                             \
-    "#if defined(LAB_READING_STANDARD) || __cplusplus < 201103L || defined(_GLIBCXX_DEBUG)\n" \
+/* The debugging containers are left as they are, and so are older versions of the language. */
+#define STANDARD_HEADER(name, version)                                                            \
+    "#pragma GCC system_header\n"                                                                 \
+    "#if defined(LAB_READING_STANDARD) || __cplusplus < " version " || defined(_GLIBCXX_DEBUG)\n" \
     "#include_next <" name ">\n#else\n#include \"lab/unordered.hh\"\n#endif\n"
 
 bool shims_write(const char *folder, const char *settings, GError **error)
 {
-    /* Only the first two can hide a header of the program's. */
+    /* Only the first three can hide a header of the program's. */
     const char *const files[][2] = {
-        {"unordered_map", STANDARD_HEADER("unordered_map")},
-        {"unordered_set", STANDARD_HEADER("unordered_set")},
+        {"unordered_map", STANDARD_HEADER("unordered_map", "201103L")},
+        {"unordered_set", STANDARD_HEADER("unordered_set", "201103L")},
+        {"functional", STANDARD_HEADER("functional", "201703L")},
         {"lab/first.h", "#if __cplusplus + 0 >= 201103L\n#include <unordered_map>\n#endif\n"},
         {"lab/keys.hh", keys_shim},
         {"lab/recorded.hh", recorded_shim},

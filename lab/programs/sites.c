@@ -36,12 +36,13 @@ static void write_text(GString *out, const GPtrArray *sites)
     for (guint i = 0; i < sites->len; i++) {
         const struct trace_site *site = sites->pdata[i];
         terminal_paragraph(terminal, INK_BOLD, 0, 8, "site %u: %s", i + 1, site->name);
-        terminal_paragraph(
-            terminal, INK_PLAIN, 2, 4,
-            "%s operations on %s map%s of up to %s entries; %s keys, values of %s bytes",
-            words_count((double)site->operations).text, words_count((double)site->maps).text,
-            site->maps == 1 ? "" : "s", words_count((double)site->peak_entries).text,
-            site_key_type_name(site), words_count((double)site->value_size).text);
+        terminal_paragraph(terminal, INK_PLAIN, 2, 4,
+                           "%s operations on %s map%s of up to %s %s; %s keys, values of %s bytes",
+                           words_count((double)site->operations).text,
+                           words_count((double)site->maps).text, site->maps == 1 ? "" : "s",
+                           words_count((double)site->peak_entries).text,
+                           site->peak_entries == 1 ? "entry" : "entries", site_key_type_name(site),
+                           words_count((double)site->value_size).text);
         if (!isnan(site->share))
             terminal_paragraph(terminal, INK_PLAIN, 2, 4, "%s of the program's time",
                                words_percent(site->share).text);

@@ -1,5 +1,7 @@
 /* Rebuilds the program with each promising table at its busy sites, checks it and times it. */
+#include <float.h>
 #include <inttypes.h>
+#include <math.h>
 
 #include "jit/peers/peer.h"
 #include "lab/error.h"
@@ -10,6 +12,8 @@
 
 /* A swap that takes so much longer than the baseline hangs: in seconds, and in its runs. */
 enum { LEAST_TIME_LIMIT = 10, LIMIT_IN_RUNS = 100 };
+/* The part of the best predicted saving that another table must promise to be built with it. */
+static const double CLOSE_TO_BEST = 0.75;
 
 const struct replacement replacements[REPLACEMENTS] = {
     {"boost", "boost::unordered_flat_map", "boost::unordered_flat_set", "boost::hash",
@@ -194,13 +198,19 @@ static void add_swap(struct tune *tune, struct swap *swap, struct result *result
     add_swap(tune, swap, result);
 }
 
-bool tune_swap(struct tune *tune, GError **error)
+static double saving_of(const struct swap *swap)
+{
+    return swap->sites[0] ? 1 - swap_predicted(swap) : -INFINITY;
+}
+
+/* Builds and times those not yet tried that promise to save so much. */
+static bool try_swaps(struct tune *tune, double least_saving, GError **error)
 {
     g_autoptr(GPtrArray) subjects = g_ptr_array_new();
     g_autofree char *title = command_text(tune->argv);
     struct trial *trial = NULL;
     for (struct swap *swap = tune->swaps; swap < tune->swaps + REPLACEMENTS; swap++) {
-        if (!swap->sites[0] || (swap_predicted(swap) > 1 - LEAST_SAVING && !tune->is_insisted))
+        if (swap->program || saving_of(swap) < least_saving)
             continue;
         if (!trial) {
             trial = program_trial_new(tune->experiment, title);
@@ -213,5 +223,25 @@ bool tune_swap(struct tune *tune, GError **error)
     if (trial && !programs_time(subjects, tune->method, tune->project.workspace, error))
         return false;
     choose_best(tune);
+    return true;
+}
+
+/* Each costs a whole build, so those far behind the best wait until the others have failed. */
+bool tune_swap(struct tune *tune, GError **error)
+{
+    if (tune->is_insisted)
+        return try_swaps(tune, -DBL_MAX, error);
+    double most = 0;
+    for (size_t i = 0; i < REPLACEMENTS; i++)
+        most = MAX(most, saving_of(&tune->swaps[i]));
+    if (!try_swaps(tune, MAX(most * CLOSE_TO_BEST, LEAST_SAVING), error) ||
+        (!tune->best && !try_swaps(tune, LEAST_SAVING, error)))
+        return false;
+    for (const struct swap *swap = tune->swaps; swap < tune->swaps + REPLACEMENTS; swap++)
+        if (!swap->program && saving_of(swap) >= LEAST_SAVING)
+            sentences_add(tune->experiment->notes,
+                          "%s promises less (%s), and was not built; --with=%s tries it.",
+                          swap->replacement->map, words_change(swap_predicted(swap)).text,
+                          swap->replacement->peer);
     return true;
 }
