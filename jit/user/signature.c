@@ -5,9 +5,11 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define EACH_CHILD(child, parent)                                                    \
     for (Dwarf_Die child##_room, *child = first_child(parent, &child##_room); child; \
          child = dwarf_siblingof(child, child) == 0 ? child : NULL)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static Dwarf_Die *first_child(Dwarf_Die *parent, Dwarf_Die *room)
 {

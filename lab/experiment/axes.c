@@ -228,7 +228,7 @@ const struct axis axes[] = {
      .reach_in = reach_of_remainder},
     {{"table", "LIST",
       "the table: your own C or C++ as FILE[:-lLIBRARY]; a peer (std, boost, abseil, glib, "
-      "khash, uthash, boost-node) or  'peers'; or one of",
+      "khash, uthash, boost-node) or 'peers'; or one of",
       table_at},
      FIELD(table),
      parse_table,

@@ -229,9 +229,10 @@ GArray *matrix_variants(const struct matrix *matrix, enum default_spec spec, gui
                     most);
         return NULL;
     }
-    g_autoptr(GHashTable) uses = product.uses = g_hash_table_new(g_str_hash, g_str_equal);
-    g_autoptr(GHashTable) reasons = product.reasons =
-        g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    g_autoptr(GHashTable) uses = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) reasons = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    product.uses = uses;
+    product.reasons = reasons;
     g_autoptr(GPtrArray) unread = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GArray) variants = g_array_new(false, false, sizeof(struct variant));
     return expand(&product, variants, notes ? notes : unread, error) ? g_steal_pointer(&variants)

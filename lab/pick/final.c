@@ -120,7 +120,7 @@ static void choose_finalists(struct pick *pick, const GPtrArray *ranking, GPtrAr
         g_ptr_array_add(finalists, pick->against);
     const guint least = finalists->len + 1, most = finalists->len + MAX_FINALISTS;
     EACH (struct candidate, candidate, order) {
-        if (pick->against && candidate->variant.name == pick->against->variant.name)
+        if (pick->against && g_str_equal(candidate->variant.name, pick->against->variant.name))
             continue;
         g_ptr_array_add(finalists, candidate);
         /* One rival is worth having even for a few rounds. */

@@ -122,12 +122,14 @@ static bool fit(const struct sizing *sizing, double *share, GError **error)
         return false;
     *sample = (struct scaled_job){job_share(full->job), full->runs};
     bool has_grown = false;
-    for (*share = first_guess(sizing); *share > sizing->least; *share *= CUT_TO * headroom(pick)) {
+    *share = first_guess(sizing);
+    while (*share > sizing->least) {
         has_grown = true;
         if (!try_share(sizing, *share, error))
             return false;
         if (headroom(pick) >= 1)
             break;
+        *share *= CUT_TO * headroom(pick);
     }
     if (has_grown && *share <= sizing->least && !try_share(sizing, sizing->least, error))
         return false;

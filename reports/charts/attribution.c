@@ -38,8 +38,10 @@ static void write_chart(GString *out, const struct trial *trial, const struct re
     canvas_line(out, scale_place(&scale, 1), CANVAS_TOP - 4, scale_place(&scale, 1), bottom,
                 "soft");
     reached = 1;
-    for (guint i = 0; i < count; reached *= shares[i++].ratio)
+    for (guint i = 0; i < count; i++) {
         write_bar(out, &scale, i, shares[i].noun, reached, shares[i].ratio);
+        reached *= shares[i].ratio;
+    }
     write_bar(out, &scale, count, "together", 1, reached);
     canvas_close(out);
 }

@@ -158,9 +158,9 @@ bool explanation_is_missing(const struct experiment *experiment, const struct tr
                             const struct result *candidate)
 {
     const struct inquiry inquiry = inquiry_new(experiment, trial, candidate);
-    g_autoptr(GArray) evidence = inquiry.evidence;
-    return verdict_differs(candidate->verdict) &&
-           !is_convincing(&inquiry, candidate->verdict == VERDICT_FASTER);
+    const bool is_explained = is_convincing(&inquiry, candidate->verdict == VERDICT_FASTER);
+    g_array_unref(inquiry.evidence);
+    return verdict_differs(candidate->verdict) && !is_explained;
 }
 
 static void explain(const struct experiment *experiment, const struct trial *trial,
