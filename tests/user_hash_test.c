@@ -130,7 +130,7 @@ START_TEST(the_advised_wrapper_works_as_it_is_printed)
 /* Taken for 64 bits wide, it would send every key to the first slot, with one tag. */
 START_TEST(a_32_bit_result_fills_the_top_bits)
 {
-    json_auto_t *run = lab_json("quality", ("--hash=" DATA "hash-32-bit.c:f"), "--index=high",
+    json_auto_t *run = lab_json("quality", ("--hash=" DATA "snippet.h:f"), "--index=high",
                                 "--table=swiss", "--keys=random");
     ck_assert_double_lt(number_at(run, "results.0.counters.probes_per_operation"), 1.2);
     assert_contains(text_at(run, "results.0.notes.0"), "32 bits wide");
@@ -162,7 +162,7 @@ static const struct {
     {"ln -s $(which lab as ld gcc) .; PATH=. lab micro --hash=" DATA "view.cpp:f" QUICK, 1,
      "needs the C++ compiler, which is not on PATH; install g++"},
     /* The signature has changed since the commit. */
-    {"git init -q; cp " DATA "hash-32-bit.c h.c; git add h.c; "
+    {"git init -q; cp " DATA "snippet.h h.c; git add h.c; "
      "git -c user.name=lab -c user.email=lab@localhost commit -qm old; cp " DATA "hash-seed.c h.c; "
      "lab micro --hash=h.c:f --base=HEAD" QUICK,
      0, "at HEAD: Called as f(key)"},
