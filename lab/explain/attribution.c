@@ -10,6 +10,8 @@ enum { ORDERS = 2, MOST_BETWEEN = 48, LEAST_ROUNDS = 3, MOST_ROUNDS = 20 };
 
 /* Shares need no verdict, so they get only as many rounds as fit in this time. */
 static const double ROUNDS_NS = 1e9;
+/* They need no counts either, so a limit of this many times their due replaces the probe budget. */
+static const double OVERTIME = 10;
 
 struct chain {
     const struct variant_subject *baseline, *candidate;
@@ -122,10 +124,14 @@ static bool time_between(struct comparison *between, const struct comparison *co
     double slowest_ns = 0;
     EACH (const struct result, result, comparison->trial->results)
         slowest_ns = fmax(slowest_ns, result->figures[FIGURE_CPU_MEDIAN]);
-    const double affordable = ROUNDS_NS / (slowest_ns * between->subjects->len);
-    if (between->method.rounds == 0)
-        between->method.rounds = (uint64_t)CLAMP(affordable, LEAST_ROUNDS, MOST_ROUNDS);
-    between->method.tails = between->method.instructions = false;
+    const double round_ns = slowest_ns * between->subjects->len;
+    struct method *method = &between->method;
+    if (method->rounds == 0)
+        method->rounds = (uint64_t)CLAMP(ROUNDS_NS / round_ns, LEAST_ROUNDS, MOST_ROUNDS);
+    if (method->max_time == 0)
+        method->max_time = OVERTIME * fmax(round_ns * (double)method->rounds, ROUNDS_NS) / 1e9;
+    method->only_times = true;
+    method->tails = method->instructions = false;
     return comparison_run(between, run_add_experiment(run), error);
 }
 
