@@ -2,8 +2,17 @@
 
 #include "jit/pages.h"
 #include "jit/support/embed.h"
+#include "jit/tables/table.h"
 
 EMBED(account_functions, "jit/memory_account.inc");
+
+/* A table of nodes pays for malloc's own word and rounding, as the peers do in account_size. */
+static ir_val *emit_size(const struct generator *generator, ir_val *bytes)
+{
+    if (!generator->variant->table->values_stay)
+        return bytes;
+    return ir_mul(ir_and(ir_add(bytes, 8 + 15), ~UINT64_C(15)), ir_cast(IR_U64, ir_ne(bytes, 0)));
+}
 
 /* The body of a function that holds `added` more bytes if `attempt` gives a block. */
 static void emit_accounted(ir_val *account, ir_val *added, ir_val *attempt)
@@ -40,7 +49,7 @@ void memory_account_define(struct generator *generator)
     generator->allocate = ir_function_new(ir, IR_COLD, memory, "allocate_on_account");
     IR_BODY (generator->allocate) {
         ir_val *bytes = ir_param(ir, "bytes", IR_U64);
-        emit_accounted(account, bytes, ir_call(source.allocate, bytes));
+        emit_accounted(account, emit_size(generator, bytes), ir_call(source.allocate, bytes));
     }
 
     generator->resize = ir_function_new(ir, IR_COLD, memory, "resize_on_account");
@@ -48,7 +57,8 @@ void memory_account_define(struct generator *generator)
         ir_val *block = ir_param(ir, "block", memory);
         ir_val *bytes = ir_param(ir, "bytes", IR_U64);
         ir_val *more = ir_param(ir, "more", IR_U64);
-        emit_accounted(account, ir_sub(more, bytes), ir_call(source.resize, block, bytes, more));
+        emit_accounted(account, ir_sub(emit_size(generator, more), emit_size(generator, bytes)),
+                       ir_call(source.resize, block, bytes, more));
     }
 
     generator->release = ir_function_new(ir, IR_COLD, IR_VOID, "release_on_account");
@@ -56,7 +66,7 @@ void memory_account_define(struct generator *generator)
         ir_val *block = ir_param(ir, "block", memory);
         ir_val *bytes = ir_param(ir, "bytes", IR_U64);
         ir_do(ir_call(source.release, block, bytes));
-        ir_sub_from(ir_at(account, ACCOUNT_HELD), bytes);
+        ir_sub_from(ir_at(account, ACCOUNT_HELD), emit_size(generator, bytes));
     }
 }
 

@@ -1,7 +1,5 @@
 #include "reports/words.h"
 
-#include "reports/statistics.h"
-
 #include <math.h>
 
 struct words words_printf(const char *format, ...)
@@ -67,19 +65,27 @@ struct words words_factor(double ratio)
     if (!isfinite(ratio))
         return (struct words){""};
     const double factor = ratio < 1 ? 1 / ratio : ratio;
-    return words_printf("%.*fx", (factor < 19.95) + (factor < 1.995), factor);
+    return words_printf(
+        "%.*fx", (factor < 19.95) + (factor < 1.995) + (factor > 1.0005 && factor < 1.01), factor);
+}
+
+struct words words_interval(struct ratio ratio, int decimals)
+{
+    decimals = ratio.estimate < 0.1 ? 3 : decimals;
+    if (isnan(ratio.low))
+        return words_printf("%.*f", decimals, ratio.estimate);
+    return words_printf("%.*f (%.*f to %.*f)", decimals, ratio.estimate, decimals, ratio.low,
+                        decimals, ratio.high);
 }
 
 struct words words_ratio(const struct result *result)
 {
     const double *figures = result->figures;
-    const int decimals = figures[FIGURE_RATIO] < 0.1 || negligible_ratio(result) < 1.02 ? 3 : 2;
     if (!result_has(result, FIGURE_RATIO) || result->verdict == VERDICT_BASELINE)
         return (struct words){""};
-    if (!result_has(result, FIGURE_RATIO_LOW))
-        return words_printf("%.*f", decimals, figures[FIGURE_RATIO]);
-    return words_printf("%.*f (%.*f to %.*f)", decimals, figures[FIGURE_RATIO], decimals,
-                        figures[FIGURE_RATIO_LOW], decimals, figures[FIGURE_RATIO_HIGH]);
+    return words_interval((struct ratio){figures[FIGURE_RATIO], figures[FIGURE_RATIO_LOW],
+                                         figures[FIGURE_RATIO_HIGH]},
+                          negligible_ratio(result) < 1.02 ? 3 : 2);
 }
 
 struct words words_verdict(const struct result *result)

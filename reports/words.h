@@ -1,7 +1,7 @@
 /* Numbers and verdicts as people read them. NAN gives an empty text. */
 #pragma once
 
-#include "reports/results.h"
+#include "reports/statistics.h"
 
 /* Returned by value, so that several fit in one printf: `words_time(ns).text`. */
 struct words {
@@ -18,6 +18,7 @@ struct words words_number(double number);    /* three significant digits */
 struct words words_factor(double ratio);     /* 3.4x, whichever side of 1 the ratio is on */
 struct words words_percent(double share);    /* 12%, 0.3%, <0.1% */
 /* "0.73 (0.71 to 0.75)" */
+struct words words_interval(struct ratio ratio, int decimals);
 struct words words_ratio(const struct result *result);
 /* "1.4x faster", "same", "pathological" */
 struct words words_verdict(const struct result *result);

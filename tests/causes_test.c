@@ -65,6 +65,15 @@ START_TEST(the_shares_multiply_to_the_ratio_and_survive_saving)
     assert_contains(page.out, "chart attribution");
 }
 
+START_TEST(a_tables_own_load_is_no_second_cause_and_a_peer_has_no_counts)
+{
+    json_auto_t *run = lab_json("micro", "--why", "--spec=jit", "--table=linear,swiss,glib",
+                                "--keys=sequential", "--ops=1000", "--rounds=1");
+    ck_assert_uint_eq(json_array_size(json_at(run, "results.1.attribution")), 1);
+    ck_assert(json_at(run, "results.1.counters.divisions"));
+    ck_assert(!json_at(run, "results.2.counters.divisions"));
+}
+
 START_TEST(shares_keep_their_proportions_and_a_telling_order_is_named)
 {
     g_autoptr(Run) run = run_new();
@@ -130,6 +139,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, executed_calls_and_divisions_are_counted);
     tcase_add_test(tests, code_that_never_runs_is_not_blamed);
     tcase_add_test(tests, the_shares_multiply_to_the_ratio_and_survive_saving);
+    tcase_add_test(tests, a_tables_own_load_is_no_second_cause_and_a_peer_has_no_counts);
     tcase_add_test(tests, shares_keep_their_proportions_and_a_telling_order_is_named);
     tcase_add_test(tests, compiling_pays_back_only_against_a_baseline_that_needs_none);
     tcase_add_test(tests, the_headline_starts_where_the_difference_reaches_and_two_are_not_ranked);

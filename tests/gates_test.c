@@ -142,7 +142,7 @@ static const struct {
     {1.5, "0", "0", 0, "no change"},
     {1.5, "0", "1", 3, "slower   hash: mod swiss: ratio was"},
     {1.0, "0", "1", 0, "code.fingerprint was 0, is 1"},
-    {0.5, "1", "0", 3, "slower   hash: mod linear: ratio of mod swiss was"},
+    {0.5, "1", "0", 3, "slower   hash: mod linear: ratio to mod swiss was"},
     {1.5, "1", "0", 0, "faster   hash: mod linear"},
     {1.0, "1", "1", 1, "nothing to judge it by"},
 };
@@ -157,6 +157,24 @@ START_TEST(a_ratio_speaks_of_the_code_that_changed)
     *sample_result(run, 0, 1)->texts[TEXT_FINGERPRINT] = *DIFFS[_i].candidate;
     g_autofree char *new = run_saved(run, "json");
     expect(run_lab("diff", old, new, "--fail-on=slower"), DIFFS[_i].exit_code, DIFFS[_i].words);
+}
+
+/* The baseline takes half its old time, and one candidate 0.75 or 1.5 times its own. */
+START_TEST(code_that_changed_beside_its_baseline_is_held_against_code_that_did_not)
+{
+    g_autoptr(Run) run = sample_run();
+    for (guint i = 0; i < 3; i++)
+        sample_result(run, 0, i)->texts[TEXT_FINGERPRINT] = g_strdup("0");
+    g_autofree char *old = run_saved(run, "json");
+    for (enum figure figure = FIGURE_RATIO; figure <= FIGURE_RATIO_HIGH; figure++) {
+        sample_result(run, 0, 1)->figures[figure] *= _i ? 3 : 1.5;
+        sample_result(run, 0, 2)->figures[figure] *= 2;
+    }
+    for (guint i = 0; i < 2; i++)
+        *sample_result(run, 0, i)->texts[TEXT_FINGERPRINT] = '1';
+    g_autofree char *new = run_saved(run, "json");
+    expect(run_lab("diff", old, new, "--fail-on=slower"), _i ? 3 : 0,
+           _i ? "slower   hash: mod swiss" : "faster   hash: mod swiss");
 }
 
 START_TEST(a_new_axis_is_a_change_only_away_from_its_default)
@@ -187,6 +205,8 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_difference_reaches_only_the_workloads_that_run_it);
     tcase_add_test(tests, too_few_rounds_for_an_interval_do_not_pass);
     tcase_add_loop_test(tests, a_ratio_speaks_of_the_code_that_changed, 0, G_N_ELEMENTS(DIFFS));
+    tcase_add_loop_test(
+        tests, code_that_changed_beside_its_baseline_is_held_against_code_that_did_not, 0, 2);
     tcase_add_loop_test(tests, a_new_axis_is_a_change_only_away_from_its_default, 0, 2);
     tcase_add_test(tests, shards_whose_baselines_had_other_code_are_refused);
 }

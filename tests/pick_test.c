@@ -52,6 +52,17 @@ static const struct {
     {20,
      {{100, 0, 800, "winner"}, {101, 0, 800, "tie"}, {150, 0, 200, "slower"}},
      "Memory: c needs 200 B instead of 800 B, and is 1.50x slower."},
+    {20,
+     {{100, 0, 100, "winner"}, {120, 0, 89, "slower"}, {150, 0, 81, "slower"}},
+     "Memory: c needs 81 B"},
+    {20,
+     {{100, 0, 8, "winner"}, {50, 0, 8, "fragile", true}, {60, 0, 8, "fragile", true}},
+     "Keep a: the best of lab's own, b, is fragile",
+     true},
+    {20,
+     {{100, 0, 8, "winner"}, {50, 0, 8, "fragile", true}, {60, 0, 8, "fragile", true}},
+     "b is 2.0x faster here, but fragile",
+     true},
     /* A lower median alone does not unseat the leader. */
     {20,
      {{100, 0, 800, "winner"}, {95, 30, 800, "tie"}, {150, 0, 900, "slower"}},
@@ -176,6 +187,7 @@ static const char *const MISTAKES[][3] = {
     {"--table=cuckoo", NULL, "'cuckoo' is unknown"},
     {"--size=10,20", NULL, "one size"},
     {"some.trace", "--mix=1:1:1:1", "its own keys and operations"},
+    {"some.trace", "--misses=some.txt", "its own keys and operations"},
     {"--fail-on=slower", NULL, "no baseline to guard"},
 };
 

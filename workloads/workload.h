@@ -57,8 +57,8 @@ struct workload {
     const char *unit;  /* "hash", "operation", "generation" */
     const char *where; /* completes "3x faster ..." */
     bool is_kernel;    /* isolated, as against a whole program */
-    bool digest_follows_hash;
-    uint32_t needs; /* enum workload_needs */
+    bool only_hashes;  /* it has no table, and its digest follows the hash */
+    uint32_t needs;    /* enum workload_needs */
 
     struct job *(*prepare)(const struct inputs *inputs, GError **error);
     void (*clear)(struct job *job); /* optional */

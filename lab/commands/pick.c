@@ -20,7 +20,7 @@ static const struct flag_group flags = {
 
 static bool check_flags(const struct session *session, GError **error)
 {
-    static const char *const of_keys[] = {"keys", "mix", "size", "ops"};
+    static const char *const of_keys[] = {"keys", "misses", "mix", "size", "ops"};
     const struct request *request = &session->options.request;
     for (size_t i = 0; i < G_N_ELEMENTS(of_keys); i++)
         if (request->sources.trace_file && arguments_has(session->arguments, of_keys[i]))

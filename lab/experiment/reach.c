@@ -11,7 +11,7 @@ enum reach axis_reach(const struct axis *axis, const struct variant *variant)
 
 bool reach_includes(enum reach reach, const struct workload *workload)
 {
-    const bool has_table = !workload->digest_follows_hash;
+    const bool has_table = !workload->only_hashes;
     switch (reach) {
     case REACH_HASH:
         return true;
@@ -33,7 +33,7 @@ bool reach_includes(enum reach reach, const struct workload *workload)
 /* A kernel that only hashes describes the table too, so that its variants match a table's. */
 bool axis_belongs_in(const struct axis *axis, const struct workload *workload)
 {
-    return reach_includes(axis->reach, workload->digest_follows_hash ? &table_workload : workload);
+    return reach_includes(axis->reach, workload->only_hashes ? &table_workload : workload);
 }
 
 bool axis_differs(const struct axis *axis, const struct variant *a, const struct variant *b)

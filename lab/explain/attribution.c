@@ -25,10 +25,15 @@ static struct chain chain_to(const struct comparison *comparison,
     struct chain chain = {subject_at(comparison, 0), candidate};
     const struct variant *from = &chain.baseline->variant, *to = &candidate->variant;
     const struct workload *workload = candidate->job->workload;
-    for (const struct axis *axis = axes; axis < axes + axis_count; axis++)
-        if (axis_differs(axis, from, to) && (reach_includes(axis_reach(axis, from), workload) ||
-                                             reach_includes(axis_reach(axis, to), workload)))
+    for (const struct axis *axis = axes; axis < axes + axis_count; axis++) {
+        /* A default that follows another axis, as the load does the table, is no step. */
+        struct variant changed = *from;
+        axis_copy(axis, &changed, to);
+        if (axis_differs(axis, from, &changed) &&
+            (reach_includes(axis_reach(axis, from), workload) ||
+             reach_includes(axis_reach(axis, to), workload)))
             chain.changes[chain.count++] = axis;
+    }
     return chain;
 }
 

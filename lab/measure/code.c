@@ -1,11 +1,11 @@
 /* A subject's machine code, as counts and as listings for reports. */
 #include "lab/measure/comparison.h"
 
-#include "jit/machine_code/listing.h"
 #include <math.h>
 
 #include "jit/counters.h"
-#include "lab/experiment/axes.h"
+#include "jit/machine_code/listing.h"
+#include "jit/peers/peer.h"
 
 /* To keep reports small. */
 enum { MAX_RESULTS = 4, MAX_LINES = 500 };
@@ -45,9 +45,14 @@ bool code_describe(const struct comparison *comparison, const struct variant_sub
     return true;
 }
 
-/* The counters cannot see into a user's code, so there only the lack of an instruction is known. */
+/*
+ * The counters cannot see into a user's code, so there only the lack of an instruction is known. A
+ * peer does some of its work in its own library, so there not even that.
+ */
 static double executed(const struct variant_subject *subject, uint64_t counted, double in_code)
 {
+    if (table_is_peer(subject->variant.table) && !subject->job->workload->only_hashes)
+        return NAN;
     if (in_code == 0)
         return 0;
     return variant_has_user_code(&subject->variant) ? NAN : (double)counted;
@@ -63,33 +68,4 @@ void code_record_executed(const struct variant_subject *subject, const uint64_t 
         executed(subject, counters[COUNTER_POINTER_CALLS], pointers);
     figures[FIGURE_EXECUTED_DIVISIONS] =
         executed(subject, counters[COUNTER_DIVISIONS], figures[FIGURE_DIVISIONS]);
-}
-
-/* How many of its choices a library could leave open until run time. */
-static int open_choices(const struct variant *variant)
-{
-    return (variant->hash_call == CALL_POINTER) + (variant->eq_call == CALL_POINTER) +
-           (variant->ops_call == CALL_POINTER) + (variant->eq == EQ_BYTES) +
-           (variant->rem == REM_DIV || variant->rem == REM_LIBDIVIDE);
-}
-
-/* Any other baseline needs compiling as much as the candidate does, so nothing is to be repaid. */
-static bool specialises(const struct variant *candidate, const struct variant *baseline)
-{
-    for (const struct axis *axis = axes; axis < axes + axis_count; axis++)
-        if (!axis->follows_spec && axis != axis_spec() &&
-            axis_text(axis, candidate) != axis_text(axis, baseline))
-            return false;
-    return open_choices(candidate) < open_choices(baseline);
-}
-
-void code_work_out_payback(const struct variant_subject *subject, const struct variant *baseline)
-{
-    const struct result *result = subject->subject.result;
-    double *figures = subject->subject.result->figures;
-    const double saved_ns = figures[FIGURE_CPU_MEDIAN] * (1 / figures[FIGURE_RATIO] - 1);
-    if (result->verdict == VERDICT_FASTER && subject->job->work > 0 &&
-        specialises(&subject->variant, baseline))
-        figures[FIGURE_PAYBACK] =
-            ceil(figures[FIGURE_COMPILE_NS] / saved_ns * (double)subject->job->work);
 }

@@ -13,7 +13,7 @@ struct reference {
 
 bool follows_user_hash(const struct variant_subject *subject)
 {
-    return subject->variant.hash->file && subject->job->workload->digest_follows_hash;
+    return subject->variant.hash->file && subject->job->workload->only_hashes;
 }
 
 static bool expect_all(void *context, GError **error)

@@ -99,7 +99,7 @@ void variant_subject_allow_slices(struct variant_subject *subject)
 {
     struct subject *base = &subject->subject;
     const struct job *job = subject->job;
-    const bool has_table = !job->workload->digest_follows_hash;
+    const bool has_table = !job->workload->only_hashes;
     const uint64_t grains = job->grain ? MIN(job->work / job->grain, UINT32_MAX) : 0;
     const double slices =
         fmin((double)grains, base->run_ns / (has_table ? SLICE_NS : SLICE_WITHOUT_TABLE_NS));

@@ -6,7 +6,7 @@
 
 #include "jit/counters.h"
 #include "jit/memory_account.h"
-#include "jit/user/user.h"
+#include "jit/tables/table.h"
 #include "lab/measure/check_user_code.h"
 #include "reports/statistics.h"
 #include "reports/words.h"
@@ -27,7 +27,8 @@ struct first_run {
     uint64_t counters[COUNTER_COUNT];
     uint64_t counted_digest, digest, population;
     uint64_t user_hash_digest; /* the right one, where it takes a user's hash to tell */
-    uint64_t peak_bytes, final_bytes;
+    uint64_t peak_bytes;
+    uint64_t held_bytes; /* before the run or after it, whichever is more: erasing may free some */
     struct timing timing;
     double attempt_ns;
 };
@@ -82,13 +83,16 @@ static bool run_timed_build(struct first_run *first, GError **error)
         return false;
     struct attempt attempt = {.job = first->subject->job, .library = &library, .keep = true};
     const int64_t start = g_get_monotonic_time();
-    if (!attempt_start(&attempt, error) || !attempt_time(&attempt, &first->timing, error))
+    if (!attempt_start(&attempt, error))
+        return false;
+    const uint64_t filled_bytes = library.account ? library.account[ACCOUNT_HELD] : 0;
+    if (!attempt_time(&attempt, &first->timing, error))
         return false;
     first->attempt_ns = 1e3 * (double)MAX(g_get_monotonic_time() - start, 1);
     first->digest = attempt.digest;
     first->population = attempt.population;
     first->peak_bytes = library.account ? library.account[ACCOUNT_PEAK] : 0;
-    first->final_bytes = library.account ? library.account[ACCOUNT_HELD] : 0;
+    first->held_bytes = library.account ? MAX(library.account[ACCOUNT_HELD], filled_bytes) : 0;
     return true;
 }
 
@@ -163,9 +167,9 @@ static void record_memory(struct result *result, const struct job *job,
         return;
     }
     result->figures[FIGURE_TABLE_BYTES] = (double)first->peak_bytes;
-    if (first->final_bytes > 0 && job->entries > 0)
+    if (first->held_bytes > 0 && job->entries > 0)
         result->figures[FIGURE_BYTES_PER_ENTRY] =
-            (double)first->final_bytes / (double)MAX(job->entries, job->most_entries);
+            (double)first->held_bytes / (double)MAX(job->entries, job->most_entries);
 }
 
 static void record_outcome(struct variant_subject *subject, const struct first_run *first)
@@ -188,7 +192,7 @@ static void record_outcome(struct variant_subject *subject, const struct first_r
 static uint64_t first_digest(const struct comparison *comparison,
                              const struct variant_subject *subject, uint64_t own)
 {
-    if (subject->job->workload->digest_follows_hash)
+    if (subject->job->workload->only_hashes)
         return own;
     for (guint i = 0; subject_at(comparison, i) != subject; i++) {
         const struct variant_subject *earlier = subject_at(comparison, i);

@@ -121,7 +121,7 @@ void pick_advise(const struct pick *pick, const GPtrArray *finalists)
     if (ranking.exported && pick->nearby->len > 1 &&
         !result_has(ranking.exported, FIGURE_NEARBY_PROBES) &&
         !ranking.exported->texts[TEXT_PICK_FRAGILE])
-        finding_add_sentence(experiment, "There was no time to try %s on nearby keys.",
+        finding_add_sentence(experiment, "%s could not be tried on nearby keys; raise --max-time.",
                              ranking.exported->variant);
     add_missed_saving(pick, trial);
     add_stopped_user_code(pick);

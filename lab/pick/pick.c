@@ -23,6 +23,8 @@ static bool add_against(struct pick *pick, const struct variant *likeliest, GErr
 {
     struct variant variant = ordinary_variant(likeliest);
     variant.hash = likeliest->hash;
+    variant.hash_seed = likeliest->hash_seed;
+    variant.modulus = likeliest->modulus;
     variant.isa = likeliest->isa;
     variant.reserve = likeliest->reserve;
     variant.table = pick->request->against;

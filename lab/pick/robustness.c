@@ -82,8 +82,11 @@ static struct robustness robustness_of(const struct pick *pick, const struct bui
     }
     children_run(children, sets, g_get_num_processors(), NULL, NULL);
     struct robustness worst = {.is_checked = true};
+    bool all_ran = true;
     for (guint i = 0; i < sets; i++) {
         g_free(children[i].message);
+        counts[i].was_stopped |= children[i].end == CHILD_TIMED_OUT;
+        all_ran &= children[i].end == CHILD_SUCCEEDED;
         const double factor = counts[0].probes > 0 ? counts[i].probes / counts[0].probes : 0;
         worst.is_fragile |= i > 0 && (factor > FRAGILE_FACTOR || counts[i].was_stopped);
         if (i > 0 && factor > worst.factor) {
@@ -91,6 +94,8 @@ static struct robustness robustness_of(const struct pick *pick, const struct bui
             worst.keys = pick->nearby_names->pdata[i];
         }
     }
+    if (!all_ran && worst.factor <= FRAGILE_FACTOR) /* the others do not show that it holds */
+        worst.factor = 0;
     child_shared_free(counts, sets * sizeof *counts);
     return worst;
 }

@@ -1,9 +1,10 @@
-/* Every table at two load factors under every engine, all in the same rounds. */
+/* Every table at two load factors under each engine that works cell by cell, in the same rounds. */
 #include <math.h>
 
 #include "jit/hashes/hash.h"
 #include "lab/studies/results.h"
 #include "lab/studies/study.h"
+#include "life/engines/engine.h"
 
 static void fill_matrix(struct matrix *matrix)
 {
@@ -12,15 +13,24 @@ static void fill_matrix(struct matrix *matrix)
     matrix_add_like(matrix, AXIS(load), (struct variant){.load = 0.5});
     matrix_add_like(matrix, AXIS(load), (struct variant){.load = 0.875});
     matrix_add_all(matrix, AXIS(table));
-    matrix_add_all(matrix, AXIS(engine));
+    for (const struct engine *const *engine = engines; *engine; engine++)
+        if (*engine != &tiles_engine) /* which hardly uses its table */
+            matrix_add_like(matrix, AXIS(engine), (struct variant){.engine = *engine});
 }
+
+static const struct variant algorithms[] = {
+    {.name = "bulk", .hash = &fib_hash, .index = INDEX_HIGH, .engine = &bulk_engine},
+    {.name = "tiles", .hash = &fib_hash, .index = INDEX_HIGH, .engine = &tiles_engine},
+    {0},
+};
 
 static const struct part parts[] = {
     {"life",
      NULL,
-     {&life_workload, {.generations = 200}},
+     {&life_workload, {.generations = 280}},
      .fill_matrix = fill_matrix,
-     .max_time = 10},
+     .max_time = 18},
+    {"tiles", NULL, {&life_workload, {.generations = 3000}}, algorithms, .max_time = 3},
     {0},
 };
 
@@ -111,12 +121,18 @@ static void conclude(struct experiment *experiment)
         conclude_group(experiment, true, words_printf("With the %s engine", engine_at(i).name).text,
                        group);
     }
+    const struct result *tiles = timed_result(trial_named(experiment, "tiles"), "tiles");
+    if (tiles)
+        finding_add_sentence(experiment,
+                             "Against the bulk engine, another algorithm that keeps tiles of cells "
+                             "in its table is %s.",
+                             words_outcome(tiles).text);
 }
 
 const struct study tables_study = {
     .name = "tables",
     .question = "What do the table, its load factor and the engine cost in time and memory?",
     .parts = parts,
-    .seconds = 48,
+    .seconds = 36,
     .conclude = conclude,
 };

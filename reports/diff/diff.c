@@ -90,7 +90,9 @@ static bool have_one_baseline(const struct trial *old, const struct trial *new)
 /* A candidate whose code is as it was, so that its ratio tells what became of the baseline. */
 static const struct result *steady_candidate(const struct trial *old, const struct trial *new)
 {
-    for (guint i = 1; i < new->results->len &&have_one_baseline(old, new); i++) {
+    if (!have_one_baseline(old, new))
+        return NULL;
+    for (guint i = 1; i < new->results->len; i++) {
         const struct result *result = new->results->pdata[i],
                             *before = trial_result(old, result->variant);
         if (before && code_of(before, result) == CODE_SAME &&
@@ -100,19 +102,29 @@ static const struct result *steady_candidate(const struct trial *old, const stru
     return NULL;
 }
 
-/* A ratio has moved when the two intervals do not meet, and by more than the threshold. */
-static void compare_ratio(struct diff *diff, const struct row *row, const struct result *old,
-                          const struct result *new)
+/* A result's time over that of the anchor, another of its trial, with both their intervals. */
+static struct ratio ratio_over(const struct result *result, const struct result *anchor)
 {
-    const double *before = old->figures, *after = new->figures;
-    const bool is_own = new == row->result;
-    const double factor = pow(after[FIGURE_RATIO] / before[FIGURE_RATIO], is_own ? 1 : -1);
-    const bool apart = after[FIGURE_RATIO_LOW] > before[FIGURE_RATIO_HIGH] ||
-                       after[FIGURE_RATIO_HIGH] < before[FIGURE_RATIO_LOW];
-    g_autofree char *measure = g_strconcat("ratio", is_own ? NULL : " of ", new->variant, NULL);
+    const double *own = result->figures, *other = anchor->figures;
+    return (struct ratio){own[FIGURE_RATIO] / other[FIGURE_RATIO],
+                          own[FIGURE_RATIO_LOW] / other[FIGURE_RATIO_HIGH],
+                          own[FIGURE_RATIO_HIGH] / other[FIGURE_RATIO_LOW]};
+}
+
+/* A ratio has moved when the two intervals do not meet, and by more than the threshold. */
+static void compare_ratio(struct diff *diff, const struct row *row, const struct trial *old_trial,
+                          const struct result *anchor)
+{
+    const struct ratio before = ratio_over(trial_result(old_trial, row->result->variant),
+                                           trial_result(old_trial, anchor->variant)),
+                       after = ratio_over(row->result, anchor);
+    const double factor = after.estimate / before.estimate;
+    const bool apart = after.low > before.high || after.high < before.low;
+    g_autofree char *measure = g_strconcat(
+        "ratio", anchor == trial_baseline(row->trial) ? NULL : " to ", anchor->variant, NULL);
     if (apart && kind_of(diff, factor) != CHANGE_OTHER)
-        add_change(diff, row, kind_of(diff, factor), measure, words_ratio(old).text,
-                   words_ratio(new).text)
+        add_change(diff, row, kind_of(diff, factor), measure, words_interval(before, 2).text,
+                   words_interval(after, 2).text)
             ->factor = factor;
 }
 
@@ -126,13 +138,13 @@ static void compare_code(struct diff *diff, const struct row *row, const struct 
                     of_baseline = code_of(trial_baseline(old_trial), baseline);
     diff->could_be_slower |= code != CODE_UNKNOWN;
     bool is_judged = both_have(old, new, FIGURE_INSTRUCTIONS);
-    if (new == baseline && code == CODE_CHANGED &&steady) {
-        compare_ratio(diff, row, trial_result(old_trial, steady->variant), steady);
-        is_judged = true;
+    if (of_baseline == CODE_CHANGED && code == CODE_CHANGED && steady) {
+        compare_ratio(diff, row, old_trial, steady);
+        is_judged |= both_have(old, new, FIGURE_RATIO_LOW);
     } else if (have_one_baseline(old_trial, row->trial) &&
                (code != CODE_SAME || of_baseline == CODE_UNKNOWN)) {
-        compare_ratio(diff, row, old, new);
-        is_judged |= both_have(old, new, FIGURE_RATIO_LOW) && (of_baseline == CODE_SAME || steady);
+        compare_ratio(diff, row, old_trial, baseline);
+        is_judged |= both_have(old, new, FIGURE_RATIO_LOW) && of_baseline == CODE_SAME;
     }
     if (code != CODE_CHANGED)
         return;

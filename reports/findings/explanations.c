@@ -166,8 +166,9 @@ bool explanation_is_missing(const struct experiment *experiment, const struct tr
 static void explain(const struct experiment *experiment, const struct trial *trial,
                     struct result *candidate)
 {
-    g_clear_pointer(&candidate->explanation, g_free);
-    if (candidate->status != STATUS_OK || !result_has(candidate, FIGURE_RATIO))
+    /* One from a shard rests on that machine's baseline, which merging has dropped. */
+    if (candidate->explanation || candidate->status != STATUS_OK ||
+        !result_has(candidate, FIGURE_RATIO))
         return;
     const struct inquiry inquiry = inquiry_new(experiment, trial, candidate);
     g_autoptr(GArray) evidence = inquiry.evidence;

@@ -2,7 +2,7 @@
 #include "reports/findings/findings.h"
 
 /* A difference in memory below this share is not worth a sentence. */
-static const double WORTHWHILE_SAVING = 0.1;
+static const double LEAST_MENTIONED_SAVING = 0.1;
 
 static struct ratio ratio_to(const struct result *result, const struct result *other, double alpha)
 {
@@ -75,10 +75,10 @@ static const struct result *leanest_of(const struct trial *trial, const struct r
     const struct result *lean = winner;
     EACH (const struct result, result, trial->results)
         if (result->status == STATUS_OK && !is_fragile(result) &&
-            result->figures[FIGURE_TABLE_BYTES] <
-                (1 - WORTHWHILE_SAVING) * lean->figures[FIGURE_TABLE_BYTES])
+            result->figures[FIGURE_TABLE_BYTES] < lean->figures[FIGURE_TABLE_BYTES])
             lean = result;
-    return lean;
+    const double share = lean->figures[FIGURE_TABLE_BYTES] / winner->figures[FIGURE_TABLE_BYTES];
+    return share < 1 - LEAST_MENTIONED_SAVING ? lean : winner;
 }
 
 static void add_pair(struct experiment *experiment, enum finding_kind kind,
@@ -103,7 +103,7 @@ static void add_others(struct experiment *experiment, const struct trial *trial,
     const struct result *lean = leanest_of(trial, winner);
     for (size_t i = 0; i < G_N_ELEMENTS(KINDS); i++)
         EACH (const struct result, result, trial->results)
-            if (result != said && result != lean &&
+            if ((result != said || is_fragile(result)) && result != lean &&
                 g_strcmp0(result->texts[TEXT_PICK_PLACE], KINDS[i].place) == 0)
                 add_pair(experiment, KINDS[i].kind, result, winner, alpha);
     if (lean != winner && lean != said)

@@ -24,18 +24,26 @@ static char *say_winner(const struct trial *trial, const struct result *winner, 
             : " The final had too few rounds for a verdict; raise --max-time or --rounds.");
 }
 
+static struct words outcome_in(const struct finding *finding)
+{
+    const enum verdict verdict = verdict_in(finding);
+    if (verdict_differs(verdict))
+        return words_change(finding->ratio.estimate);
+    return words_printf(verdict == VERDICT_SAME ? "as fast" : "not clearly different");
+}
+
 static char *say_switch(const struct finding *finding)
 {
     const struct result *ours = finding->result, *theirs = finding->other;
     const enum verdict verdict = verdict_in(finding);
-    const char *advice = verdict == VERDICT_FASTER         ? "Switch from"
+    const bool is_fragile = ours->texts[TEXT_PICK_FRAGILE] != NULL;
+    const char *advice = is_fragile                        ? "Keep"
+                         : verdict == VERDICT_FASTER       ? "Switch from"
                          : verdict == VERDICT_INCONCLUSIVE ? "No clear reason to leave"
                                                            : "Keep";
-    const struct words outcome = verdict_differs(verdict)  ? words_change(finding->ratio.estimate)
-                                 : verdict == VERDICT_SAME ? words_printf("as fast")
-                                                           : words_printf("not clearly different");
     return text_new("%s %s: the best of lab's own, %s, is %s, and needs %s against %s.", advice,
-                    theirs->variant, ours->variant, outcome.text, memory_of(ours).text,
+                    theirs->variant, ours->variant,
+                    is_fragile ? "fragile" : outcome_in(finding).text, memory_of(ours).text,
                     memory_of(theirs).text);
 }
 
@@ -50,10 +58,7 @@ static char *say_fragile(const struct finding *finding)
             : g_strdup("its hash and index collapse on nearby keys");
     if (result == finding->other)
         return text_new("It is fragile: %s. Allow other values of --hash and --index.", collapse);
-    return text_new("%s is %s here, but fragile: %s.", result->variant,
-                    verdict_differs(verdict_in(finding))
-                        ? words_change(finding->ratio.estimate).text
-                        : "about as fast",
+    return text_new("%s is %s here, but fragile: %s.", result->variant, outcome_in(finding).text,
                     collapse);
 }
 

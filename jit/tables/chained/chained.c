@@ -96,12 +96,6 @@ static bool check(const struct variant *variant, GError **error)
                            "use --growth=copy");
 }
 
-static const char *caveat(const struct variant *variant G_GNUC_UNUSED)
-{
-    return "chained takes each entry from malloc, whose own 8 or more bytes for each are not "
-           "counted in its memory.";
-}
-
 const struct table chained_table = {
     .name = "chained",
     .summary = "a node for each entry, chained in buckets as in libstdc++",
@@ -109,5 +103,4 @@ const struct table chained_table = {
     .values_stay = true,
     .define = define,
     .check = check,
-    .caveat = caveat,
 };

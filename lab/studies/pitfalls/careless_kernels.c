@@ -53,11 +53,10 @@ static bool run(struct attempt *attempt, GError **error G_GNUC_UNUSED)
     return true;
 }
 
-#define CARELESS_KERNEL(emitter)                                                              \
-    {                                                                                         \
-        .name = "hash", .unit = "hash", .where = "in isolation", .is_kernel = true,           \
-        .digest_follows_hash = true, .prepare = prepare, .emit = (emitter), .expect = expect, \
-        .run = run                                                                            \
+#define CARELESS_KERNEL(emitter)                                                                 \
+    {                                                                                            \
+        .name = "hash", .unit = "hash", .where = "in isolation", .is_kernel = true,              \
+        .only_hashes = true, .prepare = prepare, .emit = (emitter), .expect = expect, .run = run \
     }
 
 const struct workload unused_result_workload = CARELESS_KERNEL(emit_unused_result);
