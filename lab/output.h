@@ -1,10 +1,8 @@
-/* Where a run's results go, and the exit code that they earn. */
+/* Where a run's results go. */
 #pragma once
 
-#include "lab/error.h"
+#include "lab/gate.h"
 #include "reports/formats/format.h"
-
-enum gate { GATE_SLOWER, GATE_INCONCLUSIVE, GATE_NONE };
 
 struct output {
     const struct format *format;

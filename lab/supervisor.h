@@ -1,6 +1,6 @@
 /*
  * Runs a command in a worker process with a scratch folder. However the worker ends, the supervisor
- * ends all its descendants and removes the folder, so no other code handles signals.
+ * ends all its descendants and removes the folder, so no other code handles Ctrl-C.
  */
 #pragma once
 

@@ -54,13 +54,6 @@ GArray *reference_evolve(const struct pattern *pattern, uint64_t generations, GE
     return g_steal_pointer(&current);
 }
 
-GArray *reference_run(const GArray *cells, struct rule rule, uint64_t generations, GError **error)
-{
-    const struct pattern bare = {
-        .cells = (GArray *)cells, .rule = rule, .limit = DEFAULT_CELL_LIMIT};
-    return reference_evolve(&bare, generations, error);
-}
-
 GArray *reference_neighbourhood(const GArray *cells)
 {
     const uint32_t any_neighbour = (1 << SHIFTS) - 2;

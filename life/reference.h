@@ -5,7 +5,5 @@
 
 /* The sorted cells of a later generation. Keeps to the pattern's limit and tells its watcher. */
 GArray *reference_evolve(const struct pattern *pattern, uint64_t generations, GError **error);
-/* The same for sorted cells alone. */
-GArray *reference_run(const GArray *cells, struct rule rule, uint64_t generations, GError **error);
 /* Every cell that has a live neighbour. */
 GArray *reference_neighbourhood(const GArray *cells);

@@ -87,74 +87,8 @@ const struct field text_fields[TEXT_COUNT] = {
     [TEXT_PICK_EXPORT] = {"pick", "export", false},
     [TEXT_PICK_FRAGILE] = {"pick", "fragile", false},
     [TEXT_FINGERPRINT] = {"code", "fingerprint", false},
-    [TEXT_IDLE_AXES] = {NULL, "no_effect", false},
+    [TEXT_NO_EFFECT] = {NULL, "no_effect", false},
 };
-
-char *text_from(const char *format, va_list arguments)
-{
-    g_autofree char *raw = g_strdup_vprintf(format, arguments);
-    return g_utf8_make_valid(raw, -1);
-}
-
-char *text_new(const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    char *text = text_from(format, arguments);
-    va_end(arguments);
-    return text;
-}
-
-void sentences_add(GPtrArray *sentences, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_ptr_array_add(sentences, text_from(format, arguments));
-    va_end(arguments);
-}
-
-void sentences_add_once(GPtrArray *sentences, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *sentence = text_from(format, arguments);
-    va_end(arguments);
-    if (!g_ptr_array_find_with_equal_func(sentences, sentence, g_str_equal, NULL))
-        g_ptr_array_add(sentences, g_steal_pointer(&sentence));
-}
-
-static GPtrArray *texts_new(void)
-{
-    return g_ptr_array_new_with_free_func(g_free);
-}
-
-static void pair_free(void *data)
-{
-    struct pair *pair = data;
-    g_free(pair->name);
-    g_free(pair->value);
-    g_free(pair);
-}
-
-GPtrArray *pairs_new(void)
-{
-    return g_ptr_array_new_with_free_func(pair_free);
-}
-
-void pairs_add(GPtrArray *pairs, const char *name, const char *value)
-{
-    struct pair *pair = g_new(struct pair, 1);
-    *pair = (struct pair){text_new("%s", name), text_new("%s", value)};
-    g_ptr_array_add(pairs, pair);
-}
-
-const char *pairs_value(const GPtrArray *pairs, const char *name)
-{
-    EACH (const struct pair, pair, pairs)
-        if (g_str_equal(pair->name, name))
-            return pair->value;
-    return NULL;
-}
 
 static void result_free(void *data)
 {
@@ -273,7 +207,7 @@ static void experiment_free(void *data)
     g_free(experiment->question);
     g_ptr_array_unref(experiment->findings);
     g_ptr_array_unref(experiment->notes);
-    g_ptr_array_unref(experiment->idle_flags);
+    g_ptr_array_unref(experiment->no_effect);
     g_ptr_array_unref(experiment->warnings);
     g_ptr_array_unref(experiment->trials);
     g_free(experiment);
@@ -284,7 +218,7 @@ struct experiment *run_add_experiment(struct run *run)
     struct experiment *experiment = g_new0(struct experiment, 1);
     experiment->findings = g_ptr_array_new_with_free_func((GDestroyNotify)finding_free);
     experiment->notes = texts_new();
-    experiment->idle_flags = texts_new();
+    experiment->no_effect = texts_new();
     experiment->warnings = g_ptr_array_ref(run->warnings);
     experiment->trials = g_ptr_array_new_with_free_func(trial_free);
     g_ptr_array_add(run->experiments, experiment);

@@ -7,16 +7,10 @@
  */
 #pragma once
 
-#include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
 
-/* A loop over a GPtrArray that does not change meanwhile, with each item as `type *name`. */
-/* NOLINTBEGIN(bugprone-macro-parentheses) */
-#define EACH(type, name, array)                                         \
-    for (type *const *name##_at = (type *const *)(array)->pdata, *name; \
-         (void **)name##_at - (array)->pdata < (array)->len && (name = *name##_at); name##_at++)
-/* NOLINTEND(bugprone-macro-parentheses) */
+#include "reports/texts.h"
 
 enum status { STATUS_OK, STATUS_FAILED, STATUS_PATHOLOGICAL, STATUS_COUNT };
 enum verdict {
@@ -112,7 +106,7 @@ enum text {
     TEXT_PICK_EXPORT,  /* the command line that exports the variant */
     TEXT_PICK_FRAGILE, /* completes "it collapses on the same keys ..."; NULL if it holds */
     TEXT_FINGERPRINT,  /* of the timed build's machine code and constants */
-    TEXT_IDLE_AXES,    /* "table,load": all that differ from the baseline, if none has an effect */
+    TEXT_NO_EFFECT,    /* "table,load": all that differ from the baseline, if none has an effect */
     TEXT_COUNT,
 };
 
@@ -123,11 +117,6 @@ struct field {
 };
 extern const struct field figure_fields[FIGURE_COUNT], series_fields[SERIES_COUNT],
     text_fields[TEXT_COUNT];
-
-/* A list of these is a GPtrArray, in the order that they should be shown. */
-struct pair {
-    char *name, *value;
-};
 
 /* The part of a candidate's ratio that is due to one axis. Its texts are interned. */
 struct share {
@@ -166,7 +155,7 @@ struct experiment {
     char *study, *question; /* NULL outside a study */
     GPtrArray *findings;    /* struct finding */
     GPtrArray *notes;       /* sentences about how it was run, such as variants left out */
-    GPtrArray *idle_flags;  /* names of those whose values were compared, but have no effect */
+    GPtrArray *no_effect;   /* the flags whose values were compared, but have no effect */
     GPtrArray *warnings;    /* its run's */
     GPtrArray *trials;
 };
@@ -205,21 +194,11 @@ void result_stop(struct result *result, enum status status, const char *format, 
 GPtrArray *result_all_notes(const struct result *result);
 
 /* Whether a candidate differs from its baseline only in what its workload never runs. */
-static inline bool result_is_unreached(const struct result *result)
+static inline bool result_has_no_effect(const struct result *result)
 {
-    return result->texts[TEXT_IDLE_AXES] != NULL;
+    return result->texts[TEXT_NO_EFFECT] != NULL;
 }
 
 bool result_has(const struct result *result, enum figure figure);
 void series_add(struct result *result, enum series series, double value);
 const double *series_data(const struct result *result, enum series series);
-
-/* These copy their text, and mend it where it is not UTF-8. */
-char *text_from(const char *format, va_list arguments) G_GNUC_PRINTF(1, 0);
-char *text_new(const char *format, ...) G_GNUC_PRINTF(1, 2);
-void sentences_add(GPtrArray *sentences, const char *format, ...) G_GNUC_PRINTF(2, 3);
-void sentences_add_once(GPtrArray *sentences, const char *format, ...) G_GNUC_PRINTF(2, 3);
-GPtrArray *pairs_new(void);
-void pairs_add(GPtrArray *pairs, const char *name, const char *value);
-/* NULL if there is no such name. */
-const char *pairs_value(const GPtrArray *pairs, const char *name);

@@ -64,7 +64,8 @@ enum transfer transfer_of(const char *variant, const struct trial *from, const s
     return transfer_between(trial_result(from, variant), trial_result(to, variant));
 }
 
-struct words words_fate(enum transfer transfer, const struct result *from, const struct result *to)
+struct words words_transfer(enum transfer transfer, const struct result *from,
+                            const struct result *to)
 {
     if (transfer == TRANSFER_INCONCLUSIVE)
         return words_printf("whether it carries over is inconclusive");

@@ -19,7 +19,8 @@ enum transfer transfer_between(const struct result *from, const struct result *t
 /* The same by name, in two trials that both have the variant; a stopped baseline tells nothing. */
 enum transfer transfer_of(const char *variant, const struct trial *from, const struct trial *to);
 /* "the gain shrinks", "a loss appears" */
-struct words words_fate(enum transfer transfer, const struct result *from, const struct result *to);
+struct words words_transfer(enum transfer transfer, const struct result *from,
+                            const struct result *to);
 
 /* The trial that the others are carried over to: the last, unless all have one workload. */
 const struct trial *transfer_target(const struct experiment *experiment);

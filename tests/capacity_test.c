@@ -8,7 +8,7 @@
 #include "jit/tables/capacity/capacity.h"
 #include "jit/tables/table.h"
 #include "tests/support/builds.h"
-#include "workloads/sequence.h"
+#include "workloads/operation_sequence.h"
 
 static const enum rem SERVED[] = {REM_RECIPROCAL, REM_DIV, REM_LIBDIVIDE, REM_LIMBS};
 

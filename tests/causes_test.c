@@ -124,7 +124,7 @@ START_TEST(the_headline_starts_where_the_difference_reaches_and_two_are_not_rank
     for (size_t i = 0; i < G_N_ELEMENTS(TRIALS); i++) {
         struct trial *trial = invented_trial(experiment, TRIALS[i].workload);
         invented_result(trial, "linear", 1000);
-        invented_result(trial, "swiss", 1000 * TRIALS[i].ratio)->texts[TEXT_IDLE_AXES] =
+        invented_result(trial, "swiss", 1000 * TRIALS[i].ratio)->texts[TEXT_NO_EFFECT] =
             i == 0 ? g_strdup("table") : NULL;
     }
     findings_add(experiment);

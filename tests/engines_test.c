@@ -9,6 +9,7 @@
 #include "life/reference.h"
 #include "life/world.h"
 #include "tests/support/builds.h"
+#include "tests/support/life.h"
 
 enum { RULES = 150, NEIGHBOURHOODS = 512 };
 

@@ -155,7 +155,7 @@ START_TEST(an_order_within_the_noise_is_marked)
     assert_contains(findings, "+1.00 with the order in Life (within noise).");
 }
 
-START_TEST(many_variants_share_a_sentence_for_each_fate)
+START_TEST(many_variants_share_a_sentence_for_each_transfer)
 {
     g_autoptr(Run) run = run_new();
     struct experiment *experiment = run_add_experiment(run);
@@ -178,5 +178,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, too_few_rounds_are_not_taken_for_a_tie);
     tcase_add_test(tests, kernels_are_held_against_the_order_in_life);
     tcase_add_test(tests, an_order_within_the_noise_is_marked);
-    tcase_add_test(tests, many_variants_share_a_sentence_for_each_fate);
+    tcase_add_test(tests, many_variants_share_a_sentence_for_each_transfer);
 }

@@ -7,6 +7,7 @@
 #include "life/reference.h"
 #include "life/world.h"
 #include "tests/support/builds.h"
+#include "tests/support/life.h"
 #include "tests/support/process.h"
 #include "tests/support/rows.h"
 

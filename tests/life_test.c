@@ -8,6 +8,7 @@
 #include "life/reference.h"
 #include "life/world.h"
 #include "tests/support/builds.h"
+#include "tests/support/life.h"
 
 static const char *const RULES[] = {
     "B3/S23",      "B36/S23",      "B3/S023", "B2/S",

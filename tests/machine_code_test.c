@@ -4,7 +4,7 @@
 #include "jit/tables/table.h"
 #include "life/world.h"
 #include "tests/support/builds.h"
-#include "workloads/sequence.h"
+#include "workloads/operation_sequence.h"
 
 static void emit_life(struct generator *generator, const void *context G_GNUC_UNUSED)
 {

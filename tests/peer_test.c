@@ -7,6 +7,7 @@
 #include "life/engines/engine.h"
 #include "life/reference.h"
 #include "life/world.h"
+#include "tests/support/life.h"
 #include "tests/support/model.h"
 #include "tests/support/process.h"
 #include "workloads/workload.h"

@@ -1,4 +1,4 @@
-#include "reports/generations.h"
+#include "reports/generation_times.h"
 #include "tests/support/process.h"
 
 START_TEST(a_long_run_keeps_its_worst_generations)

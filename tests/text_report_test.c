@@ -1,7 +1,7 @@
 /* The terminal report stays short and within its width, whatever the shape of the run. */
 #include "reports/findings/findings.h"
 #include "reports/formats/format.h"
-#include "reports/generations.h"
+#include "reports/generation_times.h"
 #include "reports/writing/terminal.h"
 #include "tests/support/invented.h"
 

@@ -7,7 +7,7 @@
 #include "jit/counters.h"
 #include "jit/support/random.h"
 #include "jit/tables/bulk.h"
-#include "workloads/sequence.h"
+#include "workloads/operation_sequence.h"
 
 #define FILL_SYMBOL "lab_fill"
 

@@ -4,7 +4,7 @@
  */
 #include <inttypes.h>
 
-#include "workloads/sequence.h"
+#include "workloads/operation_sequence.h"
 
 #define FILL_SYMBOL "lab_fill"
 

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "jit/tables/capacity/capacity.h"
-#include "workloads/sequence.h"
+#include "workloads/operation_sequence.h"
 
 #define HOMES_SYMBOL "lab_homes"
 

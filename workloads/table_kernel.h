@@ -1,7 +1,7 @@
 /* The table kernel's script, for benchmarks that play it on other maps. */
 #pragma once
 
-#include "workloads/sequence.h"
+#include "workloads/operation_sequence.h"
 
 struct table_job {
     struct job job;

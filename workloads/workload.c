@@ -23,21 +23,21 @@ struct job *job_new(const struct workload *workload, const struct inputs *inputs
         return NULL;
     job->workload = workload;
     job->fingerprint = inputs_fingerprint(inputs, workload->needs);
-    g_ref_count_init(&job->shares);
+    g_ref_count_init(&job->references);
     job->file = job_file_new(workload, inputs);
     job->texts = inputs->keys && inputs->keys->texts ? text_store_ref(inputs->keys->texts) : NULL;
     return job;
 }
 
-struct job *job_share(struct job *job)
+struct job *job_ref(struct job *job)
 {
-    g_ref_count_inc(&job->shares);
+    g_ref_count_inc(&job->references);
     return job;
 }
 
-void job_free(struct job *job)
+void job_unref(struct job *job)
 {
-    if (!g_ref_count_dec(&job->shares))
+    if (!g_ref_count_dec(&job->references))
         return;
     if (job->workload->clear)
         job->workload->clear(job);

@@ -27,7 +27,7 @@ struct inputs {
 /* A workload's own job begins with this. */
 struct job {
     const struct workload *workload;
-    grefcount shares;
+    grefcount references;
     char *title;           /* the inputs, in words */
     uint64_t fingerprint;  /* of their contents */
     uint64_t work;         /* in the workload's unit */
@@ -88,11 +88,10 @@ const struct workload *workload_named(const char *name);
 uint64_t inputs_fingerprint(const struct inputs *inputs, uint32_t needs);
 
 struct job *job_new(const struct workload *workload, const struct inputs *inputs, GError **error);
-struct job *job_share(struct job *job);
-/* The job lives until each share of it has been freed. */
-void job_free(struct job *job);
+struct job *job_ref(struct job *job);
+void job_unref(struct job *job);
 typedef struct job Job;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Job, job_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Job, job_unref)
 struct program job_program(const struct job *job);
 
 bool attempt_start(struct attempt *attempt, GError **error);

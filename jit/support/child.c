@@ -184,7 +184,7 @@ void server_request(const struct server *server)
     send_byte(server->socket); /* one that has died shows when it is awaited */
 }
 
-static void bury(struct server *server)
+static void wait_and_close(struct server *server)
 {
     int status = W_EXITCODE(EXIT_FAILURE, 0); /* where children_run has waited for it already */
     struct rusage usage = {0};
@@ -198,7 +198,7 @@ bool server_await(struct server *server, GError **error)
 {
     if (receive_byte(server->socket))
         return true;
-    bury(server);
+    wait_and_close(server);
     g_autofree char *message = g_steal_pointer(&server->child.message);
     return jit_fail(error, "%s", message ? message : "it called exit");
 }
@@ -209,7 +209,7 @@ void server_stop(struct server *server)
         return;
     if (waitpid(server->pid, NULL, WNOHANG) == 0) /* so the number is still its own */
         kill(server->pid, SIGKILL);
-    bury(server);
+    wait_and_close(server);
     g_clear_pointer(&server->child.message, g_free);
 }
 

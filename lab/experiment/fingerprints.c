@@ -31,8 +31,8 @@ static char *code_fingerprint(const struct build *build)
 }
 
 /* "table,load", if nothing else sets the subject apart from the baseline; otherwise NULL. */
-static char *idle_axes(const struct variant_subject *subject,
-                       const struct variant_subject *baseline)
+static char *axes_without_effect(const struct variant_subject *subject,
+                                 const struct variant_subject *baseline)
 {
     if (subject->job != baseline->job ||
         axes_difference_reaches(&subject->variant, &baseline->variant, subject->job->workload))
@@ -51,6 +51,6 @@ void fingerprints_record(const struct comparison *comparison)
     EACH (const struct variant_subject, subject, comparison->subjects) {
         char **texts = subject->subject.result->texts;
         texts[TEXT_FINGERPRINT] = code_fingerprint(&subject->timed[0]);
-        texts[TEXT_IDLE_AXES] = idle_axes(subject, baseline);
+        texts[TEXT_NO_EFFECT] = axes_without_effect(subject, baseline);
     }
 }

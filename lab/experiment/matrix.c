@@ -152,8 +152,8 @@ static const char *unique_name(GHashTable *uses, const char *name)
     return use == 1 ? name : intern_name(numbered);
 }
 
-static void note_fate(const struct product *product, const struct combination *combination,
-                      const GError *reason)
+static void note_if_left_out(const struct product *product, const struct combination *combination,
+                             const GError *reason)
 {
     for (size_t i = 0; i < axis_count; i++) {
         void *value = (void *)combination->named[i];
@@ -197,7 +197,7 @@ static bool expand(const struct product *product, GArray *variants, GPtrArray *n
         } else {
             return usage_fail(error, "%s", reason->message);
         }
-        note_fate(product, &combination, reason);
+        note_if_left_out(product, &combination, reason);
     }
     const char *unserved = g_hash_table_find(product->reasons, has_reason, NULL);
     return unserved ? usage_fail(error, "%s", unserved)

@@ -11,7 +11,7 @@ struct plan *plan_new(void)
     struct plan *plan = g_new0(struct plan, 1);
     plan->comparisons = g_ptr_array_new_with_free_func((GDestroyNotify)comparison_free);
     plan->notes = g_ptr_array_new_with_free_func(g_free);
-    plan->idle_flags = g_ptr_array_new();
+    plan->no_effect = g_ptr_array_new();
     return plan;
 }
 
@@ -19,7 +19,7 @@ void plan_free(struct plan *plan)
 {
     g_ptr_array_unref(plan->comparisons);
     g_ptr_array_unref(plan->notes);
-    g_ptr_array_unref(plan->idle_flags);
+    g_ptr_array_unref(plan->no_effect);
     g_free(plan);
 }
 
@@ -38,7 +38,7 @@ static bool add_subjects(struct comparison *comparison, struct planner *planner,
     for (guint i = 0; i < planner->variants->len; i++) {
         const struct variant *variant = variant_at(planner->variants, i);
         if (workload->needs & NEEDS_KEYS && variant->key_type != planner->key_type) {
-            g_clear_pointer(&job, job_free);
+            g_clear_pointer(&job, job_unref);
             planner->key_type = variant->key_type;
             if (!inputs_load_keys(&planner->inputs, &planner->request->sources, variant->key_type,
                                   error))
@@ -103,8 +103,8 @@ static bool has_effect(const struct axis *axis, const GArray *variants,
     return false;
 }
 
-static void note_idle_flags(struct plan *plan, const struct matrix *matrix, const GArray *variants,
-                            const struct workload *const *chosen)
+static void note_flags_without_effect(struct plan *plan, const struct matrix *matrix,
+                                      const GArray *variants, const struct workload *const *chosen)
 {
     for (const struct axis *axis = axes; axis < axes + axis_count; axis++) {
         bool is_compared = false;
@@ -115,7 +115,7 @@ static void note_idle_flags(struct plan *plan, const struct matrix *matrix, cons
         sentences_add(plan->notes, "--%s has no effect here: it changes no code that runs %s.",
                       axis->flag.name, chosen[1] ? "in these workloads" : chosen[0]->where);
         if (is_compared)
-            g_ptr_array_add(plan->idle_flags, (void *)axis->flag.name);
+            g_ptr_array_add(plan->no_effect, (void *)axis->flag.name);
     }
 }
 
@@ -132,7 +132,7 @@ struct plan *plan_from_request(const struct request *request, enum default_spec 
     if (!variants || !check_key_types(variants, &request->sources, needs, error) ||
         (request->base && !base_add(variants, request->base, workspace->scratch, error)))
         return NULL;
-    note_idle_flags(plan, &request->matrix, variants, chosen);
+    note_flags_without_effect(plan, &request->matrix, variants, chosen);
     plan->is_gated = request->is_gated;
     struct planner planner = {request, variants, .key_type = variant_at(variants, 0)->key_type};
     bool planned = inputs_load(&planner.inputs, &request->sources, planner.key_type,
@@ -193,8 +193,8 @@ struct experiment *plan_measure(const struct plan *plan, struct run *run, GError
     experiment->question = g_strdup(plan->question);
     EACH (const char, note, plan->notes)
         sentences_add(experiment->notes, "%s", note);
-    EACH (const char, flag, plan->idle_flags)
-        sentences_add(experiment->idle_flags, "%s", flag);
+    EACH (const char, flag, plan->no_effect)
+        sentences_add(experiment->no_effect, "%s", flag);
     const int64_t started = g_get_monotonic_time();
     const guint count = plan->comparisons->len;
     for (guint i = 0; i < count; i++) {

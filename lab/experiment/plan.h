@@ -27,7 +27,7 @@ struct plan {
     const char *study, *question; /* NULL outside a study */
     GPtrArray *comparisons;
     GPtrArray *notes;
-    GPtrArray *idle_flags; /* as in struct experiment */
+    GPtrArray *no_effect; /* as in struct experiment */
     bool is_gated;
     double max_time; /* in seconds, to be shared among the comparisons; 0 if each has its own */
 };

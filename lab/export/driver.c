@@ -1,5 +1,5 @@
 /* C programs around a header: one for the model, and one that runs a workload. */
-#include "lab/export/marks.h"
+#include "lab/export/placeholders.h"
 
 #include "jit/hashes/hash.h"
 #include "jit/ir/c/c.h"
@@ -49,10 +49,10 @@ static void append_adapted(GString *out, const struct export *export, const char
     g_autoptr(GString) header = export_header(&plain);
     g_string_append_printf(
         out, "%s#define LAB_IS_TEXT %d\n#define LAB_BORROWS %d\n#define LAB_HAS_NUMBERS %d\n",
-        header->str, export->variant.key_type == KEY_TEXT, marks_apply(BORROWED, export),
-        marks_apply(ALL | IF_NUMBERS, export));
+        header->str, export->variant.key_type == KEY_TEXT, export_is_of(BORROWED, export),
+        export_is_of(ALL | IF_NUMBERS, export));
     g_string_append_printf(out, "#define LAB_MAX_BATCH %d\n", MODEL_MAX_BATCH);
-    marks_print(out, &plain, export_adapter);
+    placeholders_print(out, &plain, export_adapter);
 }
 
 char *export_model_driver(const struct export *exports, size_t count)

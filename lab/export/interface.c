@@ -1,5 +1,5 @@
 /* The functions that users call, as thin C around the generated table. */
-#include "lab/export/marks.h"
+#include "lab/export/placeholders.h"
 
 #include "jit/ir/c/c.h"
 
@@ -110,7 +110,7 @@ static const struct function {
 static void print_signature(GString *out, const struct export *export,
                             const struct function *function, const char *end)
 {
-    g_autofree char *signature = marks_expand(export, function->signature);
+    g_autofree char *signature = placeholders_expand(export, function->signature);
     const bool forced = function->is_operation && export->variant.ops_call == CALL_INLINE;
     c_line(out, 0, "%s %s%s", forced ? "LAB_INLINE" : "static inline", signature, end);
 }
@@ -118,18 +118,18 @@ static void print_signature(GString *out, const struct export *export,
 void interface_declare(GString *out, const struct export *export)
 {
     if (export->value_type)
-        marks_print(out, export, VALUE_TYPE);
-    marks_print(out, export, "\nstruct $;\nstruct $_iterator;\n");
+        placeholders_print(out, export, VALUE_TYPE);
+    placeholders_print(out, export, "\nstruct $;\nstruct $_iterator;\n");
     if (key_type_is_compound(export->variant.key_type))
-        marks_print(
+        placeholders_print(
             out, export,
             "struct $_key; /* its members are f0, f1 and so on; padding plays no part */\n");
-    if (marks_apply(BORROWED, export))
-        marks_print(out, export, "struct $_text;\n");
+    if (export_is_of(BORROWED, export))
+        placeholders_print(out, export, "struct $_text;\n");
     for (size_t i = 0; i < G_N_ELEMENTS(FUNCTIONS); i++) {
-        if (!marks_apply(FUNCTIONS[i].kinds, export))
+        if (!export_is_of(FUNCTIONS[i].kinds, export))
             continue;
-        g_autofree char *purpose = marks_expand(export, FUNCTIONS[i].purpose);
+        g_autofree char *purpose = placeholders_expand(export, FUNCTIONS[i].purpose);
         g_string_append_c(out, '\n');
         c_comment(out, 0, purpose);
         print_signature(out, export, &FUNCTIONS[i], ";");
@@ -138,17 +138,17 @@ void interface_declare(GString *out, const struct export *export)
 
 void interface_define(GString *out, const struct export *export)
 {
-    marks_print(out, export,
-                "\nstruct $ {\n    struct $_table table;\n};\n"
-                "\nstruct $_iterator {\n    struct $_table_iterator at;\n};\n");
+    placeholders_print(out, export,
+                       "\nstruct $ {\n    struct $_table table;\n};\n"
+                       "\nstruct $_iterator {\n    struct $_table_iterator at;\n};\n");
 
     for (size_t i = 0; i < G_N_ELEMENTS(FUNCTIONS); i++) {
-        if (!marks_apply(FUNCTIONS[i].kinds, export))
+        if (!export_is_of(FUNCTIONS[i].kinds, export))
             continue;
         g_string_append_c(out, '\n');
         print_signature(out, export, &FUNCTIONS[i], "");
         g_string_append(out, "{\n");
-        marks_print(out, export, FUNCTIONS[i].body);
+        placeholders_print(out, export, FUNCTIONS[i].body);
         g_string_append(out, "}\n");
     }
 }

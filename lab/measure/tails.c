@@ -4,7 +4,7 @@
 #include "jit/counters.h"
 #include "jit/memory_account.h"
 #include "life/world.h"
-#include "reports/generations.h"
+#include "reports/generation_times.h"
 #include "reports/words.h"
 
 /* A slow generation is slow in every pass and an interruption is not, so the least time counts. */

@@ -121,7 +121,7 @@ struct variant_subject *variant_subject_new(const struct variant *variant, struc
                     .run = run,
                     .run_slice = run_slice},
         .variant = *variant,
-        .job = job_share(job),
+        .job = job_ref(job),
         .max_memory = max_memory,
         .counting = {&subject->variant, job_program(job), BUILD_COUNTING},
         .attempt = {.job = job, .library = &subject->current},
@@ -140,6 +140,6 @@ void variant_subject_free(struct variant_subject *subject)
     build_clear(&subject->counting);
     for (uint32_t alignment = 0; alignment < ALIGNMENTS; alignment++)
         build_clear(&subject->timed[alignment]);
-    job_free(subject->job);
+    job_unref(subject->job);
     g_free(subject);
 }

@@ -21,7 +21,7 @@ enum outcome {
     OUTCOME_FAILED,
 };
 
-/* What a few runs of one build showed. It is good for ranking, and is never reported. */
+/* What a few runs of one build showed. Its time is good for ranking, and is never reported. */
 struct screening {
     enum outcome outcome;
     double ns;                           /* the CPU time of the fastest run */

@@ -26,7 +26,7 @@ static void add_job(struct pick *pick, const struct keys *keys, guint size)
 
 void pick_make_nearby_jobs(struct pick *pick, const struct inputs *inputs)
 {
-    pick->nearby = g_ptr_array_new_with_free_func((GDestroyNotify)job_free);
+    pick->nearby = g_ptr_array_new_with_free_func((GDestroyNotify)job_unref);
     pick->nearby_names = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(Trace) start = inputs->trace ? trace_prefix(inputs->trace, TRACE_OPERATIONS) : NULL;
     g_autoptr(Keys) of_trace = start ? trace_keys(start, inputs->seed) : NULL;

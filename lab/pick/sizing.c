@@ -81,7 +81,7 @@ static bool try_share(const struct sizing *sizing, double share, GError **error)
     const bool is_long = sizing->inputs->trace && full->job &&
                          screening->again_seconds * share * (double)sizing->inputs->trace->timed >
                              LONG_RUN_SECONDS * (double)full->job->work;
-    g_clear_pointer(&full->job, job_free);
+    g_clear_pointer(&full->job, job_unref);
     *full = (struct scaled_job){.job = job_of_share(sizing, share, error), .runs = is_long ? 1 : 2};
     if (!full->job || !screen_reference(pick, pick->ordinary, error) ||
         (pick->against && !screen_reference(pick, pick->against, error)))
@@ -120,7 +120,7 @@ static bool fit(const struct sizing *sizing, double *share, GError **error)
     const struct screening *ordinary = &pick->ordinary->screenings[SCALE_FULL];
     if (!try_share(sizing, sizing->least, error))
         return false;
-    *sample = (struct scaled_job){job_share(full->job), full->runs};
+    *sample = (struct scaled_job){job_ref(full->job), full->runs};
     bool has_grown = false;
     *share = first_guess(sizing);
     while (*share > sizing->least) {
@@ -134,7 +134,7 @@ static bool fit(const struct sizing *sizing, double *share, GError **error)
     if (has_grown && *share <= sizing->least && !try_share(sizing, sizing->least, error))
         return false;
     if (*share <= sizing->least || ordinary->first_seconds < LONG_RUN_SECONDS)
-        g_clear_pointer(&sample->job, job_free);
+        g_clear_pointer(&sample->job, job_unref);
     *share = MAX(*share, sizing->least);
     return ordinary->outcome == OUTCOME_TIMED ||
            lab_fail(error, "--max-time leaves no time for one run of %s; raise it",

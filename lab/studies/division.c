@@ -70,7 +70,7 @@ static void conclude_reciprocal(struct experiment *experiment)
                              "Multiplying by a reciprocal, in place of dividing, is %s on one key, "
                              "%s on Life's keys and %s in Life: %s.",
                              words_outcome(one).text, words_outcome(all).text,
-                             words_outcome(life).text, words_fate_between(all, life).text);
+                             words_outcome(life).text, words_transfer_between(all, life).text);
 }
 
 static void conclude_spread(struct experiment *experiment)

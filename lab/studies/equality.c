@@ -53,8 +53,8 @@ static void conclude(struct experiment *experiment)
     if (narrow_life || wide_life)
         finding_add_sentence(
             experiment, "In Life it is %s on keys of 8 bytes (%s) and %s on 16 (%s).",
-            words_outcome(narrow_life).text, words_fate_between(narrow, narrow_life).text,
-            words_outcome(wide_life).text, words_fate_between(wide, wide_life).text);
+            words_outcome(narrow_life).text, words_transfer_between(narrow, narrow_life).text,
+            words_outcome(wide_life).text, words_transfer_between(wide, wide_life).text);
 }
 
 const struct study equality_study = {

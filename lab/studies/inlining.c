@@ -44,7 +44,7 @@ static double conclude_call(struct experiment *experiment, const char *call, con
     if (alone || whole)
         finding_add_sentence(experiment, "Inlining %s is %s in the kernel and %s in Life: %s.",
                              subject, words_outcome(alone).text, words_outcome(whole).text,
-                             words_fate_between(alone, whole).text);
+                             words_transfer_between(alone, whole).text);
     if (timed_result(life, direct.text))
         finding_add_detail(experiment, "Making %s direct, not through a pointer, is %s in Life.",
                            subject, words_outcome(timed_result(life, direct.text)).text);

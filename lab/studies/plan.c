@@ -83,7 +83,7 @@ static bool add_subjects(struct comparison *comparison, const struct part *part,
         const struct variant *variant = variant_at(variants, i);
         if (i == 0 || part->own_jobs) {
             const struct job_source *source = i == 0 ? &part->job : &part->own_jobs[i - 1];
-            g_clear_pointer(&job, job_free);
+            g_clear_pointer(&job, job_unref);
             job = job_from_sources(source->workload, &source->sources, variant->key_type,
                                    comparison->workspace->seed, error);
         }

@@ -66,7 +66,8 @@ struct words words_rivals(guint rivals)
                         rivals == 1 ? "other is" : "others are");
 }
 
-struct words words_fate_between(const struct result *from, const struct result *to)
+struct words words_transfer_between(const struct result *from, const struct result *to)
 {
-    return words_fate(from && to ? transfer_between(from, to) : TRANSFER_INCONCLUSIVE, from, to);
+    return words_transfer(from && to ? transfer_between(from, to) : TRANSFER_INCONCLUSIVE, from,
+                          to);
 }

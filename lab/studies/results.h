@@ -22,4 +22,4 @@ guint count_rivals(const GPtrArray *fastest_first);
 /* ", though 2 others are not clearly slower", or nothing. */
 struct words words_rivals(guint rivals);
 /* What became of a candidate's difference between two trials: "the gain shrinks". */
-struct words words_fate_between(const struct result *from, const struct result *to);
+struct words words_transfer_between(const struct result *from, const struct result *to);

@@ -35,24 +35,24 @@ static int by_part(const void *a, const void *b, void *study)
            position_in(study, *(struct trial *const *)b);
 }
 
-static void mention_haste(struct experiment *experiment)
+static void note_too_few_rounds(struct experiment *experiment)
 {
-    guint compared = 0, hasty = 0;
+    guint compared = 0, undecided = 0;
     EACH (const struct trial, trial, experiment->trials) {
         const GPtrArray *results = trial->results;
         for (guint j = 1; j < results->len; j++) {
             const struct result *result = results->pdata[j];
             compared += result->verdict != VERDICT_NONE;
-            hasty +=
+            undecided +=
                 result->verdict == VERDICT_INCONCLUSIVE && !result_has(result, FIGURE_RATIO_LOW);
         }
     }
-    if (hasty > 0)
+    if (undecided > 0)
         finding_add_sentence(
             experiment,
             "%u of %u comparisons had too few rounds for any verdict; stop other work, "
             "or run `lab study %s --rounds=30`.",
-            hasty, compared, experiment->study);
+            undecided, compared, experiment->study);
 }
 
 void study_conclude(struct experiment *experiment)
@@ -66,5 +66,5 @@ void study_conclude(struct experiment *experiment)
     study->conclude(experiment);
     if (experiment->findings->len == 0)
         finding_add_sentence(experiment, "Inconclusive: too little was measured to answer.");
-    mention_haste(experiment);
+    note_too_few_rounds(experiment);
 }

@@ -5,14 +5,6 @@
 const struct engine *const engines[] = {&counts_engine, &upsert_engine, &bulk_engine, &tiles_engine,
                                         NULL};
 
-const struct engine *engine_named(const char *name)
-{
-    for (const struct engine *const *engine = engines; *engine; engine++)
-        if (g_str_equal((*engine)->name, name))
-            return *engine;
-    return NULL;
-}
-
 bool engine_takes(const struct engine *engine, const struct key_type *type)
 {
     return type == KEY_INTEGER ||

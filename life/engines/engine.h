@@ -27,7 +27,6 @@ struct engine {
 extern const struct engine *const engines[]; /* ends with NULL */
 
 extern const struct engine counts_engine, upsert_engine, bulk_engine, tiles_engine;
-const struct engine *engine_named(const char *name);
 bool engine_takes(const struct engine *engine, const struct key_type *type);
 /* False, with the reason, if the variant's keys cannot be its engine's cells. */
 bool engine_check(const struct variant *variant, GError **error);

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "life/cells.h"
-#include "life/pace.h"
 #include "life/rule.h"
+#include "life/watcher.h"
 
 /* How many live cells the host holds in one array. */
 struct cell_limit {

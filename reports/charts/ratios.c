@@ -15,10 +15,8 @@ enum {
     MOST_SHARED_ROWS = 14
 };
 
-/* A row of `stacked` has its name on a line of its own, because the names are long. */
 struct layout {
     double left, right, pitch;
-    bool stacked;
 };
 
 static struct layout layout_for(const GPtrArray *trials)
@@ -30,11 +28,11 @@ static struct layout layout_for(const GPtrArray *trials)
             widest =
                 MAX(widest, canvas_width_of(((const struct result *)results->pdata[j])->variant));
     }
+    /* Long names get a line of their own. */
     const bool stacked = widest > WIDEST_NAME;
     return (struct layout){.left = CANVAS_MARGIN + 16 + (stacked ? 0 : widest),
                            .right = CANVAS_RIGHT - VALUE_WIDTH,
-                           .pitch = stacked ? ROW + 13 : ROW,
-                           .stacked = stacked};
+                           .pitch = stacked ? ROW + 13 : ROW};
 }
 
 /* Returns the height at which the row's mark goes. */

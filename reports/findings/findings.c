@@ -61,28 +61,28 @@ static void add_best(struct experiment *experiment, const struct trial *trial)
                 finding_add(experiment, (struct finding){FINDING_TIME, trial, .result = result});
 }
 
-/* One finding stands for all the candidates that met the same fate. */
-static void share_fate(struct experiment *experiment, struct finding fate)
+/* One finding stands for all the candidates of which the same became. */
+static void add_to_shared(struct experiment *experiment, struct finding finding)
 {
     struct finding *shared = NULL;
     EACH (struct finding, earlier, experiment->findings)
-        if (earlier->kind == FINDING_SHARED_FATE &&
-            g_str_equal(words_fate(earlier->transfer, earlier->other, earlier->result).text,
-                        words_fate(fate.transfer, fate.other, fate.result).text))
+        if (earlier->kind == FINDING_SHARED_TRANSFER &&
+            g_str_equal(words_transfer(earlier->transfer, earlier->other, earlier->result).text,
+                        words_transfer(finding.transfer, finding.other, finding.result).text))
             shared = earlier;
     if (!shared) {
-        fate.kind = FINDING_SHARED_FATE;
-        fate.names = g_ptr_array_new();
-        shared = finding_add(experiment, fate);
+        finding.kind = FINDING_SHARED_TRANSFER;
+        finding.names = g_ptr_array_new();
+        shared = finding_add(experiment, finding);
     }
-    g_ptr_array_add(shared->names, fate.result->variant);
+    g_ptr_array_add(shared->names, finding.result->variant);
 }
 
 /* A trial that the candidate's difference does not reach timed the same code twice. */
 static const struct trial *first_reached(const struct experiment *experiment, const char *variant)
 {
     EACH (const struct trial, trial, experiment->trials)
-        if (trial_result(trial, variant) && !result_is_unreached(trial_result(trial, variant)))
+        if (trial_result(trial, variant) && !result_has_no_effect(trial_result(trial, variant)))
             return trial;
     return experiment->trials->pdata[0];
 }
@@ -97,16 +97,16 @@ static void add_transfers(struct experiment *experiment, const struct trial *las
         const struct result *from = trial_result(first, to->variant);
         if (!from || from == to || (from->status == STATUS_OK && from->verdict == VERDICT_NONE))
             continue;
-        const struct finding fate = {FINDING_TRANSFER,
-                                     last,
-                                     first,
-                                     to,
-                                     from,
-                                     .transfer = transfer_of(to->variant, first, last)};
+        const struct finding finding = {FINDING_TRANSFER,
+                                        last,
+                                        first,
+                                        to,
+                                        from,
+                                        .transfer = transfer_of(to->variant, first, last)};
         if (are_few)
-            finding_add(experiment, fate);
+            finding_add(experiment, finding);
         else
-            share_fate(experiment, fate);
+            add_to_shared(experiment, finding);
     }
     if (!are_few || experiment->findings->len == before)
         add_best(experiment, last);

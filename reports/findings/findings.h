@@ -1,4 +1,4 @@
-/* What an experiment's results show, as records. Only the wording files put them into words. */
+/* What an experiment's results show, as records. The wording files put them into words. */
 #pragma once
 
 #include "reports/results.h"
@@ -8,25 +8,25 @@
 
 /* Each names the fields that it has. */
 enum finding_kind {
-    FINDING_SENTENCE,    /* text: a study's own conclusion, or any finding of a saved run */
-    FINDING_DETAIL,      /* text: a conclusion that a brief report leaves out */
-    FINDING_COMMAND,     /* text: a command line to paste */
-    FINDING_TIME,        /* result: one that nothing was compared with */
-    FINDING_BEST,        /* result: the best candidate of the trial */
-    FINDING_TRANSFER,    /* transfer: what became of `other` in `from`, as `result` in the trial */
-    FINDING_SHARED_FATE, /* the same, for all the `names` */
-    FINDING_ATTRIBUTION, /* result: its shares in the trial */
-    FINDING_CORRELATION, /* correlation: of the order in `from` with that in the trial */
-    FINDING_PAYBACK,     /* result: when its compiling is repaid */
-    FINDING_SPREAD,      /* spread: of the `names` */
-    FINDING_WINNER,      /* result: of a final */
-    FINDING_LEADER,      /* result: the same, with too few rounds for a verdict */
-    FINDING_TIE,         /* result, ratio: not shown to be slower than the winner */
-    FINDING_BEATEN,      /* result, ratio: shown to be slower than the winner */
-    FINDING_SWITCH,      /* result, ratio: the best of lab's own, against the table in `other` */
-    FINDING_HOLDS,       /* result: on nearby keys */
-    FINDING_FRAGILE,     /* result, ratio: against the winner in `other`, which it may be */
-    FINDING_MEMORY,      /* result, ratio: the leanest, against the winner in `other` */
+    FINDING_SENTENCE, /* text: a study's own conclusion, or any finding of a saved run */
+    FINDING_DETAIL,   /* text: a conclusion that a brief report leaves out */
+    FINDING_COMMAND,  /* text: a command line to paste */
+    FINDING_TIME,     /* result: one that nothing was compared with */
+    FINDING_BEST,     /* result: the best candidate of the trial */
+    FINDING_TRANSFER, /* transfer: what became of `other` in `from`, as `result` in the trial */
+    FINDING_SHARED_TRANSFER, /* the same, for all the `names` */
+    FINDING_ATTRIBUTION,     /* result: its shares in the trial */
+    FINDING_CORRELATION,     /* correlation: of the order in `from` with that in the trial */
+    FINDING_PAYBACK,         /* result: when its compiling is repaid */
+    FINDING_SPREAD,          /* spread: of the `names` */
+    FINDING_WINNER,          /* result: of a final */
+    FINDING_LEADER,          /* result: the same, with too few rounds for a verdict */
+    FINDING_TIE,             /* result, ratio: not shown to be slower than the winner */
+    FINDING_BEATEN,          /* result, ratio: shown to be slower than the winner */
+    FINDING_SWITCH,  /* result, ratio: the best of lab's own, against the table in `other` */
+    FINDING_HOLDS,   /* result: on nearby keys */
+    FINDING_FRAGILE, /* result, ratio: against the winner in `other`, which it may be */
+    FINDING_MEMORY,  /* result, ratio: the leanest, against the winner in `other` */
 };
 
 /* It points into its experiment. */

@@ -34,7 +34,7 @@ static char *say_transfer(const struct experiment *experiment, const struct find
     g_autofree char *origin = place_of(experiment, finding->from),
                     *outcome = say_outcome(finding->from, finding->other);
     return text_new("%s %s, and %s %s: %s.", outcome, origin, words_outcome(finding->result).text,
-                    place, words_fate(finding->transfer, finding->other, finding->result).text);
+                    place, words_transfer(finding->transfer, finding->other, finding->result).text);
 }
 
 static char *say_best(const struct trial *trial, const struct result *result, const char *place)
@@ -140,9 +140,9 @@ static char *say(const struct experiment *experiment, const struct finding *find
         return say_attribution(result, place);
     case FINDING_TRANSFER:
         return say_transfer(experiment, finding, place);
-    case FINDING_SHARED_FATE:
+    case FINDING_SHARED_TRANSFER:
         return text_new("%s: %s %s.", names,
-                        words_fate(finding->transfer, finding->other, result).text, place);
+                        words_transfer(finding->transfer, finding->other, result).text, place);
     case FINDING_CORRELATION:
         return say_correlation(finding);
     case FINDING_PAYBACK:

@@ -135,7 +135,7 @@ static void add_experiment(json_t *root, const struct experiment *experiment)
         json_pack("{ss* ss* so so so* so}", "study", experiment->study, "question",
                   experiment->question, "findings", texts_json(findings), "notes",
                   texts_json(experiment->notes), "no_effect",
-                  experiment->idle_flags->len ? texts_json(experiment->idle_flags) : NULL, "trials",
+                  experiment->no_effect->len ? texts_json(experiment->no_effect) : NULL, "trials",
                   trials));
 }
 

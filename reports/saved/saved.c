@@ -234,7 +234,7 @@ static bool read_experiment(json_t *object, void *whole, GError **error)
     return check_size("experiments", run->experiments->len, MAX_LIST, error) &&
            read_findings(object, experiment, error) &&
            read_texts(object, "notes", experiment->notes, error) &&
-           read_texts(object, "no_effect", experiment->idle_flags, error) &&
+           read_texts(object, "no_effect", experiment->no_effect, error) &&
            read_each(object, "trials", experiment, read_trial, error);
 }
 

@@ -93,21 +93,8 @@ struct keys *keys_empty(const struct key_type *type, uint64_t seed)
     return keys;
 }
 
-struct keys *keys_new(enum key_source source, const struct key_type *type,
-                      const struct pattern *pattern, uint64_t generations, uint64_t seed,
-                      GError **error)
-{
-    g_autoptr(Keys) keys = keys_empty(type == KEY_TEXT ? KEY_INTEGER : type, seed);
-    if (source != KEYS_COUNTS && source != KEYS_FIELD)
-        generate(keys, source);
-    else if (!take_from_life(keys, source, pattern, generations, error))
-        return NULL;
-    if (type == KEY_TEXT)
-        keys_spell_out(keys);
-    return g_steal_pointer(&keys);
-}
-
-void keys_spell_out(struct keys *keys)
+/* Turns integer keys into text keys: their decimal digits. */
+static void spell_out(struct keys *keys)
 {
     keys->type = KEY_TEXT;
     keys->texts = text_store_new();
@@ -119,6 +106,20 @@ void keys_spell_out(struct keys *keys)
     }
     g_autofree char *description = keys->description;
     keys->description = g_strconcat(description, " as decimal text", NULL);
+}
+
+struct keys *keys_new(enum key_source source, const struct key_type *type,
+                      const struct pattern *pattern, uint64_t generations, uint64_t seed,
+                      GError **error)
+{
+    g_autoptr(Keys) keys = keys_empty(type == KEY_TEXT ? KEY_INTEGER : type, seed);
+    if (source != KEYS_COUNTS && source != KEYS_FIELD)
+        generate(keys, source);
+    else if (!take_from_life(keys, source, pattern, generations, error))
+        return NULL;
+    if (type == KEY_TEXT)
+        spell_out(keys);
+    return g_steal_pointer(&keys);
 }
 
 void keys_free(struct keys *keys)

@@ -24,8 +24,6 @@ struct keys *keys_empty(const struct key_type *type, uint64_t seed);
 struct keys *keys_new(enum key_source source, const struct key_type *type,
                       const struct pattern *pattern, uint64_t generations, uint64_t seed,
                       GError **error);
-/* Turns integer keys into text keys: their decimal digits. */
-void keys_spell_out(struct keys *keys);
 void keys_free(struct keys *keys);
 typedef struct keys Keys;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Keys, keys_free)

@@ -8,7 +8,7 @@
 
 enum { PART_BYTES = sizeof(uint64_t) };
 
-uint32_t key_parts(const struct key_type *type)
+static uint32_t key_parts(const struct key_type *type)
 {
     return type->kind == KIND_BYTES ? (type->size + PART_BYTES - 1) / PART_BYTES
                                     : type->field_count;

@@ -6,7 +6,6 @@
 
 #include "workloads/keys/store.h"
 
-uint32_t key_parts(const struct key_type *type);
 uint32_t key_part_bits(const struct key_type *type, uint32_t part);
 uint64_t key_part(const struct key_type *type, const void *key, uint32_t part);
 /* Keeps the low bits that fit. */

@@ -1,7 +1,7 @@
 /* A recorded trace, in memory and ready to play. docs/traces.md describes the file. */
 #pragma once
 
-#include "workloads/sequence.h"
+#include "workloads/operation_sequence.h"
 
 enum { TRACE_MAP_NUMBERS = 256, TRACE_MAX_OPERATIONS = 500 * 1000 * 1000 };
 

@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "reports/formats/columns.h"
-#include "reports/generations.h"
+#include "reports/generation_times.h"
 #include "reports/spread.h"
 #include "reports/statistics.h"
 #include "reports/words.h"

@@ -21,6 +21,6 @@ enum kind {
     IF_NUMBERS = 64, /* and only if their values are integers */
 };
 
-bool marks_apply(enum kind kinds, const struct export *export);
-char *marks_expand(const struct export *export, const char *template);
-void marks_print(GString *out, const struct export *export, const char *text);
+bool export_is_of(enum kind kinds, const struct export *export);
+char *placeholders_expand(const struct export *export, const char *template);
+void placeholders_print(GString *out, const struct export *export, const char *text);

@@ -1,4 +1,4 @@
-#include "life/pace.h"
+#include "life/watcher.h"
 
 /* In microseconds. Strides this long make the cost of stopping between them too small to measure.
  */

@@ -1,12 +1,12 @@
-#include "lab/export/marks.h"
+#include "lab/export/placeholders.h"
 
 #include <inttypes.h>
 
-/* A mark may use those below it. */
-static const struct mark {
+/* A placeholder may use those below it. */
+static const struct placeholder {
     enum kind kinds;
     const char *name, *text;
-} MARKS[] = {
+} PLACEHOLDERS[] = {
     /* A key that the map may keep. */
     {ALL & ~BORROWED, "@NEW_KEY@", "@KEY@"},
     {ALL & ~BORROWED, "@PASS_NEW_KEY@", "@PASS_KEY@"},
@@ -88,7 +88,7 @@ static const char *integer_of(uint64_t size)
     return size < G_N_ELEMENTS(NAMES) ? NAMES[size] : NULL;
 }
 
-bool marks_apply(enum kind kinds, const struct export *export)
+bool export_is_of(enum kind kinds, const struct export *export)
 {
     static const enum kind TEXT_KINDS[] = {[TEXT_BORROW] = BORROWED,
                                            [TEXT_COPY] = COPIED,
@@ -100,20 +100,21 @@ bool marks_apply(enum kind kinds, const struct export *export)
            (!(kinds & IF_NUMBERS) || integer_of(variant->value_size));
 }
 
-static void replace_number(GString *text, const char *mark, uint64_t number)
+static void replace_number(GString *text, const char *placeholder, uint64_t number)
 {
     g_autofree char *digits = g_strdup_printf("%" PRIu64, number);
-    g_string_replace(text, mark, digits, 0);
+    g_string_replace(text, placeholder, digits, 0);
 }
 
-char *marks_expand(const struct export *export, const char *template)
+char *placeholders_expand(const struct export *export, const char *template)
 {
     const struct key_type *key = export->variant.key_type;
     const uint64_t size = export->variant.value_size;
     GString *text = g_string_new(template);
-    for (const struct mark *mark = MARKS; mark < MARKS + G_N_ELEMENTS(MARKS); mark++)
-        if (marks_apply(mark->kinds, export))
-            g_string_replace(text, mark->name, mark->text, 0);
+    for (const struct placeholder *placeholder = PLACEHOLDERS;
+         placeholder < PLACEHOLDERS + G_N_ELEMENTS(PLACEHOLDERS); placeholder++)
+        if (export_is_of(placeholder->kinds, export))
+            g_string_replace(text, placeholder->name, placeholder->text, 0);
     const char *scalar = key->kind == KIND_F64 ? "double" : integer_of(key->size);
     const char *value = integer_of(size) ? integer_of(size) : "void";
     g_string_replace(text, "@K@", key_type_is_compound(key) ? "struct $_key" : scalar, 0);
@@ -129,8 +130,8 @@ char *marks_expand(const struct export *export, const char *template)
     return g_string_free(text, false);
 }
 
-void marks_print(GString *out, const struct export *export, const char *text)
+void placeholders_print(GString *out, const struct export *export, const char *text)
 {
-    g_autofree char *expanded = marks_expand(export, text);
+    g_autofree char *expanded = placeholders_expand(export, text);
     g_string_append(out, expanded);
 }

@@ -1,4 +1,4 @@
-#include "workloads/sequence.h"
+#include "workloads/operation_sequence.h"
 
 #define CREATE_SYMBOL "lab_create"
 #define DESTROY_SYMBOL "lab_destroy"

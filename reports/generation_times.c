@@ -1,4 +1,4 @@
-#include "reports/generations.h"
+#include "reports/generation_times.h"
 
 #include <gsl/gsl_statistics.h>
 
