@@ -13,6 +13,13 @@ enum build_kind {
     BUILD_STANDALONE, /* the timed code without the memory account, for use outside lab */
 };
 
+/* How a recorded program uses its C++ table. All false is a release build that borrows its texts.
+ */
+struct peer_usage {
+    bool owns_texts; /* the keys are std::string */
+    bool has_assertions;
+};
+
 struct generator {
     ir_module *ir;
     const struct variant *variant;
@@ -28,6 +35,7 @@ struct generator {
     /* void *(void *block, uint64_t bytes, uint64_t more): as realloc, to a size no smaller */
     ir_function *resize;
     GPtrArray *maps; /* each struct map_type that has been defined */
+    struct peer_usage peer_usage;
     /* In a counting build: */
     ir_val *counters;
     ir_function *end_operation;

@@ -126,6 +126,12 @@ constexpr const char *key_type_name(key_form form, size_t size)
                                      : "u32";
 }
 
+#ifdef NDEBUG
+constexpr bool has_assertions = false;
+#else
+constexpr bool has_assertions = true;
+#endif
+
 /* lab cuts the type out of this, which needs no RTTI. */
 template <class Container> const char *type_name()
 {
@@ -140,6 +146,8 @@ template <class Container, key_form Form> recorder_site *site_of(size_t value_si
                                  sizeof(typename Container::key_type),
                                  value_size,
                                  type_id<Container>(),
+                                 owns_text<typename Container::key_type>::value,
+                                 has_assertions,
                                  0,
                                  0};
     return &site;

@@ -51,10 +51,12 @@ template <class Container> constexpr uint64_t type_id()
     return digest(__PRETTY_FUNCTION__, sizeof __PRETTY_FUNCTION__);
 }
 
-template <class K> struct is_string : std::false_type {
+template <class K> struct owns_text : std::false_type {
 };
 template <class C, class A>
-struct is_string<std::basic_string<C, std::char_traits<C>, A>> : std::true_type {
+struct owns_text<std::basic_string<C, std::char_traits<C>, A>> : std::true_type {
+};
+template <class K> struct is_string : owns_text<K> {
 };
 #if __cplusplus >= 201703L
 template <class C> struct is_string<std::basic_string_view<C>> : std::true_type {

@@ -11,7 +11,7 @@
 #define VERSION_1 LAB_SOURCE_DIR "/tests/data/version-1.trace"
 #define HEADER "\211lab-trace\r\n\1\0\0\0"
 #define HEADER_2 "\211lab-trace\r\n\2\0\0\0"
-#define SITE "s\0\0\0\0\1n\0\3u32"
+#define SITE "s\0\0\0\0\0\1n\0\3u32"
 #define FIND_1 "f\0\1\0\0\0\0\0\0\0"
 
 static const struct trace_part WHOLE;

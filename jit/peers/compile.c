@@ -134,6 +134,10 @@ static GString *unit_new(const struct generator *generator, const struct peer *p
 {
     const struct c_text code = c_print(generator->ir, &(struct c_options){0});
     GString *unit = g_string_new(code.preamble);
+    if (generator->peer_usage.has_assertions)
+        g_string_append(unit, "#undef NDEBUG\n");
+    if (generator->peer_usage.owns_texts)
+        g_string_append(unit, "#define KEY_IS_OWNED 1\n");
     append_settings(unit, peer, generator->variant->key_type);
     g_string_append(unit, common_adapter);
     for (guint i = 0; i < generator->maps->len; i++)

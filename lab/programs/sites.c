@@ -77,6 +77,12 @@ void site_add_notes(const struct trace_site *site, GPtrArray *notes)
                                   "its hash was recorded. A replay "
                                   "leaves out the time to hash and compare such keys, and takes "
                                   "two with one hash for one.");
+    if (site->usage.has_assertions)
+        sentences_add_once(notes, "The program is built without -DNDEBUG, and so are the C++ "
+                                  "tables here: their assertions slow Abseil's most.");
+    if (site->usage.owns_texts)
+        sentences_add_once(notes, "The C++ tables copy each new text, as std::string does; the "
+                                  "others are replayed without a copy, which flatters them.");
     if (site->value_size > MAX_VALUE_BYTES)
         sentences_add_once(
             notes,

@@ -173,11 +173,13 @@ static void explain(const struct experiment *experiment, const struct trial *tri
     const struct inquiry inquiry = inquiry_new(experiment, trial, candidate);
     g_autoptr(GArray) evidence = inquiry.evidence;
 
+    /* Nothing more can be counted in a whole program. */
+    if (evidence->len == 0 &&
+        (!verdict_differs(candidate->verdict) || g_strcmp0(trial->workload, "program") == 0))
+        return;
     g_autoptr(GString) out = g_string_new(NULL);
     if (verdict_differs(candidate->verdict))
         explain_difference(out, &inquiry);
-    else if (evidence->len == 0)
-        return;
     else if (result_has(candidate, FIGURE_RATIO_LOW))
         explain_tie(out, &inquiry);
     else

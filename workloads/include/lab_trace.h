@@ -58,6 +58,8 @@ enum lab_trace_record {
     LAB_TRACE_PROCESS = 'p',
     LAB_TRACE_TIME = 't'
 };
+/* What a site's table does in the program, and so must do in a replay. */
+enum { LAB_TRACE_OWNS_TEXTS_ = 1, LAB_TRACE_ASSERTS_ = 2 };
 /* An operation's first byte: these two bits, four for the key's length and two for its kind. */
 enum { LAB_TRACE_OPERATION_ = 0x80, LAB_TRACE_NAMES_MAP_ = 0x40, LAB_TRACE_LONG_KEY_ = 15 };
 enum { LAB_TRACE_HEAD_ = 32 }; /* bytes that hold any event, or an operation without its key */
@@ -252,11 +254,11 @@ static inline unsigned char *lab_trace_encode_operation_(unsigned char *at, size
     return length < longest ? at : lab_trace_encode_number_(at, length);
 }
 
-static inline unsigned char *lab_trace_encode_site_(unsigned char *at, const uint64_t numbers[4],
+static inline unsigned char *lab_trace_encode_site_(unsigned char *at, const uint64_t numbers[5],
                                                     const char *const texts[3])
 {
     *at++ = LAB_TRACE_SITE;
-    for (size_t i = 0; i < 4; i++)
+    for (size_t i = 0; i < 5; i++)
         at = lab_trace_encode_number_(at, numbers[i]);
     for (size_t i = 0; i < 3; i++) {
         const size_t length =
@@ -288,8 +290,8 @@ static inline bool lab_trace_open_sites(struct lab_trace *trace, const char *pat
 static inline void lab_trace_site(struct lab_trace *trace, uint64_t site, const char *name,
                                   const char *library, const char *key_type, size_t value_size)
 {
-    unsigned char record[64 + 3 * LAB_TRACE_MAX_NAME];
-    const uint64_t numbers[] = {site, 0, value_size, site};
+    unsigned char record[80 + 3 * LAB_TRACE_MAX_NAME];
+    const uint64_t numbers[] = {site, 0, value_size, site, 0};
     const char *const texts[] = {name, library, key_type};
     if (lab_trace_takes_sites_(trace))
         fwrite(record,

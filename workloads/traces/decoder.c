@@ -180,12 +180,13 @@ static char *take_text(struct decoder *decoder, GError **error)
 
 static bool read_site(struct decoder *decoder, GError **error)
 {
-    uint64_t number;
+    uint64_t number, traits;
     struct trace_site site = {0};
     if (!decoder_take_number(decoder, &number, error) ||
         !decoder_take_number(decoder, &site.key_size, error) ||
         !decoder_take_number(decoder, &site.value_size, error) ||
-        !decoder_take_number(decoder, &site.type_id, error))
+        !decoder_take_number(decoder, &site.type_id, error) ||
+        !decoder_take_number(decoder, &traits, error))
         return false;
     g_autofree char *name = take_text(decoder, error),
                     *library = name ? take_text(decoder, error) : NULL,
@@ -199,6 +200,8 @@ static bool read_site(struct decoder *decoder, GError **error)
         return decoder_fail_damaged(decoder, problem->message, error);
     if (site.key_size > UINT32_MAX || site.value_size > UINT32_MAX)
         return decoder_fail_damaged(decoder, "a site's entries are larger than 4 GiB", error);
+    site.usage = (struct peer_usage){site.key_type == KEY_TEXT && traits & LAB_TRACE_OWNS_TEXTS_,
+                                     traits & LAB_TRACE_ASSERTS_};
     site.name = site_name_tidied(name);
     g_strlcpy(site.library, library, sizeof site.library);
     g_hash_table_replace(decoder->sites_by_number, GSIZE_TO_POINTER(number),

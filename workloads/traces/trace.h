@@ -12,6 +12,7 @@ struct trace_site {
     const struct key_type *key_type;
     bool is_opaque; /* its keys are the program's hashes of the real ones */
     uint64_t key_size, value_size, type_id;
+    struct peer_usage usage;
     uint64_t maps, operations;
     double share;          /* of the program's time, as sampled in the program; NAN if unknown */
     uint64_t peak_entries; /* of one map */

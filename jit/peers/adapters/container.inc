@@ -24,36 +24,6 @@ template <class T> using library_hash = boost::hash<T>;
 template <class T> using library_hash = absl::Hash<T>;
 #endif
 
-/* The standard library has no hash for a struct, so it gets the one for strings. */
-#if KEY_IS_TEXT || (KEY_IS_STRUCT && PEER_STD)
-struct peer_hash {
-    size_t operator()(const peer_key &key) const noexcept
-    {
-        const peer_text bytes = peer_bytes(&key);
-        return library_hash<std::string_view>()({bytes.data, bytes.length});
-    }
-};
-
-/* Each library treats it as it treats its hash of strings. */
-#if PEER_STD
-template <> struct std::__is_fast_hash<peer_hash> : std::false_type {};
-#elif PEER_BOOST
-template <>
-struct boost::unordered::hash_is_avalanching<peer_hash>
-    : boost::unordered::hash_is_avalanching<boost::hash<std::string_view>> {};
-#endif
-#else
-using peer_hash = library_hash<peer_key>;
-#endif
-
-#if KEY_IS_NUMBER
-using peer_equality = std::equal_to<peer_key>;
-#else
-struct peer_equality {
-    bool operator()(const peer_key &a, const peer_key &b) const noexcept { return peer_equal(&a, &b); }
-};
-#endif
-
 template <class T> struct peer_allocator {
     using value_type = T;
     using is_always_equal = std::true_type;
@@ -84,6 +54,71 @@ template <class T> struct peer_allocator {
     }
 };
 
+#if KEY_IS_OWNED
+/* It lies, is copied and moves as std::string does. A lookup's borrows its text, at no cost. */
+struct stored_key : peer_text {
+    union {
+        char inside[16];
+        size_t capacity; /* 0 if it is borrowed */
+    };
+
+    explicit stored_key(peer_key key) : peer_text(*key), capacity(0) {}
+    stored_key(const stored_key &other) : peer_text{inside, other.length}
+    {
+        if (length >= sizeof inside)
+            data = peer_allocator<char>().allocate(capacity = length + 1);
+        memcpy(const_cast<char *>(data), other.data, length);
+    }
+    stored_key(stored_key &&other) noexcept : peer_text(other)
+    {
+        if (data == other.inside)
+            data = static_cast<char *>(memcpy(inside, other.inside, length));
+        else
+            capacity = std::exchange(other.capacity, 0);
+    }
+    ~stored_key()
+    {
+        if (data != inside && capacity)
+            peer_allocator<char>().deallocate(const_cast<char *>(data), capacity);
+    }
+    operator peer_key() const noexcept { return this; }
+};
+#define SOUGHT(key) static_cast<const stored_key &>(stored_key(KEY_AT(key)))
+#else
+using stored_key = peer_key;
+#define SOUGHT(key) std::as_const(KEY_AT(key))
+#endif
+
+/* The standard library has no hash for a struct, so it gets the one for strings. */
+#if KEY_IS_TEXT || (KEY_IS_STRUCT && PEER_STD)
+struct peer_hash {
+    size_t operator()(const peer_key &key) const noexcept
+    {
+        const peer_text bytes = peer_bytes(&key);
+        return library_hash<std::string_view>()({bytes.data, bytes.length});
+    }
+};
+
+/* Each library treats it as it treats its hash of strings. */
+#if PEER_STD
+template <> struct std::__is_fast_hash<peer_hash> : std::false_type {};
+#elif PEER_BOOST
+template <>
+struct boost::unordered::hash_is_avalanching<peer_hash>
+    : boost::unordered::hash_is_avalanching<boost::hash<std::string_view>> {};
+#endif
+#else
+using peer_hash = library_hash<peer_key>;
+#endif
+
+#if KEY_IS_NUMBER
+using peer_equality = std::equal_to<peer_key>;
+#else
+struct peer_equality {
+    bool operator()(const peer_key &a, const peer_key &b) const noexcept { return peer_equal(&a, &b); }
+};
+#endif
+
 /* Abseil's table is unusable once an allocation has failed, so it is abandoned for an empty one. */
 template <class Table> static void peer_recover(Table &table)
 {
@@ -97,12 +132,12 @@ template <class Table> static void peer_recover(Table &table)
 struct NAMED(value) {
     VALUE_PART parts[VALUE_PARTS];
 };
-using NAMED(table) = CONTAINER(map)<peer_key, NAMED(value), peer_hash, peer_equality,
-                                    peer_allocator<std::pair<const peer_key, NAMED(value)>>>;
+using NAMED(table) = CONTAINER(map)<stored_key, NAMED(value), peer_hash, peer_equality,
+                                    peer_allocator<std::pair<const stored_key, NAMED(value)>>>;
 #define ENTRY_KEY(at) (at)->first
 #define ENTRY_VALUE(at) &(at)->second
 #else
-using NAMED(table) = CONTAINER(set)<peer_key, peer_hash, peer_equality, peer_allocator<peer_key>>;
+using NAMED(table) = CONTAINER(set)<stored_key, peer_hash, peer_equality, peer_allocator<stored_key>>;
 #define ENTRY_KEY(at) *(at)
 #define ENTRY_VALUE(at) (void *)&*(at)
 #endif
@@ -151,16 +186,16 @@ try {
 
 OPERATION void *NAMED(find)(struct MAP *map, const void *key)
 {
-    const auto at = map->table->find(KEY_AT(key));
+    const auto at = map->table->find(SOUGHT(key));
     return at == map->table->end() ? nullptr : ENTRY_VALUE(at);
 }
 
 OPERATION void *NAMED(upsert)(struct MAP *map, const void *key)
 try {
 #if VALUE_SIZE
-    return &(*map->table)[std::as_const(KEY_AT(key))];
+    return &(*map->table)[SOUGHT(key)];
 #else
-    return ENTRY_VALUE(map->table->insert(std::as_const(KEY_AT(key))).first);
+    return ENTRY_VALUE(map->table->insert(SOUGHT(key)).first);
 #endif
 } catch (const std::bad_alloc &) {
     peer_recover(*map->table);
@@ -169,7 +204,7 @@ try {
 
 OPERATION bool NAMED(erase)(struct MAP *map, const void *key)
 {
-    return map->table->erase(KEY_AT(key));
+    return map->table->erase(SOUGHT(key));
 }
 
 OPERATION void NAMED(begin)(struct MAP *map, struct ITERATOR *iterator)
