@@ -1,5 +1,6 @@
 /* `lab record` on unedited programs, and the replay of what it wrote. */
 #include "tests/support/shell.h"
+#include "workloads/traces/trace.h"
 
 #define PROGRAMS LAB_SOURCE_DIR "/tests/data/programs/"
 
@@ -30,7 +31,7 @@ static json_t *sites_after(const char *folder, const char *script)
     return json_output(run_shell(folder, "lab replay t.trace --sites --format=json"));
 }
 
-static const char *const COMPILERS[] = {"g++ -std=c++11", "/usr/bin/clang++ -std=c++20"};
+static const char *const COMPILERS[] = {"g++ -std=c++11", "/usr/bin/clang++ -std=c++20 -DNDEBUG"};
 
 START_TEST(containers_are_recorded_through_threads_forks_and_exits)
 {
@@ -55,6 +56,14 @@ START_TEST(containers_are_recorded_through_threads_forks_and_exits)
     for (size_t i = 0; i < G_N_ELEMENTS(expected); i++)
         assert_site(sites, expected[i]);
     ck_assert_uint_eq(json_array_size(json_at(sites, "sites")), G_N_ELEMENTS(expected) + _i);
+
+    g_autofree char *path = g_build_filename(folder, "t.trace", NULL);
+    g_autoptr(GPtrArray) read = trace_sites(path, false, NULL);
+    for (guint i = 0; i < read->len; i++) {
+        const struct trace_site *site = read->pdata[i];
+        ck_assert_int_eq(site->usage.owns_texts, strstr(site->name, "<std::string,") != NULL);
+        ck_assert_int_eq(site->usage.has_assertions, _i == 0);
+    }
 }
 
 #define BUILD_TABLES "gcc '" PROGRAMS "tables.c' $(pkg-config --cflags --libs glib-2.0) -o app; "
@@ -115,6 +124,11 @@ static const struct {
      0, "700 operations"},
     {BUILD_TABLES "lab record --trace=t --max-time=0.3 -- ./app hang", 1,
      "still running after 0.3 s"},
+    /* The program sets the limit in the spool's header to zero. */
+    {BUILD_TABLES "lab record --trace=t -- sh -c 'dd if=/dev/zero "
+                  "of=${LD_PRELOAD%%/recorder.so*}/spool bs=8 seek=1 count=1 conv=notrunc; ./app'",
+     1, "stopped at 16 GB, the limit for a trace"},
+    {"lab record --help | tr -s ' \\n' ' '", 0, "The trace holds the program's keys"},
 };
 
 START_TEST(each_case_ends_as_it_should)

@@ -35,7 +35,9 @@ static const struct {
     {"lab time true --base=HEAD", 2, "--base needs --build"},
     {"lab time true true --fail-on=slower --rounds=2", 2, "--rounds"},
     {"lab time true ./absent --rounds=1", 1, "did not start"},
-    {"lab time \"sh -c 'echo oops >&2; exit 7'\"", 1, "exit code 7; its output ends:\noops"},
+    {"lab time \"sh -c 'echo oops >&2; exit 7'\"", 1,
+     "exit code 7; run it without lab, and give it arguments and an --input with which it "
+     "succeeds; its output ends:\noops"},
     {"lab time \"sh -c 'kill -SEGV \\$\\$'\"", 1, "crashed with signal 11"},
     {"lab time 'sleep 100' --max-time=0.2", 1, "still running after 0.2 s"},
     {"lab time true --input=absent", 1, "cannot read absent"},
@@ -55,6 +57,14 @@ static const struct {
      "0.05; done; "
      "kill $!; wait; kill -0 $(cat pid)",
      1, "No such process"},
+    {"env --default-signal=INT lab time true --build=\"sh -c 'echo \\$\\$ > $TMPDIR/pid; exec "
+     "sleep 100'\" & "
+     "until test -s $TMPDIR/pid; do sleep 0.05; done; mv $TMPDIR/pid .; kill -INT $!; wait $!; "
+     "echo ended $?; kill -0 $(cat pid)",
+     1, "No such process\nended 130"},
+    {"for command in time record tune; do lab $command --help | tr -s ' \\n' ' ' | "
+     "grep -c 'many times, side effects included, with your rights'; done | xargs",
+     0, "1 1 1"},
 };
 
 START_TEST(each_case_ends_as_it_should)

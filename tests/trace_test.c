@@ -240,6 +240,29 @@ START_TEST(a_site_is_replayed_on_its_own_types)
     ck_assert_str_eq(text_at(run, "results.0.axes.value-size"), "4");
 }
 
+START_TEST(a_peer_copies_the_texts_that_the_program_owned)
+{
+    enum { KEYS = 200, LONG = 5000 };
+    g_autofree char *path = test_file("owned.trace", ""), *text = g_strnfill(LONG + KEYS, 'x');
+    struct lab_trace trace;
+    ck_assert(lab_trace_open_sites(&trace, path));
+    uint8_t site[64];
+    const uint64_t numbers[] = {1, 32, 8, 1, LAB_TRACE_OWNS_TEXTS_ | LAB_TRACE_ASSERTS_};
+    const uint8_t *end =
+        lab_trace_encode_site_(site, numbers, (const char *[]){"s", "std", "text"});
+    fwrite(site, (size_t)(end - site), 1, trace.file);
+    lab_trace_create(&trace, 0, 1);
+    for (size_t i = 0; i < KEYS; i++) { /* lengths on both sides of what fits in the slot */
+        lab_trace_key(&trace, 0, LAB_TRACE_UPDATE, text, i % 40);
+        lab_trace_key(&trace, 0, LAB_TRACE_INSERT, text, LONG + i);
+        lab_trace_key(&trace, 0, i % 3 ? LAB_TRACE_FIND : LAB_TRACE_ERASE, text, i * 7 % 40);
+    }
+    ck_assert(lab_trace_close(&trace));
+    json_auto_t *run = lab_json("replay", path, "--rounds=1", "--spec=jit", "--table=boost");
+    ck_assert_str_eq(text_at(run, "results.0.status"), "ok");
+    ck_assert_double_gt(number_at(run, "results.0.counters.table_bytes"), KEYS * LONG);
+}
+
 START_TEST(a_trace_of_version_1_refuses_the_newer_calls)
 {
     g_autofree char *path = test_file("mixed.trace", "");
@@ -374,6 +397,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, a_bad_file_is_refused_with_its_cause, 0, G_N_ELEMENTS(BAD_FILES));
     tcase_add_test(tests, sites_are_listed_the_busiest_first);
     tcase_add_test(tests, a_site_is_replayed_on_its_own_types);
+    tcase_add_test(tests, a_peer_copies_the_texts_that_the_program_owned);
     tcase_add_test(tests, a_trace_of_version_1_refuses_the_newer_calls);
     tcase_add_test(tests, gzip_is_read_and_checked);
     tcase_add_test(tests, the_digest_sees_what_the_maps_end_with);

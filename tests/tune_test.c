@@ -5,7 +5,7 @@
 static const char SMALLER_RUNS[] =
     "set -eo pipefail; LAB='" LAB_SOURCE_DIR "'\n"
     "lab() { case $1 in\n"
-    "  tune) command lab tune --with=boost --rounds=2 --out=report \"${@:2}\";;\n"
+    "  tune) command lab tune --with=boost --rounds=2 --threshold=30 --out=report \"${@:2}\";;\n"
     "  pick) command lab \"$@\" --table=swiss --index=fib --load=0.5 --rounds=6 --max-time=600;;\n"
     "  time) command lab \"$@\" --rounds=2;;\n"
     "  *) command lab \"$@\";;\n"
@@ -89,12 +89,41 @@ START_TEST(a_mistake_is_named)
     assert_shell(MISTAKES[_i][0], _i == 0 ? 2 : 1, MISTAKES[_i][1]);
 }
 
+START_TEST(idle_maps_are_left_and_a_varying_output_is_named)
+{
+    g_autofree char *folder = test_new_folder();
+    g_auto(Process) shell = run_shell(
+        folder, "gcc '" LAB_SOURCE_DIR
+                "/tests/data/programs/tables.c' $(pkg-config --cflags --libs glib-2.0) -o app; "
+                "lab tune --threshold=90 -- sh -c './app; seq 3000000; date +%N'");
+    ck_assert_int_eq(shell.exit_code, 0);
+    assert_contains(shell.out, "of this run; leave them.");
+    assert_contains(shell.err, "output differs from itself");
+}
+
+/* Its build keeps the second program that it compiles, and gives that one ever after. */
+START_TEST(a_swap_that_misses_the_binary_is_not_timed)
+{
+    g_autofree char *folder = test_new_folder();
+    json_auto_t *run = json_output(run_shell(
+        folder, "mkdir project; export CACHE=$PWD/cache; cd project; "
+                "cp '" LAB_SOURCE_DIR "/tests/data/programs/collisions.cc' .; "
+                "echo 'test -e $CACHE.2 || { test -e $CACHE && touch $CACHE.2; g++ "
+                "collisions.cc -o $CACHE; }; cp $CACHE app' > build; "
+                "lab tune --with=boost --rounds=1 --format=json --build='sh build' -- ./app"));
+    ck_assert_str_eq(text_at(swapped_program(run), "status"), "failed");
+    g_autofree char *result = json_dumps(swapped_program(run), 0);
+    assert_contains(result, "the swap did not reach");
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_mistake_is_named, 0, G_N_ELEMENTS(MISTAKES));
+    tcase_add_test(tests, idle_maps_are_left_and_a_varying_output_is_named);
     if (!test_runs_everything())
         return;
     tcase_add_test(tests, the_walkthrough_runs_as_written);
+    tcase_add_test(tests, a_swap_that_misses_the_binary_is_not_timed);
     tcase_add_loop_test(tests, only_a_sound_swap_is_recommended, 0,
                         g_getenv("LAB_TEST_THOROUGH") ? G_N_ELEMENTS(FAULTS) : 1);
 }

@@ -152,17 +152,19 @@ static bool judge(const struct running *running, bool ended, GError **error)
     if (ended && WIFEXITED(status) && WEXITSTATUS(status) == 0)
         return true;
     g_autofree char *output = end_of(running->kept);
+    g_autofree char *remedy =
+        running->launch->remedy ? g_strconcat("; ", running->launch->remedy, NULL) : g_strdup("");
     if (!ended)
         g_set_error(error, LAUNCH_ERROR, LAUNCH_HUNG,
                     "was still running after %.3g s, and was stopped; if it does not hang, raise "
                     "--max-time or give it less to do%s",
                     running->launch->time_limit, output);
     else if (WIFSIGNALED(status))
-        g_set_error(error, LAUNCH_ERROR, LAUNCH_FAILED, "crashed with signal %d (%s)%s",
-                    WTERMSIG(status), g_strsignal(WTERMSIG(status)), output);
+        g_set_error(error, LAUNCH_ERROR, LAUNCH_FAILED, "crashed with signal %d (%s)%s%s",
+                    WTERMSIG(status), g_strsignal(WTERMSIG(status)), remedy, output);
     else
-        g_set_error(error, LAUNCH_ERROR, LAUNCH_FAILED, "failed with exit code %d%s",
-                    WEXITSTATUS(status), output);
+        g_set_error(error, LAUNCH_ERROR, LAUNCH_FAILED, "failed with exit code %d%s%s",
+                    WEXITSTATUS(status), remedy, output);
     return false;
 }
 

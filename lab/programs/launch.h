@@ -16,6 +16,7 @@ struct launch {
     const char *input; /* a file; NULL for none */
     double time_limit; /* in seconds; 0 for none */
     enum launch_output output;
+    const char *remedy; /* optional: what to do if it fails or crashes */
     /* Optional: called some thousand times a second while it runs, with the time since the last. */
     void (*watch)(void *watcher, double elapsed_ns);
     void *watcher;

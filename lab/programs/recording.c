@@ -68,6 +68,7 @@ static bool run_preloaded(const struct program_subject *program, const char *lib
     launch->argv = program->argv;
     launch->environment = environment;
     launch->time_limit = program->time_limit;
+    launch->remedy = program->remedy;
     if (project_run(program->project, program->copy, launch, error))
         return true;
     g_prefix_error(error, "%sthe program ", launch->watch ? "run again for its time, " : "");

@@ -31,7 +31,7 @@ static bool run_padded(const struct program_subject *subject, size_t padding, st
         environment =
             g_environ_setenv(environment, "ASAN_OPTIONS", subject->sanitizer_options, true);
     *launch = (struct launch){subject->argv, .environment = environment,
-                              .time_limit = subject->time_limit};
+                              .time_limit = subject->time_limit, .remedy = subject->remedy};
     if (project_run(subject->project, subject->copy, launch, error))
         return true;
     g_prefix_error(error, "the program ");
@@ -59,6 +59,7 @@ struct program_subject *program_subject_new(const struct project *project, char 
         .project = project,
         .argv = g_strdupv(argv),
         .time_limit = project->time_limit,
+        .remedy = "run it without lab, and give it arguments and an --input with which it succeeds",
     };
     subject->copy = copy;
     return subject;

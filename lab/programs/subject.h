@@ -15,6 +15,7 @@ struct program_subject {
     char *copy;                    /* NULL to run in the user's folder */
     double time_limit;             /* of one run, in seconds */
     const char *sanitizer_options; /* NULL for the user's own */
+    const char *remedy;            /* for a run that fails; NULL where that is a swap's fault */
 
     uint64_t output[OUTPUT_PARTS]; /* digests, of its first run */
     bool varies[OUTPUT_PARTS];     /* its second run gave another */

@@ -119,7 +119,7 @@ static void offer_export(const struct tune *tune, const struct tuned_site *tuned
         return;
     finding_add_sentence(tune->experiment,
                          "In the replay, lab's %s table beats them all, by a further %s of the "
-                         "run. It has a C interface, and this writes it:",
+                         "run. It has a C interface, which `lab export` writes as below.",
                          own->variant, words_percent(saving).text);
     finding_add(tune->experiment,
                 (struct finding){
@@ -132,6 +132,11 @@ static void offer_export(const struct tune *tune, const struct tuned_site *tuned
 
 void tune_advise(const struct tune *tune)
 {
+    if (program_output_varies(tune->baseline))
+        sentences_add(tune->experiment->warnings,
+                      "the program's output differs from itself, from one run to the next, so a "
+                      "swap that changes it may go unnoticed; give it a fixed seed, and leave "
+                      "times out of its output");
     if (!tune->replayed[0].site ||
         (tune->replayed[0].site->share < tune_least_share(tune) && !tune->best)) {
         double share = 0;
@@ -148,10 +153,6 @@ void tune_advise(const struct tune *tune)
         describe_site(tune, tuned, tuned == tune->replayed);
         can_swap |= g_str_equal(tuned->site->library, "std");
     }
-    if (program_output_varies(tune->baseline))
-        finding_add_sentence(tune->experiment,
-                             "The program's output differs from itself, from one run to the next, "
-                             "so a swap that changes it may go unnoticed.");
     if (tune->best)
         recommend(tune);
     else if (can_swap)

@@ -135,6 +135,7 @@ static bool try_swap(struct tune *tune, struct swap *swap, bool is_sanitized,
     program->time_limit =
         MIN(program->time_limit * (is_sanitized ? 4 : 1),
             LEAST_TIME_LIMIT + LIMIT_IN_RUNS * tune->baseline->subject.attempt_ns / 1e9);
+    program->remedy = NULL;
     g_mkdir_with_parents(proofs, 0700);
     g_autoptr(GError) failure = NULL;
     program->sanitizer_options = is_sanitized ? options : NULL;
