@@ -58,7 +58,10 @@ static ir_function *define_map_huge(ir_module *ir)
     return function;
 }
 
-/* Moves a block's pages, or the bytes of a small one, to the start of a larger mapping. */
+/*
+ * Moves a block's huge pages to the start of a larger mapping, and copies the rest. Were its small
+ * pages moved too, the 2 MB around them would never become a huge page.
+ */
 static void emit_resize_huge(const struct page_source *source, ir_val *block, ir_val *bytes,
                              ir_val *more)
 {
@@ -74,12 +77,17 @@ static void emit_resize_huge(const struct page_source *source, ir_val *block, ir
         ir_do(ir_call(source->release, block, bytes));
         ir_return(ir, larger);
     }
+    ir_val *moved = ir_let("moved", ir_and(bytes, ~(uint64_t)(HUGE_PAGE - 1)));
     ir_comment(ir, "MREMAP_MAYMOVE | MREMAP_FIXED");
     IR_IF (has_failed(
-        ir_call(remap, block, bytes, more, int_of(ir, MREMAP_MAYMOVE | MREMAP_FIXED), larger))) {
+        ir_call(remap, block, moved, more, int_of(ir, MREMAP_MAYMOVE | MREMAP_FIXED), larger))) {
         emit_unmap(larger, more);
         ir_return(ir, 0);
     }
+    ir_val *rest = ir_let("rest", ir_sub(bytes, moved));
+    ir_copy_bytes(ir_bytes_at(larger, moved), ir_bytes_at(block, moved), rest);
+    IR_IF (ir_ne(rest, 0))
+        emit_unmap(ir_bytes_at(block, moved), rest);
     ir_return(ir, larger);
 }
 
