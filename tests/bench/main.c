@@ -33,7 +33,7 @@ struct event {
 /* HashLife would take many seconds on the soup. */
 static const struct event EVENTS[] = {
     {"maps: acorn", {.builtin_pattern = "acorn"}, 10000, HASH_MAPS, 8},
-    {"maps: soup", {.soup_side = 1024}, 30, HASH_MAPS, 6},
+    {"maps: soup", {.soup_side = 512}, 20, HASH_MAPS, 6},
     {"tiles: acorn", {.builtin_pattern = "acorn"}, 100000, GOLLY, 12},
     {"tiles: gosper-gun", {.builtin_pattern = "gosper-gun"}, 10000, GOLLY, 12},
     {"tiles: soup", {.soup_side = 1024}, 1000, QUICKLIFE, 12},
@@ -44,14 +44,15 @@ static const struct event EVENTS[] = {
      GOLLY, 12},
 };
 
-static void add_engine(struct comparison *comparison, const struct engine *engine, struct job *job)
+static void add_engine(struct comparison *comparison, const struct engine *engine,
+                       const struct table *table, struct job *job)
 {
     struct variant variant = variant_default();
     variant.hash = &fib_hash;
     variant.index = INDEX_HIGH;
-    variant.table = &bucket_table;
+    variant.table = table;
     variant.engine = engine;
-    variant.name = g_intern_string(words_printf("lab %s", engine->name).text);
+    variant.name = g_intern_string(words_printf("lab %s on %s", engine->name, table->name).text);
     comparison_add(comparison, &variant, job);
 }
 
@@ -140,9 +141,10 @@ static bool run_event(const struct event *event, const struct bench_options *opt
                                   .comparisons = 1};
     g_autoptr(Run) run = run_new();
     g_autoptr(Comparison) comparison = comparison_new(event->title, method, workspace);
-    add_engine(comparison, event->rivals == HASH_MAPS ? &bulk_engine : &tiles_engine, job);
+    add_engine(comparison, event->rivals == HASH_MAPS ? &bulk_engine : &tiles_engine, &bucket_table,
+               job);
     if (event->rivals == HASH_MAPS) /* the peers' own algorithm, with no scans or prefetching */
-        add_engine(comparison, &upsert_engine, job);
+        add_engine(comparison, &upsert_engine, &swiss_table, job);
     struct rival rivals[MAX_RIVALS + 1] = {0};
     g_autofree char *pattern_file = g_build_filename(workspace->scratch, "pattern.lif", NULL);
     const bool ran = comparison_prepare(comparison, run_add_experiment(run), error) &&

@@ -39,7 +39,7 @@ static const struct event {
     uint32_t rounds;
     const char *const *contenders;
 } EVENTS[] = {
-    {"counting: u32 to 4 bytes", 4, 4, TASK_COUNT, TASK_COUNT, 8, FOR_COUNTING},
+    {"counting: u32 to 4 bytes", 4, 4, TASK_COUNT, TASK_COUNT, 12, FOR_COUNTING},
     {"toggling: u32 to 4 bytes", 4, 4, TASK_TOGGLE, TASK_TOGGLE, 12, FOR_TOGGLING},
     {"operations: u32 to 4 bytes", 4, 4, TASK_INSERT, TASK_ITERATE, 16, FOR_NUMBERS},
     {"operations: u64 to 8 bytes", 8, 8, TASK_INSERT, TASK_ITERATE, 16, FOR_NUMBERS},
