@@ -28,9 +28,9 @@ START_TEST(every_type_of_key_and_value_agrees_with_the_model)
         g_autofree char *prefix = g_strdup_printf("map%d", i);
         struct export export = {typed_variant(i)};
         const bool is_text = export.variant.key_type == KEY_TEXT;
-        /* Text takes two of its forms at a time, and the copying ones twice as often. */
+        /* Text takes two of its forms at a time, and most meet both instruction sets. */
         for (int form = 0; form < (is_text ? 2 : 1); form++) {
-            static const enum text_keys FORMS[] = {TEXT_COPY,   TEXT_INLINE, TEXT_VIEW,  TEXT_COPY,
+            static const enum text_keys FORMS[] = {TEXT_VIEW,   TEXT_COPY,   TEXT_VIEW,  TEXT_COPY,
                                                    TEXT_INLINE, TEXT_BORROW, TEXT_INLINE};
             export.variant.text_keys = is_text ? FORMS[(2 * i + form) % G_N_ELEMENTS(FORMS)] : 0;
             export.prefix = g_intern_string(prefix + form);

@@ -77,6 +77,12 @@ static void emit_claim(const struct slots *s, ir_val *slot, ir_val *mixed)
     }
 }
 
+static void emit_note_erasure(const struct slots *s)
+{
+    if (slots_values_follow_group(s))
+        ir_set(slots_field(s, "has_erased"), true);
+}
+
 static void emit_vacate(const struct slots *s, ir_val *slot, ir_val *mixed)
 {
     ir_val *bucket =
@@ -91,6 +97,7 @@ static void emit_vacate(const struct slots *s, ir_val *slot, ir_val *mixed)
     }
     IR_IF (ir_unlikely(stuck))
         slots_add_tombstone(s);
+    emit_note_erasure(s);
     slots_clear(s, slot, SLOTS_EMPTY);
 }
 
@@ -136,7 +143,8 @@ static ir_val *emit_keys_address(const struct slots *s, ir_val *bucket, const ir
 
 /*
  * The whole vector is stored, since a store whose address waits for a cache miss can hold up all
- * later loads, and the misses then no longer overlap. docs/performance.md says what that costs.
+ * later loads, and the misses then no longer overlap. That happens where speculative store bypass
+ * is off; docs/performance.md says what it costs.
  */
 static void emit_update_values(const struct slots *s, ir_val *keys, ir_val *lane,
                                struct map_update update)
@@ -160,10 +168,8 @@ static void emit_update_vectors(const struct slots *s, ir_val *bucket, ir_val *c
 static void emit_update_hit(const struct slots *s, ir_val *bucket, ir_val *key,
                             struct map_update update)
 {
-    if (slots_load(s) > CROWDED) {
+    if (slots_load(s) > CROWDED)
         ir_prefetch(slots_keys_from(s, ir_mul(ir_add(bucket, 1), s->group)));
-        ir_prefetch(ir_address(slots_overflow(s, bucket)));
-    }
     ir_val *hits = ir_let("hits", match(s, bucket, key));
     IR_IF (ir_likely(ir_ne(hits, 0))) {
         slots_count_probe(s);
@@ -177,17 +183,24 @@ static void emit_quick_update(const struct slots *s, ir_val *key, ir_val *mixed,
                               struct map_update update)
 {
     ir_val *bucket = ir_let("bucket", slots_home(s, mixed));
-    if (slots_values_follow_group(s) && !s->is_prefetched)
+    const bool awaits_line = slots_values_follow_group(s) && !s->is_prefetched;
+    if (awaits_line)
         emit_update_hit(s, bucket, key, update);
-    ir_val *vacant = ir_let("vacant", ir_and(vacancies(s, bucket), nothing_passed(s, bucket)));
+    ir_val *vacant = ir_let("vacant", vacancies(s, bucket));
+    if (awaits_line) {
+        ir_comment(s->ir, "Until something is erased, no key has passed a bucket that has room.");
+        IR_IF (slots_field(s, "has_erased"))
+            ir_set(vacant, ir_and(vacant, nothing_passed(s, bucket)));
+    } else {
+        ir_set(vacant, ir_and(vacant, nothing_passed(s, bucket)));
+    }
     ir_comment(s->ir, "The lowest bit is the key's own slot or, failing that, a vacant one.");
     ir_val *choices = ir_let("choices", ir_add(match(s, bucket, key), ir_shl(vacant, s->group)));
     IR_IF (ir_likely(ir_both(ir_ne(choices, 0), slots_has_room(s)))) {
         slots_count_probe(s);
         ir_val *choice = ir_let("choice", ir_trailing_zeros(choices));
         ir_add_to(slots_field(s, "size"), ir_div(choice, s->group));
-        (slots_values_follow_group(s) ? emit_update_vectors : emit_update_slot)(s, bucket, choice,
-                                                                                key, update);
+        (awaits_line ? emit_update_vectors : emit_update_slot)(s, bucket, choice, key, update);
         ir_return(s->ir, true);
     }
 }
@@ -203,6 +216,7 @@ static void emit_quick_decrement(const struct slots *s, ir_val *key, ir_val *mix
         ir_val *gone = ir_let("gone", ir_opaque(ir_cast(IR_U64, ir_eq(before, 1))));
         slots_set_word(s, slot, ir_and(slots_word_of(s, key), ir_sub(gone, 1)));
         ir_sub_from(slots_field(s, "size"), gone);
+        emit_note_erasure(s);
         ir_set(slots_value(s, slot), ir_sub(before, 1));
         ir_leave(s->ir);
     }

@@ -122,6 +122,17 @@ static ir_val *emit_move_chain(const struct slots *s, ir_function *search_new, i
     return any;
 }
 
+/* Blocks go down while their slots go up, which the processor's own prefetching does not follow. */
+static void emit_prefetch_below(const struct slots *s, ir_val *block)
+{
+    enum { BLOCKS_AHEAD = 4, STEP = 8 };
+    IR_IF (ir_ge(block, BLOCKS_AHEAD)) {
+        ir_val *first = ir_let("first", ir_mul(ir_sub(block, BLOCKS_AHEAD), BLOCK));
+        IR_FOR (s->ir, part, BLOCK / STEP)
+            ir_prefetch(slots_keys_from(s, ir_add(first, ir_mul(part, STEP))));
+    }
+}
+
 void growth_in_place(const struct slots *s, ir_function *search_new, ir_val *entries)
 {
     const struct slots_size size = slots_size_for(s, entries);
@@ -141,6 +152,7 @@ void growth_in_place(const struct slots *s, ir_function *search_new, ir_val *ent
     grown.evicted = &evicted;
     IR_WHILE (ir_gt(blocks, 0)) {
         ir_sub_from(blocks, 1);
+        emit_prefetch_below(&grown, blocks);
         ir_comment(s->ir, "Reading these bits back would make each move wait for the last.");
         ir_val *left = ir_let("left", ir_at(unmoved, blocks));
         IR_WHILE (ir_ne(left, 0)) {

@@ -66,6 +66,8 @@ static const ir_type *define_struct(const struct slots_type *type)
     ir_add_field(layout, "capacity", IR_U64, "slots; 0 until the first is needed");
     if (type->probing->markers)
         ir_add_field(layout, "markers", IR_U64, "bit k: key k is stored, in slot capacity + k");
+    if (type->arrangement == VALUES_AFTER_GROUPS)
+        ir_add_field(layout, "has_erased", IR_BOOL, "since it was cleared or rebuilt");
     ir_add_field(layout, "block", ir_pointer(ir, IR_VOID), "the allocation behind the arrays");
     ir_add_field(layout, "bytes", IR_U64, "its size");
     key_add_fields(type->generator, layout);

@@ -16,6 +16,13 @@ static ir_val *limit_of(const struct slots *s, ir_val *capacity)
     return ir_shr(ir_mul(capacity, load), LOAD_BITS);
 }
 
+static void emit_forget_erasures(const struct slots *s)
+{
+    ir_set(slots_field(s, "limit"), limit_of(s, slots_field(s, "capacity")));
+    if (slots_values_follow_group(s))
+        ir_set(slots_field(s, "has_erased"), false);
+}
+
 struct slots_size slots_size_of(const struct slots *s, ir_val *groups)
 {
     struct slots_size size = {.groups = groups};
@@ -50,7 +57,7 @@ ir_val *slots_adopt(const struct slots *s, struct slots_size size, ir_val *block
     ir_val *start = ir_let("start", ir_bytes_at(block, padding));
     slots_point_at(s, start, size.offsets);
     ir_set(slots_field(s, "capacity"), ir_mul(size.groups, s->group));
-    ir_set(slots_field(s, "limit"), limit_of(s, slots_field(s, "capacity")));
+    emit_forget_erasures(s);
     s->type->policy->emit_adopt(slots_capacity(s), size.groups);
     return start;
 }
@@ -138,7 +145,7 @@ static ir_function *define_clear(const struct slots_type *type)
             slots_zero_control(&s);
         key_release_all(type->generator, s.self);
         ir_set(slots_field(&s, "size"), 0);
-        ir_set(slots_field(&s, "limit"), limit_of(&s, slots_field(&s, "capacity")));
+        emit_forget_erasures(&s);
         if (type->probing->markers)
             ir_set(slots_field(&s, "markers"), 0);
     }
