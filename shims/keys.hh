@@ -9,10 +9,11 @@
 namespace lab_shim
 {
 
-/* One of them at most is set. The build's own runs find no library. */
+/* One of the first two at most is set. The build's own runs find no library. */
 struct library {
     const recorder *recording;
     volatile uint64_t *(*mark)();
+    recorder_cursor *cursor; /* with `recording` */
 };
 
 inline library load_library()
@@ -23,9 +24,10 @@ inline library load_library()
     dlerror();
     errno = saved;
     if (!found)
-        return {nullptr, nullptr};
+        return {nullptr, nullptr, nullptr};
     found->announce();
-    return found->is_sampled() ? library{nullptr, found->mark} : library{found, nullptr};
+    return found->is_sampled() ? library{nullptr, found->mark, nullptr}
+                               : library{found, nullptr, found->cursor()};
 }
 
 inline const library &the_library()
@@ -61,8 +63,11 @@ class busy_in
     }
 };
 
+template <class Container>
+using type_constant = std::integral_constant<uint64_t, type_id<Container>()>;
+
 template <class Container> struct busy : busy_in {
-    busy() noexcept : busy_in(std::integral_constant<uint64_t, type_id<Container>()>::value)
+    busy() noexcept : busy_in(type_constant<Container>::value)
     {
     }
 };

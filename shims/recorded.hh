@@ -236,8 +236,15 @@ template <class Container, class Base, class V> class recorded : public Base
     }
     template <class Key> void lab_key(recorder_event event, const Key &key, size_t size) const
     {
-        if (the_recorder())
-            lab_send(event, lab_bytes(key), size);
+        const library &loaded = the_library();
+        if (!loaded.recording)
+            return;
+        const key_bytes bytes = lab_bytes(key);
+        const uint64_t id = type_constant<Container>::value;
+        if (form_of<K, H, E>() == text_form ||
+            !(recorder_repeat(loaded.cursor, id, this, size, event, bytes.word) ||
+              loaded.recording->record_word(id, this, size, event, bytes.word)))
+            lab_send(event, bytes, size);
     }
     template <class Key> key_bytes lab_bytes(const Key &key) const
     {

@@ -10,7 +10,7 @@
 #include <limits.h>
 #include <pthread.h>
 #include <sys/mman.h>
-#include <sys/single_threaded.h>
+#include <sys/param.h>
 
 #include "addresses.h"
 #include "lab_trace.h"
@@ -19,10 +19,11 @@
 /* Chunks double, so that a process that does little takes little room. */
 enum { LARGEST_CHUNK = 1 << 20, MOST_BYTES_BESIDE_TEXT = 128, WALK_COUNT_BYTES = 5 };
 
+_Static_assert((int)RECORDER_OPERATION == LAB_TRACE_OPERATION_, "recorder_repeat writes a trace");
+
 struct map {
-    const void *address;
-    uint64_t type_id, number;
-    size_t least, most; /* what its size can be, after the last event */
+    struct recorder_map known;
+    uint64_t number;
     /* The count of its latest iteration, which grows in place while its chunk is mapped. */
     uint64_t walk_chunk, walked;
     unsigned char *walk;
@@ -34,7 +35,7 @@ static struct process {
     uint64_t number, sites, maps, chunks;
     bool has_stopped;
     struct spool_chunk *chunk;
-    unsigned char *at, *end;
+    struct recorder_cursor cursor;
     uint64_t previous_map;
     struct addresses live; /* of struct map */
 } * self;
@@ -60,17 +61,33 @@ int recorder_open(const char *name)
     return open(path, O_RDWR | O_CLOEXEC);
 }
 
+/*
+ * Without its blocks, a full disk would end the program with SIGBUS. Writing gets them in large
+ * pieces, at a quarter of the cost of posix_fallocate and a fault for each page.
+ */
+static bool write_zeros(int file, uint64_t from, uint64_t until)
+{
+    static char zeros[LARGEST_CHUNK];
+    ssize_t written = 0;
+    for (; from < until && written >= 0; from += (uint64_t)written)
+        written = pwrite(file, zeros, MIN(until - from, sizeof zeros), (off_t)from);
+    return written >= 0;
+}
+
+/* The header is there already, and a chunk is new. */
 static void *map_spool(uint64_t offset, uint64_t size)
 {
     const int file = recorder_open(SPOOL_FILE);
-    /* Without its blocks, a full disk would end the program with SIGBUS. */
-    const int problem = file < 0 ? errno : posix_fallocate(file, (off_t)offset, (off_t)size);
-    void *memory = problem
-                       ? MAP_FAILED
-                       : mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, (off_t)offset);
-    if (file >= 0)
-        close(file);
-    errno = problem ? problem : errno;
+    if (file < 0)
+        return NULL;
+    void *memory = offset == 0 || write_zeros(file, offset, offset + size)
+                       ? mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, (off_t)offset)
+                       : MAP_FAILED;
+    const int problem = errno;
+    if (memory != MAP_FAILED)
+        madvise(memory, size, MADV_POPULATE_WRITE);
+    close(file);
+    errno = problem;
     return memory == MAP_FAILED ? NULL : memory;
 }
 
@@ -119,27 +136,28 @@ __attribute__((noinline)) static bool claim_chunk(size_t needed)
     *chunk = (struct spool_chunk){self->number, size, 0};
     self->chunk = chunk;
     self->chunks++;
-    self->at = chunk->records;
-    self->end = (unsigned char *)chunk + size;
+    self->cursor.used = &chunk->used;
+    self->cursor.at = chunk->records;
+    self->cursor.end = (unsigned char *)chunk + size;
     return true;
 }
 
 static bool make_room(size_t text)
 {
     const size_t needed = text + MOST_BYTES_BESIDE_TEXT;
-    return (size_t)(self->end - self->at) >= needed || claim_chunk(needed);
+    return (size_t)(self->cursor.end - self->cursor.at) >= needed || claim_chunk(needed);
 }
 
 static void commit(unsigned char *end)
 {
-    self->at = end;
+    self->cursor.at = end;
     __atomic_store_n(&self->chunk->used, (uint64_t)(end - self->chunk->records), __ATOMIC_RELEASE);
 }
 
 static void write_event(enum lab_trace_record letter, const struct map *map, uint64_t amount)
 {
     if (make_room(0))
-        commit(lab_trace_encode_event_(self->at, letter, map->number, amount));
+        commit(lab_trace_encode_event_(self->cursor.at, letter, map->number, amount));
 }
 
 static void write_site(struct recorder_site *site)
@@ -152,23 +170,28 @@ static void write_site(struct recorder_site *site)
                                 (site->owns_texts ? LAB_TRACE_OWNS_TEXTS_ : 0) |
                                     (site->has_assertions ? LAB_TRACE_ASSERTS_ : 0)};
     const char *const texts[] = {site->name, site->library, site->key_type};
-    commit(lab_trace_encode_site_(self->at, numbers, texts));
+    commit(lab_trace_encode_site_(self->cursor.at, numbers, texts));
 }
 
-static void write_key(const struct map *map, enum recorder_event event, const void *key,
-                      size_t length)
+static inline unsigned char *begin_operation(unsigned char *at, struct map *map,
+                                             enum recorder_event event, size_t length)
+{
+    const bool is_same_map = map->number == self->previous_map;
+    self->previous_map = map->number;
+    self->cursor.latest = &map->known;
+    return lab_trace_encode_operation_(at, event, is_same_map ? NULL : &map->number, length);
+}
+
+static void write_key(struct map *map, enum recorder_event event, const void *key, size_t length)
 {
     if (length > LAB_TRACE_MAX_TEXT)
         stop(EMSGSIZE);
     if (self->has_stopped || !make_room(length))
         return;
-    unsigned char *at = self->at;
+    unsigned char *at = self->cursor.at;
     if (event == RECORDER_HOLD)
         *at++ = LAB_TRACE_HELD;
-    at = lab_trace_encode_operation_(at, event == RECORDER_HOLD ? RECORDER_INSERT : event,
-                                     map->number == self->previous_map ? NULL : &map->number,
-                                     length);
-    self->previous_map = map->number;
+    at = begin_operation(at, map, event == RECORDER_HOLD ? RECORDER_INSERT : event, length);
     if (length > sizeof(uint64_t))
         memcpy(at, key, length);
     else
@@ -182,7 +205,7 @@ static void write_walk(struct map *map, bool is_new, uint64_t entries)
 {
     if (is_new || map->walk_chunk != self->chunks) {
         write_event(LAB_TRACE_ITERATE, map, UINT32_MAX);
-        map->walk = self->at - WALK_COUNT_BYTES;
+        map->walk = self->cursor.at - WALK_COUNT_BYTES;
         map->walk_chunk = self->chunks;
         map->walked = 0;
     }
@@ -210,7 +233,7 @@ __attribute__((noinline)) static struct map *create(struct recorder_site *site, 
         stop(ENOMEM);
         return NULL;
     }
-    *map = (struct map){address, site->type_id, ++self->maps};
+    *map = (struct map){{address, site->type_id}, ++self->maps};
     write_event(LAB_TRACE_CREATE, map, site->number);
     return map;
 }
@@ -223,28 +246,26 @@ static int record_locked(struct recorder_site *site, const void *address, size_t
         write_walk(map, false, amount);
     if (event == RECORDER_ADVANCE || (!map && size == 0 && event == RECORDER_DESTROY))
         return true;
-    if (!map || map->type_id != site->type_id)
+    if (!map || map->known.type_id != site->type_id)
         map = create(site, address, map);
     if (!map)
         return true;
-    if (event != RECORDER_HOLD && (size < map->least || size > map->most)) {
-        if (map->most > 0)
+    if (event != RECORDER_HOLD && (size < map->known.least || size > map->known.most)) {
+        if (map->known.most > 0)
             write_event(LAB_TRACE_CLEAR, map, 0);
-        map->least = map->most = size;
+        map->known.least = map->known.most = size;
         if (size > 0)
             return false;
     }
-    if (event != RECORDER_HOLD) {
-        map->least = size - (event == RECORDER_ERASE && size > 0);
-        map->most = size + (event == RECORDER_INSERT || event == RECORDER_UPDATE);
-    }
+    if (event != RECORDER_HOLD)
+        recorder_expect_size(&map->known, size, event);
     if (event <= RECORDER_HOLD) {
         write_key(map, event, key, amount);
     } else if (event == RECORDER_RESERVE) {
         write_event(LAB_TRACE_RESERVE, map, amount);
     } else if (event == RECORDER_CLEAR) {
         write_event(LAB_TRACE_CLEAR, map, 0);
-        map->least = map->most = 0;
+        map->known.least = map->known.most = 0;
     } else if (event == RECORDER_BEGIN) {
         write_walk(map, true, amount);
     } else {
@@ -259,11 +280,14 @@ static enum entry enter(void)
 {
     if (!self) /* another library's constructor may run before ours */
         start();
-    if (!self || is_inside || self->has_stopped)
+    if (!self || is_inside || self->cursor.is_writing || self->has_stopped)
         return ENTRY_REFUSED;
     is_inside = true;
-    if (__libc_single_threaded)
+    if (__libc_single_threaded) {
+        self->cursor.is_writing = true;
+        self->cursor.latest = NULL; /* maps may move */
         return ENTRY_ALONE;
+    }
     pthread_mutex_lock(&self->lock);
     return ENTRY_LOCKED;
 }
@@ -272,6 +296,8 @@ static void leave(enum entry entry)
 {
     if (entry == ENTRY_LOCKED)
         pthread_mutex_unlock(&self->lock);
+    else
+        self->cursor.is_writing = false;
     is_inside = false;
 }
 
@@ -286,6 +312,34 @@ static int record(struct recorder_site *site, const void *address, size_t size,
     return is_done;
 }
 
+static int record_word(uint64_t type_id, const void *address, size_t size,
+                       enum recorder_event event, uint64_t word)
+{
+    struct process *const process = self;
+    if (!process || is_inside || !__libc_single_threaded || process->has_stopped)
+        return false;
+    struct map *map = addresses_find(&process->live, address, sizeof *map);
+    if (!map || !recorder_is_usual(&process->cursor, &map->known, type_id, size))
+        return false;
+    process->cursor.is_writing = true;
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    recorder_expect_size(&map->known, size, event);
+    const size_t length = recorder_word_length(word);
+    unsigned char *at = begin_operation(process->cursor.at, map, event, length);
+    memcpy(at, &word, sizeof word);
+    commit(at + length);
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    process->cursor.is_writing = false;
+    return true;
+}
+
+static struct recorder_cursor *cursor(void)
+{
+    static struct recorder_cursor without_room;
+    start();
+    return self ? &self->cursor : &without_room;
+}
+
 static void exchange(const void *one, const void *other)
 {
     const enum entry entry = enter();
@@ -297,13 +351,14 @@ static void exchange(const void *one, const void *other)
         struct map *map = addresses_find(&self->live, addresses[i], sizeof *map);
         if (map) {
             taken[i] = *map;
-            taken[i].address = addresses[1 - i];
+            taken[i].known.address = addresses[1 - i];
             addresses_remove(&self->live, map, sizeof *map);
         }
     }
     for (size_t i = 0; i < 2; i++) /* there is room, since as many have just left */
-        if (taken[i].address)
-            *(struct map *)addresses_add(&self->live, taken[i].address, sizeof *taken) = taken[i];
+        if (taken[i].known.address)
+            *(struct map *)addresses_add(&self->live, taken[i].known.address, sizeof *taken) =
+                taken[i];
     leave(entry);
 }
 
@@ -319,5 +374,5 @@ void recorder_note_escape(void)
         spool->has_escape = true;
 }
 
-__attribute__((visibility("default")))
-const struct recorder lab_recorder = {record, exchange, announce, marks_are_sampled, marks_own};
+__attribute__((visibility("default"))) const struct recorder lab_recorder = {
+    record, record_word, cursor, exchange, announce, marks_are_sampled, marks_own};

@@ -6,6 +6,7 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <sys/single_threaded.h>
 
 struct recorder_site {
     const char *name, *library, *key_type;
@@ -30,6 +31,20 @@ enum recorder_event {
     RECORDER_DESTROY,
 };
 
+struct recorder_map {
+    const void *address;
+    uint64_t type_id;
+    size_t least, most; /* what its size can be, after the last event */
+};
+
+/* Where the process writes. The headers use it for one more operation on the same map. */
+struct recorder_cursor {
+    unsigned char *at, *end;
+    uint64_t *used;              /* the chunk's bytes of whole records */
+    struct recorder_map *latest; /* of the last operation; null if other events have followed */
+    volatile int is_writing;     /* so a signal handler must not */
+};
+
 struct recorder {
     /*
      * `size` is the map's before the event. `amount` is the key's length, or a number of entries.
@@ -38,6 +53,10 @@ struct recorder {
      */
     int (*record)(struct recorder_site *site, const void *map, size_t size,
                   enum recorder_event event, const void *key, size_t amount);
+    /* A quick way for most operations on a key that is a word. If it gives 0, use `record`. */
+    int (*record_word)(uint64_t type_id, const void *map, size_t size, enum recorder_event event,
+                       uint64_t word);
+    struct recorder_cursor *(*cursor)(void);
     /* The two maps have changed places. */
     void (*exchange)(const void *one, const void *other);
     /* Says that the program has the C++ headers in it, whether or not it makes a map. */
@@ -64,4 +83,48 @@ volatile uint64_t *marks_own(void);
 static inline size_t recorder_word_length(uint64_t word)
 {
     return word ? sizeof word - (size_t)__builtin_clzll(word) / 8 : 0;
+}
+
+static inline void recorder_expect_size(struct recorder_map *map, size_t size,
+                                        enum recorder_event event)
+{
+    map->least = size - (event == RECORDER_ERASE && size > 0);
+    map->most = size + (event == RECORDER_INSERT || event == RECORDER_UPDATE);
+}
+
+enum { RECORDER_OPERATION = 0x80, RECORDER_ROOM = 32 };
+
+/* Whether an operation on a word needs no lock, no new chunk and no other record before it. */
+static inline int recorder_is_usual(const struct recorder_cursor *cursor,
+                                    const struct recorder_map *map, uint64_t type_id, size_t size)
+{
+    return !cursor->is_writing && cursor->end - cursor->at >= RECORDER_ROOM &&
+           map->type_id == type_id && size >= map->least && size <= map->most;
+}
+
+/*
+ * A call would cost more than many a lookup, and keep the program's cache misses from overlapping.
+ * If it gives 0, use `record_word`.
+ */
+static inline int recorder_repeat(struct recorder_cursor *cursor, uint64_t type_id,
+                                  const void *address, size_t size, enum recorder_event event,
+                                  uint64_t word)
+{
+    if (!__libc_single_threaded)
+        return 0;
+    struct recorder_map *const map = cursor->latest;
+    if (!map || map->address != address || !recorder_is_usual(cursor, map, type_id, size))
+        return 0;
+    cursor->is_writing = 1;
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    recorder_expect_size(map, size, event);
+    const size_t length = recorder_word_length(word);
+    unsigned char *const at = cursor->at;
+    at[0] = (unsigned char)(RECORDER_OPERATION | length << 2 | (size_t)event);
+    __builtin_memcpy(at + 1, &word, sizeof word);
+    cursor->at = at + 1 + length;
+    __atomic_store_n(cursor->used, *cursor->used + 1 + length, __ATOMIC_RELEASE);
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    cursor->is_writing = 0;
+    return 1;
 }
