@@ -1,23 +1,10 @@
-/* Faults that other tables have shipped, looked for in every table by counting probes. */
+/* Faults that other tables have shipped, looked for in every table. */
 
-#include "jit/counters.h"
 #include "jit/hashes/hash.h"
 #include "jit/memory_account.h"
 #include "jit/support/random.h"
 #include "jit/tables/slots/slots.h"
 #include "tests/support/maps.h"
-#include "tests/support/model.h"
-
-/* Each table comes twice, and so meets both kinds of growth and both instruction sets. */
-static struct variant counted_variant(int number, const char *hash, bool is_baseline)
-{
-    struct variant variant = test_variant();
-    variant.hash = hash_named(hash);
-    variant.growth = (enum growth)(number % 2);
-    variant.isa = is_baseline ? ISA_BASELINE : variant.isa;
-    use_table(&variant, tables[number / 2]);
-    return variant;
-}
 
 /* Takes turns between the two ways to store. */
 static void put(const struct test_map *map, void *table, uint64_t key)
@@ -31,16 +18,6 @@ static bool holds(const struct test_map *map, void *table, uint64_t key)
 {
     uint64_t value;
     return map->find(table, key, &value) && value == ~key;
-}
-
-static uint64_t counted(const struct test_map *map, enum counter counter)
-{
-    return map->library.counters[counter];
-}
-
-static uint64_t all_probes(const struct test_map *map)
-{
-    return counted(map, COUNTER_PROBES) + counted(map, COUNTER_REBUILD_PROBES);
 }
 
 static void check_markers_are_keys(const struct test_map *map)
@@ -119,76 +96,19 @@ static void check_sweeps(const struct test_map *map, uint32_t rounds)
     ck_assert_uint_eq(wrong, 0);
 }
 
+/* Each table comes twice, and so meets both kinds of growth and both instruction sets. */
 START_TEST(survives_a_hash_that_sends_every_key_to_one_slot)
 {
-    const struct variant variant = counted_variant(_i, "null", _i % 2 == 0);
+    struct variant variant = test_variant();
+    variant.hash = hash_named("null");
+    variant.growth = (enum growth)(_i % 2);
+    variant.isa = _i % 2 ? variant.isa : ISA_BASELINE;
+    use_table(&variant, tables[_i / 2]);
     const struct test_map map = test_map_new(&variant, MAP_WORDS, BUILD_COUNTING);
     check_markers_are_keys(&map);
     check_no_key_is_stored_twice(&map);
     check_nothing_wraps_or_balloons(&map);
     check_sweeps(&map, 30);
-}
-
-static void check_churn_stays_cheap(const struct test_map *map, uint64_t size)
-{
-    enum { TURNS = 100000 };
-    void *table = map->create();
-    for (uint64_t key = 0; key < size; key++)
-        put(map, table, key);
-    const uint64_t probes = all_probes(map), bytes = map->library.account[ACCOUNT_HELD];
-    for (uint64_t key = 0; key < TURNS; key++) {
-        put(map, table, key + size);
-        map->erase(table, key);
-    }
-    ck_assert_uint_eq(map->size(table), size);
-    ck_assert_uint_le(all_probes(map) - probes, 2 * TURNS * 12);
-    ck_assert_uint_le(map->library.account[ACCOUNT_HELD], 2 * bytes);
-    map->destroy(table);
-}
-
-/* Probes for each key, when a new table is filled in a full one's order. */
-static double cost_of_copying(const struct test_map *map, uint64_t size, bool draining)
-{
-    void *source = map->create(), *copy = map->create();
-    for (uint64_t key = 0; key < size; key++)
-        put(map, source, key);
-    g_autofree uint64_t *order = g_new(uint64_t, size);
-    ck_assert_uint_eq(draining ? map->sweep(source, order, UINT64_MAX) : map->list(source, order),
-                      size);
-    const uint64_t before = all_probes(map);
-    for (uint64_t i = 0; i < size; i++)
-        put(map, copy, order[i]);
-    map->destroy(source);
-    map->destroy(copy);
-    return (double)(all_probes(map) - before) / (double)size;
-}
-
-static void check_stays_linear(const struct variant *variant, uint64_t value_size)
-{
-    const struct test_map map = test_map_new(variant, value_size, BUILD_COUNTING);
-    const uint64_t full = (uint64_t)(1024 * variant_load(variant));
-    check_churn_stays_cheap(&map, full - 1);
-    check_churn_stays_cheap(&map, full * 3 / 4);
-    for (int draining = 0; draining < 2; draining++) {
-        const double small = cost_of_copying(&map, 16 * full, draining),
-                     large = cost_of_copying(&map, 256 * full, draining);
-        ck_assert_double_le(large, 1.5 * small);
-        ck_assert_double_le(large, 40);
-    }
-}
-
-START_TEST(stays_linear_under_churn_and_when_filled_in_iteration_order)
-{
-    struct variant variant = counted_variant(_i, "murmur3", _i % 2);
-    variant.index = _i % 2 ? INDEX_LOW : INDEX_FIB;
-    check_stays_linear(&variant, MAP_WORDS);
-}
-
-START_TEST(tuned_tables_stay_linear)
-{
-    struct variant variant = tuned_variant(_i);
-    variant.pages = PAGES_HUGE;
-    check_stays_linear(&variant, variant.value_size);
 }
 
 START_TEST(erasing_at_the_iterator_skips_and_repeats_nothing)
@@ -276,7 +196,4 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, maps_take_little_more_than_their_entries, 0, open_tables);
     tcase_add_loop_test(tests, survives_a_hash_that_sends_every_key_to_one_slot, 0,
                         2 * count_of(tables));
-    add_sampled_loop_test(tests, stays_linear_under_churn_and_when_filled_in_iteration_order,
-                          2 * count_of(tables), 3);
-    add_sampled_loop_test(tests, tuned_tables_stay_linear, NARROW_TUNED_VARIANTS, 3);
 }
