@@ -1,6 +1,7 @@
 /* The peer benchmark. docs/performance.md has the method and the figures. */
-#include <inttypes.h>
+#include <errno.h>
 #include <stdlib.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 #include "jit/hashes/hash.h"
@@ -156,20 +157,25 @@ static bool run_event(const struct event *event, const struct bench_options *opt
 
 static bool read_options(struct bench_options *options, char ***argv, GError **error)
 {
+    gboolean no_bypass = FALSE;
     const GOptionEntry entries[] = {
         {"rounds", 0, 0, G_OPTION_ARG_INT, &options->rounds, "for every event", "N"},
         {"scale", 0, 0, G_OPTION_ARG_DOUBLE, &options->scale, "of the headers' sizes", "FACTOR"},
         {"tasks", 0, 0, G_OPTION_ARG_STRING, &options->tasks, "such as hit,miss", "LIST"},
         {"try", 0, 0, G_OPTION_ARG_STRING_ARRAY, &options->tries,
          "a header to time in place of the usual ones, as flags for lab export; the word 'batches' "
-         "may follow",
+         "or 'upsert' may follow",
          "FLAGS"},
+        {"no-store-bypass", 0, 0, G_OPTION_ARG_NONE, &no_bypass,
+         "make loads wait for the addresses of earlier stores, as some sandboxes do", NULL},
         {0},
     };
     g_autoptr(GOptionContext) context = g_option_context_new("[PART OF A TITLE...]");
     g_option_context_add_main_entries(context, entries, NULL);
     if (!g_option_context_parse_strv(context, argv, error))
         return false;
+    if (no_bypass && prctl(PR_SET_SPECULATION_CTRL, PR_SPEC_STORE_BYPASS, PR_SPEC_DISABLE, 0, 0))
+        return lab_fail(error, "--no-store-bypass: %s", g_strerror(errno));
     options->filters = *argv + 1;
     return (options->rounds >= 0 && options->scale >= 0.001 && options->scale <= 100) ||
            lab_fail(error, "give --rounds above 0, and --scale from 0.001 to 100");

@@ -32,7 +32,7 @@ static char *header_of(const struct contender *contender, uint32_t value_bytes, 
                             "--hash", key_bytes ? "murmur3" : "xxh3", "--index=high", NULL);
     g_auto(GStrv) flags = g_strsplit(contender->flags, " ", -1);
     for (char **flag = flags; *flag; flag++)
-        if (!g_str_equal(*flag, "batches"))
+        if (!g_str_equal(*flag, "batches") && !g_str_equal(*flag, "upsert"))
             g_strv_builder_add(words, *flag);
     return output_of(words, error);
 }
@@ -66,9 +66,10 @@ bool contender_build(struct contender *contender, uint32_t value_bytes, GError *
     if (!header || !g_file_set_contents(BUILDS "/map.h", header, -1, error))
         return false;
     g_autofree char *line = g_strdup_printf(
-        "-DKEY_BYTES=%u -DVALUE_BYTES=%u%s%s%s", contender->course->key_bytes, value_bytes,
+        "-DKEY_BYTES=%u -DVALUE_BYTES=%u%s%s%s%s", contender->course->key_bytes, value_bytes,
         is_boost ? " -DBOOST" : "", strstr(contender->flags, "huge") ? " -DHUGE_PAGES" : "",
-        strstr(contender->flags, "batches") ? " -DBATCHES" : "");
+        strstr(contender->flags, "batches") ? " -DBATCHES" : "",
+        strstr(contender->flags, "upsert") ? " -DUPSERT" : "");
     g_autofree char *source = compile(line, "-E", "-", error);
     if (!source)
         return false;

@@ -21,10 +21,15 @@ static const char *const TASK_NAMES[] = {"insert", "erase",   "replace", "hit",
 #define INLINE_SWISS SWISS " --text-keys=inline"
 
 /* Each list ends with NULL, and leaves out Boost with and without huge pages, which always run. */
-static const char *const FOR_COUNTING[] = {FULL_BUCKET,           FULL_BUCKET HUGE_PAGES,
-                                           FULL_BUCKET BATCHES,   FULL_BUCKET HUGE_PAGES BATCHES,
-                                           FULL_SWISS HUGE_PAGES, NULL};
-static const char *const FOR_TOGGLING[] = {FULL_SWISS, FULL_SWISS HUGE_PAGES,
+static const char *const FOR_COUNTING[] = {FULL_BUCKET,
+                                           FULL_BUCKET HUGE_PAGES,
+                                           FULL_BUCKET BATCHES,
+                                           FULL_BUCKET HUGE_PAGES BATCHES,
+                                           FULL_BUCKET HUGE_PAGES " upsert",
+                                           FULL_SWISS,
+                                           FULL_SWISS HUGE_PAGES,
+                                           NULL};
+static const char *const FOR_TOGGLING[] = {FULL_SWISS, FULL_SWISS HUGE_PAGES, FULL_BUCKET,
                                            FULL_BUCKET HUGE_PAGES, NULL};
 static const char *const FOR_NUMBERS[] = {SWISS, SWISS HUGE_PAGES, SWISS BATCHES, NULL};
 static const char *const FOR_TEXT[] = {INLINE_SWISS, INLINE_SWISS HUGE_PAGES, INLINE_SWISS BATCHES,

@@ -73,9 +73,15 @@ struct Map {
 #if KEY_BYTES != 0 && VALUE_BYTES <= 8
     Word count(Key key)
     {
+#ifdef UPSERT
+        Word *stored = map_upsert(&map, key);
+        demand(stored != nullptr);
+        return ++*stored;
+#else
         Word total = 0;
         demand(map_add(&map, key, 1, &total));
         return total;
+#endif
     }
     bool toggle(Key key, Word number)
     {

@@ -1,6 +1,6 @@
 // Compiled while the benchmark runs, with KEY_BYTES (0 for text) and VALUE_BYTES, and with either
-// BOOST or a "map.h". HUGE_PAGES gives Boost huge pages, and BATCHES makes a header use its
-// batches.
+// BOOST or a "map.h". HUGE_PAGES gives Boost huge pages, BATCHES makes a header use its batches,
+// and UPSERT makes it count through a pointer.
 #include "tasks.h"
 
 #include <stdlib.h>
