@@ -106,7 +106,7 @@ static void restore_mark(const uint64_t *before)
 
 /* The time to the end of the block is the recorder's own, unless the mark is set again. */
 #define MARK_BLOCK \
-    __attribute__((cleanup(restore_mark))) const uint64_t before = set_mark(MARK_RECORDER)
+    __attribute__((cleanup(restore_mark), unused)) const uint64_t before = set_mark(MARK_RECORDER)
 
 static bool is_named(void *function, const char *name)
 {

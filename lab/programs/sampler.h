@@ -17,7 +17,7 @@ typedef struct sampler Sampler;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sampler, sampler_free)
 
 /* As a launch's `watch`: charges the time since the last look to what each thread is doing. */
-void sampler_look(void *sampler, double elapsed_ns);
+void sampler_look(void *context, double elapsed_ns);
 
 struct site_time {
     uint64_t type_id;

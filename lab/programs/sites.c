@@ -29,6 +29,15 @@ static void write_json(GString *out, const GPtrArray *sites)
     g_string_append_printf(out, "%s\n", text);
 }
 
+static void add_recording_notes(const struct trace_site *site, GPtrArray *notes)
+{
+    if (site->is_opaque)
+        sentences_add_once(notes, "An opaque key has a hash or an equality of its own, and only "
+                                  "its hash was recorded. A replay "
+                                  "leaves out the time to hash and compare such keys, and takes "
+                                  "two with one hash for one.");
+}
+
 static void write_text(GString *out, const GPtrArray *sites)
 {
     const struct terminal terminal = {out, console_has_colour()};
@@ -46,7 +55,7 @@ static void write_text(GString *out, const GPtrArray *sites)
         if (!isnan(site->share))
             terminal_paragraph(terminal, INK_PLAIN, 2, 4, "%s of the program's time",
                                words_percent(site->share).text);
-        site_add_notes(site, notes);
+        add_recording_notes(site, notes);
     }
     EACH (const char, note, notes)
         terminal_paragraph(terminal, INK_FAINT, 0, 2, "%s", note);
@@ -72,11 +81,7 @@ const struct table *site_library(const struct trace *trace)
 
 void site_add_notes(const struct trace_site *site, GPtrArray *notes)
 {
-    if (site->is_opaque)
-        sentences_add_once(notes, "An opaque key has a hash or an equality of its own, and only "
-                                  "its hash was recorded. A replay "
-                                  "leaves out the time to hash and compare such keys, and takes "
-                                  "two with one hash for one.");
+    add_recording_notes(site, notes);
     if (site->usage.has_assertions)
         sentences_add_once(notes, "The program is built without -DNDEBUG, and so are the C++ "
                                   "tables here: their assertions slow Abseil's most.");

@@ -71,7 +71,7 @@ static struct trial *measure(struct tune *tune, const struct tuned_site *tuned,
         subject->variant.name = subject->variant.table->name;
     if (!comparison->measure(comparison, experiment, error))
         return NULL;
-    g_autofree char *title = comparison->trial->title;
+    g_free(comparison->trial->title);
     comparison->trial->title =
         text_new("%s operations on %s%s", words_count((double)comparison->trial->work).text,
                  workload->is_kernel ? "the keys of " : "", site->name);
