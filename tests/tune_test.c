@@ -7,6 +7,7 @@ static const char SMALLER_RUNS[] =
     "lab() { case $1 in\n"
     "  tune) command lab tune --with=boost --rounds=2 --threshold=30 --out=report \"${@:2}\";;\n"
     "  pick) command lab \"$@\" --table=swiss --index=fib --load=0.5 --rounds=6 --max-time=600;;\n"
+    "  record) command lab record --once \"${@:2}\";;\n"
     "  time) command lab \"$@\" --rounds=2;;\n"
     "  *) command lab \"$@\";;\n"
     "esac; }\n";
