@@ -124,7 +124,8 @@ void add_tests(TCase *tests)
     if (!test_runs_everything())
         return;
     tcase_add_test(tests, the_walkthrough_runs_as_written);
-    tcase_add_test(tests, a_swap_that_misses_the_binary_is_not_timed);
+    if (g_getenv("LAB_TEST_THOROUGH"))
+        tcase_add_test(tests, a_swap_that_misses_the_binary_is_not_timed);
     tcase_add_loop_test(tests, only_a_sound_swap_is_recommended, 0,
                         g_getenv("LAB_TEST_THOROUGH") ? G_N_ELEMENTS(FAULTS) : 1);
 }
