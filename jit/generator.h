@@ -13,11 +13,12 @@ enum build_kind {
     BUILD_STANDALONE, /* the timed code without the memory account, for use outside lab */
 };
 
-/* How a recorded program uses its C++ table. All false is a release build that borrows its texts.
+/* How a recorded program uses its table. All false is a release build that borrows its texts.
  */
 struct peer_usage {
     bool owns_texts; /* the keys are std::string */
     bool has_assertions;
+    bool has_direct_keys; /* a GHashTable holds the keys themselves, as if they were pointers */
 };
 
 struct generator {

@@ -135,11 +135,11 @@ static struct site *site_of(const void *caller, hash_function *hash, equal_funct
     Dl_info place = {.dli_fname = "?"};
     dladdr(caller, &place);
     const enum key_form form = form_of(hash, equal);
-    *site =
-        (struct site){{site->name, "glib", FORMS[form].key_type, sizeof(void *), sizeof(void *)},
-                      .caller = caller,
-                      .hash = hash,
-                      .form = form};
+    *site = (struct site){{site->name, "glib", FORMS[form].key_type, sizeof(void *), sizeof(void *),
+                           .has_direct_keys = form == FORM_POINTER},
+                          .caller = caller,
+                          .hash = hash,
+                          .form = form};
     snprintf(site->name, sizeof site->name, "GHashTable from %s+0x%tx", basename(place.dli_fname),
              (const char *)caller - 1 - (const char *)place.dli_fbase);
     site->recorded.type_id = form;

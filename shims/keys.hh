@@ -153,6 +153,7 @@ template <class Container, key_form Form> recorder_site *site_of(size_t value_si
                                  type_id<Container>(),
                                  owns_text<typename Container::key_type>::value,
                                  has_assertions,
+                                 false,
                                  0,
                                  0};
     return &site;

@@ -168,7 +168,8 @@ static void write_site(struct recorder_site *site)
     site->process = self->number;
     const uint64_t numbers[] = {site->number, site->key_size, site->value_size, site->type_id,
                                 (site->owns_texts ? LAB_TRACE_OWNS_TEXTS_ : 0) |
-                                    (site->has_assertions ? LAB_TRACE_ASSERTS_ : 0)};
+                                    (site->has_assertions ? LAB_TRACE_ASSERTS_ : 0) |
+                                    (site->has_direct_keys ? LAB_TRACE_DIRECT_KEYS_ : 0)};
     const char *const texts[] = {site->name, site->library, site->key_type};
     commit(lab_trace_encode_site_(self->cursor.at, numbers, texts));
 }

@@ -12,7 +12,7 @@ struct recorder_site {
     const char *name, *library, *key_type;
     uint64_t key_size, value_size;
     uint64_t type_id; /* by which a later build picks the site out */
-    int owns_texts, has_assertions;
+    int owns_texts, has_assertions, has_direct_keys;
     /* The recorder's own: the site's number, and the process that gave it. */
     uint64_t number, process;
 };

@@ -73,7 +73,8 @@ static const struct {
     {20,
      {{100, 0, 8, "winner"}, {110, 0, 8, "slower"}, {120, 0, 8, "slower"}},
      "It is 1.20x faster than c."},
-    {3, {{100, 0, 8, "leader"}, {50, 0, 8, NULL}, {120, 0, 8, NULL}}, "Unconfirmed leader: a"},
+    {3, {{100, 0, 8, "leader"}, {95, 0, 8, NULL}, {120, 0, 8, NULL}}, "Unconfirmed leader: a"},
+    {3, {{100, 0, 8, NULL}, {50, 0, 8, "leader"}, {120, 0, 8, NULL}}, "Unconfirmed leader: b"},
 };
 
 START_TEST(the_ranking_follows_the_paired_rounds)

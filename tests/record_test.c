@@ -80,6 +80,8 @@ START_TEST(glib_is_recorded_without_a_build_and_is_the_baseline)
     json_auto_t *run =
         json_output(run_shell(folder, "lab replay t.trace --site=2 --rounds=1 --format=json"));
     ck_assert_str_eq(text_at(run, "results.0.axes.table"), "glib");
+    /* GLib's struct, eight hashes, eight keys and values, the adapter; and no entry of its own. */
+    ck_assert_double_eq(number_at(run, "results.0.counters.table_bytes"), 96 + 48 + 112 + 40);
     ck_assert_double_eq(number_at(run, "results.0.predicted.ratio"), 1);
     ck_assert_double_gt(number_at(run, "results.1.predicted.ratio"), 0);
     g_autofree char *findings = json_dumps(json_at(run, "experiments.0.findings"), 0);

@@ -94,6 +94,7 @@ static const struct {
 } MISFITS[] = {
     {SHAPE "narrow", "integer", "takes a 32-bit integer; give --key-type=u32"},
     {SHAPE "of_double", "integer", "--key-type=f64"},
+    {SHAPE "of_padded", "u32+u16", "struct padded, whose padding would hide"},
     {SHAPE "of_pair", "u32", "takes 8 bytes, as struct pair"},
     {DATA "hash-c-string.c:f", "integer", "zero byte; give --key-type=text"},
     {DATA "hash-c-string.c:f", "text", "a key holds one", {(const uint8_t *)"a\0b", 3}},

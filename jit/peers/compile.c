@@ -138,6 +138,8 @@ static GString *unit_new(const struct generator *generator, const struct peer *p
         g_string_append(unit, "#undef NDEBUG\n");
     if (generator->peer_usage.owns_texts)
         g_string_append(unit, "#define KEY_IS_OWNED 1\n");
+    if (generator->peer_usage.has_direct_keys)
+        g_string_append(unit, "#define KEY_IS_DIRECT 1\n");
     append_settings(unit, peer, generator->variant->key_type);
     g_string_append(unit, common_adapter);
     for (guint i = 0; i < generator->maps->len; i++)

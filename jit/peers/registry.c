@@ -64,7 +64,8 @@ static const struct peer glib_peer = {
     .header = "glib.h",
     .module = "glib-2.0",
     .adapter = glib_adapter,
-    .caveat = ITS_OWN " Each entry is an allocation, and it cannot reserve room.",
+    .caveat = ITS_OWN " It cannot reserve room. Each entry is an allocation, unless a recorded "
+                      "program used g_direct_hash.",
 };
 
 static const struct peer khash_peer = {

@@ -131,6 +131,14 @@ static void doubt_seed(struct user_call *call)
         call->roles[seed - call->signature.parameters] = ROLE_UNKNOWN;
 }
 
+static bool falls_in_padding(const struct key_type *type, uint64_t padding)
+{
+    for (uint32_t byte = 0; byte < MIN(type->size, 64); byte++)
+        if ((padding >> byte) & (key_type_mask(type, byte / 8) >> (byte % 8 * 8)) & 1)
+            return true;
+    return false;
+}
+
 /* What the function takes and the keys are not, with the remedy; NULL if they fit. */
 static char *misfit_of(const struct user_call *call)
 {
@@ -145,6 +153,10 @@ static char *misfit_of(const struct user_call *call)
         return g_strdup_printf("a %s; give --key-type=f64 for a double", object->type.spelling);
     if (object && (type == KEY_TEXT || type->size != object->type.size))
         return g_strdup_printf("%u bytes, as %s; give a --key-type of that size", object->type.size,
+                               object->type.spelling);
+    if (object && falls_in_padding(type, object->type.padding))
+        return g_strdup_printf("%s, whose padding would hide a part of each; give a --key-type "
+                               "with its fields, in their order",
                                object->type.spelling);
     if (type != KEY_TEXT && user_call_reads_string(call))
         return g_strdup("a string that ends in a zero byte; give --key-type=text");
@@ -191,7 +203,7 @@ static bool find_call(struct user_call *call, const struct hash *hash, const cha
     if (!probe_build(call, hash, path, error))
         return false;
     give_roles(call);
-    if (!user_call_parameter(call, ROLE_UNKNOWN) && !trial_run(call, path, error))
+    if (!user_call_parameter(call, ROLE_UNKNOWN) && !user_call_try(call, path, error))
         return user_advise_library(error);
     doubt_seed(call);
     return check_key(call, hash, error) && check_roles(call, hash, error);

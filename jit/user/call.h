@@ -54,7 +54,7 @@ bool probe_build(struct user_call *call, const struct hash *hash, const char *pa
 /* ---- trial.c ---- */
 
 /* Corrects the roles and `result_bytes` by running the probe. */
-bool trial_run(struct user_call *call, const char *path, GError **error);
+bool user_call_try(struct user_call *call, const char *path, GError **error);
 
 /* ---- call_text.c ---- */
 

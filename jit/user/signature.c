@@ -54,6 +54,26 @@ static bool holds_only_numbers(Dwarf_Die *entry)
     return dwarf_bytesize(&type) > 0;
 }
 
+static uint64_t padding_of(Dwarf_Die *type)
+{
+    uint64_t padding = is_struct(type) ? UINT64_MAX : 0;
+    EACH_CHILD (member, type) {
+        Dwarf_Attribute attribute;
+        Dwarf_Word offset = 0, size = 0;
+        Dwarf_Die room;
+        if ((dwarf_tag(member) != DW_TAG_member && dwarf_tag(member) != DW_TAG_inheritance) ||
+            dwarf_hasattr(member, DW_AT_declaration))
+            continue;
+        if (dwarf_hasattr(member, DW_AT_bit_size) || !type_of(member, &room) ||
+            dwarf_aggregate_size(&room, &size) != 0)
+            return 0;
+        dwarf_formudata(dwarf_attr(member, DW_AT_data_member_location, &attribute), &offset);
+        for (Dwarf_Word byte = offset; byte < MIN(offset + size, 64); byte++)
+            padding &= ~(UINT64_C(1) << byte);
+    }
+    return padding;
+}
+
 static const char *spelling_of(Dwarf_Die *named)
 {
     const int tag = dwarf_tag(named);
@@ -105,6 +125,7 @@ static struct c_type read_type(Dwarf_Die *entry)
             type.is_signed =
                 encoding_of(&at) == DW_ATE_signed || encoding_of(&at) == DW_ATE_signed_char;
             type.kind = kind_of(&owner, &at, &type);
+            type.padding = padding_of(&at);
             return type;
         }
     }

@@ -22,6 +22,7 @@ struct c_type {
     uint32_t size;
     const char *spelling; /* with no const, and no typedef that can be avoided */
     bool is_pointer, is_reference, is_const, is_signed;
+    uint64_t padding; /* a bit for each of a struct's first 64 bytes that no member holds */
 };
 
 struct parameter {

@@ -112,7 +112,7 @@ static bool fits_registers(const struct user_call *call)
     return signature->count <= REGISTERS && signature->result.size <= 2 * sizeof(uint64_t);
 }
 
-bool trial_run(struct user_call *call, const char *path, GError **error)
+bool user_call_try(struct user_call *call, const char *path, GError **error)
 {
     const bool writes = user_call_parameter(call, ROLE_RESULT);
     if (!writes && !user_call_parameter(call, ROLE_LENGTH))

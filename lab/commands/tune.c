@@ -97,7 +97,8 @@ const struct command tune_command = {
     .examples =
         (const char *const[]){
             "lab tune --build='make -j2' -- ./app input",
-            "lab tune --build='cmake -B out' --build='cmake --build out' -- out/app", NULL},
+            "lab tune --build='cmake -B o -DCMAKE_BUILD_TYPE=Release' --build='make -C o' -- o/app",
+            NULL},
     .groups = (const struct flag_group *const[]){&program_flags, &flags, &memory_flags, &seed_flags,
                                                  &output_flags, NULL},
     .generates_code = true,

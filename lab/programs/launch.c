@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <malloc.h>
 #include <poll.h>
 #include <signal.h>
 #include <sys/prctl.h>
@@ -184,6 +185,7 @@ bool launch_run(struct launch *launch, GError **error)
     };
     XXH3_64bits_reset(running.digest);
     launch->timing = (struct timing){0};
+    malloc_trim(0); /* what is resident at the fork counts towards the child's peak */
     const int64_t started = g_get_monotonic_time();
     const bool succeeded =
         start(&running, &before, error) && judge(&running, await(&running, started), error);

@@ -95,6 +95,20 @@ void site_add_notes(const struct trace_site *site, GPtrArray *notes)
             MAX_VALUE_BYTES);
 }
 
+char *site_replay_doubt(const struct trace_site *site, double program_ns,
+                        const struct trial *replay)
+{
+    static const double LEAST_COVERAGE = 1.0 / 3;
+    const double coverage = trial_baseline(replay)->figures[FIGURE_NS_PER_UNIT] *
+                            (double)site->operations / (site->share * program_ns);
+    if (!(coverage < LEAST_COVERAGE))
+        return NULL;
+    return text_new("A replay of %s has only %s of the time that the program spends there, so it "
+                    "predicts little. The rest may go to a weak or slow hash, to copying keys and "
+                    "values, or to a build without optimisation.",
+                    site->name, words_percent(coverage).text);
+}
+
 static void predict(struct experiment *experiment, const struct trial *trial,
                     const struct trace *trace)
 {
@@ -118,7 +132,11 @@ static void predict(struct experiment *experiment, const struct trial *trial,
                         : NULL;
     finding_add_sentence(experiment, "These maps take about %s of the program's %s.",
                          words_percent(share).text, words_time(whole).text);
-    if (best)
+    g_autofree char *doubt = site_replay_doubt(trace->site, whole, trial);
+    if (doubt)
+        finding_add_sentence(experiment, "%s `lab tune` tries tables in the program itself.",
+                             doubt);
+    else if (best)
         finding_add_sentence(
             experiment, "With %s it would save about %s ms, or %s of the run.", best->variant,
             words_number(whole * (1 - best->figures[FIGURE_PREDICTED_RATIO]) / 1e6).text,

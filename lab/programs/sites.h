@@ -19,3 +19,6 @@ void site_add_notes(const struct trace_site *site, GPtrArray *notes);
  * gives each result its predicted ratio, and adds the maps' share and the best saving.
  */
 void prediction_add(struct experiment *experiment, const struct trace *trace);
+/* A sentence if the replay, on the site's own library, misses most of its time; otherwise NULL. */
+char *site_replay_doubt(const struct trace_site *site, double program_ns,
+                        const struct trial *replay);

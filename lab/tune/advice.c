@@ -107,20 +107,36 @@ static void explain_no_swap(const struct tune *tune)
             : "No replacement is installed, so none was tried.");
 }
 
+/* False if there was none. */
+static bool name_rejections(const struct tune *tune)
+{
+    const guint before = tune->experiment->findings->len;
+    for (const struct swap *swap = tune->swaps; swap < tune->swaps + REPLACEMENTS; swap++) {
+        const char *problem =
+            swap->program ? swap->program->subject.result->texts[TEXT_PROBLEM] : NULL;
+        if (problem)
+            finding_add_sentence(tune->experiment, "%s was rejected: %.*s.",
+                                 swap->replacement->peer, (int)strcspn(problem, ";\n"), problem);
+    }
+    return tune->experiment->findings->len > before;
+}
+
 static void offer_export(const struct tune *tune, const struct tuned_site *tuned)
 {
     const struct result *peer = best_in(tuned->replay, true), *own = best_in(tuned->replay, false);
     const struct trace_site *site = tuned->site;
-    if (!own || site->value_size > MAX_VALUE_BYTES || own->verdict != VERDICT_FASTER ||
+    if (!own || tuned->is_doubtful || site->value_size > MAX_VALUE_BYTES ||
+        own->verdict != VERDICT_FASTER ||
         own->figures[FIGURE_RATIO] > CLEARLY_FASTER * peer->figures[FIGURE_RATIO])
         return;
     const double saving = site->share * (peer->figures[FIGURE_RATIO] - own->figures[FIGURE_RATIO]);
     if (saving < LEAST_SAVING)
         return;
     finding_add_sentence(tune->experiment,
-                         "In the replay, lab's %s table beats them all, by a further %s of the "
-                         "run. It has a C interface, which `lab export` writes as below.",
-                         own->variant, words_percent(saving).text);
+                         "In the replay of %s, lab's %s table saves %s of the run more than any "
+                         "library's. It moves its entries as it grows, and has a C interface, "
+                         "which `lab export` writes as below.",
+                         site->name, own->variant, words_percent(saving).text);
     finding_add(tune->experiment,
                 (struct finding){
                     FINDING_COMMAND,
@@ -157,5 +173,6 @@ void tune_advise(const struct tune *tune)
         recommend(tune);
     else if (can_swap)
         explain_no_swap(tune);
-    offer_export(tune, tune->replayed);
+    if (!name_rejections(tune)) /* what broke one table may well break lab's */
+        offer_export(tune, tune->replayed);
 }

@@ -93,6 +93,10 @@ static bool replay_site(struct tune *tune, struct tuned_site *tuned, GError **er
     if (!(tuned->replay = measure(tune, tuned, &replay_workload, names->str, experiment, error)))
         return false;
     site_add_notes(site, tune->experiment->notes);
+    g_autofree char *doubt = site_replay_doubt(site, tune->baseline->subject.run_ns, tuned->replay);
+    tuned->is_doubtful = doubt != NULL;
+    if (doubt)
+        sentences_add(tune->experiment->notes, "%s", doubt);
     if (site->operations > MOST_OPERATIONS)
         sentences_add_once(tune->experiment->notes,
                            "Only the first %s operations of a site were replayed.",
@@ -124,8 +128,9 @@ static struct swap plan_swap(const struct tune *tune, const struct replacement *
     const struct tuned_site **next = swap.sites;
     for (const struct tuned_site *tuned = tune->replayed; tuned->site; tuned++) {
         const double ratio = replayed_ratio(tuned, replacement->peer);
-        if (g_str_equal(tuned->site->library, "std") &&
-            (ratio < 1 || (tune->is_insisted && tuned == tune->replayed && !isnan(ratio))))
+        const bool is_tried_anyway =
+            tuned == tune->replayed && (tune->is_insisted || tuned->is_doubtful) && !isnan(ratio);
+        if (g_str_equal(tuned->site->library, "std") && (ratio < 1 || is_tried_anyway))
             *next++ = tuned;
     }
     return swap;

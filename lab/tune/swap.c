@@ -236,7 +236,8 @@ bool tune_swap(struct tune *tune, GError **error)
     for (size_t i = 0; i < REPLACEMENTS; i++)
         most = MAX(most, saving_of(&tune->swaps[i]));
     if (!try_swaps(tune, MAX(most * CLOSE_TO_BEST, LEAST_SAVING), error) ||
-        (!tune->best && !try_swaps(tune, LEAST_SAVING, error)))
+        (!tune->best &&
+         !try_swaps(tune, tune->replayed[0].is_doubtful ? -DBL_MAX : LEAST_SAVING, error)))
         return false;
     for (const struct swap *swap = tune->swaps; swap < tune->swaps + REPLACEMENTS; swap++)
         if (!swap->program && saving_of(swap) >= LEAST_SAVING)

@@ -25,6 +25,7 @@ struct tuned_site {
     const struct trace_site *site;
     uint64_t number; /* in the trace, from 1 */
     const struct trial *replay;
+    bool is_doubtful; /* the replay misses most of the time that the program spends there */
 };
 
 struct swap {

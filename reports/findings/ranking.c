@@ -1,8 +1,11 @@
 /* The winner of a final, and how the others stand to it. */
 #include "reports/findings/findings.h"
 
+#include <math.h>
+
 /* A difference in memory below this share is not worth a sentence. */
 static const double LEAST_MENTIONED_SAVING = 0.1;
+static const double UNCONFIRMED_LEAD = 0.9;
 
 static struct ratio ratio_to(const struct result *result, const struct result *other, double alpha)
 {
@@ -37,12 +40,20 @@ static GPtrArray *eligible_results(const struct trial *trial, bool must_export)
     return eligible;
 }
 
-/* The fastest of those that clearly beat `holder`, or `holder` if none does. */
+/* With too few rounds for an interval, a wide margin must do. */
+static bool beats(const struct result *result, const struct result *holder, double alpha)
+{
+    const struct ratio ratio = ratio_to(result, holder, alpha);
+    return isnan(ratio.low) ? ratio.estimate < UNCONFIRMED_LEAD
+                            : verdict_to(result, holder, alpha) == VERDICT_FASTER;
+}
+
+/* The fastest of those that beat `holder`, or `holder` if none does. */
 static struct result *challenger_of(struct result *holder, const GPtrArray *eligible, double alpha)
 {
     struct result *best = holder;
     EACH (struct result, result, eligible)
-        if (verdict_to(result, holder, alpha) == VERDICT_FASTER &&
+        if (beats(result, holder, alpha) &&
             ratio_to(result, holder, alpha).estimate < ratio_to(best, holder, alpha).estimate)
             best = result;
     return best;

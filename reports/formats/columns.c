@@ -17,7 +17,7 @@ const struct report_column time_columns[] = {
 const struct report_column key_evidence_columns[] = {
     {"instructions", words_about, FIGURE_INSTRUCTIONS},
     {"probes each", words_number, FIGURE_PROBES_PER_OPERATION},
-    {"memory", words_bytes, FIGURE_TABLE_BYTES},
+    {"peak memory", words_bytes, FIGURE_TABLE_BYTES},
     {0},
 };
 

@@ -59,7 +59,7 @@ enum lab_trace_record {
     LAB_TRACE_TIME = 't'
 };
 /* What a site's table does in the program, and so must do in a replay. */
-enum { LAB_TRACE_OWNS_TEXTS_ = 1, LAB_TRACE_ASSERTS_ = 2 };
+enum { LAB_TRACE_OWNS_TEXTS_ = 1, LAB_TRACE_ASSERTS_ = 2, LAB_TRACE_DIRECT_KEYS_ = 4 };
 /* An operation's first byte: these two bits, four for the key's length and two for its kind. */
 enum { LAB_TRACE_OPERATION_ = 0x80, LAB_TRACE_NAMES_MAP_ = 0x40, LAB_TRACE_LONG_KEY_ = 15 };
 enum { LAB_TRACE_HEAD_ = 32 }; /* bytes that hold any event, or an operation without its key */

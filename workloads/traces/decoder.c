@@ -200,8 +200,9 @@ static bool read_site(struct decoder *decoder, GError **error)
         return decoder_fail_damaged(decoder, problem->message, error);
     if (site.key_size > UINT32_MAX || site.value_size > UINT32_MAX)
         return decoder_fail_damaged(decoder, "a site's entries are larger than 4 GiB", error);
-    site.usage = (struct peer_usage){site.key_type == KEY_TEXT && traits & LAB_TRACE_OWNS_TEXTS_,
-                                     traits & LAB_TRACE_ASSERTS_};
+    site.usage = (struct peer_usage){
+        site.key_type == KEY_TEXT && traits & LAB_TRACE_OWNS_TEXTS_, traits & LAB_TRACE_ASSERTS_,
+        site.key_type == KEY_INTEGER && traits & LAB_TRACE_DIRECT_KEYS_};
     site.name = site_name_tidied(name);
     g_strlcpy(site.library, library, sizeof site.library);
     g_hash_table_replace(decoder->sites_by_number, GSIZE_TO_POINTER(number),

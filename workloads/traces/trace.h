@@ -54,10 +54,9 @@ struct trace_event {
 
 struct trace {
     char *name;
-    char *subject; /* "maps 0,7", "site 1" */
-    struct trace_site
-        *site;         /* without counts; NULL in version 1, whose maps are there from the start */
-    double program_ns; /* the CPU time of the program when it was not recorded, or 0 */
+    char *subject;           /* "maps 0,7", "site 1" */
+    struct trace_site *site; /* NULL in version 1, whose maps are there from the start */
+    double program_ns;       /* the CPU time of the program when it was not recorded, or 0 */
     const struct key_type *key_type;
     uint32_t maps; /* the most at one time; operations and events number them from 0 */
     struct sequence operations;

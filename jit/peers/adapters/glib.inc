@@ -1,4 +1,4 @@
-/* GHashTable holds pointers, so it is a set of allocated entries, each of which starts with its key. */
+/* GHashTable holds pointers: as a rule, to allocated entries, each of which starts with its key. */
 #ifndef PEER_GLIB
 #define PEER_GLIB
 #include <glib.h>
@@ -26,18 +26,71 @@ static gboolean peer_equality(const void *a, const void *b)
 }
 #endif
 
-/*
- * GLib has no hook for its allocations. Its struct starts with the number of slots, each a hash and
- * a pointer.
- */
-static inline uint64_t peer_table_bytes(const GHashTable *table)
+/* GLib has no hook for its allocations. Its struct starts with the number of slots. */
+static inline uint64_t peer_table_bytes(const GHashTable *table, uint64_t slot_bytes)
 {
     enum { STRUCT_BYTES = 96 };
     const uint64_t slots = *(const guint *)table;
-    return STRUCT_BYTES + account_size(slots * sizeof(guint)) + account_size(slots * sizeof(void *));
+    return STRUCT_BYTES + account_size(slots * sizeof(guint)) + account_size(slots * slot_bytes);
 }
 #endif
 
+struct ITERATOR {
+    GHashTableIter at;
+};
+
+#if KEY_IS_DIRECT
+/*
+ * For the replay of a program that keeps its keys in the slots. GLib lends no pointer to a value, so
+ * a copy stands in: every insertion that lab records of such a table stores 1, and is one call.
+ */
+struct MAP {
+    GHashTable *table;
+    uint64_t table_bytes;
+    uint64_t key_bits; /* GLib keeps four bytes of each key and value until one needs more */
+    VALUE_PART value[VALUE_PARTS + 1];
+};
+
+OPERATION void NAMED(settle)(struct MAP *map, uint64_t entries_freed)
+{
+    account_take(map->table_bytes);
+    map->table_bytes = map->table ? peer_table_bytes(map->table, map->key_bits >> 32 ? 12 : 8) : 0;
+    account_add(map->table_bytes);
+}
+
+OPERATION void NAMED(init)(struct MAP *map)
+{
+    map->table = g_hash_table_new(NULL, NULL);
+    NAMED(settle)(map, 0);
+}
+
+OPERATION void *NAMED(lend)(struct MAP *map, void *value)
+{
+    map->value[0] = (VALUE_PART)(uintptr_t)value;
+    return value ? map->value : NULL;
+}
+
+OPERATION void *NAMED(find)(struct MAP *map, const void *key)
+{
+    return NAMED(lend)(map, g_hash_table_lookup(map->table, (void *)KEY_AT(key)));
+}
+
+OPERATION void *NAMED(upsert)(struct MAP *map, const void *key)
+{
+    map->key_bits |= KEY_AT(key);
+    if (g_hash_table_insert(map->table, (void *)KEY_AT(key), (void *)1))
+        NAMED(settle)(map, 0);
+    return map->value;
+}
+
+OPERATION void *NAMED(advance)(struct MAP *map, struct ITERATOR *iterator, void *key)
+{
+    void *value;
+    return g_hash_table_iter_next(&iterator->at, key, &value) ? NAMED(lend)(map, value) : NULL;
+}
+
+#define SOUGHT(key) ((void *)KEY_AT(key))
+#else
 struct NAMED(entry) {
     peer_key key;
     VALUE_PART value[VALUE_PARTS];
@@ -48,14 +101,10 @@ struct MAP {
     uint64_t table_bytes;
 };
 
-struct ITERATOR {
-    GHashTableIter at;
-};
-
 OPERATION void NAMED(settle)(struct MAP *map, uint64_t entries_freed)
 {
     account_take(map->table_bytes + entries_freed * account_size(sizeof(struct NAMED(entry))));
-    map->table_bytes = map->table ? peer_table_bytes(map->table) : 0;
+    map->table_bytes = map->table ? peer_table_bytes(map->table, sizeof(void *)) : 0;
     account_add(map->table_bytes);
 }
 
@@ -64,6 +113,39 @@ OPERATION void NAMED(init)(struct MAP *map)
     map->table = g_hash_table_new_full(peer_hash, peer_equality, free, NULL);
     NAMED(settle)(map, 0);
 }
+
+OPERATION void *NAMED(find)(struct MAP *map, const void *key)
+{
+    struct NAMED(entry) *entry = g_hash_table_lookup(map->table, key);
+    return entry ? entry->value : NULL;
+}
+
+OPERATION void *NAMED(upsert)(struct MAP *map, const void *key)
+{
+    struct NAMED(entry) *entry = g_hash_table_lookup(map->table, key);
+    if (entry)
+        return entry->value;
+    entry = account_malloc(sizeof *entry);
+    if (!entry)
+        return NULL;
+    entry->key = KEY_AT(key);
+    memset(entry->value, 0, VALUE_SIZE);
+    g_hash_table_add(map->table, entry);
+    NAMED(settle)(map, 0);
+    return entry->value;
+}
+
+OPERATION void *NAMED(advance)(struct MAP *map, struct ITERATOR *iterator, void *key)
+{
+    struct NAMED(entry) *entry;
+    if (!g_hash_table_iter_next(&iterator->at, (void **)&entry, NULL))
+        return NULL;
+    KEY_AT(key) = entry->key;
+    return entry->value;
+}
+
+#define SOUGHT(key) key
+#endif
 
 OPERATION uint64_t NAMED(size)(struct MAP *map)
 {
@@ -89,30 +171,9 @@ OPERATION bool NAMED(reserve)(struct MAP *map, uint64_t entries)
     return true;
 }
 
-OPERATION void *NAMED(find)(struct MAP *map, const void *key)
-{
-    struct NAMED(entry) *entry = g_hash_table_lookup(map->table, key);
-    return entry ? entry->value : NULL;
-}
-
-OPERATION void *NAMED(upsert)(struct MAP *map, const void *key)
-{
-    struct NAMED(entry) *entry = g_hash_table_lookup(map->table, key);
-    if (entry)
-        return entry->value;
-    entry = account_malloc(sizeof *entry);
-    if (!entry)
-        return NULL;
-    entry->key = KEY_AT(key);
-    memset(entry->value, 0, VALUE_SIZE);
-    g_hash_table_add(map->table, entry);
-    NAMED(settle)(map, 0);
-    return entry->value;
-}
-
 OPERATION bool NAMED(erase)(struct MAP *map, const void *key)
 {
-    if (!g_hash_table_remove(map->table, key))
+    if (!g_hash_table_remove(map->table, SOUGHT(key)))
         return false;
     NAMED(settle)(map, 1);
     return true;
@@ -121,15 +182,6 @@ OPERATION bool NAMED(erase)(struct MAP *map, const void *key)
 OPERATION void NAMED(begin)(struct MAP *map, struct ITERATOR *iterator)
 {
     g_hash_table_iter_init(&iterator->at, map->table);
-}
-
-OPERATION void *NAMED(advance)(struct MAP *map, struct ITERATOR *iterator, void *key)
-{
-    struct NAMED(entry) *entry;
-    if (!g_hash_table_iter_next(&iterator->at, (void **)&entry, NULL))
-        return NULL;
-    KEY_AT(key) = entry->key;
-    return entry->value;
 }
 
 OPERATION void NAMED(erase_at)(struct MAP *map, struct ITERATOR *iterator)

@@ -12,7 +12,7 @@
 /* The most telling first. */
 static const struct report_column EVIDENCE[] = {
     {"probes each", words_number, FIGURE_PROBES_PER_OPERATION},
-    {"memory", words_bytes, FIGURE_TABLE_BYTES},
+    {"peak memory", words_bytes, FIGURE_TABLE_BYTES},
     {"bytes an entry", words_number, FIGURE_BYTES_PER_ENTRY},
     {"divisions", words_about, FIGURE_EXECUTED_DIVISIONS},
     {"pointer calls", words_about, FIGURE_EXECUTED_POINTER_CALLS},

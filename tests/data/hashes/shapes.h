@@ -9,6 +9,16 @@ static inline uint64_t sum(const void *data, size_t length, uint64_t h)
     return h;
 }
 
+struct padded {
+    uint16_t port;
+    uint32_t address;
+};
+
+static uint64_t of_padded(struct padded key)
+{
+    return (uint64_t)key.address << 16 | key.port;
+}
+
 struct pair {
     uint32_t x, y;
 };
