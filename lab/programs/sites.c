@@ -103,10 +103,11 @@ char *site_replay_doubt(const struct trace_site *site, double program_ns,
                             (double)site->operations / (site->share * program_ns);
     if (!(coverage < LEAST_COVERAGE))
         return NULL;
-    return text_new("A replay of %s has only %s of the time that the program spends there, so it "
-                    "predicts little. The rest may go to a weak or slow hash, to copying keys and "
-                    "values, or to a build without optimisation.",
-                    site->name, words_percent(coverage).text);
+    return text_new(
+        "A replay of %s has only %s of the time that the program spends there, so its "
+        "prediction is a guess. The rest may go to a weak or slow hash, to copying keys and "
+        "values, or to a build without optimisation.",
+        site->name, words_percent(coverage).text);
 }
 
 static void predict(struct experiment *experiment, const struct trial *trial,
@@ -132,15 +133,15 @@ static void predict(struct experiment *experiment, const struct trial *trial,
                         : NULL;
     finding_add_sentence(experiment, "These maps take about %s of the program's %s.",
                          words_percent(share).text, words_time(whole).text);
-    g_autofree char *doubt = site_replay_doubt(trace->site, whole, trial);
-    if (doubt)
-        finding_add_sentence(experiment, "%s `lab tune` tries tables in the program itself.",
-                             doubt);
-    else if (best)
+    if (best)
         finding_add_sentence(
             experiment, "With %s it would save about %s ms, or %s of the run.", best->variant,
             words_number(whole * (1 - best->figures[FIGURE_PREDICTED_RATIO]) / 1e6).text,
             words_percent(1 - best->figures[FIGURE_PREDICTED_RATIO]).text);
+    g_autofree char *doubt = site_replay_doubt(trace->site, whole, trial);
+    if (doubt)
+        finding_add_sentence(experiment, "%s `lab tune` tries tables in the program itself.",
+                             doubt);
     if (command)
         g_ptr_array_add(findings, command);
 }
