@@ -3,5 +3,8 @@
 
 #include "tests/support/support.h"
 
+#define VERSION_1 LAB_SOURCE_DIR "/tests/data/version-1.trace"
+#define HEADER "\211lab-trace\r\n\1\0\0\0"
+
 /* Random operations of every kind on a few hundred keys; the first quarter is untimed. */
 char *test_random_trace(bool has_text_keys, uint8_t maps, uint32_t operations);
