@@ -1,5 +1,6 @@
 /* `lab tune` from end to end. Each run compiles a peer several times, so there are few. */
 #include "lab/programs/sites.h"
+#include "lab/tune/tune.h"
 #include "tests/support/invented.h"
 #include "tests/support/shell.h"
 
@@ -93,6 +94,31 @@ START_TEST(a_replay_that_misses_most_of_the_time_is_doubted)
     assert_contains(doubt, "only 10% of the time");
 }
 
+START_TEST(a_table_that_led_without_a_verdict_is_named)
+{
+    g_autoptr(Run) run = run_new();
+    struct experiment *experiment = run_add_experiment(run);
+    struct trial *trial = invented_trial(experiment, "replay");
+    const struct trace_site site = {(char[]){"map"}, "std", .value_size = 8, .share = 0.5};
+    struct program_subject baseline = {.subject.result = invented_result(trial, "std", 1000)};
+    struct tune tune = {
+        .experiment = experiment, .baseline = &baseline, .replayed = {{&site, 1, trial}}};
+    struct program_subject programs[REPLACEMENTS] = {0};
+    const double times[REPLACEMENTS] = {800, 950, 890};
+    for (size_t i = 0; i < REPLACEMENTS; i++) {
+        programs[i].subject.result = invented_result(trial, replacements[i].peer, times[i]);
+        tune.swaps[i] = (struct swap){&replacements[i], {tune.replayed}, &programs[i]};
+    }
+    programs[0].subject.result->verdict = VERDICT_INCONCLUSIVE;
+    programs[1].subject.result->verdict = VERDICT_INCONCLUSIVE;
+    tune.best = &tune.swaps[2];
+    tune_advise(&tune);
+    g_autofree char *advice = findings_text(experiment);
+    assert_contains(advice, "With boost::unordered_map the program is 1.12x faster");
+    assert_contains(advice, "boost may be better: it looked 1.25x faster");
+    ck_assert(!strstr(advice, "abseil"));
+}
+
 static const char *const MISTAKES[][2] = {
     {"lab tune --build=make", "no program is given"},
     {"lab tune --build=false -- true", "the build of the program as it is failed"},
@@ -136,6 +162,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_mistake_is_named, 0, G_N_ELEMENTS(MISTAKES));
     tcase_add_test(tests, a_replay_that_misses_most_of_the_time_is_doubted);
+    tcase_add_test(tests, a_table_that_led_without_a_verdict_is_named);
     tcase_add_test(tests, idle_maps_are_left_and_a_varying_output_is_named);
     if (!test_runs_everything())
         return;

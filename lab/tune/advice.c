@@ -66,16 +66,35 @@ static void describe_edit(const struct tune *tune, const struct trace_site *site
         module ? "; link with pkg-config's " : "", module ? module : "");
 }
 
+static bool is_inconclusive(const struct swap *swap)
+{
+    return swap->program && swap->program->subject.result->status == STATUS_OK &&
+           swap->program->subject.result->verdict == VERDICT_INCONCLUSIVE;
+}
+
+/* Noise can deny the fastest table its verdict, and leave a lesser one as the best. */
+static void name_inconclusive_leaders(const struct tune *tune)
+{
+    for (const struct swap *swap = tune->swaps; swap < tune->swaps + REPLACEMENTS; swap++)
+        if (is_inconclusive(swap) && swap_measured(swap) < swap_measured(tune->best))
+            finding_add_sentence(tune->experiment,
+                                 "%s may be better: it looked %s, but its times varied too much "
+                                 "for a verdict. Before you edit, run lab again with --with=%s, on "
+                                 "an idle machine or with a longer --max-time.",
+                                 swap->replacement->peer, change(swap_measured(swap)).text,
+                                 swap->replacement->peer);
+}
+
 static void recommend(const struct tune *tune)
 {
     const struct replacement *replacement = tune->best->replacement;
-    finding_add_sentence(tune->experiment, "With %s the program is %s (predicted %s), %s.",
-                         tune->best->sites[0]->site->value_size ? replacement->map
-                                                                : replacement->set,
-                         change(tune->best->program->subject.result->figures[FIGURE_RATIO]).text,
-                         change(swap_predicted(tune->best)).text,
-                         program_output_varies(tune->baseline) ? "but check its output yourself"
-                                                               : "with the same output");
+    finding_add_sentence(
+        tune->experiment, "With %s the program is %s (predicted %s), %s.",
+        tune->best->sites[0]->site->value_size ? replacement->map : replacement->set,
+        change(swap_measured(tune->best)).text, change(swap_predicted(tune->best)).text,
+        program_output_varies(tune->baseline) ? "but check its output yourself"
+                                              : "with the same output");
+    name_inconclusive_leaders(tune);
     for (const struct tuned_site *const *tuned = tune->best->sites; *tuned; tuned++)
         describe_edit(tune, (*tuned)->site);
     if (replacement->is_flat)
@@ -91,8 +110,7 @@ static void explain_no_swap(const struct tune *tune)
     bool any_tried = false, any_installed = false, any_open = false;
     for (const struct swap *swap = tune->swaps; swap < tune->swaps + REPLACEMENTS; swap++) {
         any_tried |= swap->program != NULL;
-        any_open |= swap->program && swap->program->subject.result->status == STATUS_OK &&
-                    swap->program->subject.result->verdict == VERDICT_INCONCLUSIVE;
+        any_open |= is_inconclusive(swap);
         any_installed |= trial_result(tune->replayed[0].replay, swap->replacement->peer) != NULL;
     }
     finding_add_sentence(

@@ -14,6 +14,9 @@
 enum { LEAST_TIME_LIMIT = 10, LIMIT_IN_RUNS = 100 };
 /* The part of the best predicted saving that another table must promise to be built with it. */
 static const double CLOSE_TO_BEST = 0.75;
+/* In seconds. The usual minute is too few rounds of a program that takes a second, if times vary.
+ */
+static const double PATIENCE = 150;
 
 const struct replacement replacements[REPLACEMENTS] = {
     {"boost", "boost::unordered_flat_map", "boost::unordered_flat_set", "boost::hash",
@@ -150,7 +153,7 @@ static bool try_swap(struct tune *tune, struct swap *swap, bool is_sanitized,
                                         "the order of a map's entries"));
 }
 
-static double ratio_of(const struct swap *swap)
+double swap_measured(const struct swap *swap)
 {
     return swap->program->subject.result->figures[FIGURE_RATIO];
 }
@@ -160,7 +163,7 @@ static struct swap *fastest(struct tune *tune)
     struct swap *best = NULL;
     for (struct swap *swap = tune->swaps; swap < tune->swaps + REPLACEMENTS; swap++)
         if (swap->program && swap->program->subject.result->verdict == VERDICT_FASTER &&
-            (!best || ratio_of(swap) < ratio_of(best)))
+            (!best || swap_measured(swap) < swap_measured(best)))
             best = swap;
     return best;
 }
@@ -176,7 +179,7 @@ static void choose_best(struct tune *tune)
             return;
         result_stop(tune->best->program->subject.result, STATUS_FAILED,
                     "it was %s, but under AddressSanitizer %s",
-                    words_change(ratio_of(tune->best)).text, problem->message);
+                    words_change(swap_measured(tune->best)).text, problem->message);
     }
 }
 
@@ -221,7 +224,9 @@ static bool try_swaps(struct tune *tune, double least_saving, GError **error)
         add_swap(tune, swap, trial_add_result(trial, swap->replacement->peer));
         g_ptr_array_add(subjects, swap->program);
     }
-    if (trial && !programs_time(subjects, tune->method, tune->project.workspace, error))
+    struct method method = tune->method;
+    method.patience = method.max_time > 0 ? 0 : PATIENCE;
+    if (trial && !programs_time(subjects, method, tune->project.workspace, error))
         return false;
     choose_best(tune);
     return true;

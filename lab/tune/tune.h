@@ -66,5 +66,6 @@ void tune_advise(const struct tune *tune);
 
 /* The program's time over the baseline's. */
 double swap_predicted(const struct swap *swap);
+double swap_measured(const struct swap *swap);
 /* The hash under which lab's own tables are replayed. */
 const char *tune_hash_for(const struct trace_site *site);
