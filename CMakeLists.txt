@@ -32,10 +32,13 @@ endif()
 set(LAB_WARNINGS -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes
                  -Wwrite-strings -Wno-missing-field-initializers $<$<BOOL:${LAB_STRICT}>:-Werror>)
 
+# What runs inside a user's program goes into the recorder's library, and not into lab.
+file(GLOB recorder_sources CONFIGURE_DEPENDS lab/recorder/*.c lab/libraries/*/recorder/*.c)
+
 # One static library per folder, so that the direction of use is visible here.
 function(add_folder folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.c)
-  list(REMOVE_ITEM sources ${PROJECT_SOURCE_DIR}/lab/main.c)
+  list(REMOVE_ITEM sources ${PROJECT_SOURCE_DIR}/lab/main.c ${recorder_sources})
   add_library(lab_${folder} STATIC ${sources})
   target_compile_options(lab_${folder} PRIVATE ${LAB_WARNINGS})
   target_link_libraries(lab_${folder} PUBLIC ${ARGN} PkgConfig::GLIB m)
@@ -71,14 +74,13 @@ add_folder(reports PkgConfig::JANSSON PkgConfig::GSL)
 add_folder(lab lab_workloads lab_reports)
 
 # lab carries the recorder with it. It runs in users' programs, which have no sanitizer's runtime.
-file(GLOB recorder_sources CONFIGURE_DEPENDS shims/*.c)
 add_library(recorder MODULE ${recorder_sources})
 target_compile_options(recorder PRIVATE ${LAB_WARNINGS} -O2 -fvisibility=hidden -fno-sanitize=all)
 target_link_options(recorder PRIVATE -fno-sanitize=all)
 add_dependencies(lab_lab recorder)
-file(GLOB shims CONFIGURE_DEPENDS shims/*)
+file(GLOB_RECURSE shims CONFIGURE_DEPENDS lab/recorder/*.h lab/libraries/std/*)
 set(recorder ${PROJECT_BINARY_DIR}/librecorder.so)
-set_source_files_properties(lab/programs/shims.c PROPERTIES OBJECT_DEPENDS "${shims};${recorder}"
+set_source_files_properties(lab/recording/shims.c PROPERTIES OBJECT_DEPENDS "${shims};${recorder}"
   COMPILE_DEFINITIONS RECORDER_LIBRARY="${recorder}")
 
 # Each lab/commands/NAME.c defines NAME_command; the folder is the registry.

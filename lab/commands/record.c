@@ -3,7 +3,7 @@
 
 #include "lab/command.h"
 #include "lab/console.h"
-#include "lab/programs/recording.h"
+#include "lab/recording/recording.h"
 #include "reports/words.h"
 
 static const struct flag_group flags = {

@@ -6,7 +6,7 @@
 #include "jit/peers/peer.h"
 #include "lab/error.h"
 #include "lab/programs/folder.h"
-#include "lab/programs/shims.h"
+#include "lab/recording/shims.h"
 #include "lab/tune/tune.h"
 #include "reports/words.h"
 

@@ -6,9 +6,9 @@
 #include <pthread.h>
 #include <stdio.h>
 
-#include "addresses.h"
-#include "marks.h"
-#include "recorder.h"
+#include "lab/recorder/addresses.h"
+#include "lab/recorder/marks.h"
+#include "lab/recorder/recorder.h"
 
 /* GLib's own types, so that its headers need not be installed. */
 typedef unsigned hash_function(const void *key);

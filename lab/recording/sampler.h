@@ -10,7 +10,7 @@
 
 struct sampler;
 
-/* Makes the file of marks that shims/marks.h describes. */
+/* Makes the file of marks that lab/recorder/marks.h describes. */
 struct sampler *sampler_new(const char *path, GError **error);
 void sampler_free(struct sampler *sampler);
 typedef struct sampler Sampler;

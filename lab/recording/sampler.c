@@ -1,4 +1,4 @@
-#include "lab/programs/sampler.h"
+#include "lab/recording/sampler.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "lab/error.h"
-#include "shims/marks.h"
+#include "lab/recorder/marks.h"
 
 enum { MARKS_BYTES = MARK_SLOTS * sizeof(struct mark), LOOKS_BETWEEN_READINGS = 16 };
 

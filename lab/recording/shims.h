@@ -1,4 +1,4 @@
-/* What lab carries with it from shims/: the C++ headers, and the recorder's library. */
+/* What lab carries with it into a program: the C++ headers, and the recorder's library. */
 #pragma once
 
 #include <glib.h>

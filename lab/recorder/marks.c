@@ -1,5 +1,5 @@
 /* Gives each thread its mark in a sampled run. */
-#include "marks.h"
+#include "lab/recorder/marks.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -7,7 +7,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include "recorder.h"
+#include "lab/recorder/recorder.h"
 
 static struct mark *marks, spare;
 static __thread struct mark *own __attribute__((tls_model("initial-exec")));

@@ -1,4 +1,4 @@
-#include "lab/programs/recording.h"
+#include "lab/recording/recording.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -7,11 +7,11 @@
 
 #include "lab/console.h"
 #include "lab/error.h"
-#include "lab/programs/sampler.h"
-#include "lab/programs/shims.h"
 #include "lab/programs/subject.h"
-#include "shims/marks.h"
-#include "shims/spool.h"
+#include "lab/recorder/marks.h"
+#include "lab/recorder/spool.h"
+#include "lab/recording/sampler.h"
+#include "lab/recording/shims.h"
 #include "workloads/include/lab_trace.h"
 
 enum { SAMPLED_RUNS = 3 };

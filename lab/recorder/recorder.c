@@ -2,7 +2,7 @@
  * Writes a program's map operations to the spool. It keeps no file open and never
  * calls malloc, so the program's descriptors and heap are what they would have been.
  */
-#include "recorder.h"
+#include "lab/recorder/recorder.h"
 
 #include <dlfcn.h>
 #include <errno.h>
@@ -12,9 +12,9 @@
 #include <sys/mman.h>
 #include <sys/param.h>
 
-#include "addresses.h"
+#include "lab/recorder/addresses.h"
+#include "lab/recorder/spool.h"
 #include "lab_trace.h"
-#include "spool.h"
 
 /* Chunks double, so that a process that does little takes little room. */
 enum { LARGEST_CHUNK = 1 << 20, MOST_BYTES_BESIDE_TEXT = 128, WALK_COUNT_BYTES = 5 };

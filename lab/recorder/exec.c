@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "recorder.h"
+#include "lab/recorder/recorder.h"
 
 static void check(char *const *environment)
 {

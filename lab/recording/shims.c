@@ -1,29 +1,27 @@
-#include "lab/programs/shims.h"
+#include "lab/recording/shims.h"
 
 #include "jit/support/embed.h"
 
-EMBED(keys_shim, "shims/keys.hh");
-EMBED(recorded_shim, "shims/recorded.hh");
-EMBED(recorded_map_shim, "shims/recorded_map.hh");
-EMBED(recorder_header_shim, "shims/recorder.h");
-EMBED(swapped_shim, "shims/swapped.hh");
-EMBED(unordered_shim, "shims/unordered.hh");
+EMBED(unordered_map_stand_in, "lab/libraries/std/stand_ins/unordered_map");
+EMBED(unordered_set_stand_in, "lab/libraries/std/stand_ins/unordered_set");
+EMBED(functional_stand_in, "lab/libraries/std/stand_ins/functional");
+EMBED(first_shim, "lab/libraries/std/first.hh");
+EMBED(keys_shim, "lab/libraries/std/keys.hh");
+EMBED(recorded_shim, "lab/libraries/std/recorded.hh");
+EMBED(recorded_map_shim, "lab/libraries/std/recorded_map.hh");
+EMBED(recorder_header_shim, "lab/recorder/recorder.h");
+EMBED(swapped_shim, "lab/libraries/std/swapped.hh");
+EMBED(unordered_shim, "lab/libraries/std/unordered.hh");
 EMBED(recorder_library, RECORDER_LIBRARY);
-
-/* The debugging containers are left as they are, and so are older versions of the language. */
-#define STANDARD_HEADER(name, version)                                                            \
-    "#pragma GCC system_header\n"                                                                 \
-    "#if defined(LAB_READING_STANDARD) || __cplusplus < " version " || defined(_GLIBCXX_DEBUG)\n" \
-    "#include_next <" name ">\n#else\n#include \"lab/unordered.hh\"\n#endif\n"
 
 bool shims_write(const char *folder, const char *settings, GError **error)
 {
     /* Only the first three can hide a header of the program's. */
     const char *const files[][2] = {
-        {"unordered_map", STANDARD_HEADER("unordered_map", "201103L")},
-        {"unordered_set", STANDARD_HEADER("unordered_set", "201103L")},
-        {"functional", STANDARD_HEADER("functional", "201703L")},
-        {"lab/first.h", "#if __cplusplus + 0 >= 201103L\n#include <unordered_map>\n#endif\n"},
+        {"unordered_map", unordered_map_stand_in},
+        {"unordered_set", unordered_set_stand_in},
+        {"functional", functional_stand_in},
+        {"lab/first.h", first_shim},
         {"lab/keys.hh", keys_shim},
         {"lab/recorded.hh", recorded_shim},
         {"lab/recorded_map.hh", recorded_map_shim},
