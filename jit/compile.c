@@ -119,9 +119,8 @@ static bool link_assembly(const struct task *task, GError **error)
     const struct gccjit_options options = {.isa = task->build->variant->isa,
                                            .compiler = (const char *const[]){NULL},
                                            .driver = (const char *const *)driver};
-    const bool linked =
-        g_file_set_contents_full(path, text->str, -1, G_FILE_SET_CONTENTS_NONE, 0600, error) &&
-        gccjit_compile(empty, &options, task->build->path, error);
+    const bool linked = g_file_set_contents(path, text->str, -1, error) &&
+                        gccjit_compile(empty, &options, task->build->path, error);
     unlink(path);
     return linked;
 }

@@ -214,9 +214,8 @@ bool job_file_save(const struct job_file *job_file, const char *path, GError **e
         job_file->keys ? pack_keys(job_file->keys) : NULL,
         job_file->misses ? pack_keys(job_file->misses) : NULL,
         job_file->trace ? pack_trace(job_file->trace) : NULL));
-    return g_file_set_contents_full(path, g_variant_get_data(packed),
-                                    (gssize)g_variant_get_size(packed), G_FILE_SET_CONTENTS_NONE,
-                                    0600, error);
+    return g_file_set_contents(path, g_variant_get_data(packed), (gssize)g_variant_get_size(packed),
+                               error);
 }
 
 struct job *job_file_load_job(const char *path, GError **error)

@@ -160,8 +160,7 @@ bool peer_write_assembly(const struct generator *generator, const char *path, GE
     g_strv_builder_add_many(words, isa_compiler_option(generator->variant->isa), "-S", source, "-o",
                             path, NULL);
     const bool compiled =
-        g_file_set_contents_full(source, unit->str, -1, G_FILE_SET_CONTENTS_NONE, 0600, error) &&
-        tool_run(words, NULL, error);
+        g_file_set_contents(source, unit->str, -1, error) && tool_run(words, NULL, error);
     unlink(source);
     return compiled;
 }

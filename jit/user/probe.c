@@ -70,7 +70,7 @@ static bool compile(struct probe *probe, const char *text, GError **error)
     g_autofree char *source = probe->source =
         g_strconcat(probe->path, probe->call->is_cxx ? ".cc" : ".c", NULL);
     const bool compiled =
-        g_file_set_contents_full(source, unit->str, -1, G_FILE_SET_CONTENTS_NONE, 0600, error) &&
+        g_file_set_contents(source, unit->str, -1, error) &&
         child_run(&(struct child){compile_in_child, probe, USER_COMPILE_TIME_LIMIT}, error);
     unlink(source);
     return compiled;

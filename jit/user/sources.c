@@ -56,18 +56,13 @@ static GString *services_unit(const struct generator *generator)
     return g_string_append(unit, services_glue);
 }
 
-static bool write_file(const char *path, const char *text, GError **error)
-{
-    return g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, error);
-}
-
 static bool add_unit(GString *text, const char *folder, const char *name, GStrvBuilder *driver,
                      GError **error)
 {
     g_autoptr(GString) unit = text;
     g_autofree char *path = g_build_filename(folder, name, NULL);
     g_strv_builder_add(driver, path);
-    return write_file(path, unit->str, error);
+    return g_file_set_contents(path, unit->str, -1, error);
 }
 
 /* So that a file with an assert gives the same code, and fingerprint, in any folder. */
@@ -120,7 +115,7 @@ bool user_sources_write(struct generator *generator, const char *folder, GStrvBu
                             "-I", folder, NULL);
     g_autofree char *header = g_build_filename(folder, "lab_table.h", NULL);
     g_mkdir_with_parents(folder, 0700); /* a failure shows when the first file is written */
-    if (!write_file(header, table_header, error) ||
+    if (!g_file_set_contents(header, table_header, -1, error) ||
         (hash_file && hash_file != table_file && !add_hash(variant, folder, driver, error)) ||
         (table_file && !add_table(generator, folder, driver, error)))
         return false;

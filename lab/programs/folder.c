@@ -99,7 +99,8 @@ static bool redirect_rules(const FTSENT *entry, const char *copy, const char *fr
         return true;
     g_autofree char *moved = paths_moved(rules, from, to);
     const struct timespec time = entry->fts_statp->st_mtim;
-    return g_file_set_contents_full(copy, moved, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL) &&
+    return g_file_set_contents_full(copy, moved, -1, G_FILE_SET_CONTENTS_CONSISTENT,
+                                    (int)(entry->fts_statp->st_mode & ACCESSPERMS) | 0600, NULL) &&
            utimensat(AT_FDCWD, copy, (struct timespec[]){time, time}, 0) == 0;
 }
 

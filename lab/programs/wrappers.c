@@ -28,7 +28,9 @@ static bool write_wrapper(const char *path, const char *compiler, const struct a
     g_autofree char *script = g_strdup_printf(
         SCRIPT, search, flags, flags, additions->libraries ? additions->libraries : "", real);
     g_mkdir_with_parents(folder, 0700);
-    return g_file_set_contents_full(path, script, -1, G_FILE_SET_CONTENTS_NONE, 0700, error);
+    return g_file_set_contents_full(
+        path, script, -1, G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING, 0700,
+        error);
 }
 
 struct substitution {

@@ -48,8 +48,7 @@ static bool write_recorder(const struct recorder_files *files, GError **error)
 {
     const struct spool_header header = {SPOOL_PAGE, MAX_TRACE_GB * UINT64_C(1000000000)};
     return shims_write_recorder(files->library, error) &&
-           g_file_set_contents_full(files->spool, (const char *)&header, sizeof header,
-                                    G_FILE_SET_CONTENTS_NONE, 0600, error);
+           g_file_set_contents(files->spool, (const char *)&header, sizeof header, error);
 }
 
 static bool run_preloaded(const struct program_subject *program, const char *library,

@@ -34,7 +34,7 @@ bool shims_write(const char *folder, const char *settings, GError **error)
     g_mkdir_with_parents(inner, 0700); /* a failure shows when the first file is written */
     for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
         g_autofree char *path = g_build_filename(folder, files[i][0], NULL);
-        if (!g_file_set_contents_full(path, files[i][1], -1, G_FILE_SET_CONTENTS_NONE, 0600, error))
+        if (!g_file_set_contents(path, files[i][1], -1, error))
             return false;
     }
     return true;
@@ -42,8 +42,8 @@ bool shims_write(const char *folder, const char *settings, GError **error)
 
 bool shims_write_recorder(const char *path, GError **error)
 {
-    return g_file_set_contents_full(path, recorder_library, recorder_library_end - recorder_library,
-                                    G_FILE_SET_CONTENTS_NONE, 0600, error);
+    return g_file_set_contents(path, recorder_library, recorder_library_end - recorder_library,
+                               error);
 }
 
 void settings_define_text(GString *settings, const char *name, const char *text)

@@ -32,6 +32,6 @@ bool callgrind_child_run(GError **error)
         return false;
     attempt_conclude(&attempt);
     attempt_stop(&attempt);
-    return g_file_set_contents_full(CALLGRIND_DIGEST, (const char *)&attempt.digest,
-                                    sizeof attempt.digest, G_FILE_SET_CONTENTS_NONE, 0600, error);
+    return g_file_set_contents(CALLGRIND_DIGEST, (const char *)&attempt.digest,
+                               sizeof attempt.digest, error);
 }

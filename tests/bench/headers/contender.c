@@ -2,6 +2,8 @@
 #include "tests/bench/headers/headers.h"
 
 #include <dlfcn.h>
+#include <errno.h>
+#include <stdio.h>
 
 #include "jit/isa.h"
 #include "jit/support/child.h"
@@ -98,9 +100,9 @@ static bool run_first(void *context, GError **error)
 {
     struct contender *contender = context;
     heap_prepare(HEAP_COLD);
-    if (!g_file_set_contents_full("/proc/self/clear_refs", "5", -1, G_FILE_SET_CONTENTS_NONE, 0,
-                                  error))
-        return false;
+    FILE *reset = fopen("/proc/self/clear_refs", "we");
+    if (!reset || fputc('5', reset) == EOF || fclose(reset) != 0)
+        return lab_fail(error, "cannot reset the peak of memory: %s", g_strerror(errno));
     const double before = status_bytes("RssAnon:");
     const int64_t started = g_get_monotonic_time();
     struct timing timing;
