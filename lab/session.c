@@ -2,7 +2,7 @@
 #include "lab/command.h"
 #include "lab/explain/explain.h"
 #include "lab/measure/machine.h"
-#include "lab/programs/sites.h"
+#include "lab/prediction/prediction.h"
 #include "lab/studies/study.h"
 #include "reports/findings/findings.h"
 #include "workloads/quality.h"

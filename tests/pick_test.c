@@ -2,6 +2,7 @@
 #include "jit/tables/table.h"
 #include "lab/pick/pick.h"
 #include "reports/findings/findings.h"
+#include "reports/findings/ranking.h"
 #include "reports/statistics.h"
 #include "tests/support/invented.h"
 #include "tests/support/process.h"
@@ -96,7 +97,8 @@ START_TEST(the_ranking_follows_the_paired_rounds)
         }
         result_summarise(result, 1, SIZE_MAX);
     }
-    ranking_judge(experiment, trial, FALSE_CALL_RATE / 2, FINALS[_i].is_against);
+    const struct ranking ranking = ranking_judge(trial, FALSE_CALL_RATE / 2);
+    ranking_add_findings(experiment, &ranking, FINALS[_i].is_against);
     for (size_t i = 0; i < 3; i++)
         ck_assert_pstr_eq(((struct result *)trial->results->pdata[i])->texts[TEXT_PICK_PLACE],
                           finalists[i].place);

@@ -1,5 +1,4 @@
 /* `lab tune` from end to end. Each run compiles a peer several times, so there are few. */
-#include "lab/programs/sites.h"
 #include "lab/tune/tune.h"
 #include "tests/support/invented.h"
 #include "tests/support/shell.h"
@@ -83,17 +82,6 @@ START_TEST(only_a_sound_swap_is_recommended)
     ck_assert(FAULTS[_i].is_sound || !strstr(findings, "lab export"));
 }
 
-START_TEST(a_replay_that_misses_most_of_the_time_is_doubted)
-{
-    g_autoptr(Run) run = run_new();
-    struct trial *replay = invented_trial(run_add_experiment(run), "replay");
-    invented_result(replay, "std", 10 * 1000); /* 10 ns for each operation */
-    const struct trace_site site = {(char[]){"map"}, .operations = 1000000, .share = 0.5};
-    ck_assert_ptr_null(site_replay_doubt(&site, 40e6, replay));
-    g_autofree char *doubt = site_replay_doubt(&site, 200e6, replay);
-    assert_contains(doubt, "only 10% of the time");
-}
-
 START_TEST(a_table_that_led_without_a_verdict_is_named)
 {
     g_autoptr(Run) run = run_new();
@@ -161,7 +149,6 @@ START_TEST(a_swap_that_misses_the_binary_is_not_timed)
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_mistake_is_named, 0, G_N_ELEMENTS(MISTAKES));
-    tcase_add_test(tests, a_replay_that_misses_most_of_the_time_is_doubted);
     tcase_add_test(tests, a_table_that_led_without_a_verdict_is_named);
     tcase_add_test(tests, idle_maps_are_left_and_a_varying_output_is_named);
     if (!test_runs_everything())

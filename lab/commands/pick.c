@@ -1,7 +1,7 @@
 #include "lab/pick/pick.h"
 
 #include "lab/command.h"
-#include "lab/programs/sites.h"
+#include "lab/prediction/prediction.h"
 
 static const struct flag_group flags = {
     "Searching",
@@ -50,7 +50,7 @@ static bool run(struct session *session, GError **error)
     const char *against = arguments_text(session->arguments, "against", NULL);
     g_autoptr(Run) run = session_new_run(session);
     struct experiment *experiment = run_add_experiment(run);
-    request->against = site_library(request->trace_start);
+    request->against = request->trace_start ? site_library(request->trace_start->site) : NULL;
     if (!check_flags(session, error) || (against && !read_against(request, against, error)) ||
         !pick_run(request, &session->workspace, experiment, error))
         return false;

@@ -1,5 +1,6 @@
 #include "lab/command.h"
-#include "lab/programs/sites.h"
+#include "lab/prediction/prediction.h"
+#include "lab/site_list.h"
 
 static const struct flag_group flags = {
     "Listing",
@@ -8,11 +9,16 @@ static const struct flag_group flags = {
             {"sites", NULL, "only list the trace's sites, the busiest first", NULL}, {0}},
 };
 
+static const struct table *own_library(const struct request *request)
+{
+    return request->trace_start ? site_library(request->trace_start->site) : NULL;
+}
+
 /* A gate keeps the baseline that it names. */
 static void put_own_library_first(struct request *request)
 {
     struct matrix *matrix = &request->matrix;
-    const struct variant own = {.table = site_library(request->trace_start)};
+    const struct variant own = {.table = own_library(request)};
     const guint count = matrix_count(matrix, AXIS(table));
     if (!own.table || request->base || request->is_gated)
         return;
@@ -31,7 +37,7 @@ static bool run(struct session *session, GError **error)
     if (arguments_has(session->arguments, "sites") && request->sources.trace_file)
         return sites_show(request->sources.trace_file, session->options.output.format, error);
     put_own_library_first(request);
-    return session_compare(session, site_library(request->trace_start) ? SPEC_JIT_ALONE : SPEC_BOTH,
+    return session_compare(session, own_library(request) ? SPEC_JIT_ALONE : SPEC_BOTH,
                            (const struct workload *[]){&replay_workload, NULL}, error);
 }
 

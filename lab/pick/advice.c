@@ -89,27 +89,11 @@ static void add_missed_saving(const struct pick *pick, const struct trial *trial
             lean->variant.name, words_bytes(lean->screenings[SCALE_FULL].bytes).text);
 }
 
-static void record_finalist(const struct pick *pick, const struct candidate *finalist,
-                            struct result *result)
-{
-    const struct robustness *robustness = &finalist->robustness;
-    if (finalist != pick->against)
-        result->texts[TEXT_PICK_EXPORT] =
-            candidate_export_command(finalist, &pick->request->matrix);
-    if (robustness->factor > 0)
-        result->figures[FIGURE_NEARBY_PROBES] = robustness->factor;
-    if (robustness->is_fragile)
-        result->texts[TEXT_PICK_FRAGILE] = g_strdup(robustness->keys ? robustness->keys : "");
-}
-
-void pick_advise(const struct pick *pick, const GPtrArray *finalists)
+void pick_advise(const struct pick *pick)
 {
     struct experiment *experiment = pick->experiment;
-    struct trial *trial = experiment->trials->pdata[0];
-    for (guint i = 0; i < finalists->len; i++)
-        record_finalist(pick, finalists->pdata[i], trial->results->pdata[i]);
-    const struct ranking ranking = ranking_judge(
-        experiment, trial, FALSE_CALL_RATE / MAX(finalists->len - 1, 1), pick->against != NULL);
+    const struct ranking ranking = pick->ranking;
+    ranking_add_findings(experiment, &ranking, pick->against != NULL);
     if (!ranking.winner)
         finding_add_sentence(experiment,
                              "There is no winner, because no finalist passed its checks.");
@@ -123,7 +107,7 @@ void pick_advise(const struct pick *pick, const GPtrArray *finalists)
         !ranking.exported->texts[TEXT_PICK_FRAGILE])
         finding_add_sentence(experiment, "%s could not be tried on nearby keys; raise --max-time.",
                              ranking.exported->variant);
-    add_missed_saving(pick, trial);
+    add_missed_saving(pick, ranking.trial);
     add_stopped_user_code(pick);
     add_coverage(pick);
     for (size_t i = 0; searched_axis(i); i++)

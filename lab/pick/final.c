@@ -2,6 +2,7 @@
 
 #include "lab/measure/timer/batch.h"
 #include "lab/pick/pick.h"
+#include "reports/statistics.h"
 
 enum { MOST_ROUNDS = 60, FIRST_BATCH = 10, MOST_BATCHES = 3 };
 /* Verifying makes a slow counting attempt and a plain one. */
@@ -185,8 +186,22 @@ static bool fail_without_finalist(const struct pick *pick, GError **error)
                            "values of --hash and --index");
 }
 
-bool pick_run_final(struct pick *pick, GPtrArray *finalists, GError **error)
+static void record_finalist(const struct pick *pick, const struct candidate *finalist,
+                            struct result *result)
 {
+    const struct robustness *robustness = &finalist->robustness;
+    if (finalist != pick->against)
+        result->texts[TEXT_PICK_EXPORT] =
+            candidate_export_command(finalist, &pick->request->matrix);
+    if (robustness->factor > 0)
+        result->figures[FIGURE_NEARBY_PROBES] = robustness->factor;
+    if (robustness->is_fragile)
+        result->texts[TEXT_PICK_FRAGILE] = g_strdup(robustness->keys ? robustness->keys : "");
+}
+
+bool pick_run_final(struct pick *pick, GError **error)
+{
+    GPtrArray *finalists = pick->finalists = g_ptr_array_new();
     g_autoptr(GPtrArray) ranking = pick_ranking(pick, SCALE_FULL);
     if (ranking->len == 0)
         return fail_without_finalist(pick, error);
@@ -200,5 +215,8 @@ bool pick_run_final(struct pick *pick, GPtrArray *finalists, GError **error)
         return false;
     fingerprints_record(final);
     add_failures(pick, final->trial);
+    for (guint i = 0; i < finalists->len; i++)
+        record_finalist(pick, finalists->pdata[i], final->trial->results->pdata[i]);
+    pick->ranking = ranking_judge(final->trial, FALSE_CALL_RATE / MAX(finalists->len - 1, 1));
     return true;
 }

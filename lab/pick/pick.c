@@ -7,6 +7,7 @@ static const double DEFAULT_SECONDS = 60;
 static void pick_clear(struct pick *pick)
 {
     g_clear_pointer(&pick->candidates, g_ptr_array_unref);
+    g_clear_pointer(&pick->finalists, g_ptr_array_unref);
     g_clear_pointer(&pick->ordinary, candidate_free);
     g_clear_pointer(&pick->against, candidate_free);
     g_clear_pointer(&pick->nearby, g_ptr_array_unref);
@@ -48,24 +49,46 @@ static bool make_jobs(struct pick *pick, GError **error)
     return pick_size_jobs(pick, workload, &inputs, error);
 }
 
+static bool find_winner(struct pick *pick, GError **error)
+{
+    const struct request *request = pick->request;
+    const double seconds = request->method.max_time;
+    pick->deadline = pick_clock() + (seconds > 0 ? seconds : DEFAULT_SECONDS);
+    pick->candidates = candidates_new(&request->matrix, error);
+    if (!pick->candidates || !compile_check_tools(pick->workspace->scratch, error))
+        return false;
+    const struct candidate *likeliest = pick->candidates->pdata[0];
+    pick->ordinary = candidate_new(ordinary_variant(&likeliest->variant));
+    if ((request->against && !add_against(pick, &likeliest->variant, error)) ||
+        !make_jobs(pick, error))
+        return false;
+    pick_check_user_code(pick);
+    return pick_search(pick, error) && pick_run_final(pick, error);
+}
+
 bool pick_run(const struct request *request, struct workspace *workspace,
               struct experiment *experiment, GError **error)
 {
-    const double seconds = request->method.max_time;
-    g_auto(Pick) pick = {request, workspace, experiment, request->method,
-                         .deadline = pick_clock() + (seconds > 0 ? seconds : DEFAULT_SECONDS)};
-    pick.candidates = candidates_new(&request->matrix, error);
-    if (!pick.candidates || !compile_check_tools(workspace->scratch, error))
+    g_auto(Pick) pick = {request, workspace, experiment, request->method};
+    if (!find_winner(&pick, error))
         return false;
-    const struct candidate *likeliest = pick.candidates->pdata[0];
-    pick.ordinary = candidate_new(ordinary_variant(&likeliest->variant));
-    if ((request->against && !add_against(&pick, &likeliest->variant, error)) ||
-        !make_jobs(&pick, error))
+    pick_advise(&pick);
+    return true;
+}
+
+bool pick_best(const struct request *request, struct workspace *workspace,
+               struct experiment *experiment, struct picked *picked, GError **error)
+{
+    g_auto(Pick) pick = {request, workspace, experiment, request->method};
+    if (!find_winner(&pick, error))
         return false;
-    pick_check_user_code(&pick);
-    g_autoptr(GPtrArray) finalists = g_ptr_array_new();
-    if (!pick_search(&pick, error) || !pick_run_final(&pick, finalists, error))
-        return false;
-    pick_advise(&pick, finalists);
+    const struct result *best = pick.ranking.exported;
+    guint place;
+    if (!g_ptr_array_find(pick.ranking.trial->results, best, &place) ||
+        best->texts[TEXT_PICK_FRAGILE])
+        return lab_fail(error, "none of lab's tables passed its checks on %s",
+                        pick.jobs[SCALE_FULL].job->title);
+    const struct candidate *finalist = pick.finalists->pdata[place];
+    *picked = (struct picked){finalist->variant, pick.ranking.trial, best};
     return true;
 }

@@ -6,10 +6,23 @@
 
 #include "lab/error.h"
 #include "lab/experiment/plan.h"
+#include "reports/findings/ranking.h"
 
 /* Adds the final to the experiment as its trial, and the findings. */
 bool pick_run(const struct request *request, struct workspace *workspace,
               struct experiment *experiment, GError **error);
+
+/* The best of lab's own tables. */
+struct picked {
+    struct variant variant;
+    struct trial *final;
+    const struct result *result;
+};
+
+/* The same search without the findings. It fails unless one of lab's tables holds on nearby keys.
+ */
+bool pick_best(const struct request *request, struct workspace *workspace,
+               struct experiment *experiment, struct picked *picked, GError **error);
 
 /* ---- Candidates ---- */
 
@@ -108,7 +121,9 @@ struct pick {
     double compile_seconds;               /* on the wall, for each build of a batch */
     GPtrArray *nearby;                    /* jobs: on random keys, then on each nearby set */
     GPtrArray *nearby_names;
-    char *shortening; /* what part of the job there was time for; NULL for all */
+    char *shortening;     /* what part of the job there was time for; NULL for all */
+    GPtrArray *finalists; /* in the order of the final's first results */
+    struct ranking ranking;
 };
 
 static inline double pick_clock(void)
@@ -122,9 +137,9 @@ bool pick_size_jobs(struct pick *pick, const struct workload *workload, const st
 void pick_make_nearby_jobs(struct pick *pick, const struct inputs *inputs);
 void pick_check_user_code(struct pick *pick);
 bool pick_search(struct pick *pick, GError **error);
-/* Adds the final to the experiment as a trial. Its results begin with the finalists, in order. */
-bool pick_run_final(struct pick *pick, GPtrArray *finalists, GError **error);
-void pick_advise(const struct pick *pick, const GPtrArray *finalists);
+/* Adds the final to the experiment as a trial, and judges it. */
+bool pick_run_final(struct pick *pick, GError **error);
+void pick_advise(const struct pick *pick);
 
 /* Compiles those that have no build yet. */
 void screen_compile(struct pick *pick, struct candidate *const *candidates, size_t count,

@@ -1,24 +1,22 @@
 /* What the user should do, from the predictions and the timed programs. */
+#include <math.h>
+
 #include "jit/peers/peer.h"
 #include "lab/tune/tune.h"
 #include "reports/findings/findings.h"
-
-/* One of lab's tables is worth the work of porting when it takes this share of the best peer's
- * time. */
-static const double CLEARLY_FASTER = 0.9;
 
 static struct words change(double ratio)
 {
     return words_printf("%.2fx %s", MAX(ratio, 1 / ratio), ratio < 1 ? "faster" : "slower");
 }
 
-static const struct result *best_in(const struct trial *replay, bool among_peers)
+/* NULL unless one is predicted to make the program faster. */
+static const struct result *best_in(const struct trial *replay)
 {
     const struct result *best = NULL;
     EACH (const struct result, result, replay->results)
-        if (table_is_peer(table_named(result->variant)) == among_peers &&
-            result_has(result, FIGURE_RATIO) &&
-            (!best || result->figures[FIGURE_RATIO] < best->figures[FIGURE_RATIO]))
+        if (result->figures[FIGURE_PREDICTED_RATIO] <
+            (best ? best->figures[FIGURE_PREDICTED_RATIO] : 1))
             best = result;
     return best;
 }
@@ -35,10 +33,8 @@ static void describe_site(const struct tune *tune, const struct tuned_site *tune
                          words_about((double)site->operations).text);
     if (g_str_equal(site->library, "std"))
         return;
-    const struct result *peer = best_in(tuned->replay, true), *own = best_in(tuned->replay, false);
-    const struct result *best =
-        own && own->figures[FIGURE_RATIO] < peer->figures[FIGURE_RATIO] ? own : peer;
-    const double saving = site->share * (1 - best->figures[FIGURE_RATIO]);
+    const struct result *best = best_in(tuned->replay);
+    const double saving = best ? 1 - best->figures[FIGURE_PREDICTED_RATIO] : 0;
     if (saving < LEAST_SAVING) {
         finding_add_sentence(tune->experiment,
                              "No other table is predicted to make the program faster there.");
@@ -88,12 +84,14 @@ static void name_inconclusive_leaders(const struct tune *tune)
 static void recommend(const struct tune *tune)
 {
     const struct replacement *replacement = tune->best->replacement;
-    finding_add_sentence(
-        tune->experiment, "With %s the program is %s (predicted %s), %s.",
-        tune->best->sites[0]->site->value_size ? replacement->map : replacement->set,
-        change(swap_measured(tune->best)).text, change(swap_predicted(tune->best)).text,
-        program_output_varies(tune->baseline) ? "but check its output yourself"
-                                              : "with the same output");
+    const double predicted = prediction_ratio(swap_prediction(tune->best));
+    const struct words aside = words_printf(" (predicted %s)", change(predicted).text);
+    finding_add_sentence(tune->experiment, "With %s the program is %s%s, %s.",
+                         tune->best->sites[0]->site->value_size ? replacement->map
+                                                                : replacement->set,
+                         change(swap_measured(tune->best)).text, isnan(predicted) ? "" : aside.text,
+                         program_output_varies(tune->baseline) ? "but check its output yourself"
+                                                               : "with the same output");
     name_inconclusive_leaders(tune);
     for (const struct tuned_site *const *tuned = tune->best->sites; *tuned; tuned++)
         describe_edit(tune, (*tuned)->site);
@@ -139,29 +137,21 @@ static bool name_rejections(const struct tune *tune)
     return tune->experiment->findings->len > before;
 }
 
-static void offer_export(const struct tune *tune, const struct tuned_site *tuned)
+static void offer_export(const struct tune *tune)
 {
-    const struct result *peer = best_in(tuned->replay, true), *own = best_in(tuned->replay, false);
-    const struct trace_site *site = tuned->site;
-    if (!own || tuned->is_doubtful || site->value_size > MAX_VALUE_BYTES ||
-        own->verdict != VERDICT_FASTER ||
-        own->figures[FIGURE_RATIO] > CLEARLY_FASTER * peer->figures[FIGURE_RATIO])
-        return;
-    const double saving = site->share * (peer->figures[FIGURE_RATIO] - own->figures[FIGURE_RATIO]);
-    if (saving < LEAST_SAVING)
+    const struct result *peer = best_in(tune->replayed->replay), *own = tune->own.result;
+    const double saving =
+        (peer ? peer->figures[FIGURE_PREDICTED_RATIO] : 1) - prediction_ratio(tune->own.prediction);
+    if (!own || !(saving >= LEAST_SAVING))
         return;
     finding_add_sentence(tune->experiment,
-                         "In the replay of %s, lab's %s table saves %s of the run more than any "
+                         "In the replay of %s, lab's %s saves %s of the run more than any "
                          "library's. It moves its entries as it grows, and has a C interface, "
                          "which `lab export` writes as below.",
-                         site->name, own->variant, words_percent(saving).text);
+                         tune->replayed->site->name, own->variant, words_percent(saving).text);
     finding_add(tune->experiment,
-                (struct finding){
-                    FINDING_COMMAND,
-                    .text = text_new(
-                        "lab export --table=%s --hash=%s --key-type=%s --value-size=%u > map.h",
-                        own->variant, tune_hash_for(site), site->key_type->name,
-                        (unsigned)site->value_size)});
+                (struct finding){FINDING_COMMAND,
+                                 .text = text_new("%s > map.h", own->texts[TEXT_PICK_EXPORT])});
 }
 
 void tune_advise(const struct tune *tune)
@@ -192,5 +182,5 @@ void tune_advise(const struct tune *tune)
     else if (can_swap)
         explain_no_swap(tune);
     if (!name_rejections(tune)) /* what broke one table may well break lab's */
-        offer_export(tune, tune->replayed);
+        offer_export(tune);
 }

@@ -1,19 +1,8 @@
 /* Replays the sites that may matter, on their own library and on the tables that could replace it.
  */
-#include <math.h>
-
 #include "jit/peers/peer.h"
-#include "lab/error.h"
-#include "lab/programs/sites.h"
+#include "lab/prediction/prediction.h"
 #include "lab/tune/tune.h"
-#include "reports/words.h"
-
-enum { MOST_OPERATIONS = 20 * 1000 * 1000, PATIENCE = 4 };
-
-const char *tune_hash_for(const struct trace_site *site)
-{
-    return site->key_type == KEY_TEXT || key_type_is_compound(site->key_type) ? "xxh3" : "murmur3";
-}
 
 double tune_least_share(const struct tune *tune)
 {
@@ -29,97 +18,38 @@ static bool is_installed(const struct tune *tune, const char *peer)
     return false;
 }
 
-static bool fill_matrix(struct matrix *matrix, const char *names, const struct trace_site *site,
-                        GError **error)
+static struct recorded_site tune_recorded_site(const struct tune *tune,
+                                               const struct tuned_site *tuned)
 {
-    matrix_add_like(matrix, AXIS(key_type), (struct variant){.key_type = site->key_type});
-    matrix_add_like(matrix, AXIS(value_size),
-                    (struct variant){.value_size = site_played_value_size(site)});
-    return matrix_parse(matrix, AXIS(table), names, error) &&
-           matrix_parse(matrix, AXIS(hash), tune_hash_for(site), error);
+    return (struct recorded_site){tuned->site,  tune->baseline->subject.run_ns,
+                                  tune->trace,  tuned->number,
+                                  tune->method, tune->project.workspace};
 }
 
-/* Adds the trial to the experiment, with each result named after its table. */
-static struct trial *measure(struct tune *tune, const struct tuned_site *tuned,
-                             const struct workload *workload, const char *names,
-                             struct experiment *experiment, GError **error)
-{
-    const struct trace_site *site = tuned->site;
-    g_autoptr(GArray) sizes = g_array_set_size(g_array_new(false, true, sizeof(uint64_t)), 1);
-    struct request request = {
-        .sources = {.trace_file = tune->trace,
-                    .trace_part.site = tuned->number,
-                    .keys_of_trace = true,
-                    .trace_part.first = site->operations > MOST_OPERATIONS ? MOST_OPERATIONS : 0},
-        .sizes = sizes,
-        .method = {.only_times = true,
-                   .rounds = tune->method.rounds,
-                   .patience = PATIENCE,
-                   .max_memory = tune->method.max_memory,
-                   .threshold = 5},
-    };
-    g_autoptr(Plan) plan = fill_matrix(&request.matrix, names, site, error)
-                               ? plan_from_request(&request, SPEC_JIT_ALONE,
-                                                   (const struct workload *[]){workload, NULL},
-                                                   tune->project.workspace, error)
-                               : NULL;
-    matrix_clear(&request.matrix);
-    if (!plan)
-        return NULL;
-    struct comparison *comparison = plan->comparisons->pdata[0];
-    EACH (struct variant_subject, subject, comparison->subjects)
-        subject->variant.name = subject->variant.table->name;
-    if (!comparison->measure(comparison, experiment, error))
-        return NULL;
-    g_free(comparison->trial->title);
-    comparison->trial->title =
-        text_new("%s operations on %s%s", words_count((double)comparison->trial->work).text,
-                 workload->is_kernel ? "the keys of " : "", site->name);
-    return comparison->trial;
-}
-
-/* An opaque site's keys are not the program's, so one of lab's tables for them is of no use. */
 static bool replay_site(struct tune *tune, struct tuned_site *tuned, GError **error)
 {
-    const struct trace_site *site = tuned->site;
-    g_autoptr(GString) names = g_string_new(site->library);
+    const struct table *rivals[REPLACEMENTS + 1] = {0}, **next = rivals;
     for (size_t i = 0; i < REPLACEMENTS; i++)
         if (g_strv_contains((const char *const *)tune->with, replacements[i].peer) &&
             is_installed(tune, replacements[i].peer))
-            g_string_append_printf(names, ",%s", replacements[i].peer);
-    g_string_append(names, site->is_opaque ? "" : ",swiss,linear");
+            *next++ = table_named(replacements[i].peer);
     struct experiment *experiment =
         tuned == tune->replayed ? tune->experiment : run_add_experiment(tune->run);
-    if (!(tuned->replay = measure(tune, tuned, &replay_workload, names->str, experiment, error)))
+    const struct recorded_site recorded = tune_recorded_site(tune, tuned);
+    if (!(tuned->replay = prediction_replay(&recorded, rivals, experiment, error)))
         return false;
-    site_add_notes(site, tune->experiment->notes);
-    g_autofree char *doubt = site_replay_doubt(site, tune->baseline->subject.run_ns, tuned->replay);
-    tuned->is_doubtful = doubt != NULL;
-    if (doubt)
-        sentences_add(tune->experiment->notes, "%s", doubt);
-    if (site->operations > MOST_OPERATIONS)
-        sentences_add_once(tune->experiment->notes,
-                           "Only the first %s operations of a site were replayed.",
-                           words_count(MOST_OPERATIONS).text);
-    const struct result *own = trial_baseline(tuned->replay);
-    return result_has(own, FIGURE_CPU_MEDIAN) ||
-           lab_fail(error, "cannot replay %s on its own library: %s", site->name,
-                    own->texts[TEXT_PROBLEM] ? own->texts[TEXT_PROBLEM] : "it has no time");
+    for (size_t i = 0; i < REPLACEMENTS; i++)
+        tuned->predictions[i] = prediction_of(&recorded, tuned->replay,
+                                              trial_result(tuned->replay, replacements[i].peer));
+    return true;
 }
 
-/* NAN if that table was not timed. */
-static double replayed_ratio(const struct tuned_site *tuned, const char *peer)
+struct prediction swap_prediction(const struct swap *swap)
 {
-    const struct result *result = trial_result(tuned->replay, peer);
-    return result ? result->figures[FIGURE_RATIO] : NAN;
-}
-
-double swap_predicted(const struct swap *swap)
-{
-    double ratio = 1;
+    struct prediction whole = NOTHING_CHANGED;
     for (const struct tuned_site *const *tuned = swap->sites; *tuned; tuned++)
-        ratio -= (*tuned)->site->share * (1 - replayed_ratio(*tuned, swap->replacement->peer));
-    return ratio;
+        whole = prediction_combine(whole, (*tuned)->predictions[swap->replacement - replacements]);
+    return whole;
 }
 
 static struct swap plan_swap(const struct tune *tune, const struct replacement *replacement)
@@ -127,10 +57,10 @@ static struct swap plan_swap(const struct tune *tune, const struct replacement *
     struct swap swap = {replacement};
     const struct tuned_site **next = swap.sites;
     for (const struct tuned_site *tuned = tune->replayed; tuned->site; tuned++) {
-        const double ratio = replayed_ratio(tuned, replacement->peer);
-        const bool is_tried_anyway =
-            tuned == tune->replayed && (tune->is_insisted || tuned->is_doubtful) && !isnan(ratio);
-        if (g_str_equal(tuned->site->library, "std") && (ratio < 1 || is_tried_anyway))
+        const bool may_gain = tuned->predictions[replacement - replacements].low < 1;
+        if (g_str_equal(tuned->site->library, "std") &&
+            trial_result(tuned->replay, replacement->peer) &&
+            (may_gain || (tuned == tune->replayed && tune->is_insisted)))
             *next++ = tuned;
     }
     return swap;
@@ -141,6 +71,16 @@ static int costliest_first(const void *a, const void *b)
     const struct trace_site *left = ((const struct tuned_site *)a)->site,
                             *right = ((const struct tuned_site *)b)->site;
     return (left->share < right->share) - (left->share > right->share);
+}
+
+/* An opaque site's keys are not the program's, so one of lab's tables for them is of no use. */
+static void search_own_tables(struct tune *tune)
+{
+    static const double SECONDS = 10;
+    if (!tune->replayed->site || tune->replayed->site->is_opaque || tune->is_insisted)
+        return;
+    const struct recorded_site recorded = tune_recorded_site(tune, tune->replayed);
+    prediction_search(&recorded, NULL, SECONDS, run_add_experiment(tune->run), &tune->own, NULL);
 }
 
 bool tune_predict(struct tune *tune, GError **error)
@@ -165,6 +105,7 @@ bool tune_predict(struct tune *tune, GError **error)
     }
     for (size_t i = 0; i < REPLACEMENTS; i++)
         tune->swaps[i] = plan_swap(tune, &replacements[i]);
+    search_own_tables(tune);
     return true;
 }
 
@@ -173,12 +114,12 @@ void tune_add_kernel(struct tune *tune)
     GPtrArray *trials = tune->experiment->trials;
     if (trials->len < 2)
         return;
-    g_autoptr(GString) names = g_string_new("std");
+    const struct table *rivals[REPLACEMENTS + 1] = {0}, **next = rivals;
     for (const struct swap *swap = tune->swaps; swap < tune->swaps + REPLACEMENTS; swap++)
         if (swap->program && swap->program->subject.result->status == STATUS_OK)
-            g_string_append_printf(names, ",%s", swap->replacement->peer);
+            *next++ = table_named(swap->replacement->peer);
+    const struct recorded_site recorded = tune_recorded_site(tune, tune->replayed);
     /* The verdict does not rest on it, so keys that make no kernel are no error. */
-    if (strchr(names->str, ',') &&
-        measure(tune, tune->replayed, &table_workload, names->str, tune->experiment, NULL))
+    if (rivals[0] && prediction_kernel(&recorded, rivals, tune->experiment, NULL))
         g_ptr_array_insert(trials, 0, g_ptr_array_steal_index(trials, trials->len - 1));
 }

@@ -187,7 +187,7 @@ static void choose_best(struct tune *tune)
 static void add_swap(struct tune *tune, struct swap *swap, struct result *result)
 {
     g_autoptr(GError) problem = NULL;
-    result->figures[FIGURE_PREDICTED_RATIO] = swap_predicted(swap);
+    result->figures[FIGURE_PREDICTED_RATIO] = prediction_ratio(swap_prediction(swap));
     swap->program = program_subject_new(&tune->project, tune->argv, NULL, result);
     if (try_swap(tune, swap, false, swap->program, &problem))
         return;
@@ -202,9 +202,10 @@ static void add_swap(struct tune *tune, struct swap *swap, struct result *result
     add_swap(tune, swap, result);
 }
 
+/* The most that it may save. */
 static double saving_of(const struct swap *swap)
 {
-    return swap->sites[0] ? 1 - swap_predicted(swap) : -INFINITY;
+    return swap->sites[0] ? 1 - swap_prediction(swap).low : -INFINITY;
 }
 
 /* Builds and times those not yet tried that promise to save so much. */
@@ -241,14 +242,12 @@ bool tune_swap(struct tune *tune, GError **error)
     for (size_t i = 0; i < REPLACEMENTS; i++)
         most = MAX(most, saving_of(&tune->swaps[i]));
     if (!try_swaps(tune, MAX(most * CLOSE_TO_BEST, LEAST_SAVING), error) ||
-        (!tune->best &&
-         !try_swaps(tune, tune->replayed[0].is_doubtful ? -DBL_MAX : LEAST_SAVING, error)))
+        (!tune->best && !try_swaps(tune, LEAST_SAVING, error)))
         return false;
     for (const struct swap *swap = tune->swaps; swap < tune->swaps + REPLACEMENTS; swap++)
         if (!swap->program && saving_of(swap) >= LEAST_SAVING)
             sentences_add(tune->experiment->notes,
-                          "%s promises less (%s), and was not built; --with=%s tries it.",
-                          swap->replacement->map, words_change(swap_predicted(swap)).text,
-                          swap->replacement->peer);
+                          "%s promises less, and was not built; --with=%s tries it.",
+                          swap->replacement->map, swap->replacement->peer);
     return true;
 }

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "lab/experiment/plan.h"
+#include "lab/prediction/prediction.h"
 #include "lab/programs/subject.h"
 #include "workloads/traces/trace.h"
 
@@ -25,7 +25,7 @@ struct tuned_site {
     const struct trace_site *site;
     uint64_t number; /* in the trace, from 1 */
     const struct trial *replay;
-    bool is_doubtful; /* the replay misses most of the time that the program spends there */
+    struct prediction predictions[REPLACEMENTS];
 };
 
 struct swap {
@@ -48,6 +48,7 @@ struct tune {
     GPtrArray *sites; /* struct trace_site, the busiest first */
     struct program_subject *baseline;
     struct tuned_site replayed[MOST_SITES + 1]; /* the costliest first; ends with no site */
+    struct own_table own;                       /* for the costliest site; it may have no result */
     struct swap swaps[REPLACEMENTS];
     struct swap *best; /* that was faster, gave the same output and passed ASan; or NULL */
 };
@@ -64,8 +65,6 @@ bool tune_swap(struct tune *tune, GError **error);
 void tune_add_kernel(struct tune *tune);
 void tune_advise(const struct tune *tune);
 
+struct prediction swap_prediction(const struct swap *swap);
 /* The program's time over the baseline's. */
-double swap_predicted(const struct swap *swap);
 double swap_measured(const struct swap *swap);
-/* The hash under which lab's own tables are replayed. */
-const char *tune_hash_for(const struct trace_site *site);

@@ -57,20 +57,7 @@ bool explanation_is_missing(const struct experiment *experiment, const struct tr
 /* Says why each candidate got its verdict, from nothing but the experiment's own measurements. */
 void explanations_add(struct experiment *experiment);
 
-struct ranking {
-    const struct result *winner;   /* NULL if no result has a time */
-    const struct result *exported; /* the best that has a TEXT_PICK_EXPORT, or NULL */
-};
-
-/*
- * For a trial in which every variant ran every round: gives each timed result its TEXT_PICK_PLACE,
- * and adds the findings. The first that is not fragile wins unless another such is shown to be
- * faster. `alpha` is that of one comparison. With `is_against`, the baseline is the user's table.
- */
-struct ranking ranking_judge(struct experiment *experiment, struct trial *trial, double alpha,
-                             bool is_against);
-
-/* For the kinds that ranking_judge adds. */
+/* For the kinds that ranking_add_findings adds. */
 char *ranking_in_words(const struct finding *finding);
 
 /* A sentence for each finding. */

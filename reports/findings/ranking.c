@@ -1,7 +1,9 @@
 /* The winner of a final, and how the others stand to it. */
-#include "reports/findings/findings.h"
+#include "reports/findings/ranking.h"
 
 #include <math.h>
+
+#include "reports/findings/findings.h"
 
 /* A difference in memory below this share is not worth a sentence. */
 static const double LEAST_MENTIONED_SAVING = 0.1;
@@ -121,25 +123,32 @@ static void add_others(struct experiment *experiment, const struct trial *trial,
         add_pair(experiment, FINDING_MEMORY, lean, winner, alpha);
 }
 
-struct ranking ranking_judge(struct experiment *experiment, struct trial *trial, double alpha,
-                             bool is_against)
+struct ranking ranking_judge(struct trial *trial, double alpha)
 {
-    const struct result *winner = winner_of(trial, false, alpha), *baseline = trial_baseline(trial);
+    const struct result *winner = winner_of(trial, false, alpha);
     if (!winner)
-        return (struct ranking){0};
-    const struct result *exported =
-        winner->texts[TEXT_PICK_EXPORT] ? winner : winner_of(trial, true, alpha);
+        return (struct ranking){trial, alpha};
     EACH (struct result, result, trial->results)
         if (result->status == STATUS_OK)
             result->texts[TEXT_PICK_PLACE] = g_strdup(place_of(result, winner, alpha));
+    return (struct ranking){trial, alpha, winner,
+                            winner->texts[TEXT_PICK_EXPORT] ? winner
+                                                            : winner_of(trial, true, alpha)};
+}
+
+void ranking_add_findings(struct experiment *experiment, const struct ranking *ranking,
+                          bool is_against)
+{
+    const struct result *winner = ranking->winner, *baseline = trial_baseline(ranking->trial);
+    if (!winner)
+        return;
     const bool is_confirmed = g_str_equal(winner->texts[TEXT_PICK_PLACE], "winner");
     const struct result *said = NULL;
-    if (is_against && exported && is_confirmed && baseline->status == STATUS_OK) {
-        add_pair(experiment, FINDING_SWITCH, exported, baseline, alpha);
-        said = winner == baseline ? exported : baseline;
+    if (is_against && ranking->exported && is_confirmed && baseline->status == STATUS_OK) {
+        add_pair(experiment, FINDING_SWITCH, ranking->exported, baseline, ranking->alpha);
+        said = winner == baseline ? ranking->exported : baseline;
     }
-    finding_add(experiment, (struct finding){is_confirmed ? FINDING_WINNER : FINDING_LEADER, trial,
-                                             .result = winner});
-    add_others(experiment, trial, winner, said, alpha);
-    return (struct ranking){winner, exported};
+    finding_add(experiment, (struct finding){is_confirmed ? FINDING_WINNER : FINDING_LEADER,
+                                             ranking->trial, .result = winner});
+    add_others(experiment, ranking->trial, winner, said, ranking->alpha);
 }

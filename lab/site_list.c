@@ -1,0 +1,74 @@
+#include "lab/site_list.h"
+
+#include <jansson.h>
+#include <math.h>
+
+#include "lab/console.h"
+#include "lab/error.h"
+#include "reports/saved/saved.h"
+#include "reports/words.h"
+#include "reports/writing/terminal.h"
+#include "workloads/traces/trace.h"
+
+static void write_json(GString *out, const GPtrArray *sites)
+{
+    json_auto_t *root =
+        json_pack("{si ss s[]}", "schema", SAVED_SCHEMA, "version", LAB_VERSION, "sites");
+    EACH (const struct trace_site, site, sites) {
+        g_autofree char *library = text_new("%s", site->library);
+        json_t *listed =
+            json_pack("{ss ss ss sI sI sI sI}", "name", site->name, "library", library, "key_type",
+                      site_key_type_name(site), "value_size", (json_int_t)site->value_size, "maps",
+                      (json_int_t)site->maps, "operations", (json_int_t)site->operations,
+                      "peak_entries", (json_int_t)site->peak_entries);
+        if (!isnan(site->share))
+            json_object_set_new(listed, "share", json_real(site->share));
+        json_array_append_new(json_object_get(root, "sites"), listed);
+    }
+    g_autofree char *text = json_dumps(root, JSON_INDENT(1));
+    g_string_append_printf(out, "%s\n", text);
+}
+
+static void add_recording_notes(const struct trace_site *site, GPtrArray *notes)
+{
+    if (site->is_opaque)
+        sentences_add_once(notes, "An opaque key has a hash or an equality of its own, and only "
+                                  "its hash was recorded. A replay "
+                                  "leaves out the time to hash and compare such keys, and takes "
+                                  "two with one hash for one.");
+}
+
+static void write_text(GString *out, const GPtrArray *sites)
+{
+    const struct terminal terminal = {out, console_has_colour()};
+    g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < sites->len; i++) {
+        const struct trace_site *site = sites->pdata[i];
+        terminal_paragraph(terminal, INK_BOLD, 0, 8, "site %u: %s", i + 1, site->name);
+        terminal_paragraph(terminal, INK_PLAIN, 2, 4,
+                           "%s operations on %s map%s of up to %s %s; %s keys, values of %s bytes",
+                           words_count((double)site->operations).text,
+                           words_count((double)site->maps).text, site->maps == 1 ? "" : "s",
+                           words_count((double)site->peak_entries).text,
+                           site->peak_entries == 1 ? "entry" : "entries", site_key_type_name(site),
+                           words_count((double)site->value_size).text);
+        if (!isnan(site->share))
+            terminal_paragraph(terminal, INK_PLAIN, 2, 4, "%s of the program's time",
+                               words_percent(site->share).text);
+        add_recording_notes(site, notes);
+    }
+    EACH (const char, note, notes)
+        terminal_paragraph(terminal, INK_FAINT, 0, 2, "%s", note);
+}
+
+bool sites_show(const char *path, const struct format *format, GError **error)
+{
+    if (format != &text_format && format != &json_format)
+        return usage_fail(error, "--sites has no %s format; give text or json", format->name);
+    g_autoptr(GPtrArray) sites = trace_sites(path, true, error);
+    if (!sites)
+        return false;
+    g_autoptr(GString) out = g_string_new(NULL);
+    (format == &json_format ? write_json : write_text)(out, sites);
+    return console_write(out, error);
+}
