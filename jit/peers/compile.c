@@ -57,14 +57,15 @@ static bool ask_pkg_config(const char *module, char ***flags)
     g_strv_builder_add_many(words, "pkg-config", "--silence-errors", "--cflags", "--libs", module,
                             NULL);
     g_autofree char *printed = NULL;
-    return tool_run(words, &printed, NULL) && g_shell_parse_argv(printed, NULL, flags, NULL);
+    return tool_run(words, (struct tool){.output = &printed}, NULL) &&
+           g_shell_parse_argv(printed, NULL, flags, NULL);
 }
 
 static bool has_header(const struct peer *peer, char **flags)
 {
     g_autoptr(GStrvBuilder) words = command_new(peer, flags);
     g_strv_builder_add_many(words, "-M", "-include", peer->header, "/dev/null", NULL);
-    return tool_run(words, NULL, NULL);
+    return tool_run(words, (struct tool){0}, NULL);
 }
 
 static char *find_problem(const struct peer *peer, char ***flags)
@@ -160,7 +161,8 @@ bool peer_write_assembly(const struct generator *generator, const char *path, GE
     g_strv_builder_add_many(words, isa_compiler_option(generator->variant->isa), "-S", source, "-o",
                             path, NULL);
     const bool compiled =
-        g_file_set_contents(source, unit->str, -1, error) && tool_run(words, NULL, error);
+        g_file_set_contents(source, unit->str, -1, error) &&
+        tool_run(words, (struct tool){0}, error);
     unlink(source);
     return compiled;
 }

@@ -1,25 +1,8 @@
 /* Runs the system's C compiler. */
 #include "lab/export/export.h"
 
-#include <errno.h>
-#include <unistd.h>
-
-#include "jit/support/child.h"
+#include "jit/support/tool.h"
 #include "lab/error.h"
-
-struct tool {
-    const char *folder;
-    char **argv;
-};
-
-static bool execute(void *context, GError **error)
-{
-    const struct tool *tool = context;
-    g_setenv("TMPDIR", tool->folder, true);
-    if (chdir(tool->folder) == 0)
-        execvp(tool->argv[0], tool->argv);
-    return lab_fail(error, "cannot run '%s': %s", tool->argv[0], g_strerror(errno));
-}
 
 const char *export_compiler(void)
 {
@@ -45,9 +28,8 @@ bool export_compile(const char *source, const char *folder, const char *const *w
     g_strv_builder_addv(builder, (const char **)compiler + 1);
     g_strv_builder_add_many(builder, "-O2", "driver.c", NULL);
     g_strv_builder_addv(builder, (const char **)words);
-    g_auto(GStrv) argv = g_strv_builder_end(builder);
-    struct tool tool = {folder, argv};
-    if (child_run(&(struct child){.work = execute, .context = &tool}, error))
+    g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "TMPDIR", folder, true);
+    if (tool_run(builder, (struct tool){folder, environment}, error))
         return true;
     g_prefix_error(error, "the header does not compile with %s: ", export_compiler());
     return false;

@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "jit/support/tool.h"
 #include "lab/error.h"
 #include "workloads/job_file.h"
 
@@ -43,20 +44,19 @@ static char **child_environment(void)
 static bool become_callgrind(void *context, GError **error)
 {
     const struct count *count = context;
-    g_autofree char *valgrind = g_find_program_in_path("valgrind");
     g_autofree char *lab = g_file_read_link("/proc/self/exe", error);
     g_auto(GStrv) environment = child_environment();
     const char *const words[] = {
-        valgrind, "--tool=callgrind", "--quiet", "--vgdb=no", ("--callgrind-out-file=" PROFILE),
+        "valgrind", "--tool=callgrind", "--quiet", "--vgdb=no", ("--callgrind-out-file=" PROFILE),
         "--instr-atstart=no", "--collect-atstart=no", "--cache-sim=yes", "--branch-sim=yes",
         /* The same caches on every machine. */
         "--I1=32768,8,64", "--D1=32768,8,64", "--LL=8388608,16,64", lab, CALLGRIND_FLAG, NULL};
     if (!lab)
         return false;
-    if (mkdir(count->folder, 0700) == 0 && chdir(count->folder) == 0 &&
-        link(count->subject->timed[0].path, CALLGRIND_LIBRARY) == 0)
-        execve(valgrind, (char **)words, environment);
-    return lab_fail(error, "cannot start valgrind: %s", g_strerror(errno));
+    g_autofree char *library = g_build_filename(count->folder, CALLGRIND_LIBRARY, NULL);
+    if (mkdir(count->folder, 0700) != 0 || link(count->subject->timed[0].path, library) != 0)
+        return lab_fail(error, "cannot make %s: %s", library, g_strerror(errno));
+    return tool_become((char **)words, (struct tool){count->folder, environment}, error);
 }
 
 /* The words of the last line that begins with `label`, or NULL. */
