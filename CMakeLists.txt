@@ -35,10 +35,20 @@ set(LAB_WARNINGS -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissi
 # What runs inside a user's program goes into the recorder's library, and not into lab.
 file(GLOB recorder_sources CONFIGURE_DEPENDS lab/recorder/*.c lab/libraries/*/recorder/*.c)
 
+# The assembler reports no dependencies, so each source is searched for the files that it embeds.
+function(depend_on_embedded source)
+  file(STRINGS ${source} files REGEX "^EMBED.*\"")
+  list(TRANSFORM files REPLACE ".*\"(.*)\".*" "${PROJECT_SOURCE_DIR}/\\1")
+  set_property(SOURCE ${source} APPEND PROPERTY OBJECT_DEPENDS ${files})
+endfunction()
+
 # One static library per folder, so that the direction of use is visible here.
 function(add_folder folder)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.c)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.c ${folder}/*.inc)
   list(REMOVE_ITEM sources ${PROJECT_SOURCE_DIR}/lab/main.c ${recorder_sources})
+  foreach(source ${sources})
+    depend_on_embedded(${source})
+  endforeach()
   add_library(lab_${folder} STATIC ${sources})
   target_compile_options(lab_${folder} PRIVATE ${LAB_WARNINGS})
   target_link_libraries(lab_${folder} PUBLIC ${ARGN} PkgConfig::GLIB m)
@@ -62,12 +72,6 @@ find_path(GCCJIT_INCLUDE_DIR libgccjit.h HINTS ${gcc_folder} PATHS ${gcc_folders
 add_folder(jit ${GCCJIT_LIBRARY} Zydis PkgConfig::XXHASH PkgConfig::ZLIB PkgConfig::DW
            ${CMAKE_DL_LIBS})
 target_compile_options(lab_jit PRIVATE -idirafter ${GCCJIT_INCLUDE_DIR})
-# These are embedded by the assembler, which reports no dependencies.
-file(GLOB_RECURSE embedded CONFIGURE_DEPENDS jit/include/*.h jit/*.inc)
-set_source_files_properties(jit/memory_account.c jit/peers/compile.c jit/peers/registry.c
-  jit/user/sources.c PROPERTIES OBJECT_DEPENDS "${embedded}")
-set_source_files_properties(lab/export/driver.c PROPERTIES
-  OBJECT_DEPENDS ${PROJECT_SOURCE_DIR}/lab/export/adapter.inc)
 add_folder(life lab_jit)
 add_folder(workloads lab_life csv PkgConfig::JANSSON)
 add_folder(reports PkgConfig::JANSSON PkgConfig::GSL)

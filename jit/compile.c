@@ -6,9 +6,9 @@
 
 #include "jit/counters.h"
 #include "jit/error.h"
+#include "jit/foreign/foreign.h"
 #include "jit/ir/gccjit/gccjit.h"
 #include "jit/isa.h"
-#include "jit/peers/peer.h"
 #include "jit/user/sources.h"
 
 #define ONLY_FORCED_INLINING "-fno-inline"
@@ -114,7 +114,7 @@ static bool link_assembly(const struct task *task, GError **error)
     g_autoptr(GStrvBuilder) inputs = g_strv_builder_new();
     g_strv_builder_add(inputs, path);
     user_sources_add_libraries(task->build->variant, inputs);
-    peer_add_libraries(task->build->variant->table, inputs);
+    foreign_add_libraries(task->build->variant->table, inputs);
     g_auto(GStrv) driver = g_strv_builder_end(inputs);
     const struct gccjit_options options = {.isa = task->build->variant->isa,
                                            .compiler = (const char *const[]){NULL},
@@ -175,8 +175,8 @@ static bool compile_in_child(void *context, GError **error)
     const struct task *task = context;
     work_beside(task->build);
     g_autoptr(Generator) generator = build_generate(task->build);
-    if (peer_is_used(generator))
-        return peer_write_assembly(generator, task->assembly, error);
+    if (foreign_is_used(generator))
+        return foreign_write_assembly(generator, task->assembly, error);
     return variant_has_user_code(task->build->variant)
                ? compile_with_user_code(task, generator, error)
                : write_assembly(task, generator, error);

@@ -94,7 +94,7 @@ double variant_load(const struct variant *variant)
 
 bool variant_has_prime_capacity(const struct variant *variant)
 {
-    return variant->capacity == CAPACITY_PRIME && table_is_built_in(variant->table);
+    return variant->capacity == CAPACITY_PRIME && !variant->table->has_own_slots;
 }
 
 bool variant_has_user_code(const struct variant *variant)

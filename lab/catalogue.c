@@ -1,14 +1,13 @@
 #include "lab/catalogue.h"
 
 #include "jit/hashes/hash.h"
-#include "jit/peers/peer.h"
 #include "lab/command.h"
+#include "lab/libraries/library.h"
 #include "life/engines/engine.h"
 
 CATALOGUE_OF_POINTERS(command_at, commands)
 CATALOGUE_OF_POINTERS(hash_at, hashes)
 CATALOGUE_OF_POINTERS(table_at, tables)
-CATALOGUE_OF_POINTERS(peer_at, peer_tables)
 CATALOGUE_OF_POINTERS(engine_at, engines)
 CATALOGUE_OF_POINTERS(workload_at, workloads)
 CATALOGUE_OF_POINTERS(format_at, formats)
@@ -24,6 +23,21 @@ CATALOGUE_OF_ROWS(rem_at, rem_choices)
 CATALOGUE_OF_ROWS(call_at, call_choices)
 CATALOGUE_OF_ROWS(isa_at, isa_choices)
 CATALOGUE_OF_ROWS(stages_at, stages_choices)
+
+struct choice peer_at(size_t index)
+{
+    const struct peer *peer = peer_numbered(index);
+    return peer ? (struct choice){peer->name, peer->summary} : (struct choice){NULL, NULL};
+}
+
+const struct table *table_named(const char *name)
+{
+    for (const struct table *const *table = tables; *table; table++)
+        if (g_str_equal((*table)->name, name))
+            return *table;
+    const struct peer *peer = peer_named(name);
+    return peer ? peer_table(peer) : NULL;
+}
 
 char **catalogue_all(catalogue *at)
 {

@@ -66,7 +66,7 @@ static struct library conway_on(const struct engine *engine)
 {
     struct variant variant = test_variant();
     variant.engine = engine;
-    variant.table = table_named("bucket");
+    variant.table = &bucket_table;
     return test_library(&variant, (struct program){emit_conway, NULL}, BUILD_TIMED);
 }
 

@@ -126,7 +126,7 @@ START_TEST(equality_is_memcmp_or_as_few_loads_as_can_be)
 START_TEST(the_tables_obey_the_equality_axis)
 {
     struct variant variant = test_variant();
-    variant.table = table_named("bucket"); /* which has a comparison of its own */
+    variant.table = &bucket_table; /* which has a comparison of its own */
     variant.key_type = key_type_named("u32+u32", NULL);
     variant.eq = (enum equality)_i;
     g_autoptr(Disassembly) code = code_of(&variant, emit_life);

@@ -3,7 +3,8 @@
 
 #include "jit/hashes/hash.h"
 #include "jit/memory_account.h"
-#include "jit/peers/peer.h"
+#include "lab/catalogue.h"
+#include "lab/libraries/library.h"
 #include "life/engines/engine.h"
 #include "life/reference.h"
 #include "life/world.h"
@@ -12,10 +13,18 @@
 #include "tests/support/process.h"
 #include "workloads/workload.h"
 
-enum { KEYS = 700, FIRST_C_PEER = 3, C_PEERS = 3 };
+enum { KEYS = 700 };
 static const char *const KEY_TYPES[] = {"text",    "u64+u8+u16", "u32", "integer",
                                         "bytes21", "u16",        "f64"};
 static const uint64_t VALUE_SIZES[] = {8, 0, 3, 1, 56, 4};
+
+static int count_peers(void)
+{
+    int count = 0;
+    while (peer_numbered((size_t)count))
+        count++;
+    return count;
+}
 
 static bool is_thorough(void)
 {
@@ -97,9 +106,9 @@ static void check_limit(const struct model_map *map, const struct library *libra
 
 START_TEST(a_peer_agrees_with_the_model_and_its_memory_is_measured)
 {
-    const int peer = _i % count_of(peer_tables), turn = _i / count_of(peer_tables);
+    const int peer = _i % count_peers(), turn = _i / count_peers();
     struct variant variant = test_variant();
-    variant.table = peer_tables[peer];
+    variant.table = peer_table(peer_numbered((size_t)peer));
     variant.key_type = key_type_named(KEY_TYPES[(peer + turn) % G_N_ELEMENTS(KEY_TYPES)], NULL);
     variant.hash = &xxh3_hash; /* which takes every type of key */
     variant.ops_call = (enum call)((peer + turn) % 3);
@@ -130,9 +139,9 @@ static void emit_world(struct generator *generator, const void *rule)
 
 START_TEST(life_on_a_peer_agrees_with_the_reference)
 {
-    const int peer = _i % count_of(peer_tables), turn = _i / count_of(peer_tables);
+    const int peer = _i % count_peers(), turn = _i / count_peers();
     struct variant variant = test_variant();
-    variant.table = peer_tables[peer];
+    variant.table = peer_table(peer_numbered((size_t)peer));
     variant.engine = engines[(peer + turn + 2) % count_of(engines)];
     if (variant.engine->takes_pairs)
         variant.key_type =
@@ -226,9 +235,9 @@ START_TEST(what_is_missing_is_named_with_its_package)
 
 void add_tests(TCase *tests)
 {
-    const int peers = count_of(peer_tables);
+    const int peers = count_peers();
     for (int i = 0; i < peers * (int)G_N_ELEMENTS(KEY_TYPES); i++) {
-        const bool is_c = i % peers >= FIRST_C_PEER && i % peers < FIRST_C_PEER + C_PEERS;
+        const bool is_c = !peer_numbered((size_t)(i % peers))->container;
         if (is_thorough() || i < peers || (is_c && i / peers == 3))
             tcase_add_loop_test(tests, a_peer_agrees_with_the_model_and_its_memory_is_measured, i,
                                 i + 1);

@@ -10,7 +10,9 @@ struct variant;
 struct table {
     const char *name, *summary;
     double default_load;
-    bool values_stay; /* where they are, until they are erased */
+    bool values_stay;   /* where they are, until they are erased */
+    bool has_own_slots; /* it chooses them and its load, and lab counts nothing inside it */
+    bool has_own_hash;  /* and its own equality, so it never calls the variant's */
     /* Fills in the type's layout and operations. */
     void (*define)(struct map_type *type);
     /* Optional: refuses a variant that the table cannot serve. */
@@ -24,7 +26,3 @@ extern const struct table *const tables[]; /* ends with NULL */
 
 extern const struct table linear_table, quadratic_table, robin_hood_table, swiss_table,
     bucket_table, chained_table;
-/* One of these, or a peer. */
-const struct table *table_named(const char *name);
-/* False for a peer and for a user's table, inside which lab chooses and counts nothing. */
-bool table_is_built_in(const struct table *table);

@@ -131,6 +131,7 @@ const struct table *user_table_named(const char *name, GError **error)
     const struct user_table user = {
         .table = {.name = g_intern_string(name),
                   .summary = "a table of your own",
+                  .has_own_slots = true,
                   .define = define,
                   .check = check,
                   .caveat = caveat},

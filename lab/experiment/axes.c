@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "jit/hashes/hash.h"
-#include "jit/peers/peer.h"
+#include "jit/tables/table.h"
 #include "jit/user/user.h"
 #include "lab/error.h"
 #include "life/engines/engine.h"
@@ -130,7 +130,7 @@ static void preset_hash(struct variant *variant, struct axis_value key_type G_GN
 /* It runs once, under the first hash, which must not be what rules it out. */
 static void preset_peer(struct variant *variant, struct axis_value table)
 {
-    if (table_is_peer(variant->table))
+    if (variant->table->has_own_hash)
         preset_hash(variant, table);
 }
 
@@ -156,13 +156,13 @@ static char *print_spec(const struct variant *variant)
 /* A peer or a user's table chooses its own slots and load. */
 static enum reach reach_of_slots(const struct variant *variant)
 {
-    return table_is_built_in(variant->table) ? REACH_TABLE : REACH_ABSENT;
+    return variant->table->has_own_slots ? REACH_ABSENT : REACH_TABLE;
 }
 
 /* A peer has its own hash and equality too. */
 static enum reach reach_of_hash(const struct variant *variant)
 {
-    return table_is_peer(variant->table) ? REACH_ABSENT : REACH_HASH;
+    return variant->table->has_own_hash ? REACH_ABSENT : REACH_HASH;
 }
 
 static enum reach reach_of_seed(const struct variant *variant)
@@ -172,12 +172,12 @@ static enum reach reach_of_seed(const struct variant *variant)
 
 static enum reach reach_of_equality(const struct variant *variant)
 {
-    return table_is_peer(variant->table) ? REACH_ABSENT : REACH_TABLE;
+    return variant->table->has_own_hash ? REACH_ABSENT : REACH_TABLE;
 }
 
 static enum reach reach_of_remainder(const struct variant *variant)
 {
-    if (table_is_peer(variant->table))
+    if (variant->table->has_own_hash)
         return REACH_ABSENT;
     return hash_takes_remainder(variant->hash) ? REACH_HASH : REACH_NOTHING;
 }

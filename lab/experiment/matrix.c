@@ -1,9 +1,9 @@
 #include "lab/experiment/matrix.h"
 
 #include "jit/hashes/hash.h"
-#include "jit/peers/peer.h"
 #include "jit/support/intern.h"
 #include "lab/error.h"
+#include "lab/libraries/library.h"
 #include "life/engines/engine.h"
 #include "reports/results.h"
 
@@ -15,11 +15,20 @@ void matrix_add(struct matrix *matrix, const struct axis *axis, struct axis_valu
     g_array_append_vals(*values, &value, 1);
 }
 
+/* One for each library. */
+static char **usual_peers(void)
+{
+    g_autoptr(GStrvBuilder) names = g_strv_builder_new();
+    for (const struct table_library *const *library = table_libraries; *library; library++)
+        g_strv_builder_add(names, (*library)->peers->name);
+    return g_strv_builder_end(names);
+}
+
 /* The values that `all` or `peers` stands for; NULL for any other word. */
 static char **group_named(const struct axis *axis, const char *word)
 {
     if (axis == AXIS(table) && g_str_equal(word, "peers"))
-        return parse_list(USUAL_PEERS);
+        return usual_peers();
     if (!g_str_equal(word, "all") || !(axis->all || axis->flag.choices))
         return NULL;
     return axis->all ? parse_list(axis->all) : catalogue_all(axis->flag.choices);

@@ -71,7 +71,7 @@ static bool check_user_hash(const struct variant *variant, GError **error)
 bool export_check(const struct export *export, const char *scratch, GError **error)
 {
     const struct variant *variant = &export->variant;
-    if (!table_is_built_in(variant->table))
+    if (variant->table->has_own_slots)
         return usage_fail(error, "--table: '%s' is not built in, and only those can be exported",
                           variant->table->name);
     return (!variant->hash->file || check_user_hash(variant, error)) &&

@@ -5,7 +5,7 @@
 
 #include "jit/counters.h"
 #include "jit/machine_code/listing.h"
-#include "jit/peers/peer.h"
+#include "jit/tables/table.h"
 
 /* To keep reports small. */
 enum { MAX_RESULTS = 4, MAX_LINES = 500 };
@@ -51,7 +51,7 @@ bool code_describe(const struct comparison *comparison, const struct variant_sub
  */
 static double executed(const struct variant_subject *subject, uint64_t counted, double in_code)
 {
-    if (table_is_peer(subject->variant.table) && !subject->job->workload->only_hashes)
+    if (subject->variant.table->has_own_hash && !subject->job->workload->only_hashes)
         return NAN;
     if (in_code == 0)
         return 0;

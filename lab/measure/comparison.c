@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "jit/hashes/hash.h"
-#include "jit/peers/peer.h"
 #include "jit/tables/capacity/capacity.h"
+#include "jit/tables/table.h"
 
 #include "lab/experiment/axes.h"
 #include "lab/measure/instructions/instructions.h"
@@ -82,11 +82,11 @@ void comparison_open(struct comparison *comparison, struct experiment *experimen
         const char *caveat = variant->table->caveat ? variant->table->caveat(variant) : NULL;
         if (caveat && !trial_only_hashes(trial))
             sentences_add(result->notes, "%s", caveat);
-        else if (table_is_peer(variant->table))
+        else if (variant->table->has_own_hash)
             sentences_add(result->notes,
                           "This is %s: a peer's own hash is timed only inside its table.",
                           variant->hash->name);
-        if (hash_caveat(variant) && (trial_only_hashes(trial) || !table_is_peer(variant->table)))
+        if (hash_caveat(variant) && (trial_only_hashes(trial) || !variant->table->has_own_hash))
             sentences_add(result->notes, "%s", hash_caveat(variant));
         const struct capacity_policy *policy = capacity_policy_of(variant);
         if (policy->caveat && policy->caveat(variant) && !trial_only_hashes(trial))

@@ -30,7 +30,7 @@ static void record_spread(struct variant_subject *subject)
         sentences_add(subject->subject.result->notes, "Its slots are a prime number, %" PRIu64 ".",
                       quality_slots(subject->job, &subject->variant));
     const uint64_t occupied = quality_take_occupied(subject->job);
-    const bool follows_index = table_is_built_in(subject->variant.table);
+    const bool follows_index = !subject->variant.table->has_own_slots;
     if (occupied > 0 && follows_index)
         spread_record(subject->subject.result, subject->job->work,
                       quality_slots(subject->job, &subject->variant), occupied);

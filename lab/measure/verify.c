@@ -101,7 +101,7 @@ static double time_limit_of(const struct method *method, const struct variant *v
     if (method->once)
         return method->max_time;
     if (method->max_time == 0)
-        return variant_has_user_code(variant) || !table_is_built_in(variant->table)
+        return variant_has_user_code(variant) || variant->table->has_own_slots
                    ? USER_CODE_TIME_LIMIT
                    : 0;
     return MAX(method->max_time, LEAST_TIME_LIMIT);
@@ -134,7 +134,7 @@ static void record_counters(const struct variant_subject *subject, const uint64_
 {
     struct result *result = subject->subject.result;
     double *figures = result->figures;
-    if (counters[COUNTER_OPERATIONS] > 0 && !table_is_built_in(subject->variant.table)) {
+    if (counters[COUNTER_OPERATIONS] > 0 && subject->variant.table->has_own_slots) {
         figures[FIGURE_OPERATIONS] = (double)counters[COUNTER_OPERATIONS];
         return; /* nothing is counted inside it */
     }

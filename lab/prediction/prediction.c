@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "jit/peers/peer.h"
+#include "lab/libraries/library.h"
 
 /* Of the time that the program spends at the site, the part that its replay must take. */
 static const double LEAST_COVERAGE = 1.0 / 3;
@@ -46,6 +46,6 @@ void prediction_record(const struct recorded_site *recorded, struct trial *repla
 
 const struct table *site_library(const struct trace_site *site)
 {
-    const struct table *table = site ? table_named(site->library) : NULL;
-    return table && table_is_peer(table) && peer_check_installed(table, NULL) ? table : NULL;
+    const struct peer *peer = site ? peer_named(site->library) : NULL;
+    return peer && peer_check_installed(peer, NULL) ? peer_table(peer) : NULL;
 }

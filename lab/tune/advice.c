@@ -1,7 +1,7 @@
 /* What the user should do, from the predictions and the timed programs. */
 #include <math.h>
 
-#include "jit/peers/peer.h"
+#include "lab/libraries/library.h"
 #include "lab/tune/tune.h"
 #include "reports/findings/findings.h"
 
@@ -51,7 +51,7 @@ static void describe_site(const struct tune *tune, const struct tuned_site *tune
 static void describe_edit(const struct tune *tune, const struct trace_site *site)
 {
     const struct replacement *replacement = tune->best->replacement;
-    const char *module = peer_of(table_named(replacement->peer))->module;
+    const char *module = peer_library(peer_named(replacement->peer))->module;
     const bool is_set = site->value_size == 0;
     finding_add_sentence(
         tune->experiment,

@@ -1,6 +1,6 @@
 /* Replays the sites that may matter, on their own library and on the tables that could replace it.
  */
-#include "jit/peers/peer.h"
+#include "lab/libraries/library.h"
 #include "lab/prediction/prediction.h"
 #include "lab/tune/tune.h"
 
@@ -12,7 +12,7 @@ double tune_least_share(const struct tune *tune)
 static bool is_installed(const struct tune *tune, const char *peer)
 {
     g_autoptr(GError) reason = NULL;
-    if (peer_check_installed(table_named(peer), &reason))
+    if (peer_check_installed(peer_named(peer), &reason))
         return true;
     sentences_add_once(tune->experiment->notes, "Left out: %s.", reason->message);
     return false;

@@ -3,8 +3,8 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "jit/peers/peer.h"
 #include "lab/error.h"
+#include "lab/libraries/library.h"
 #include "lab/programs/folder.h"
 #include "lab/recording/shims.h"
 #include "lab/tune/tune.h"
@@ -74,7 +74,8 @@ static char *build_swap(struct tune *tune, struct swap *swap, const char *header
         "-isystem %s %s %s", quoted, swap->is_read_first ? "-include lab/first.h" : "",
         is_sanitized ? "-fsanitize=address -fsanitize-recover=address -O1 -g1 -fno-lto -w" : "");
     g_autoptr(GStrvBuilder) linker = g_strv_builder_new();
-    peer_add_libraries(table_named(replacement->peer), linker);
+    peer_add_flags(peer_named(replacement->peer), linker);
+    g_strv_builder_add(linker, "-lstdc++");
     g_auto(GStrv) words = g_strv_builder_end(linker);
     g_autofree char *libraries = command_text(words);
     const bool is_last_try = swap->is_read_first || is_sanitized;

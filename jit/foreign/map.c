@@ -2,8 +2,8 @@
  */
 #include "jit/tables/map.h"
 
+#include "jit/foreign/foreign.h"
 #include "jit/keys/key.h"
-#include "jit/peers/peer.h"
 
 /* Naming a standard header keeps the function from being declared a second time. */
 static ir_val *call_adapter(struct map map, const ir_type *result, const char *name, ir_val *first,
@@ -127,7 +127,7 @@ static void define_iteration(struct map_type *type)
     }
 }
 
-void peer_define(struct map_type *type)
+void foreign_define(struct map_type *type)
 {
     ir_module *ir = type->generator->ir;
     type->layout = ir_struct(ir, type->name);
@@ -136,4 +136,9 @@ void peer_define(struct map_type *type)
     define_lifetime(type);
     define_operations(type);
     define_iteration(type);
+}
+
+const struct foreign_table *foreign_table_of(const struct table *table)
+{
+    return table->define == foreign_define ? (const struct foreign_table *)table : NULL;
 }

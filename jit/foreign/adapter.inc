@@ -1,6 +1,6 @@
 /*
  * What every adapter starts from. Each is compiled once for each type of map, with MAP as its name,
- * and defines struct MAP, struct ITERATOR and the OPERATIONs that jit/peers/map.c calls.
+ * and defines struct MAP, struct ITERATOR and the OPERATIONs that jit/foreign/map.c calls.
  */
 #include <string.h>
 

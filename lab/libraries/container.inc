@@ -1,28 +1,13 @@
-/* The C++ tables, which share one interface. CONTAINER(map) and CONTAINER(set) name one. */
+/*
+ * The adapter of the C++ tables, which share one interface. LIBRARY_MAP, LIBRARY_SET and
+ * LIBRARY_HASH name one's templates, and its library's traits.inc has said how it differs.
+ */
 #ifndef PEER_CONTAINERS
 #define PEER_CONTAINERS
 #include <new>
 #include <optional>
 #include <string_view>
 #include <utility>
-
-#if PEER_STD
-#include <unordered_map>
-#include <unordered_set>
-template <class T> using library_hash = std::hash<T>;
-#elif PEER_BOOST
-#include <boost/unordered/unordered_flat_map.hpp>
-#include <boost/unordered/unordered_flat_set.hpp>
-template <class T> using library_hash = boost::hash<T>;
-#elif PEER_BOOST_NODE
-#include <boost/unordered/unordered_map.hpp>
-#include <boost/unordered/unordered_set.hpp>
-template <class T> using library_hash = boost::hash<T>;
-#elif PEER_ABSEIL
-#include <absl/container/flat_hash_map.h>
-#include <absl/container/flat_hash_set.h>
-template <class T> using library_hash = absl::Hash<T>;
-#endif
 
 template <class T> struct peer_allocator {
     using value_type = T;
@@ -89,26 +74,17 @@ using stored_key = peer_key;
 #define SOUGHT(key) std::as_const(KEY_AT(key))
 #endif
 
-/* The standard library has no hash for a struct, so it gets the one for strings. */
-#if KEY_IS_TEXT || (KEY_IS_STRUCT && PEER_STD)
-struct peer_hash {
+#if KEY_IS_TEXT || (KEY_IS_STRUCT && HASHES_STRUCTS_AS_BYTES)
+struct bytes_hash {
     size_t operator()(const peer_key &key) const noexcept
     {
         const peer_text bytes = peer_bytes(&key);
-        return library_hash<std::string_view>()({bytes.data, bytes.length});
+        return LIBRARY_HASH<std::string_view>()({bytes.data, bytes.length});
     }
 };
-
-/* Each library treats it as it treats its hash of strings. */
-#if PEER_STD
-template <> struct std::__is_fast_hash<peer_hash> : std::false_type {};
-#elif PEER_BOOST
-template <>
-struct boost::unordered::hash_is_avalanching<peer_hash>
-    : boost::unordered::hash_is_avalanching<boost::hash<std::string_view>> {};
-#endif
+using peer_hash = bytes_hash;
 #else
-using peer_hash = library_hash<peer_key>;
+using peer_hash = LIBRARY_HASH<peer_key>;
 #endif
 
 #if KEY_IS_NUMBER
@@ -119,10 +95,10 @@ struct peer_equality {
 };
 #endif
 
-/* Abseil's table is unusable once an allocation has failed, so it is abandoned for an empty one. */
+/* After a failed allocation, a table that is lost is abandoned for an empty one. */
 template <class Table> static void peer_recover(Table &table)
 {
-#if PEER_ABSEIL
+#if IS_LOST_WITHOUT_MEMORY
     new (&table) Table;
 #endif
 }
@@ -132,12 +108,12 @@ template <class Table> static void peer_recover(Table &table)
 struct NAMED(value) {
     VALUE_PART parts[VALUE_PARTS];
 };
-using NAMED(table) = CONTAINER(map)<stored_key, NAMED(value), peer_hash, peer_equality,
-                                    peer_allocator<std::pair<const stored_key, NAMED(value)>>>;
+using NAMED(table) = LIBRARY_MAP<stored_key, NAMED(value), peer_hash, peer_equality,
+                                 peer_allocator<std::pair<const stored_key, NAMED(value)>>>;
 #define ENTRY_KEY(at) (at)->first
 #define ENTRY_VALUE(at) &(at)->second
 #else
-using NAMED(table) = CONTAINER(set)<stored_key, peer_hash, peer_equality, peer_allocator<stored_key>>;
+using NAMED(table) = LIBRARY_SET<stored_key, peer_hash, peer_equality, peer_allocator<stored_key>>;
 #define ENTRY_KEY(at) *(at)
 #define ENTRY_VALUE(at) (void *)&*(at)
 #endif
@@ -170,10 +146,10 @@ OPERATION uint64_t NAMED(size)(struct MAP *map)
     return map->table->size();
 }
 
-/* lab only ever asks for more room. Abseil takes it that way, and the others would shrink to fit. */
+/* lab only ever asks for more room. Most libraries would shrink to fit. */
 OPERATION bool NAMED(reserve)(struct MAP *map, uint64_t entries)
 try {
-#if !PEER_ABSEIL
+#if !RESERVE_NEVER_SHRINKS
     if (entries <= map->table->bucket_count() * map->table->max_load_factor())
         return true;
 #endif

@@ -1,0 +1,23 @@
+/* GLib. */
+#include "jit/support/embed.h"
+#include "lab/libraries/library.h"
+
+EMBED(glib_adapter, "lab/libraries/glib/replay.inc");
+
+static const struct peer peers[] = {
+    {
+        .name = "glib",
+        .summary = "GLib's GHashTable",
+        .caveat = "It cannot reserve room. Each entry is an allocation, unless a recorded program "
+                  "used g_direct_hash.",
+        .header = "glib.h",
+        .adapter = glib_adapter,
+    },
+    {NULL},
+};
+
+const struct table_library glib_library = {
+    .package = "libglib2.0-dev",
+    .module = "glib-2.0",
+    .peers = peers,
+};

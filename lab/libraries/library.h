@@ -1,0 +1,55 @@
+/*
+ * Other people's libraries of hash tables. Each is described once, in its own folder, and has one
+ * row in registry.c.
+ */
+#pragma once
+
+#include "jit/tables/table.h"
+
+/* The templates of a C++ table that has the interface of std::unordered_map. */
+struct container {
+    const char *map, *set, *hash;
+    const char *map_header, *set_header;
+    const char *traits; /* C++ that tells container.inc how this library differs from the others */
+};
+
+/* One of a library's tables. */
+struct peer {
+    const char *name, *summary;
+    const char *caveat; /* optional: sentences that stand beside its results */
+    bool entries_stay;  /* where they are, until they are erased */
+    /* A table in C++ is a container. One in C has a header and an adapter of its own. */
+    const struct container *container;
+    const char *header, *adapter; /* jit/foreign/adapter.inc says what an adapter defines */
+};
+
+struct table_library {
+    const char *package; /* Debian's */
+    const char *module;  /* pkg-config's name for it; NULL if it is all headers */
+    /* Ends with no name. The first is named after the library, and `--table=peers` takes it. */
+    const struct peer *peers;
+};
+
+/* ---- registry.c ---- */
+
+extern const struct table_library *const table_libraries[]; /* ends with NULL */
+extern const struct table_library std_library, boost_library, abseil_library, glib_library,
+    khash_library, uthash_library;
+
+/* Counts through the peers of every library; NULL past the last. */
+const struct peer *peer_numbered(size_t index);
+/* NULL if there is none. */
+const struct peer *peer_named(const char *name);
+const struct table_library *peer_library(const struct peer *peer);
+
+/* ---- installed.c ---- */
+
+/* The error names the missing package. */
+bool peer_check_installed(const struct peer *peer, GError **error);
+/* Adds what a compiler and a linker need for the peer, which is installed. */
+void peer_add_flags(const struct peer *peer, GStrvBuilder *words);
+
+/* ---- replay.c ---- */
+
+/* The peer as a table that a variant can have. It lasts as long as the process. */
+const struct table *peer_table(const struct peer *peer);

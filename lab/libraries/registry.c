@@ -1,0 +1,34 @@
+/* The registry of libraries. */
+#include "lab/libraries/library.h"
+
+const struct table_library *const table_libraries[] = {
+    &std_library,    &boost_library, &abseil_library, &glib_library, &khash_library,
+    &uthash_library, NULL,
+};
+
+const struct peer *peer_numbered(size_t index)
+{
+    for (const struct table_library *const *library = table_libraries; *library; library++)
+        for (const struct peer *peer = (*library)->peers; peer->name; peer++)
+            if (index-- == 0)
+                return peer;
+    return NULL;
+}
+
+const struct peer *peer_named(const char *name)
+{
+    const struct peer *peer;
+    for (size_t i = 0; (peer = peer_numbered(i)); i++)
+        if (g_str_equal(peer->name, name))
+            break;
+    return peer;
+}
+
+const struct table_library *peer_library(const struct peer *peer)
+{
+    for (const struct table_library *const *library = table_libraries; *library; library++)
+        for (const struct peer *own = (*library)->peers; own->name; own++)
+            if (own == peer)
+                return *library;
+    g_assert_not_reached();
+}

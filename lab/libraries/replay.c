@@ -1,0 +1,72 @@
+/* A peer as a foreign table, so that every workload can run on it. */
+#include "jit/foreign/foreign.h"
+#include "jit/support/embed.h"
+#include "jit/support/intern.h"
+#include "lab/libraries/library.h"
+
+EMBED(container_adapter, "lab/libraries/container.inc");
+
+struct peer_table {
+    struct foreign_table foreign;
+    const struct peer *peer;
+};
+
+static const struct peer *peer_of(const struct table *table)
+{
+    return ((const struct peer_table *)table)->peer;
+}
+
+static bool check(const struct variant *variant, GError **error)
+{
+    return peer_check_installed(peer_of(variant->table), error);
+}
+
+static const char *caveat(const struct variant *variant)
+{
+    g_autofree char *sentences =
+        g_strjoin(" ", "This table's hash and growth are its own, and its probes are not counted.",
+                  peer_of(variant->table)->caveat, NULL);
+    return g_intern_string(sentences);
+}
+
+static void append_container(GString *unit, const struct container *container)
+{
+    g_string_append_printf(unit,
+                           "#include <%s>\n#include <%s>\n#define LIBRARY_MAP %s\n"
+                           "#define LIBRARY_SET %s\n#define LIBRARY_HASH %s\n%s",
+                           container->map_header, container->set_header, container->map,
+                           container->set, container->hash, container->traits);
+}
+
+static void append_prelude(GString *unit, const struct generator *generator)
+{
+    const struct peer *peer = peer_of(generator->variant->table);
+    if (peer->container)
+        append_container(unit, peer->container);
+}
+
+static void add_flags(const struct table *table, GStrvBuilder *words)
+{
+    peer_add_flags(peer_of(table), words);
+}
+
+const struct table *peer_table(const struct peer *peer)
+{
+    const struct peer_table bound = {
+        .foreign = {.table = {.name = peer->name,
+                              .summary = peer->summary,
+                              .values_stay = peer->entries_stay,
+                              .has_own_slots = true,
+                              .has_own_hash = true,
+                              .define = foreign_define,
+                              .check = check,
+                              .caveat = caveat},
+                    .is_cxx = peer->container != NULL,
+                    .adapter = peer->container ? container_adapter : peer->adapter,
+                    .append_prelude = append_prelude,
+                    .add_flags = add_flags},
+        .peer = peer,
+    };
+    g_autofree char *identity = g_strconcat("peer ", peer->name, NULL);
+    return intern_object(identity, &bound, sizeof bound);
+}

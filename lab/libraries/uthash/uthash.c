@@ -1,0 +1,22 @@
+/* uthash. */
+#include "jit/support/embed.h"
+#include "lab/libraries/library.h"
+
+EMBED(uthash_adapter, "lab/libraries/uthash/replay.inc");
+
+static const struct peer peers[] = {
+    {
+        .name = "uthash",
+        .summary = "uthash",
+        .caveat = "Each entry is an allocation, and it cannot reserve room.",
+        .entries_stay = true,
+        .header = "uthash.h",
+        .adapter = uthash_adapter,
+    },
+    {NULL},
+};
+
+const struct table_library uthash_library = {
+    .package = "uthash-dev",
+    .peers = peers,
+};
