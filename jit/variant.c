@@ -58,6 +58,13 @@ const struct choice pages_choices[] = {
     {NULL, NULL},
 };
 
+const struct choice text_keys_choices[] = {
+    [TEXT_COPY] = {"copy", "a copy that stays where it is until its key is erased"},
+    [TEXT_INLINE] = {"inline", "a copy that may move, and lies in the slot if it is short"},
+    [TEXT_VIEW] = {"view", "the caller's pointer and length"},
+    {NULL, NULL},
+};
+
 const struct choice equality_choices[] = {
     [EQ_FIELDS] = {"fields", "generated from the key's type, and blind to padding"},
     [EQ_BYTES] = {"bytes", "memcmp with a length that is known only at run time"},
@@ -95,6 +102,11 @@ double variant_load(const struct variant *variant)
 bool variant_has_prime_capacity(const struct variant *variant)
 {
     return variant->capacity == CAPACITY_PRIME && !variant->table->has_own_slots;
+}
+
+bool variant_stores_texts(const struct variant *variant)
+{
+    return variant->key_type == KEY_TEXT && !variant->table->has_own_slots;
 }
 
 bool variant_has_user_code(const struct variant *variant)

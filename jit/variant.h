@@ -30,10 +30,11 @@ enum equality { EQ_FIELDS, EQ_BYTES };
 enum growth { GROWTH_COPY, GROWTH_IN_PLACE };
 enum pages { PAGES_NORMAL, PAGES_HUGE };
 /* What a table keeps of a text key; see keys/stored.c. */
-enum text_keys { TEXT_BORROW, TEXT_COPY, TEXT_INLINE, TEXT_VIEW };
+enum text_keys { TEXT_COPY, TEXT_INLINE, TEXT_VIEW };
 
 extern const struct choice call_choices[], rem_choices[], capacity_choices[], index_choices[],
-    isa_choices[], stages_choices[], equality_choices[], growth_choices[], pages_choices[];
+    isa_choices[], stages_choices[], equality_choices[], growth_choices[], pages_choices[],
+    text_keys_choices[];
 
 enum { DEFAULT_MODULUS = 946840871, DEFAULT_VALUE_SIZE = 8, MAX_BATCH = 1024 };
 
@@ -57,8 +58,8 @@ struct variant {
     enum isa isa;
     enum equality eq;
     const struct key_type *key_type;
-    enum text_keys text_keys; /* the workloads borrow; an exported header may choose */
-    uint64_t value_size;      /* in bytes; 0 for a set */
+    enum text_keys text_keys;
+    uint64_t value_size; /* in bytes; 0 for a set */
 };
 
 /* Fully specialised, with the first hash and table, for this processor. It has no engine. */
@@ -69,6 +70,8 @@ double variant_load(const struct variant *variant);
 
 /* Never true of a table that chooses its own slots. */
 bool variant_has_prime_capacity(const struct variant *variant);
+/* Whether its keys are texts that it keeps as `text_keys` says. Others keep a text's key word. */
+bool variant_stores_texts(const struct variant *variant);
 /* Whether its hash or its table is a user's C. */
 bool variant_has_user_code(const struct variant *variant);
 /* False, with the reason, for a combination that cannot be built or run here. */

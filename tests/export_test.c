@@ -1,5 +1,6 @@
 /* The export command, and its headers in programs as users write them. */
 #include "jit/tables/table.h"
+#include "lab/export/export.h"
 #include "tests/support/builds.h"
 #include "tests/support/shell.h"
 
@@ -11,7 +12,7 @@ START_TEST(a_program_for_the_released_headers_still_works)
     g_autofree char *script = g_strdup_printf(
         "e='lab export --table=%s --hash=crc32c' && $e --prefix=ids > ids.h &&"
         " $e --key-type=text --prefix=words > words.h &&"
-        " $e --key-type=text --borrow-keys --prefix=lent > lent.h &&"
+        " $e --key-type=text --text-keys=view --prefix=lent > lent.h &&"
         " %s" STRICT "-I. '" LAB_SOURCE_DIR "/tests/data/release-0.1.0/program.inc' && ./a.out",
         tables[_i]->name, _i % 2 ? "clang++ -xc++" : "gcc -xc -std=c99 -fsanitize=address");
     assert_shell(script, 0, "all is well");
@@ -118,17 +119,43 @@ START_TEST(verify_checks_and_times_the_header_that_it_writes)
     assert_contains(verified.err, "of the JIT's time");
 }
 
-START_TEST(verify_times_a_header_that_borrows_its_keys)
+START_TEST(verify_times_a_header_that_views_its_keys)
 {
     g_autofree char *words = test_file("words.txt", "one\ntwo\nthree\nfour\nfive\n");
     g_autofree char *keys = g_strconcat("--keys=", words, NULL);
     g_auto(Process) process =
         run_lab("export", "--isa=baseline", "--key-type=text", keys, "--hash=crc32c",
-                "--borrow-keys", "--verify", "--ops=1000", "--rounds=2");
+                "--text-keys=view", "--verify", "--ops=1000", "--rounds=2");
     ck_assert_msg(process.exit_code == 0, "%s", process.err);
     assert_contains(process.err, "of the JIT's time");
-    assert_contains(process.out, "--borrow-keys");
+    assert_contains(process.out, "--text-keys=view");
     ck_assert_ptr_null(strstr(process.out, "map_copy"));
+}
+
+static const char *const VARIANTS[] = {
+    "",
+    "--table=swiss --hash=crc32c --key-type=text --text-keys=inline --value-size=4 --load=0.5",
+    "--table=chained --capacity=prime --rem=libdivide --reserve=9 --isa=baseline",
+    "--key-type=u32+u8 --spec=generic --modulus=1021 --index=low --growth=in-place --pages=huge",
+    "--hash=" EXAMPLE_HASHES ":finalise --eq-call=direct",
+};
+
+START_TEST(the_command_for_a_variant_writes_its_very_header)
+{
+    g_auto(Matrix) matrix = {0};
+    for (const struct axis *axis = axes; axis < axes + axis_count; axis++) {
+        g_autofree char *pattern = g_strdup_printf("--%s=(\\S+)", axis->flag.name);
+        g_auto(GStrv) parts = g_regex_split_simple(pattern, VARIANTS[_i], 0, 0);
+        ck_assert(g_strv_length(parts) < 2 || matrix_parse(&matrix, axis, parts[1], NULL));
+    }
+    struct export export = {0};
+    ck_assert(matrix_only_variant(&matrix, "", &export.variant, NULL));
+    g_autofree char *brief = export_command_line(&export, SPELL_BRIEFLY),
+                    *whole = export_command_line(&export, SPELL_EVERY_AXIS);
+    ck_assert_uint_lt(strlen(brief), strlen(whole));
+    g_autofree char *script = g_strdup_printf(
+        "lab export %s > a.h && %s | cmp - a.h && %s | cmp - a.h", VARIANTS[_i], brief, whole);
+    assert_shell(script, 0, "");
 }
 
 START_TEST(verify_writes_no_header_if_the_compiler_fails)
@@ -156,7 +183,6 @@ static const char *const REFUSALS[][2] = {
     {"--prefix=EXIT_SUCCESS", "is taken in C or C++"},
     {"--prefix=LAB_INLINE", "is taken in C or C++"},
     {"--value-type=int[2]", "is not the name of a type"},
-    {"--borrow-keys", "add --key-type=text"},
     {"--text-keys=view", "add --key-type=text"},
     {"--hash=mod,xxh3", "these flags make 2"},
     {"--table=" LAB_SOURCE_DIR "/docs/examples/table.c", "is not built in"},
@@ -181,7 +207,9 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, verify_takes_every_kind_of_key_and_hash, 0, 2);
     tcase_add_test(tests, the_header_names_the_instruction_set_that_it_needs);
     tcase_add_test(tests, verify_checks_and_times_the_header_that_it_writes);
-    tcase_add_test(tests, verify_times_a_header_that_borrows_its_keys);
+    tcase_add_test(tests, verify_times_a_header_that_views_its_keys);
+    tcase_add_loop_test(tests, the_command_for_a_variant_writes_its_very_header, 0,
+                        G_N_ELEMENTS(VARIANTS));
     tcase_add_loop_test(tests, verify_writes_no_header_if_the_compiler_fails, 0, 2);
     tcase_add_loop_test(tests, what_cannot_be_exported_is_refused_with_the_cause, 0,
                         G_N_ELEMENTS(REFUSALS));

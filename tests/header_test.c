@@ -30,9 +30,7 @@ START_TEST(every_type_of_key_and_value_agrees_with_the_model)
         const bool is_text = export.variant.key_type == KEY_TEXT;
         /* Text takes two of its forms at a time, and most meet both instruction sets. */
         for (int form = 0; form < (is_text ? 2 : 1); form++) {
-            static const enum text_keys FORMS[] = {TEXT_VIEW,   TEXT_COPY,   TEXT_VIEW,  TEXT_COPY,
-                                                   TEXT_INLINE, TEXT_BORROW, TEXT_INLINE};
-            export.variant.text_keys = is_text ? FORMS[(2 * i + form) % G_N_ELEMENTS(FORMS)] : 0;
+            export.variant.text_keys = (enum text_keys)((i + form) % (TEXT_VIEW + 1));
             export.prefix = g_intern_string(prefix + form);
             g_array_append_val(exports, export);
         }

@@ -1,5 +1,6 @@
 /* Text keys, and keys that are made up. */
 #include "jit/hashes/hash.h"
+#include "jit/keys/key.h"
 #include "tests/support/builds.h"
 #include "tests/support/process.h"
 #include "workloads/keys/file.h"
@@ -98,7 +99,7 @@ static void emit_hash(struct generator *generator, const void *context G_GNUC_UN
 {
     ir_module *ir = generator->ir;
     IR_BODY (ir_function_new(ir, IR_EXPORTED, IR_U64, RUN_SYMBOL))
-        ir_return(ir, generator_hash(generator, ir_param(ir, "key", IR_U64)));
+        ir_return(ir, generator_hash(generator, key_param(generator, "key")));
 }
 
 START_TEST(a_text_hash_agrees_with_its_oracle_at_every_length)
@@ -125,6 +126,23 @@ START_TEST(crc32c_gives_its_check_value)
 {
     ck_assert_uint_eq(hash_named("crc32c")->text_oracle((const uint8_t *)"123456789", 9),
                       0xE3069283);
+}
+
+/* Too long for a slot, so both kinds of copy lie in the pool. */
+START_TEST(memory_includes_the_texts_that_a_table_copies)
+{
+    enum { KEYS = 500, LENGTH = 100 };
+    g_autoptr(GString) lines = g_string_new(NULL);
+    for (int i = 0; i < KEYS; i++)
+        g_string_append_printf(lines, "k%0*d\n", LENGTH - 1, i);
+    g_autofree char *path = test_file("long.txt", lines->str);
+    g_autofree char *flag = g_strconcat("--keys=", path, NULL);
+    json_auto_t *run = lab_json("micro", "--kernel=table", "--key-type=text", flag, "--spec=jit",
+                                "--table=swiss", "--text-keys=all", "--ops=1000", "--once");
+    ck_assert_str_eq(text_at(run, "results.2.variant"), "text-keys=view");
+    const double viewed = number_at(run, "results.2.counters.table_bytes");
+    ck_assert_double_ge(number_at(run, "results.0.counters.table_bytes"), viewed + KEYS * LENGTH);
+    ck_assert_double_ge(number_at(run, "results.1.counters.table_bytes"), viewed + KEYS * LENGTH);
 }
 
 START_TEST(text_runs_in_the_table_kernel_and_not_in_life)
@@ -154,5 +172,6 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, real_misses_are_never_inserted, 0, 2);
     tcase_add_loop_test(tests, bytes_are_shared_among_the_most_entries_that_there_were, 0, 2);
     tcase_add_test(tests, crc32c_gives_its_check_value);
+    tcase_add_test(tests, memory_includes_the_texts_that_a_table_copies);
     tcase_add_test(tests, text_runs_in_the_table_kernel_and_not_in_life);
 }

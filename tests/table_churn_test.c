@@ -1,7 +1,6 @@
 /* Churn, and filling a table in another's order, stay linear however the keys are added. */
 #include "jit/counters.h"
 #include "jit/hashes/hash.h"
-#include "jit/keys/key.h"
 #include "jit/keys/text.h"
 #include "jit/memory_account.h"
 #include "jit/tables/table.h"
@@ -16,38 +15,39 @@ struct counted_map {
     uint8_t (*texts)[LONGEST_TEXT]; /* NULL for integers */
 };
 
-union key {
+/* As the model's functions take and give a key. */
+struct key {
     uint64_t word;
-    struct text_key text;
+    struct text_key text; /* which the word points to, if it is one */
 };
 
-/* Leaves out what is not called here, and the batches of text, which the model cannot forward. */
+/* Leaves out what is not called here. */
 static void emit(struct generator *generator, const void *context G_GNUC_UNUSED)
 {
     struct map_type type = *map_define(generator, "map", generator->variant->value_size);
     type.find = type.find_many = type.peek = type.decrement = NULL;
     type.scan_keys = type.scan_values = NULL;
-    if (key_is_text_struct(generator->variant))
-        type.add_many = NULL;
     model_emit(&type);
 }
 
 /* Some texts fit a slot, and some do not. */
-static union key key_of(const struct counted_map *map, uint32_t number)
+static void make_key(const struct counted_map *map, uint32_t number, struct key *key)
 {
+    *key = (struct key){number};
     if (!map->texts)
-        return (union key){number};
+        return;
     memcpy(map->texts[number], &number, sizeof number);
     const size_t length = sizeof number + number % (LONGEST_TEXT - sizeof number);
-    return (union key){.text = {map->texts[number], length}};
+    *key = (struct key){(uintptr_t)&key->text, {map->texts[number], length}};
 }
 
 static void add_new(const struct counted_map *map, void *table, uint32_t number)
 {
-    const union key key = key_of(map, number);
+    struct key key;
+    make_key(map, number, &key);
     uint8_t *value = NULL;
     bool added;
-    if (number % 4 == 0 && map->call.add_many)
+    if (number % 4 == 0)
         added = map->call.add_many(table, &key, 1, number, NULL);
     else if (number % 4 == 1)
         added = map->call.add(table, &key, number, NULL);
@@ -80,7 +80,8 @@ static void check_churn_stays_cheap(const struct counted_map *map, uint32_t size
     const uint64_t probes = all_probes(map), bytes = map->call.account[ACCOUNT_HELD];
     for (uint32_t number = 0; number < TURNS; number++) {
         add_new(map, table, number + size);
-        const union key oldest = key_of(map, number);
+        struct key oldest;
+        make_key(map, number, &oldest);
         map->call.erase(table, &oldest);
     }
     ck_assert_uint_eq(map->call.size(table), size);
@@ -95,7 +96,7 @@ static GArray *order_of(const struct counted_map *map, void *table, bool drainin
 {
     GArray *order = g_array_new(false, false, sizeof(uint32_t));
     uint64_t cursor = 0, iterator[32];
-    union key key;
+    struct key key;
     map->call.begin(table, iterator);
     for (const void *value; (value = draining ? map->call.advance(table, iterator, &key)
                                               : map->call.next(table, &cursor, &key));) {

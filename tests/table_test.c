@@ -18,7 +18,7 @@ static void check(const struct variant *variant, int seed)
 {
     struct library library;
     const struct model_map map = build_map(variant, &library);
-    ck_assert_ptr_nonnull(map.scan_keys);
+    ck_assert(map.scan_keys || map.stores_texts);
     assert_agrees_with_model(&map, variant, seed);
 }
 

@@ -5,6 +5,7 @@
 #include <inttypes.h>
 
 #include "jit/counters.h"
+#include "jit/keys/key.h"
 #include "jit/support/random.h"
 #include "jit/tables/bulk.h"
 #include "workloads/operation_sequence.h"
@@ -35,6 +36,16 @@ struct call_site {
     bool is_batched;
 };
 
+static ir_val *key_of_call(struct call_site site, ir_val *index)
+{
+    return key_from_host(site.map.type->generator, ir_at(site.keys, index));
+}
+
+static struct key_batch batch_of_call(struct call_site site)
+{
+    return key_batch_from_host(site.map.type->generator, site.keys, site.count, MAX_BATCH);
+}
+
 static void emit_counting(struct call_site site, ir_val *amount)
 {
     const struct map_type *type = site.map.type;
@@ -43,13 +54,16 @@ static void emit_counting(struct call_site site, ir_val *amount)
         ir_local(ir, "totals", ir_array(ir, type->value, site.is_batched ? MAX_BATCH : 1));
     ir_val *first = ir_address(ir_at(totals, 0));
     amount = ir_cast(type->value, amount);
-    if (site.is_batched)
-        IR_IF (ir_not(ir_call(type->add_many, site.map.self, site.keys, site.count, amount, first)))
+    if (site.is_batched) {
+        const struct key_batch batch = batch_of_call(site);
+        IR_IF (
+            ir_not(KEY_BATCH_CALL(type->add_many, site.map.self, batch, site.count, amount, first)))
             ir_return(ir, false);
+    }
     IR_FOR (ir, i, site.count) {
         if (!site.is_batched) {
             IR_IF (ir_unlikely(
-                ir_not(ir_call(type->add, site.map.self, ir_at(site.keys, i), amount, first))))
+                ir_not(ir_call(type->add, site.map.self, key_of_call(site, i), amount, first))))
                 ir_return(ir, false);
             counters_end_operation(type->generator);
         }
@@ -64,11 +78,12 @@ static void emit_lookups(struct call_site site)
     ir_val *all = NULL;
     if (site.is_batched) {
         all = ir_local(ir, "all_found", ir_array(ir, ir_pointer(ir, type->value), MAX_BATCH));
-        ir_do(ir_call(type->find_many, site.map.self, site.keys, site.count,
-                      ir_address(ir_at(all, 0))));
+        const struct key_batch batch = batch_of_call(site);
+        ir_do(KEY_BATCH_CALL(type->find_many, site.map.self, batch, site.count,
+                             ir_address(ir_at(all, 0))));
     }
     IR_FOR (ir, i, site.count) {
-        ir_val *found = all ? ir_at(all, i) : map_find(site.map, ir_at(site.keys, i));
+        ir_val *found = all ? ir_at(all, i) : map_find(site.map, key_of_call(site, i));
         IR_IF (ir_ne(found, 0))
             ir_add_to(site.sum, ir_add(map_load(type, found), 1));
     }
@@ -80,7 +95,7 @@ static void emit_run(const struct map_type *type)
     ir_module *ir = generator->ir;
     const uint64_t batch = generator->variant->batch;
     struct call_site site = {map_param(type), .is_batched = batch > 1};
-    ir_val *keys = ir_param(ir, "keys", ir_pointer(ir, generator->key));
+    ir_val *keys = key_array_param(generator, "keys");
     ir_val *from = ir_param(ir, "from", IR_U64);
     ir_val *until = ir_param(ir, "until", IR_U64);
     ir_val *amount = ir_param(ir, "amount", IR_U64);
@@ -114,9 +129,9 @@ static void emit(struct generator *generator, const void *job G_GNUC_UNUSED)
     const struct map_type *type = sequence_define_map(generator);
     IR_BODY (ir_function_new(ir, IR_EXPORTED, IR_BOOL, FILL_SYMBOL)) {
         const struct map map = map_param(type);
-        ir_val *keys = ir_param(ir, "keys", ir_pointer(ir, generator->key));
+        ir_val *keys = key_array_param(generator, "keys");
         IR_FOR (ir, i, ir_param(ir, "count", IR_U64))
-            IR_IF (ir_eq(map_upsert(map, ir_at(keys, i)), 0))
+            IR_IF (ir_eq(map_upsert(map, key_from_host(generator, ir_at(keys, i))), 0))
                 ir_return(ir, false);
         ir_return(ir, true);
     }

@@ -57,7 +57,7 @@ static void emit_kernel(const struct generator *generator, bool chained)
     ir_module *ir = generator->ir;
     const struct key_type *type = generator->variant->key_type;
     IR_BODY (ir_function_new(ir, IR_EXPORTED, IR_U64, RUN_SYMBOL)) {
-        ir_val *order = ir_param(ir, "order", ir_pointer(ir, generator->key));
+        ir_val *order = key_array_param(generator, "order");
         ir_val *count = ir_param(ir, "count", IR_U64);
         ir_val *sum = ir_let("sum", ir_u64(ir, 0));
         /* Masked with a zero that GCC cannot see, a hash delays the next key but leaves it real. */
@@ -73,7 +73,8 @@ static void emit_kernel(const struct generator *generator, bool chained)
                 for (uint32_t word = 0; chained && word < key_type_words(type); word++)
                     key_xor_word(generator, key, word, delay);
                 /* Without the second barrier, GCC multiplies once for the sum of four keys. */
-                ir_val *hash = ir_let("result", ir_barrier(generator_hash(generator, key)));
+                ir_val *hash = ir_let(
+                    "result", ir_barrier(generator_hash(generator, key_from_host(generator, key))));
                 if (chained)
                     ir_set(delay, ir_and(hash, zero));
                 /* Left to choose the order of the additions, GCC spills for some hashes alone. */

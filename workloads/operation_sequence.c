@@ -1,5 +1,7 @@
 #include "workloads/operation_sequence.h"
 
+#include "jit/keys/key.h"
+
 #define CREATE_SYMBOL "lab_create"
 #define DESTROY_SYMBOL "lab_destroy"
 
@@ -87,7 +89,7 @@ static void emit_operation(struct map map, ir_val *kind, ir_val *key, ir_val *po
 void sequence_emit_play(const struct map_type *type, ir_val *maps, ir_val *which)
 {
     ir_module *ir = type->generator->ir;
-    ir_val *keys = ir_param(ir, "keys", ir_pointer(ir, type->generator->key));
+    ir_val *keys = key_array_param(type->generator, "keys");
     ir_val *kinds = ir_param(ir, "kinds", ir_pointer(ir, IR_U8));
     ir_val *first = ir_param(ir, "first", IR_U64);
     ir_val *count = ir_param(ir, "count", IR_U64);
@@ -96,7 +98,7 @@ void sequence_emit_play(const struct map_type *type, ir_val *maps, ir_val *which
     ir_val *sum = ir_let("sum", ir_u64(ir, 0));
     IR_FOR (ir, done, count) {
         ir_val *i = ir_let("i", ir_add(first, done));
-        ir_val *key = ir_let("key", ir_at(keys, i));
+        ir_val *key = ir_let("key", key_from_host(type->generator, ir_at(keys, i)));
         ir_val *kind = ir_let("kind", ir_at(kinds, i));
         if (which)
             ir_set(map.self, ir_at(maps, ir_cast(IR_U64, ir_at(which, i))));

@@ -4,6 +4,7 @@
  */
 #include <inttypes.h>
 
+#include "jit/keys/key.h"
 #include "workloads/operation_sequence.h"
 
 #define FILL_SYMBOL "lab_fill"
@@ -75,10 +76,10 @@ static void emit(struct generator *generator, const void *job G_GNUC_UNUSED)
     const struct map_type *type = sequence_define_map(generator);
     IR_BODY (ir_function_new(ir, IR_EXPORTED, IR_BOOL, FILL_SYMBOL)) {
         const struct map map = map_param(type);
-        ir_val *keys = ir_param(ir, "keys", ir_pointer(ir, generator->key));
+        ir_val *keys = key_array_param(generator, "keys");
         ir_val *count = ir_param(ir, "count", IR_U64);
         IR_FOR (ir, i, count) {
-            ir_val *stored = map_upsert(map, ir_at(keys, i));
+            ir_val *stored = map_upsert(map, key_from_host(generator, ir_at(keys, i)));
             IR_IF (ir_eq(stored, 0))
                 ir_return(ir, false);
             map_store(type, stored, i);

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "jit/keys/key.h"
 #include "jit/tables/capacity/capacity.h"
 #include "workloads/operation_sequence.h"
 
@@ -54,7 +55,7 @@ static void emit(struct generator *generator, const void *job)
     ir_add_field(range, "capacity", IR_U64, NULL);
     policy->add_fields(generator, range);
     IR_BODY (ir_function_new(ir, IR_EXPORTED, IR_U64, HOMES_SYMBOL)) {
-        ir_val *keys = ir_param(ir, "keys", ir_pointer(ir, generator->key));
+        ir_val *keys = key_array_param(generator, "keys");
         ir_val *homes = ir_param(ir, "homes", ir_pointer(ir, IR_U64));
         ir_val *count = ir_param(ir, "count", IR_U64);
         ir_val *slots = ir_let("slots", ir_u64(ir, quality_slots(job, generator->variant)));
@@ -62,7 +63,8 @@ static void emit(struct generator *generator, const void *job)
         ir_set(ir_field(capacity.table, "capacity"), slots);
         policy->emit_adopt(capacity, slots);
         IR_FOR (ir, i, count) {
-            ir_val *hash = generator_hash(generator, ir_let("key", ir_at(keys, i)));
+            ir_val *hash =
+                generator_hash(generator, ir_let("key", key_from_host(generator, ir_at(keys, i))));
             ir_set(ir_at(homes, i), policy->home(capacity, policy->mix(generator->variant, hash)));
         }
         ir_return(ir, slots);

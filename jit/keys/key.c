@@ -50,14 +50,12 @@ ir_val *key_operand(const struct generator *generator)
 bool key_fills_lane(const struct variant *variant)
 {
     const struct key_type *type = variant->key_type;
-    return (type->size == 4 || type->size == 8) && !key_type_has_padding(type) &&
-           !key_is_text_struct(variant);
+    return (type->size == 4 || type->size == 8) && !key_type_has_padding(type) && type != KEY_TEXT;
 }
 
 bool key_compares_as_lane(const struct variant *variant)
 {
-    return key_fills_lane(variant) && variant->key_type != KEY_TEXT && variant->eq == EQ_FIELDS &&
-           variant->eq_call == CALL_INLINE;
+    return key_fills_lane(variant) && variant->eq == EQ_FIELDS && variant->eq_call == CALL_INLINE;
 }
 
 static ir_val *text_at(const struct generator *generator, const char *name, ir_val *word)
@@ -71,7 +69,7 @@ static ir_val *emit_hash(const struct generator *generator, ir_val *key)
     if (!hash_reads_bytes(variant))
         return hash_emit(variant, key_fold(generator, key));
     if (generator->text) {
-        ir_val *text = key_is_text_struct(variant) ? key : text_at(generator, "text", key);
+        ir_val *text = variant_stores_texts(variant) ? key : text_at(generator, "text", key);
         ir_val *data = ir_let("data", ir_field(text, "data"));
         return variant->hash->emit_text(variant, data, ir_let("length", ir_field(text, "length")));
     }
@@ -115,7 +113,7 @@ void key_define(struct generator *generator)
     if (variant->key_type == KEY_TEXT)
         generator->text = define_text(ir);
     generator->key =
-        key_is_text_struct(variant) ? generator->text : define_key(ir, variant->key_type);
+        variant_stores_texts(variant) ? generator->text : define_key(ir, variant->key_type);
     key_define_stored(generator);
 
     generator->hash =
@@ -134,7 +132,7 @@ void key_define(struct generator *generator)
     IR_BODY (generator->equal) {
         ir_val *stored = param_of(ir, "stored", generator->stored);
         ir_val *key = key_param(generator, "key");
-        if (key_is_text_struct(variant))
+        if (variant_stores_texts(variant))
             key_return_equal_text(stored, key, variant->text_keys);
         else
             ir_return(ir, emit_equal(generator, stored, key));

@@ -38,8 +38,6 @@ ir_val *key_words_equal(const struct generator *generator, ir_val *a, ir_val *b)
 
 /* ---- stored.c: what a table keeps of a key. `table` is its layout, or a pointer to that. ---- */
 
-/* Whether keys are texts that a table copies or views. A key is then a struct text, not a word. */
-bool key_is_text_struct(const struct variant *variant);
 void key_define_stored(struct generator *generator);
 void key_add_fields(const struct generator *generator, ir_type *layout);
 /* The part of storing that can fail: it then returns 0 from the open function. May give NULL. */
@@ -53,6 +51,26 @@ ir_val *key_is_marker(const struct generator *generator, ir_val *stored, uint32_
 void key_set_marker(const struct generator *generator, ir_val *place, ir_val *marker);
 /* The body of `equal` for a struct text. */
 void key_return_equal_text(ir_val *stored, ir_val *key, enum text_keys form);
+
+/* ---- host.c: keys that lab hands to generated code, where a text is the address of its struct
+ * ---- */
+
+/* Adds an array of such keys as a parameter of the open function. */
+ir_val *key_array_param(const struct generator *generator, const char *name);
+/* An element of that array, as a map's operations take it. */
+ir_val *key_from_host(const struct generator *generator, ir_val *element);
+/* Adds a parameter with room for a struct any_key, and gives the pointer that a map may fill. */
+ir_val *key_out_param(const struct generator *generator, const char *name);
+/* The arguments of a batch of up to `most` keys. `lengths` is NULL unless they are texts. */
+struct key_batch {
+    ir_val *keys, *lengths;
+};
+struct key_batch key_batch_from_host(const struct generator *generator, ir_val *keys, ir_val *count,
+                                     uint32_t most);
+/* Calls a function that takes a map, a batch's one or two arrays, and the further arguments. */
+#define KEY_BATCH_CALL(function, map, batch, ...)                                         \
+    ((batch).lengths ? ir_call(function, map, (batch).keys, (batch).lengths, __VA_ARGS__) \
+                     : ir_call(function, map, (batch).keys, __VA_ARGS__))
 
 /* ---- fold.c ---- */
 

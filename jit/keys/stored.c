@@ -1,6 +1,6 @@
 /*
- * A table stores a key of fixed size as it is, and a borrowed text as its word. Other texts have
- * their length in the slot, so that only the bytes themselves are a step away, if at all:
+ * A table stores a key of fixed size as it is. A text has its length in the slot, so that only the
+ * bytes themselves are a step away, if at all:
  *
  *   copy, view      | ff, length | data |              a copy lies in the table's pool
  *   inline, long    | ff, length | data |        |
@@ -12,11 +12,6 @@
 #include "jit/keys/text_pool.h"
 
 enum { OUTSIDE = 0xFF, MARKERS = 2, MOST_INSIDE = 22, MOST_IN_PIECES = 24 };
-
-bool key_is_text_struct(const struct variant *variant)
-{
-    return variant->key_type == KEY_TEXT && variant->text_keys != TEXT_BORROW;
-}
 
 static bool is_stored_as_it_is(const struct generator *generator)
 {
@@ -32,7 +27,7 @@ void key_define_stored(struct generator *generator)
 {
     ir_module *ir = generator->ir;
     generator->stored = generator->key;
-    if (!key_is_text_struct(generator->variant))
+    if (!variant_stores_texts(generator->variant))
         return;
     ir_type *stored = ir_struct(ir, "stored_text");
     ir_add_field(stored, "head", IR_U64, "0xFF, and the length above it");

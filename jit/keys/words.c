@@ -26,7 +26,7 @@ static ir_val *pointer_to(ir_val *key, uint32_t offset)
 
 ir_val *key_word(const struct generator *generator, ir_val *key, uint32_t index)
 {
-    if (!ir_is_struct(generator->key))
+    if (!ir_is_struct(ir_type_of(key)))
         return ir_cast(IR_U64, key);
     const struct key_type *type = generator->variant->key_type;
     const uint32_t bytes = bytes_in_word(type, index);
@@ -40,11 +40,11 @@ ir_val *key_word(const struct generator *generator, ir_val *key, uint32_t index)
 void key_set_word(const struct generator *generator, ir_val *place, uint32_t index, ir_val *word)
 {
     const struct key_type *type = generator->variant->key_type;
-    if (ir_is_struct(generator->key))
+    if (ir_is_struct(ir_type_of(place)))
         ir_store(pointer_to(place, 8 * index), bytes_in_word(type, index),
                  without_padding(type, index, word));
     else
-        ir_set(place, ir_cast(generator->key, word));
+        ir_set(place, ir_cast(ir_type_of(place), word));
 }
 
 void key_xor_word(const struct generator *generator, ir_val *place, uint32_t index, ir_val *word)
@@ -87,6 +87,8 @@ ir_val *key_barrier(const struct generator *generator, ir_val *key)
         return ir_deref(
             ir_let("hidden", ir_cast(ir_pointer(generator->ir, generator->key), address)));
     }
+    if (!ir_is_struct(ir_type_of(key)))
+        return ir_let("key", ir_cast(ir_type_of(key), ir_barrier(ir_cast(IR_U64, key))));
     ir_val *hidden = key_of_word(generator, ir_barrier(key_word(generator, key, 0)));
     if (words == 2)
         key_set_word(generator, hidden, 1, ir_barrier(key_word(generator, key, 1)));

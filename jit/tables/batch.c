@@ -24,7 +24,7 @@ static struct batch batch_params(const struct map_type *type)
     const struct generator *generator = type->generator;
     ir_module *ir = generator->ir;
     struct batch batch = {.map = map_param(type), .ir = ir};
-    const bool is_split = key_is_text_struct(generator->variant);
+    const bool is_split = variant_stores_texts(generator->variant);
     batch.keys =
         ir_param(ir, "keys", ir_pointer(ir, is_split ? ir_pointer(ir, IR_U8) : generator->key));
     batch.lengths = is_split ? ir_param(ir, "lengths", ir_pointer(ir, IR_U64)) : NULL;
@@ -162,9 +162,7 @@ static ir_function *define_add_many(const struct map_type *type)
         ir_val *done = emit_add_each(&batch, update, added);
         ir_val *self = batch.map.self;
         IR_IF (ir_unlikely(ir_both(ir_gt(done, 0), ir_lt(done, batch.count))))
-            ir_do(batch.lengths
-                      ? ir_call(undo, self, batch.keys, batch.lengths, done, update.number, added)
-                      : ir_call(undo, self, batch.keys, done, update.number, added));
+            ir_do(KEY_BATCH_CALL(undo, self, batch, done, update.number, added));
         IR_IF (is_long)
             ir_do(ir_call(generator->release, added, bytes));
         ir_return(ir, ir_eq(done, batch.count));

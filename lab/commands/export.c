@@ -9,10 +9,6 @@ static const struct flag_group flags = {
             {"prefix", "NAME", "of the struct and of every function (default map)", NULL},
             {"value-type", "TYPE", "a C type of --value-size bytes, declared before the #include",
              NULL},
-            {"text-keys", "FORM", "what the map keeps of each text (default copy)",
-             export_text_keys_at},
-            {"borrow-keys", NULL, "keep only the address of the caller's struct for each text",
-             NULL},
             {"verify", NULL,
              "first compile it with $CC or cc, check it against a model, and time it against the "
              "JIT's "
@@ -25,23 +21,11 @@ static const struct flag_group flags = {
         },
 };
 
-static bool read_text_keys(const struct arguments *arguments, struct variant *variant,
-                           GError **error)
+static bool check_text_keys(const struct arguments *arguments, const struct variant *variant,
+                            GError **error)
 {
-    const bool borrows = arguments_has(arguments, "borrow-keys"),
-               has_form = arguments_has(arguments, "text-keys");
-    if (variant->key_type != KEY_TEXT)
-        return !(borrows || has_form) ||
-               usage_fail(error, "--%s is for text alone; add --key-type=text",
-                          borrows ? "borrow-keys" : "text-keys");
-    if (borrows && has_form)
-        return usage_fail(error,
-                          "--borrow-keys and --text-keys each say how keys are kept; give one");
-    size_t form = 0;
-    if (!arguments_choice(arguments, "text-keys", export_text_keys_at, &form, error))
-        return false;
-    variant->text_keys = borrows ? TEXT_BORROW : (enum text_keys)(TEXT_COPY + form);
-    return true;
+    return variant->key_type == KEY_TEXT || !arguments_has(arguments, "text-keys") ||
+           usage_fail(error, "--text-keys is for text alone; add --key-type=text");
 }
 
 static bool read_export(const struct session *session, struct export *export, GError **error)
@@ -53,7 +37,7 @@ static bool read_export(const struct session *session, struct export *export, GE
                &session->options.request.matrix,
                "a header holds one; give one value for each, or let 'lab pick' choose",
                &export->variant, error) &&
-           read_text_keys(session->arguments, &export->variant, error) &&
+           check_text_keys(session->arguments, &export->variant, error) &&
            export_check(export, session->workspace.scratch, error);
 }
 

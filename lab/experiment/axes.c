@@ -20,6 +20,7 @@ static const struct choice spec_choices[] = {
     {NULL, NULL},
 };
 static CATALOGUE_OF_ROWS(spec_at, spec_choices)
+static CATALOGUE_OF_ROWS(text_keys_at, text_keys_choices)
 
 static bool parse_choice(const struct axis *axis, struct axis_value *value, GError **error)
 {
@@ -182,6 +183,11 @@ static enum reach reach_of_remainder(const struct variant *variant)
     return hash_takes_remainder(variant->hash) ? REACH_HASH : REACH_NOTHING;
 }
 
+static enum reach reach_of_texts(const struct variant *variant)
+{
+    return variant_stores_texts(variant) ? REACH_TABLE : REACH_ABSENT;
+}
+
 static enum reach reach_of_index(const struct variant *variant)
 {
     return variant_has_prime_capacity(variant) ? REACH_ABSENT : reach_of_slots(variant);
@@ -267,6 +273,11 @@ const struct axis axes[] = {
      FIELD(pages),
      .reach = REACH_TABLE,
      .reach_in = reach_of_slots},
+    {{"text-keys", "LIST", "what a table keeps of a text key", text_keys_at},
+     FIELD(text_keys),
+     .reach = REACH_TABLE,
+     .reach_in = reach_of_texts,
+     .noun = "how texts are kept"},
     {{"engine", "LIST", "the Life engine", engine_at},
      FIELD(engine),
      parse_engine,

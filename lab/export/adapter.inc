@@ -26,11 +26,7 @@ LAB_INLINE @K@ $_model_take(const void *key)
 }
 static inline void *$_model_give(void *value, void *key) { (void)key; return value; }
 #endif
-#if LAB_BORROWS
-#define LAB_NEW_KEY LAB_TEXT
-#define LAB_KEYS (const struct $_text *const *)keys
-#elif LAB_IS_TEXT
-#define LAB_NEW_KEY LAB_KEY
+#if LAB_IS_TEXT
 #define LAB_KEYS $_model_split(keys, count), $_model_lengths
 static size_t $_model_lengths[LAB_MAX_BATCH];
 static inline const char **$_model_split(const void *keys, uint64_t count)
@@ -43,7 +39,6 @@ static inline const char **$_model_split(const void *keys, uint64_t count)
     return starts;
 }
 #else
-#define LAB_NEW_KEY LAB_KEY
 #define LAB_KEYS (const @K@ *)keys
 #endif
 
@@ -52,10 +47,10 @@ LAB_ADAPTER void $_model_destroy(void *map) { $_free(LAB_MAP); }
 LAB_ADAPTER bool $_model_reserve(void *map, uint64_t entries) { return $_reserve(LAB_MAP, entries); }
 LAB_ADAPTER uint64_t $_model_size(void *map) { return $_size(LAB_MAP); }
 LAB_ADAPTER void *$_model_find(void *map, const void *key) { return $_find(LAB_MAP, LAB_KEY); }
-LAB_ADAPTER void *$_model_upsert(void *map, const void *key) { return $_upsert(LAB_MAP, LAB_NEW_KEY); }
+LAB_ADAPTER void *$_model_upsert(void *map, const void *key) { return $_upsert(LAB_MAP, LAB_KEY); }
 LAB_ADAPTER bool $_model_erase(void *map, const void *key) { return $_erase(LAB_MAP, LAB_KEY); }
 LAB_ADAPTER bool $_model_contains(void *map, const void *key) { return $_contains(LAB_MAP, LAB_KEY); }
-LAB_ADAPTER int $_model_insert(void *map, const void *key) { return $_insert(LAB_MAP, LAB_NEW_KEY); }
+LAB_ADAPTER int $_model_insert(void *map, const void *key) { return $_insert(LAB_MAP, LAB_KEY); }
 LAB_ADAPTER void $_model_clear(void *map) { $_clear(LAB_MAP); }
 LAB_ADAPTER void $_model_begin(void *map, void *iterator) { *LAB_ITERATOR = $_begin(LAB_MAP); }
 LAB_ADAPTER void $_model_erase_at(void *map, void *iterator) { $_erase_at(LAB_MAP, LAB_ITERATOR); }
@@ -74,11 +69,11 @@ LAB_ADAPTER void $_model_find_many(void *map, const void *keys, uint64_t count, 
 #if LAB_HAS_NUMBERS
 LAB_ADAPTER bool $_model_put(void *map, const void *key, uint64_t value)
 {
-    return $_put(LAB_MAP, LAB_NEW_KEY, (@V@)value);
+    return $_put(LAB_MAP, LAB_KEY, (@V@)value);
 }
 LAB_ADAPTER bool $_model_add(void *map, const void *key, uint64_t amount, void *total)
 {
-    return $_add(LAB_MAP, LAB_NEW_KEY, (@V@)amount, (@V@ *)total);
+    return $_add(LAB_MAP, LAB_KEY, (@V@)amount, (@V@ *)total);
 }
 LAB_ADAPTER bool $_model_add_many(void *map, const void *keys, uint64_t count, uint64_t amount,
                                   void *totals)
@@ -94,6 +89,4 @@ LAB_ADAPTER bool $_model_add_many(void *map, const void *keys, uint64_t count, u
 #undef LAB_TEXT
 #undef LAB_KEY
 #undef LAB_KEY_OUT
-#undef LAB_NEW_KEY
 #undef LAB_IS_TEXT
-#undef LAB_BORROWS

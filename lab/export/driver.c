@@ -47,10 +47,9 @@ static void append_adapted(GString *out, const struct export *export, const char
 {
     const struct export plain = {export->variant, prefix};
     g_autoptr(GString) header = export_header(&plain);
-    g_string_append_printf(
-        out, "%s#define LAB_IS_TEXT %d\n#define LAB_BORROWS %d\n#define LAB_HAS_NUMBERS %d\n",
-        header->str, export->variant.key_type == KEY_TEXT, export_is_of(BORROWED, export),
-        export_is_of(ALL | IF_NUMBERS, export));
+    g_string_append_printf(out, "%s#define LAB_IS_TEXT %d\n#define LAB_HAS_NUMBERS %d\n",
+                           header->str, export->variant.key_type == KEY_TEXT,
+                           export_is_of(ALL | IF_NUMBERS, export));
     g_string_append_printf(out, "#define LAB_MAX_BATCH %d\n", MODEL_MAX_BATCH);
     placeholders_print(out, &plain, export_adapter);
 }
@@ -118,8 +117,8 @@ char *export_workload_driver(const struct export *export, struct program program
     append_user_hash(out, &export->variant);
     append_adapted(out, export, PREFIX);
     struct variant variant = export->variant;
-    variant.text_keys = TEXT_BORROW; /* as the adapter takes them */
-    variant.table = &(struct table){.name = "header", .define = define_imports};
+    variant.table =
+        &(struct table){.name = "header", .has_own_slots = true, .define = define_imports};
     g_autoptr(Generator) generator =
         build_generate(&(struct build){.variant = &variant, .program = program});
     const struct c_text code = c_print(generator->ir, &(struct c_options){0});

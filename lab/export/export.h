@@ -15,8 +15,6 @@ struct export
     const char *value_type; /* as C spells it; NULL to go by the size */
 };
 
-/* The forms of enum text_keys, from TEXT_COPY on. */
-struct choice export_text_keys_at(size_t index);
 GString *export_header(const struct export *export);
 /* Fails for whatever would make a header that does not compile. */
 bool export_check(const struct export *export, const char *scratch, GError **error);
@@ -26,6 +24,15 @@ bool export_check(const struct export *export, const char *scratch, GError **err
  */
 bool export_verify(const struct export *export, const struct request *request,
                    struct workspace *workspace, GError **error);
+
+/* ---- command_line.c ---- */
+
+enum spelling {
+    SPELL_BRIEFLY,    /* without what is the default on this machine */
+    SPELL_EVERY_AXIS, /* for any machine and any later release */
+};
+/* The `lab export` that writes exactly this header, quoted for a shell. The prefix may be NULL. */
+char *export_command_line(const struct export *export, enum spelling spelling);
 
 /* ---- interface.c: the functions that users call, as thin C around the generated table ---- */
 

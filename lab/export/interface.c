@@ -31,29 +31,29 @@ static const struct function {
      "@CONVERT@    return (@V@ *)$_table_find(&map->table, @CONVERTED@);\n"},
     {ALL, true,
      "The key's value, which is all zeros if the key is new. NULL when out of memory.@KEEPING@",
-     "@V@ *$_upsert(struct $ *map, @NEW_KEY@)",
-     "@CONVERT_NEW@    return (@V@ *)$_table_upsert(&map->table, @CONVERTED_NEW@);\n"},
+     "@V@ *$_upsert(struct $ *map, @KEY@)",
+     "@CONVERT@    return (@V@ *)$_table_upsert(&map->table, @CONVERTED@);\n"},
     {ALL, true, "False if the key was absent.", "bool $_erase(struct $ *map, @KEY@)",
      "@CONVERT@    return $_table_erase(&map->table, @CONVERTED@);\n"},
     {ALL, true, "Whether the key is present.", "bool $_contains(struct $ *map, @KEY@)",
      "    return $_find(map, @PASS_KEY@) != NULL;\n"},
     {ALL, true, "1 if the key is new, 0 if it was present, -1 when out of memory.",
-     "int $_insert(struct $ *map, @NEW_KEY@)",
+     "int $_insert(struct $ *map, @KEY@)",
      "    size_t before = $_size(map);\n"
-     "    return $_upsert(map, @PASS_NEW_KEY@) != NULL ? $_size(map) != before : -1;\n"},
+     "    return $_upsert(map, @PASS_KEY@) != NULL ? $_size(map) != before : -1;\n"},
 
     {ALL | IF_NUMBERS, true, "Stores the value. False when out of memory.",
-     "bool $_put(struct $ *map, @NEW_KEY@, @V@ value)",
+     "bool $_put(struct $ *map, @KEY@, @V@ value)",
      "    @N@ number;\n"
      "    memcpy(&number, &value, sizeof number);\n"
-     "@CONVERT_NEW@    return $_table_put(&map->table, @CONVERTED_NEW@, number);\n"},
+     "@CONVERT@    return $_table_put(&map->table, @CONVERTED@, number);\n"},
     {ALL | IF_NUMBERS, true,
      "Adds to the key's value, which starts at 0 and wraps around, and gives the sum in `total` "
      "unless that is NULL. False when out of memory.",
-     "bool $_add(struct $ *map, @NEW_KEY@, @V@ amount, @V@ *total)",
+     "bool $_add(struct $ *map, @KEY@, @V@ amount, @V@ *total)",
      "@INTEGER_CHECK@    @N@ number, sum = 0;\n"
      "    memcpy(&number, &amount, sizeof number);\n"
-     "@CONVERT_NEW@    bool added = $_table_add(&map->table, @CONVERTED_NEW@, number, &sum);\n"
+     "@CONVERT@    bool added = $_table_add(&map->table, @CONVERTED@, number, &sum);\n"
      "    if (added && total != NULL)\n"
      "        memcpy(total, &sum, sizeof sum);\n"
      "    return added;\n"},
@@ -124,8 +124,6 @@ void interface_declare(GString *out, const struct export *export)
         placeholders_print(
             out, export,
             "struct $_key; /* its members are f0, f1 and so on; padding plays no part */\n");
-    if (export_is_of(BORROWED, export))
-        placeholders_print(out, export, "struct $_text;\n");
     for (size_t i = 0; i < G_N_ELEMENTS(FUNCTIONS); i++) {
         if (!export_is_of(FUNCTIONS[i].kinds, export))
             continue;

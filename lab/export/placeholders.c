@@ -7,16 +7,6 @@ static const struct placeholder {
     enum kind kinds;
     const char *name, *text;
 } PLACEHOLDERS[] = {
-    /* A key that the map may keep. */
-    {ALL & ~BORROWED, "@NEW_KEY@", "@KEY@"},
-    {ALL & ~BORROWED, "@PASS_NEW_KEY@", "@PASS_KEY@"},
-    {ALL & ~BORROWED, "@CONVERT_NEW@", "@CONVERT@"},
-    {ALL & ~BORROWED, "@CONVERTED_NEW@", "@CONVERTED@"},
-    {BORROWED, "@NEW_KEY@", "const struct $_text *key"},
-    {BORROWED, "@PASS_NEW_KEY@", "key"},
-    {BORROWED, "@CONVERT_NEW@", ""},
-    {BORROWED, "@CONVERTED_NEW@", "(uintptr_t)key"},
-
     {FIXED, "@KEY@", "@K@ key"},
     {FIXED, "@PASS_KEY@", "key"},
     {FIXED, "@KEY_OUT@", "@K@ *key"},
@@ -24,8 +14,7 @@ static const struct placeholder {
     {TEXTS, "@KEY@", "const void *key, size_t length"},
     {TEXTS, "@PASS_KEY@", "key, length"},
     {TEXTS, "@KEY_OUT@", "const char **key, size_t *length"},
-    {PAIRS, "@KEYS@", "const void *keys, const size_t *lengths"},
-    {BORROWED, "@KEYS@", "const struct $_text *const *keys"},
+    {TEXTS, "@KEYS@", "const void *keys, const size_t *lengths"},
 
     /* From the caller's key to the table's. */
     {PLAIN, "@CONVERT@", ""},
@@ -33,18 +22,17 @@ static const struct placeholder {
     {DOUBLES, "@CONVERT@", "    uint64_t bits;\n    memcpy(&bits, &key, sizeof bits);\n"},
     {DOUBLES, "@CONVERTED@", "bits"},
     {TEXTS, "@CONVERT@", "    struct $_text text = {(uint8_t *)key, length};\n"},
-    {PAIRS, "@CONVERTED@", "text"},
-    {BORROWED, "@CONVERTED@", "(uintptr_t)&text"},
+    {TEXTS, "@CONVERTED@", "text"},
     {PLAIN, "@CONVERTED_KEYS@", "(@K@ *)keys"},
-    {DOUBLES | BORROWED, "@CONVERTED_KEYS@", "(uint64_t *)keys"},
-    {PAIRS, "@CONVERTED_KEYS@", "(uint8_t **)keys, (uint64_t *)lengths"},
+    {DOUBLES, "@CONVERTED_KEYS@", "(uint64_t *)keys"},
+    {TEXTS, "@CONVERTED_KEYS@", "(uint8_t **)keys, (uint64_t *)lengths"},
 
     /* And back. */
     {PLAIN, "@RECEIVE@", ""},
     {PLAIN, "@RECEIVED@", "key"},
     {PLAIN, "@GIVE@", ""},
-    {DOUBLES | BORROWED, "@RECEIVE@", "    uint64_t given = 0;\n"},
-    {PAIRS, "@RECEIVE@", "    struct $_text given = {NULL, 0};\n"},
+    {DOUBLES, "@RECEIVE@", "    uint64_t given = 0;\n"},
+    {TEXTS, "@RECEIVE@", "    struct $_text given = {NULL, 0};\n"},
     {ALL & ~PLAIN, "@RECEIVED@", "&given"},
     {DOUBLES, "@GIVE@", "    if (value != NULL)\n        memcpy(key, &given, sizeof given);\n"},
     {TEXTS, "@GIVE@",
@@ -52,8 +40,7 @@ static const struct placeholder {
      "        *key = (const char *)@GIVEN@data;\n"
      "        *length = @GIVEN@length;\n"
      "    }\n"},
-    {PAIRS, "@GIVEN@", "given."},
-    {BORROWED, "@GIVEN@", "((struct $_text *)given)->"},
+    {TEXTS, "@GIVEN@", "given."},
 
     {FIXED, "@KEEPING@", ""},
     {COPIED, "@KEEPING@",
@@ -64,12 +51,8 @@ static const struct placeholder {
      "value."},
     {VIEWED, "@KEEPING@",
      " The map keeps a new key's address, so its bytes must stay as they are until it is erased."},
-    {BORROWED, "@KEEPING@",
-     " The map keeps a new key's address, so the struct and its bytes must stay as they are until "
-     "the key is erased.\n\n"
-     "    struct $_text { uint8_t *data; uint64_t length; };"},
-    {ALL & ~PAIRS, "@ARRAYS@", ""},
-    {PAIRS, "@ARRAYS@", " `keys` is an array of pointers."},
+    {ALL & ~TEXTS, "@ARRAYS@", ""},
+    {TEXTS, "@ARRAYS@", " `keys` is an array of pointers."},
     {ALL, "@FENCE@",
      "    __asm__(\"\" : : \"r\"(keys), \"r\"(results) : \"memory\"); /* the table sees other "
      "types */\n"},
@@ -90,10 +73,8 @@ static const char *integer_of(uint64_t size)
 
 bool export_is_of(enum kind kinds, const struct export *export)
 {
-    static const enum kind TEXT_KINDS[] = {[TEXT_BORROW] = BORROWED,
-                                           [TEXT_COPY] = COPIED,
-                                           [TEXT_INLINE] = INLINED,
-                                           [TEXT_VIEW] = VIEWED};
+    static const enum kind TEXT_KINDS[] = {
+        [TEXT_COPY] = COPIED, [TEXT_INLINE] = INLINED, [TEXT_VIEW] = VIEWED};
     const struct variant *variant = &export->variant;
     const enum kind fixed = variant->key_type->kind == KIND_F64 ? DOUBLES : PLAIN;
     return (kinds & (variant->key_type == KEY_TEXT ? TEXT_KINDS[variant->text_keys] : fixed)) &&

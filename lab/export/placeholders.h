@@ -13,10 +13,8 @@ enum kind {
     COPIED = 4,
     INLINED = 8,
     VIEWED = 16,
-    BORROWED = 32,
     FIXED = PLAIN | DOUBLES,
-    PAIRS = COPIED | INLINED | VIEWED, /* the table takes a struct text, and not its address */
-    TEXTS = PAIRS | BORROWED,
+    TEXTS = COPIED | INLINED | VIEWED,
     ALL = FIXED | TEXTS,
     IF_NUMBERS = 64, /* and only if their values are integers */
 };

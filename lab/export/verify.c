@@ -92,7 +92,6 @@ static bool add_subjects(struct comparison *comparison, const struct export *exp
 {
     struct variant timed = export->variant;
     timed.name = "the JIT's build";
-    timed.text_keys = TEXT_BORROW;
     comparison_add(comparison, &timed, job);
     progress_show(&comparison->workspace->progress, "compiling the table kernel around the header");
     g_autofree char *driver = export_workload_driver(export, job_program(job));
@@ -141,11 +140,5 @@ bool export_verify(const struct export *export, const struct request *request,
     if (!comparison_run(comparison, run_add_experiment(run), error))
         return false;
     progress_clear(&workspace->progress);
-    if (!report_times(comparison->trial, error))
-        return false;
-    if (export->variant.key_type == KEY_TEXT && export->variant.text_keys != TEXT_BORROW)
-        console_say(
-            "the header keeps its keys in a way of its own; with --borrow-keys it does only "
-            "what the JIT's build does");
-    return true;
+    return report_times(comparison->trial, error);
 }

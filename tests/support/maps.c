@@ -6,7 +6,7 @@ static ir_function *exported(const struct map_type *type, const ir_type *result,
     return ir_function_new(type->generator->ir, IR_EXPORTED, result, name);
 }
 
-static ir_val *key_from_host(const struct map_type *type)
+static ir_val *word_param(const struct map_type *type)
 {
     return key_of_word(type->generator, ir_param(type->generator->ir, "word", IR_U64));
 }
@@ -16,7 +16,7 @@ static void export_access(const struct map_type *type, const char *name, bool st
     ir_module *ir = type->generator->ir;
     IR_BODY (exported(type, IR_BOOL, name)) {
         const struct map map = map_param(type);
-        ir_val *key = key_from_host(type);
+        ir_val *key = word_param(type);
         ir_val *word = ir_deref(ir_param(ir, "crossing", ir_pointer(ir, IR_U64)));
         ir_val *value = stores ? map_upsert(map, key) : map_find(map, key);
         IR_IF (ir_eq(value, 0))
@@ -35,7 +35,7 @@ static void export_put(const struct map_type *type)
     ir_module *ir = type->generator->ir;
     IR_BODY (exported(type, IR_BOOL, "test_put")) {
         const struct map map = map_param(type);
-        ir_val *key = key_from_host(type);
+        ir_val *key = word_param(type);
         ir_val *value = ir_cast(type->value, ir_param(ir, "value", IR_U64));
         ir_return(ir, ir_call(type->put, map.self, key, value));
     }
@@ -78,7 +78,7 @@ static void emit(struct generator *generator, const void *values)
         ir_return(ir, map_size(map_param(type)));
     IR_BODY (exported(type, IR_BOOL, "test_erase")) {
         const struct map map = map_param(type);
-        ir_return(ir, map_erase(map, key_from_host(type)));
+        ir_return(ir, map_erase(map, word_param(type)));
     }
     IR_BODY (exported(type, IR_U64, "test_list")) {
         const struct map map = map_param(type);

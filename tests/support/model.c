@@ -28,6 +28,7 @@ struct variant typed_variant(int number)
     use_table(&variant, tables[table]);
     variant.key_type = key_type_named(KEY_TYPES[key], NULL);
     variant.value_size = VALUE_SIZES[(table + key + number / pairs()) % SIZES];
+    variant.text_keys = (enum text_keys)(table % (TEXT_VIEW + 1));
     variant.eq = number % 4 == 3 ? EQ_BYTES : EQ_FIELDS;
     if (!hash_takes(variant.hash, variant.key_type))
         variant.hash = hash_named(table == 1 ? "xxh3" : "crc32c");

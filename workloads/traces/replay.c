@@ -1,6 +1,7 @@
 /* Plays a recorded trace, with one table for each of its maps. */
 #include <inttypes.h>
 
+#include "jit/keys/key.h"
 #include "workloads/traces/trace.h"
 
 #define NEXT_SYMBOL "lab_next"
@@ -130,7 +131,7 @@ static void emit(struct generator *generator, const void *job)
     IR_BODY (ir_function_new(ir, IR_EXPORTED, IR_BOOL, NEXT_SYMBOL)) {
         const struct map map = map_param(type);
         ir_val *cursor = ir_param(ir, "cursor", words);
-        ir_val *key = ir_param(ir, "key", ir_pointer(ir, generator->key));
+        ir_val *key = key_out_param(generator, "key");
         ir_val *value = ir_param(ir, "value", words);
         ir_val *found = ir_let("found", ir_call(type->next, map.self, cursor, key));
         IR_IF (ir_eq(found, 0))

@@ -91,7 +91,7 @@ void slots_clear(const struct slots *s, ir_val *slot, uint64_t marker)
 
 ir_val *slots_open_marker(const struct slots *s, ir_val *key)
 {
-    if (!s->type->probing->markers || key_is_text_struct(s->type->generator->variant))
+    if (!s->type->probing->markers || variant_stores_texts(s->type->generator->variant))
         return NULL;
     ir_open_if(ir_unlikely(is_marker(s, key, s->type->probing->markers)));
     return key_word(s->type->generator, key, 0);

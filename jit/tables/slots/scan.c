@@ -121,7 +121,7 @@ void slots_define_scans(struct slots_type *type)
     map->prefetch = define_prefetch(type);
     if (type->probing->further_slot)
         map->prefetch_further = define_prefetch_further(type);
-    if (key_is_text_struct(type->generator->variant))
+    if (variant_stores_texts(type->generator->variant))
         return;
     if (type->arrangement == VALUES_APART && slots_have_occupied_16(type))
         map->scan_keys = define_scan(type, false);

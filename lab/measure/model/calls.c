@@ -3,6 +3,8 @@
 
 #include <dlfcn.h>
 
+#include "jit/keys/key.h"
+
 static ir_function *exported(const struct map_type *type, const ir_type *result, const char *name)
 {
     ir_module *ir = type->generator->ir;
@@ -13,12 +15,14 @@ static ir_val *parameter(const struct map_type *type, char letter)
 {
     ir_module *ir = type->generator->ir;
     const char *name = ir_format(ir, "%c", letter);
-    const ir_type *value = ir_pointer(ir, type->value), *key = ir_pointer(ir, type->generator->key);
+    const ir_type *value = ir_pointer(ir, type->value);
     switch (letter) {
     case 'k': /* a key */
-        return ir_deref(ir_param(ir, name, key));
+        return key_from_host(type->generator, ir_deref(key_array_param(type->generator, name)));
+    case 'o': /* room for a key */
+        return key_out_param(type->generator, name);
     case 'a': /* an array of keys */
-        return ir_param(ir, name, key);
+        return key_array_param(type->generator, name);
     case 'v': /* a value */
         return ir_cast(type->value, ir_param(ir, name, IR_U64));
     case 't': /* totals */
@@ -34,6 +38,20 @@ static ir_val *parameter(const struct map_type *type, char letter)
     }
 }
 
+/* The letter b: an array of keys and their number. Gives the place of the next argument. */
+static ir_val **add_batch(const struct map_type *type, ir_val **argument)
+{
+    ir_val *keys = parameter(type, 'a');
+    ir_val *count = parameter(type, 'w');
+    const struct key_batch batch =
+        key_batch_from_host(type->generator, keys, count, MODEL_MAX_BATCH);
+    *argument++ = batch.keys;
+    if (batch.lengths)
+        *argument++ = batch.lengths;
+    *argument++ = count;
+    return argument;
+}
+
 /* `parameters` has a letter for each after the map. */
 static void forward(const struct map_type *type, ir_function *operation, const ir_type *result,
                     const char *name, const char *parameters)
@@ -42,9 +60,14 @@ static void forward(const struct map_type *type, ir_function *operation, const i
     if (!operation)
         return;
     IR_BODY (exported(type, result, name)) {
-        ir_val *arguments[6] = {map_param(type).self};
-        for (size_t i = 0; parameters[i]; i++)
-            arguments[i + 1] = parameter(type, parameters[i]);
+        ir_val *arguments[7] = {map_param(type).self};
+        ir_val **argument = arguments + 1;
+        for (const char *letter = parameters; *letter; letter++) {
+            if (*letter == 'b')
+                argument = add_batch(type, argument);
+            else
+                *argument++ = parameter(type, *letter);
+        }
         if (result == IR_VOID)
             ir_do(ir_call_with(operation, arguments));
         else
@@ -66,19 +89,21 @@ void model_emit(const struct map_type *type)
     FORWARD(find, value, "k");
     FORWARD(upsert, value, "k");
     FORWARD(erase, IR_BOOL, "k");
-    FORWARD(next, value, "ca");
+    FORWARD(next, value, "co");
     if (!type->clear) /* a user's table, whose other operations lab derives from those above */
         return;
     FORWARD(clear, IR_VOID, "");
     FORWARD(begin, IR_VOID, "i");
-    FORWARD(advance, value, "ia");
+    FORWARD(advance, value, "io");
     FORWARD(erase_at, IR_VOID, "i");
     FORWARD(peek, IR_U64, "k");
     FORWARD(put, IR_BOOL, "kv");
     FORWARD(add, IR_BOOL, "kvt");
-    FORWARD(find_many, IR_VOID, "awf");
-    FORWARD(add_many, IR_BOOL, "awvt");
+    FORWARD(find_many, IR_VOID, "bf");
+    FORWARD(add_many, IR_BOOL, "bvt");
     FORWARD(decrement, IR_VOID, "k");
+    if (type->generator->text) /* only Life scans, and its keys are cells */
+        return;
     FORWARD(scan_keys, IR_U64, "ca");
     FORWARD(scan_values, IR_U64, "caw");
 }
@@ -96,6 +121,7 @@ struct model_map model_bind(const struct library *library, const char *name,
     return (struct model_map){.name = name,
                               .key_type = variant->key_type,
                               .value_size = variant->value_size,
+                              .stores_texts = variant_stores_texts(variant),
                               .text_keys = variant->text_keys,
                               .account = library->account,
                               BOUND(create),

@@ -53,7 +53,7 @@ static bool visit(struct listing *listing, const void *key, const void *value, u
         return wrong(listing, "one entry twice");
     model->entries[*which].was_visited = true;
     listing->visits++;
-    return model->call->text_keys == TEXT_BORROW || is_kept_as_promised(model, *which, key) ||
+    return !model->call->stores_texts || is_kept_as_promised(model, *which, key) ||
            wrong(listing, "a text that is not kept as promised");
 }
 

@@ -13,6 +13,7 @@ struct model_map {
     const char *name; /* begins each operation's name in a message */
     const struct key_type *key_type;
     uint64_t value_size;
+    bool stores_texts; /* in the following way */
     enum text_keys text_keys;
     uint64_t *account; /* a limit of 1 or 2 refuses one of the next two allocations */
 

@@ -57,13 +57,12 @@ static void use_copied_texts(void)
     destroy(&map);
 }
 
-static void use_borrowed_texts(void)
+static void use_viewed_texts(void)
 {
-    uint64_t *(*upsert)(struct lent *, const struct lent_text *) = lent_upsert;
+    uint64_t *(*upsert)(struct lent *, const void *, size_t) = lent_upsert;
     uint8_t bytes[] = "abc";
-    const struct lent_text text = {bytes, 2};
     struct lent *map = lent_new();
-    *upsert(map, &text) = 3;
+    *upsert(map, bytes, 2) = 3;
     uint64_t cursor = 0;
     const char *key = NULL;
     size_t length = 0;
@@ -76,6 +75,6 @@ int main(void)
 {
     use_integers();
     use_copied_texts();
-    use_borrowed_texts();
+    use_viewed_texts();
     puts("all is well");
 }

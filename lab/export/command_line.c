@@ -1,0 +1,46 @@
+/* From a variant back to the flags that make it. */
+#include "lab/export/export.h"
+
+#include "lab/experiment/axes.h"
+
+static void add_flag(GString *command, const char *name, const char *value)
+{
+    const bool is_plain = g_regex_match_simple("^[\\w./:+-]*\\z", value, G_REGEX_RAW, 0);
+    g_autofree char *quoted = is_plain ? g_strdup(value) : g_shell_quote(value);
+    g_string_append_printf(command, " --%s=%s", name, quoted);
+}
+
+static bool shapes_header(const struct axis *axis, const struct variant *variant)
+{
+    if (axis->follows_spec && axis_text(axis_spec(), variant))
+        return false;
+    const enum reach reach = axis_reach(axis, variant);
+    return axis_belongs_in(axis, &table_workload) && reach != REACH_ABSENT &&
+           (reach != REACH_NOTHING || axis->follows_spec);
+}
+
+/* A reader wants to see the table, the hash and who owns the texts, whatever the defaults are. */
+static bool goes_without_saying(const struct axis *axis, const struct variant *variant)
+{
+    if (axis == AXIS(table) || axis == AXIS(hash) || axis == AXIS(text_keys))
+        return false;
+    struct variant usual = variant_default();
+    usual.table = variant->table; /* which has a load of its own */
+    return axis_text(axis, variant) == axis_text(axis, &usual);
+}
+
+char *export_command_line(const struct export *export, enum spelling spelling)
+{
+    const struct variant *variant = &export->variant;
+    GString *command = g_string_new("lab export");
+    if (export->prefix)
+        add_flag(command, "prefix", export->prefix);
+    for (const struct axis *axis = axes; axis < axes + axis_count; axis++) {
+        const char *value = shapes_header(axis, variant) ? axis_text(axis, variant) : NULL;
+        if (value && (spelling == SPELL_EVERY_AXIS || !goes_without_saying(axis, variant)))
+            add_flag(command, axis->flag.name, value);
+    }
+    if (export->value_type)
+        add_flag(command, "value-type", export->value_type);
+    return g_string_free(command, false);
+}
