@@ -2,6 +2,7 @@
 
 #include "lab/console.h"
 #include "lab/files/files.h"
+#include "reports/finding.h"
 
 static bool write_rest(struct output *output, const struct run *run, bool is_unfinished,
                        GError **error)
@@ -37,8 +38,8 @@ bool output_write(struct output *output, const struct run *run, enum exit_code *
 {
     if (!write_reports(output, run, error))
         return false;
-    for (guint i = 0; i < run->warnings->len; i++)
-        console_say("warning: %s", (const char *)run->warnings->pdata[i]);
+    EACH (const struct finding, warning, run->warnings->items)
+        console_say("warning: %s", warning->sentence);
     *code = gate_judge(run, output->gate);
     return true;
 }

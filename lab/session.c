@@ -28,8 +28,7 @@ bool session_present(struct session *session, const struct run *run, GError **er
     progress_clear(&session->workspace.progress);
     GPtrArray *doubts = session->options.request.sources.warnings;
     for (guint i = 0; doubts && i < doubts->len; i++)
-        if (!g_ptr_array_find_with_equal_func(run->warnings, doubts->pdata[i], g_str_equal, NULL))
-            sentences_add(run->warnings, "%s", (const char *)doubts->pdata[i]);
+        findings_add_sentence(run->warnings, "%s", (const char *)doubts->pdata[i]);
     return output_write(&session->options.output, run, &session->exit_code, error);
 }
 
@@ -46,7 +45,7 @@ struct experiment *session_measure(const struct session *session, const struct p
         explanations_add(experiment);
         study_conclude(experiment);
     } else {
-        findings_add(experiment);
+        conclusions_add(experiment);
     }
     return experiment;
 }
@@ -56,7 +55,7 @@ bool session_compare(struct session *session, enum default_spec spec,
 {
     g_autoptr(Run) run = session_new_run(session);
     if (chosen[0] == &quality_workload) /* the warnings are about times, and it has none */
-        g_ptr_array_set_size(run->warnings, 0);
+        findings_clear(run->warnings);
     g_autoptr(Plan) plan =
         plan_from_request(&session->options.request, spec, chosen, &session->workspace, error);
     if (!plan || !session_measure(session, plan, run, error))

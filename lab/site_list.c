@@ -5,6 +5,7 @@
 
 #include "lab/console.h"
 #include "lab/error.h"
+#include "reports/finding.h"
 #include "reports/saved/saved.h"
 #include "reports/words.h"
 #include "reports/writing/terminal.h"
@@ -29,19 +30,19 @@ static void write_json(GString *out, const GPtrArray *sites)
     g_string_append_printf(out, "%s\n", text);
 }
 
-static void add_recording_notes(const struct trace_site *site, GPtrArray *notes)
+static void add_recording_notes(const struct trace_site *site, struct findings *notes)
 {
     if (site->is_opaque)
-        sentences_add_once(notes, "An opaque key has a hash or an equality of its own, and only "
-                                  "its hash was recorded. A replay "
-                                  "leaves out the time to hash and compare such keys, and takes "
-                                  "two with one hash for one.");
+        findings_add_sentence(notes, "An opaque key has a hash or an equality of its own, and only "
+                                     "its hash was recorded. A replay "
+                                     "leaves out the time to hash and compare such keys, and takes "
+                                     "two with one hash for one.");
 }
 
 static void write_text(GString *out, const GPtrArray *sites)
 {
     const struct terminal terminal = {out, console_has_colour()};
-    g_autoptr(GPtrArray) notes = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(Findings) notes = findings_new();
     for (guint i = 0; i < sites->len; i++) {
         const struct trace_site *site = sites->pdata[i];
         terminal_paragraph(terminal, INK_BOLD, 0, 8, "site %u: %s", i + 1, site->name);
@@ -57,8 +58,8 @@ static void write_text(GString *out, const GPtrArray *sites)
                                words_percent(site->share).text);
         add_recording_notes(site, notes);
     }
-    EACH (const char, note, notes)
-        terminal_paragraph(terminal, INK_FAINT, 0, 2, "%s", note);
+    EACH (const struct finding, note, notes->items)
+        terminal_paragraph(terminal, INK_FAINT, 0, 2, "%s", note->sentence);
 }
 
 bool sites_show(const char *path, const struct format *format, GError **error)

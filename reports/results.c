@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "reports/findings/findings.h"
+#include "reports/finding.h"
 
 const char *const status_names[STATUS_COUNT] = {
     [STATUS_OK] = "ok", [STATUS_FAILED] = "failed", [STATUS_PATHOLOGICAL] = "pathological"};
@@ -94,9 +94,9 @@ static void result_free(void *data)
 {
     struct result *result = data;
     g_free(result->variant);
-    g_free(result->explanation);
+    g_free(result->why);
     g_ptr_array_unref(result->axes);
-    g_ptr_array_unref(result->notes);
+    findings_free(result->notes);
     g_array_unref(result->attribution);
     for (size_t i = 0; i < SERIES_COUNT; i++)
         g_array_unref(result->series[i]);
@@ -108,9 +108,10 @@ static void result_free(void *data)
 struct result *trial_add_result(struct trial *trial, const char *variant)
 {
     struct result *result = g_new0(struct result, 1);
+    result->trial = trial;
     result->variant = text_new("%s", variant);
     result->axes = pairs_new();
-    result->notes = texts_new();
+    result->notes = findings_new();
     result->attribution = g_array_new(false, false, sizeof(struct share));
     for (size_t i = 0; i < FIGURE_COUNT; i++)
         result->figures[i] = NAN;
@@ -131,6 +132,28 @@ struct result *trial_result(const struct trial *trial, const char *variant)
         if (g_str_equal(result->variant, variant))
             return result;
     return NULL;
+}
+
+const struct result *trial_best(const struct trial *trial,
+                                bool (*qualifies)(const struct result *result))
+{
+    const struct result *best = NULL;
+    EACH (const struct result, result, trial->results)
+        if (result->status == STATUS_OK && result_has(result, FIGURE_RATIO) &&
+            (!qualifies || qualifies(result)) &&
+            (!best || result->figures[FIGURE_RATIO] < best->figures[FIGURE_RATIO]))
+            best = result;
+    return best;
+}
+
+bool result_is_candidate(const struct result *result)
+{
+    return result != trial_baseline(result->trial);
+}
+
+bool result_is_faster(const struct result *result)
+{
+    return result->verdict == VERDICT_FASTER;
 }
 
 bool trial_only_hashes(const struct trial *trial)
@@ -155,10 +178,10 @@ void result_stop(struct result *result, enum status status, const char *format, 
 GPtrArray *result_all_notes(const struct result *result)
 {
     GPtrArray *notes = texts_new();
-    EACH (const char, note, result->notes)
-        g_ptr_array_add(notes, g_strdup(note));
-    if (result->explanation)
-        sentences_add(notes, EXPLANATION_PREFIX "%s", result->explanation);
+    EACH (const struct finding, note, result->notes->items)
+        g_ptr_array_add(notes, g_strdup(note->sentence));
+    if (result->why)
+        sentences_add(notes, "Why: %s", result->why);
     return notes;
 }
 
@@ -194,6 +217,7 @@ static void trial_free(void *data)
 struct trial *experiment_add_trial(struct experiment *experiment)
 {
     struct trial *trial = g_new0(struct trial, 1);
+    trial->experiment = experiment;
     trial->picture = texts_new();
     trial->results = g_ptr_array_new_with_free_func(result_free);
     g_ptr_array_add(experiment->trials, trial);
@@ -205,10 +229,9 @@ static void experiment_free(void *data)
     struct experiment *experiment = data;
     g_free(experiment->study);
     g_free(experiment->question);
-    g_ptr_array_unref(experiment->findings);
-    g_ptr_array_unref(experiment->notes);
+    findings_free(experiment->findings);
+    findings_free(experiment->notes);
     g_ptr_array_unref(experiment->no_effect);
-    g_ptr_array_unref(experiment->warnings);
     g_ptr_array_unref(experiment->trials);
     g_free(experiment);
 }
@@ -216,10 +239,10 @@ static void experiment_free(void *data)
 struct experiment *run_add_experiment(struct run *run)
 {
     struct experiment *experiment = g_new0(struct experiment, 1);
-    experiment->findings = g_ptr_array_new_with_free_func((GDestroyNotify)finding_free);
-    experiment->notes = texts_new();
+    experiment->findings = findings_new();
+    experiment->notes = findings_new();
     experiment->no_effect = texts_new();
-    experiment->warnings = g_ptr_array_ref(run->warnings);
+    experiment->warnings = run->warnings;
     experiment->trials = g_ptr_array_new_with_free_func(trial_free);
     g_ptr_array_add(run->experiments, experiment);
     return experiment;
@@ -230,7 +253,7 @@ struct run *run_new(void)
     struct run *run = g_new0(struct run, 1);
     run->command = texts_new();
     run->machine = pairs_new();
-    run->warnings = texts_new();
+    run->warnings = findings_new();
     run->experiments = g_ptr_array_new_with_free_func(experiment_free);
     return run;
 }
@@ -241,7 +264,7 @@ void run_free(struct run *run)
     g_free(run->date);
     g_ptr_array_unref(run->command);
     g_ptr_array_unref(run->machine);
-    g_ptr_array_unref(run->warnings);
+    findings_free(run->warnings);
     g_ptr_array_unref(run->experiments);
     g_free(run);
 }

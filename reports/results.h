@@ -3,7 +3,7 @@
  *
  *   run -> experiments (one question each) -> trials (one job each) -> results (one variant each)
  *
- * Each level owns what it points to. All text is valid UTF-8, and may come from a user.
+ * Each level owns those below it. All text is valid UTF-8, and may come from a user.
  */
 #pragma once
 
@@ -127,6 +127,7 @@ struct share {
 };
 
 struct result {
+    const struct trial *trial;
     char *variant;
     GPtrArray *axes; /* pairs */
     enum status status;
@@ -134,12 +135,13 @@ struct result {
     double figures[FIGURE_COUNT]; /* NAN where not measured */
     GArray *series[SERIES_COUNT]; /* of double; empty where not measured */
     char *texts[TEXT_COUNT];      /* NULL where there is none */
-    GPtrArray *notes;             /* caveats, as sentences */
+    struct findings *notes;       /* caveats */
     GArray *attribution;          /* struct share; their ratios multiply to the result's */
-    char *explanation;            /* of its verdict, or NULL */
+    char *why;                    /* the explanation of its verdict, or NULL */
 };
 
 struct trial {
+    const struct experiment *experiment;
     char *name; /* unique in its experiment: the workload's, with what sets it apart */
     char *workload, *title, *unit;
     char *where;       /* completes "3x faster ..." */
@@ -153,10 +155,10 @@ struct trial {
 
 struct experiment {
     char *study, *question; /* NULL outside a study */
-    GPtrArray *findings;    /* struct finding */
-    GPtrArray *notes;       /* sentences about how it was run, such as variants left out */
-    GPtrArray *no_effect;   /* the flags whose values were compared, but have no effect */
-    GPtrArray *warnings;    /* its run's */
+    struct findings *findings;
+    struct findings *notes;    /* about how it was run, such as variants left out */
+    GPtrArray *no_effect;      /* the flags whose values were compared, but have no effect */
+    struct findings *warnings; /* its run's */
     GPtrArray *trials;
 };
 
@@ -166,7 +168,7 @@ struct run {
     GPtrArray *command;     /* its words */
     uint32_t shard, shards; /* 0 when whole */
     GPtrArray *machine;     /* pairs */
-    GPtrArray *warnings;
+    struct findings *warnings;
     GPtrArray *experiments;
 };
 
@@ -182,6 +184,11 @@ struct result *trial_add_result(struct trial *trial, const char *variant);
 const struct result *trial_baseline(const struct trial *trial);
 /* NULL if the trial has none of that name. */
 struct result *trial_result(const struct trial *trial, const char *variant);
+/* The timed result with the lowest ratio of those that qualify, or NULL. By NULL, all qualify. */
+const struct result *trial_best(const struct trial *trial,
+                                bool (*qualifies)(const struct result *result));
+bool result_is_candidate(const struct result *result);
+bool result_is_faster(const struct result *result);
 /* Whether the trial is one of the kernels that do nothing but hash. */
 bool trial_only_hashes(const struct trial *trial);
 
@@ -189,8 +196,7 @@ bool trial_only_hashes(const struct trial *trial);
 void result_stop(struct result *result, enum status status, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 
-/* In saved runs and reports, an explanation is the last note, and begins with this. */
-#define EXPLANATION_PREFIX "Why: "
+/* The sentences of its notes and then its explanation, for formats that list them together. */
 GPtrArray *result_all_notes(const struct result *result);
 
 /* Whether a candidate differs from its baseline only in what its workload never runs. */

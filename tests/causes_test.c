@@ -4,6 +4,8 @@
 #include "jit/hashes/hash.h"
 #include "lab/explain/explain.h"
 #include "lab/measure/instructions/instructions.h"
+#include "reports/finding.h"
+#include "reports/findings/comparison.h"
 #include "tests/support/builds.h"
 #include "tests/support/invented.h"
 #include "tests/support/process.h"
@@ -36,12 +38,11 @@ START_TEST(code_that_never_runs_is_not_blamed)
               !json_at(run, "results.2.counters.divisions"));
     for (size_t i = 1; i <= 2; i++) {
         json_t *result = json_array_get(json_at(run, "results"), i);
-        g_autofree char *notes = json_dumps(json_at(result, "notes"), 0);
-        const char *why = notes ? strstr(notes, "Why: ") : NULL;
-        ck_assert_msg(!why || (!strstr(why, "calls") && !strstr(why, "division")), "%s", notes);
+        const char *why = json_string_value(json_at(result, "why"));
+        ck_assert_msg(!why || (!strstr(why, "calls") && !strstr(why, "division")), "%s", why);
         /* Whether it is called slower is up to the machine. */
         if (g_str_equal(text_at(result, "verdict"), "slower") && !callgrind_obstacle())
-            assert_contains(notes, " instructions against ");
+            assert_contains(text_at(result, "why"), " instructions against ");
     }
 }
 
@@ -85,8 +86,9 @@ START_TEST(shares_keep_their_proportions_and_a_telling_order_is_named)
                                    {"b", "the second", 0.25, {0.5, 0.125}},
                                    {"c", "the third", 1, {1, 1}}};
     shares_fit(g_array_append_vals(new->attribution, shares, 3), 1.0 / 64);
-    findings_add(experiment);
-    ck_assert_ptr_eq(finding_of(experiment, FINDING_ATTRIBUTION)->result, new);
+    conclusions_add(experiment);
+    ck_assert_str_eq(text_at(fields_of(experiment->findings, &ratio_attribution), "result.variant"),
+                     new->variant);
     g_autofree char *text = findings_text(experiment);
     assert_contains(
         text, "16.0x from the second, 4.0x from the first and next to nothing from the third");
@@ -127,11 +129,11 @@ START_TEST(the_headline_starts_where_the_difference_reaches_and_two_are_not_rank
         invented_result(trial, "swiss", 1000 * TRIALS[i].ratio)->texts[TEXT_NO_EFFECT] =
             i == 0 ? g_strdup("table") : NULL;
     }
-    findings_add(experiment);
-    ck_assert_uint_eq(experiment->findings->len, 1);
-    const struct finding *headline = finding_of(experiment, FINDING_TRANSFER);
-    ck_assert_str_eq(headline->from->name, "table");
-    ck_assert_int_eq(headline->transfer, TRANSFER_REVERSES);
+    conclusions_add(experiment);
+    ck_assert_uint_eq(experiment->findings->items->len, 1);
+    json_t *headline = fields_of(experiment->findings, &candidate_transfer);
+    ck_assert_str_eq(text_at(headline, "from.trial"), "table");
+    ck_assert_str_eq(text_at(headline, "transfer"), "reverses");
 }
 
 void add_tests(TCase *tests)

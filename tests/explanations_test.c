@@ -1,6 +1,7 @@
 /* What is said about a verdict follows from the measurements, and claims no more than they show. */
 #include <math.h>
 
+#include "reports/findings/comparison.h"
 #include "reports/findings/findings.h"
 #include "reports/transfer.h"
 #include "tests/support/invented.h"
@@ -90,13 +91,13 @@ START_TEST(the_explanation_follows_the_evidence)
         baseline->figures[difference.figure] = difference.baseline;
         candidate->figures[difference.figure] = difference.candidate;
     }
-    sentences_add(candidate->notes, "A caveat.");
+    findings_add_sentence(candidate->notes, "A caveat.");
 
     explanations_add(experiment);
-    findings_add(experiment); /* as after a merge: it must not say everything twice */
-    ck_assert_uint_eq(candidate->notes->len, 1);
-    ck_assert_str_eq(candidate->notes->pdata[0], "A caveat.");
-    ck_assert_pstr_eq(candidate->explanation, CASES[_i].expected);
+    conclusions_add(experiment); /* as after a merge: it must not say everything twice */
+    ck_assert_uint_eq(candidate->notes->items->len, 1);
+    ck_assert(findings_say(candidate->notes, "A caveat."));
+    ck_assert_pstr_eq(candidate->why, CASES[_i].expected);
 }
 
 START_TEST(too_few_rounds_are_not_taken_for_a_tie)
@@ -110,7 +111,7 @@ START_TEST(too_few_rounds_are_not_taken_for_a_tie)
     candidate->figures[FIGURE_RATIO_LOW] = NAN;
     candidate->verdict = VERDICT_INCONCLUSIVE;
     explanations_add(experiment);
-    ck_assert_str_eq(candidate->explanation,
+    ck_assert_str_eq(candidate->why,
                      "too few rounds for a verdict; it has 100 divisions against none.");
 }
 
@@ -137,11 +138,13 @@ START_TEST(kernels_are_held_against_the_order_in_life)
     trial_add_result(life, "v4")->status = STATUS_PATHOLOGICAL;
     ck_assert_double_eq_tol(rank_correlation(hash, life, NULL), -1, 1e-12);
     ck_assert(isnan(rank_correlation(tied, life, NULL)));
-    findings_add(experiment);
-    const struct finding *last = experiment->findings->pdata[experiment->findings->len - 1];
-    ck_assert_double_eq_tol(finding_of(experiment, FINDING_CORRELATION)->correlation, -1, 1e-12);
-    ck_assert_str_eq(last->from->name, "table");
-    ck_assert_double_eq_tol(last->correlation, 0.9, 1e-12);
+    conclusions_add(experiment);
+    const struct finding *last =
+        experiment->findings->items->pdata[experiment->findings->items->len - 1];
+    ck_assert_double_eq_tol(
+        number_at(fields_of(experiment->findings, &order_correlation), "spearman"), -1, 1e-12);
+    ck_assert_str_eq(text_at(last->fields, "from"), "table");
+    ck_assert_double_eq_tol(number_at(last->fields, "spearman"), 0.9, 1e-12);
 }
 
 START_TEST(an_order_within_the_noise_is_marked)
@@ -150,7 +153,7 @@ START_TEST(an_order_within_the_noise_is_marked)
     struct experiment *experiment = run_add_experiment(run);
     trial_with(experiment, "hash", (double[]){1000, 1001, 1002}, 3);
     trial_with(experiment, "life", (double[]){1, 2, 3}, 3);
-    findings_add(experiment);
+    conclusions_add(experiment);
     g_autofree char *findings = findings_text(experiment);
     assert_contains(findings, "+1.00 with the order in Life (within noise).");
 }
@@ -164,7 +167,7 @@ START_TEST(many_variants_share_a_sentence_for_each_transfer)
         trial_with(experiment, "life", (double[]){9, 5, 5, 5, 5, 5, 4, 5, 9, 20}, 10);
     trial_result(life, "v6")->figures[FIGURE_COMPILE_NS] = 3e8;
     trial_result(life, "v6")->figures[FIGURE_PAYBACK] = 12345;
-    findings_add(experiment);
+    conclusions_add(experiment);
     g_autofree char *findings = findings_text(experiment);
     assert_contains(findings, "v1, v2, v3, v4 and 3 more: the gain holds in Life.\n");
     assert_contains(findings, "v8: the gain vanishes in Life.\n");

@@ -4,6 +4,7 @@
 
 #include "lab/measure/comparison.h"
 #include "life/cells.h"
+#include "reports/finding.h"
 #include "reports/formats/format.h"
 #include "reports/saved/saved.h"
 #include "tests/support/process.h"
@@ -59,7 +60,7 @@ START_TEST(only_charts_with_data_are_drawn)
 {
     g_autoptr(Run) run = sample_run();
     struct experiment *experiment = run->experiments->pdata[0];
-    g_ptr_array_set_size(experiment->findings, 0);
+    findings_clear(experiment->findings);
     g_ptr_array_set_size(experiment->trials, 1);
     for (guint i = 0; i < 4; i++) {
         struct result *result = sample_result(run, 0, i);
@@ -186,7 +187,7 @@ START_TEST(markdown_leads_with_the_verdict_and_keeps_text_as_text)
     ck_assert(!g_regex_match_simple("^(?!    ).*<script>|^# ", text, G_REGEX_MULTILINE, 0));
 
     for (guint i = 0; i < 1100; i++)
-        sentences_add(sample_result(run, 0, 1)->notes, "%01000u", i);
+        findings_add_sentence(sample_result(run, 0, 1)->notes, "%01000u", i);
     g_autofree char *long_text = run_rendered(run, "markdown");
     ck_assert_uint_lt(strlen(long_text), 1 << 20);
     assert_contains(long_text, "does not fit");

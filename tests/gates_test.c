@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "lab/experiment/axes.h"
+#include "reports/finding.h"
 #include "tests/support/runs.h"
 #include "tests/support/shell.h"
 
@@ -113,7 +114,7 @@ static struct run *pair_run(void)
 {
     struct run *run = sample_run();
     struct experiment *experiment = run->experiments->pdata[0];
-    g_ptr_array_set_size(experiment->findings, 0);
+    findings_clear(experiment->findings);
     g_ptr_array_set_size(experiment->trials, 1);
     g_ptr_array_set_size(sample_trial(run, 0)->results, 2);
     for (guint i = 0; i < 2; i++) {

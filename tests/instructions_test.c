@@ -4,6 +4,7 @@
 
 #include "jit/hashes/hash.h"
 #include "lab/measure/instructions/instructions.h"
+#include "reports/finding.h"
 #include "tests/support/builds.h"
 #include "tests/support/process.h"
 #include "workloads/job_file.h"
@@ -179,7 +180,8 @@ START_TEST(a_counter_that_took_turns_is_left_out_with_a_note)
     hardware_record(result, hardware_events, counts);
     ck_assert_double_eq(result->figures[FIGURE_HARDWARE_CYCLES], 7);
     ck_assert(!result_has(result, FIGURE_HARDWARE_INSTRUCTIONS));
-    assert_contains((const char *)result->notes->pdata[0], "took turns");
+    assert_contains(((const struct finding *)result->notes->items->pdata[0])->sentence,
+                    "took turns");
 }
 
 void add_tests(TCase *tests)

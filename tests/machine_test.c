@@ -1,5 +1,6 @@
 #include "lab/measure/machine.h"
 
+#include "reports/finding.h"
 #include "tests/support/support.h"
 
 START_TEST(a_run_records_its_machine)
@@ -34,9 +35,10 @@ START_TEST(only_a_threat_gives_a_warning)
     for (char **word = words; *word; word += 2)
         pairs_add(run->machine, word[0], word[1]);
     machine_warn(run);
-    ck_assert_uint_eq(run->warnings->len, MACHINES[_i].warning != NULL);
+    ck_assert_uint_eq(run->warnings->items->len, MACHINES[_i].warning != NULL);
     if (MACHINES[_i].warning)
-        assert_contains((char *)run->warnings->pdata[0], MACHINES[_i].warning);
+        assert_contains(((const struct finding *)run->warnings->items->pdata[0])->sentence,
+                        MACHINES[_i].warning);
 }
 
 void add_tests(TCase *tests)

@@ -36,10 +36,30 @@ static void assert_covers(json_t *new, json_t *old, bool exactly, const char *na
         ck_assert_msg(json_equal(new, old), "%s has changed", name);
 }
 
+/* The one field that has moved: a result's last note, if it began with "Why: ", is now its `why`.
+ */
+static void move_explanations(json_t *run)
+{
+    static const char PREFIX[] = "Why: ";
+    size_t index;
+    json_t *result;
+    json_array_foreach (json_at(run, "results"), index, result) {
+        json_t *notes = json_object_get(result, "notes");
+        const char *last = json_string_value(json_array_get(notes, json_array_size(notes) - 1));
+        if (!last || !g_str_has_prefix(last, PREFIX))
+            continue;
+        json_object_set_new(result, "why", json_string(last + strlen(PREFIX)));
+        json_array_remove(notes, json_array_size(notes) - 1);
+        if (json_array_size(notes) == 0)
+            json_object_del(result, "notes");
+    }
+}
+
 START_TEST(a_saved_run_opens_whole)
 {
     json_auto_t *saved = load(RUNS[_i]);
     json_auto_t *opened = lab_json("report", RUNS[_i]);
+    move_explanations(saved);
     assert_covers(opened, saved, true, "the run");
 }
 

@@ -2,6 +2,7 @@
 #include <math.h>
 #include <sys/resource.h>
 
+#include "reports/finding.h"
 #include "reports/formats/format.h"
 #include "tests/support/process.h"
 #include "tests/support/runs.h"
@@ -92,7 +93,7 @@ START_TEST(the_gate_decides_after_writing)
 {
     g_autoptr(Run) run = sample_run();
     struct experiment *experiment = run->experiments->pdata[0];
-    g_ptr_array_set_size(experiment->findings, 0);
+    findings_clear(experiment->findings);
     g_ptr_array_set_size(experiment->trials, 1);
     struct result *last = sample_result(run, 0, 3);
     last->status = GATES[_i].status;
@@ -122,7 +123,9 @@ static const struct {
     {"\"status\": \"ok\"", "\"status\": \"failed\"", "no problem is given"},
     {"\"experiment\": 0", "\"experiment\": -1", "no trial 'hash'"},
     {"\"rounds\": 12", "\"rounds\": []", "'rounds' is not a number"},
-    {"\"variant\": \"mod swiss\"", "\"variant\": \"mod linear\"", "twice"},
+    {"\"mod swiss\",\n   \"axes\"", "\"mod linear\",\n   \"axes\"", "twice"},
+    {"\"kind\"", "\"sort\"", "finding_records[0]: "},
+    {"\"warnings\": []", "\"warnings\": [\"added\"]", "one record for each of the 'warnings'"},
     {"\"results\": [", "\"results\": [], \"other\": [", "has no results"},
     {"\"machine\"", "\"shard\": {\"index\": 3, \"of\": 2}, \"machine\"", "'shard' is not"},
 };
@@ -180,7 +183,7 @@ static struct run *sample_shard(uint32_t shard)
     struct run *run = sample_run();
     run->shard = shard;
     run->shards = 3;
-    g_ptr_array_set_size(((struct experiment *)run->experiments->pdata[0])->findings, 0);
+    findings_clear(((struct experiment *)run->experiments->pdata[0])->findings);
     for (guint trial = 0; trial < 4; trial++)
         for (guint i = 3; i > 0; i--)
             if (i != shard)

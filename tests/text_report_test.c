@@ -15,7 +15,7 @@ static struct trial *add_trial(struct experiment *experiment, const char *worklo
         result->figures[FIGURE_PROBES_PER_OPERATION] = 100.0 / (i + 1);
         result->figures[FIGURE_HASH_CALLS] = result->figures[FIGURE_COMPILE_NS] = 77e6;
         result->figures[FIGURE_TABLE_BYTES] = 26e6;
-        sentences_add(result->notes, "A shared caveat.");
+        findings_add_sentence(result->notes, "A shared caveat.");
         if (g_str_equal(workload, "life"))
             generations_record(result, (struct generation[]){{10, false}, {90, true}}, 2);
     }
@@ -25,7 +25,7 @@ static struct trial *add_trial(struct experiment *experiment, const char *worklo
 static char *render(struct run *run, guint most_lines)
 {
     run->version = g_strdup("1");
-    findings_add(run->experiments->pdata[0]);
+    conclusions_add(run->experiments->pdata[0]);
     GString *out = g_string_new(NULL);
     text_format.write(out, run, (struct style){.colour = false});
     g_auto(GStrv) lines = g_strsplit(out->str, "\n", -1);
@@ -77,8 +77,7 @@ START_TEST(a_command_to_paste_is_not_wrapped)
     g_autoptr(Run) run = run_new();
     run->version = g_strdup("1");
     g_autofree char *command = g_strdup_printf("lab export %0120d --hash=mod", 0);
-    finding_add(run_add_experiment(run),
-                (struct finding){FINDING_COMMAND, .text = g_strdup(command)});
+    FINDING_ADD(run_add_experiment(run)->findings, command_to_run, command);
     g_autoptr(GString) out = g_string_new(NULL);
     text_format.write(out, run, (struct style){.colour = true});
     assert_contains(out->str, command);

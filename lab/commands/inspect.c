@@ -168,8 +168,8 @@ static bool run(struct session *session, GError **error)
         &session->workspace, error);
     if (!plan)
         return false;
-    EACH (const char, note, plan->notes)
-        console_say("%s", note);
+    EACH (const struct finding, note, plan->notes->items)
+        console_say("%s", note->sentence);
     g_autoptr(Run) unshown = run_new();
     inspection.comparison = plan->comparisons->pdata[0];
     inspection.comparison->method.once = true; /* so no counting build is made */

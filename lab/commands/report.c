@@ -18,8 +18,8 @@ static void conclude_again(struct run *run)
         if (experiment->study) {
             study_conclude(experiment);
         } else {
-            g_ptr_array_set_size(experiment->findings, 0);
-            findings_add(experiment);
+            findings_clear(experiment->findings);
+            conclusions_add(experiment);
         }
     }
 }

@@ -79,11 +79,11 @@ static void try_subjects(const GPtrArray *subjects)
         if (!program_try(subject, 2, &problem))
             result_stop(result, STATUS_FAILED, "%s", problem->message);
         else if (program_output_varies(subject))
-            sentences_add(result->notes,
-                          "Its output differs from itself, from one run to the next.");
+            findings_add_sentence(result->notes,
+                                  "Its output differs from itself, from one run to the next.");
         if (!problem && subject != baseline && baseline->subject.result->status == STATUS_OK &&
             program_output_differs(subject, baseline))
-            sentences_add(
+            findings_add_sentence(
                 result->notes,
                 "Its output differs from the baseline's, so it may not do the same work.");
     }
@@ -129,7 +129,7 @@ static bool run(struct session *session, GError **error)
     }
     project_clear(&timing.project);
     if (is_timed)
-        findings_add(experiment);
+        conclusions_add(experiment);
     return is_timed && session_present(session, run, error);
 }
 

@@ -5,6 +5,7 @@
 #include "lab/error.h"
 #include "lab/libraries/library.h"
 #include "life/engines/engine.h"
+#include "reports/finding.h"
 #include "reports/results.h"
 
 void matrix_add(struct matrix *matrix, const struct axis *axis, struct axis_value value)
@@ -188,21 +189,22 @@ static bool check_seed(const struct matrix *matrix, const GArray *variants, GErr
                                          "out, or give a --hash=FILE:FUNCTION that does");
 }
 
-static bool expand(const struct product *product, GArray *variants, GPtrArray *notes,
+static bool expand(const struct product *product, GArray *variants, struct findings *notes,
                    GError **error)
 {
     for (uint64_t position = 0; position < (uint64_t)product->size; position++) {
         struct combination combination = combination_at(product, position);
         g_autoptr(GError) reason = NULL;
         if (combination.repeats) {
-            sentences_add_once(notes, "Left out: repeats of variants on which --%s has no effect.",
-                               combination.repeats->flag.name);
+            findings_add_sentence(notes,
+                                  "Left out: repeats of variants on which --%s has no effect.",
+                                  combination.repeats->flag.name);
         } else if (is_wanted(product->matrix, &combination.variant, &reason)) {
             combination.variant.name = unique_name(product->uses, combination.variant.name);
             g_array_append_vals(variants, &combination.variant, 1);
         } else if (product->has_all &&
                    (variants->len > 0 || position + 1 < (uint64_t)product->size)) {
-            sentences_add_once(notes, "Left out: %s.", reason->message);
+            findings_add_sentence(notes, "Left out: %s.", reason->message);
         } else {
             return usage_fail(error, "%s", reason->message);
         }
@@ -214,7 +216,7 @@ static bool expand(const struct product *product, GArray *variants, GPtrArray *n
 }
 
 GArray *matrix_variants(const struct matrix *matrix, enum default_spec spec, guint most,
-                        GPtrArray *notes, GError **error)
+                        struct findings *notes, GError **error)
 {
     struct matrix whole = *matrix;
     struct product product = {.matrix = &whole, .size = 1};
@@ -242,7 +244,7 @@ GArray *matrix_variants(const struct matrix *matrix, enum default_spec spec, gui
     g_autoptr(GHashTable) reasons = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     product.uses = uses;
     product.reasons = reasons;
-    g_autoptr(GPtrArray) unread = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(Findings) unread = findings_new();
     g_autoptr(GArray) variants = g_array_new(false, false, sizeof(struct variant));
     return expand(&product, variants, notes ? notes : unread, error) ? g_steal_pointer(&variants)
                                                                      : NULL;

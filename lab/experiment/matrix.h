@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lab/experiment/axes.h"
+#include "reports/finding.h"
 
 enum { MAX_VARIANTS = 512 };
 
@@ -39,7 +40,7 @@ enum default_spec { SPEC_JIT_ALONE, SPEC_BOTH };
  * The reasons for leaving combinations out under `all` are added to `notes`, unless that is NULL.
  */
 GArray *matrix_variants(const struct matrix *matrix, enum default_spec spec, guint most,
-                        GPtrArray *notes, GError **error);
+                        struct findings *notes, GError **error);
 /* The first of them, for a command that takes one. `excess` is the message for more. */
 bool matrix_only_variant(const struct matrix *matrix, const char *excess, struct variant *variant,
                          GError **error);

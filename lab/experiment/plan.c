@@ -4,13 +4,14 @@
 
 #include "lab/error.h"
 #include "life/engines/engine.h"
+#include "reports/finding.h"
 #include "workloads/quality.h"
 
 struct plan *plan_new(void)
 {
     struct plan *plan = g_new0(struct plan, 1);
     plan->comparisons = g_ptr_array_new_with_free_func((GDestroyNotify)comparison_free);
-    plan->notes = g_ptr_array_new_with_free_func(g_free);
+    plan->notes = findings_new();
     plan->no_effect = g_ptr_array_new();
     return plan;
 }
@@ -18,7 +19,7 @@ struct plan *plan_new(void)
 void plan_free(struct plan *plan)
 {
     g_ptr_array_unref(plan->comparisons);
-    g_ptr_array_unref(plan->notes);
+    findings_free(plan->notes);
     g_ptr_array_unref(plan->no_effect);
     g_free(plan);
 }
@@ -112,8 +113,9 @@ static void note_flags_without_effect(struct plan *plan, const struct matrix *ma
             is_compared |= axis_differs(axis, variant_at(variants, 0), variant_at(variants, i));
         if (matrix_count(matrix, axis) == 0 || has_effect(axis, variants, chosen))
             continue;
-        sentences_add(plan->notes, "--%s has no effect here: it changes no code that runs %s.",
-                      axis->flag.name, chosen[1] ? "in these workloads" : chosen[0]->where);
+        findings_add_sentence(plan->notes,
+                              "--%s has no effect here: it changes no code that runs %s.",
+                              axis->flag.name, chosen[1] ? "in these workloads" : chosen[0]->where);
         if (is_compared)
             g_ptr_array_add(plan->no_effect, (void *)axis->flag.name);
     }
@@ -191,8 +193,7 @@ struct experiment *plan_measure(const struct plan *plan, struct run *run, GError
     struct experiment *experiment = run_add_experiment(run);
     experiment->study = g_strdup(plan->study);
     experiment->question = g_strdup(plan->question);
-    EACH (const char, note, plan->notes)
-        sentences_add(experiment->notes, "%s", note);
+    findings_merge(experiment->notes, plan->notes);
     EACH (const char, flag, plan->no_effect)
         sentences_add(experiment->no_effect, "%s", flag);
     const int64_t started = g_get_monotonic_time();

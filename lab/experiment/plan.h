@@ -4,6 +4,7 @@
 #include "lab/experiment/matrix.h"
 #include "lab/experiment/sources.h"
 #include "lab/measure/comparison.h"
+#include "reports/finding.h"
 
 /* One machine's share of the candidates. `lab report` puts the shares together again. */
 struct shard {
@@ -26,7 +27,7 @@ struct request {
 struct plan {
     const char *study, *question; /* NULL outside a study */
     GPtrArray *comparisons;
-    GPtrArray *notes;
+    struct findings *notes;
     GPtrArray *no_effect; /* as in struct experiment */
     bool is_gated;
     double max_time; /* in seconds, to be shared among the comparisons; 0 if each has its own */

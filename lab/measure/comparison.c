@@ -8,6 +8,7 @@
 
 #include "lab/experiment/axes.h"
 #include "lab/measure/instructions/instructions.h"
+#include "reports/finding.h"
 #include "reports/words.h"
 
 /* A branch predictor learns some tens of thousands of branches, if they come again and again. */
@@ -81,16 +82,16 @@ void comparison_open(struct comparison *comparison, struct experiment *experimen
         axes_describe(variant, job->workload, result->axes);
         const char *caveat = variant->table->caveat ? variant->table->caveat(variant) : NULL;
         if (caveat && !trial_only_hashes(trial))
-            sentences_add(result->notes, "%s", caveat);
+            findings_add_sentence(result->notes, "%s", caveat);
         else if (variant->table->has_own_hash)
-            sentences_add(result->notes,
-                          "This is %s: a peer's own hash is timed only inside its table.",
-                          variant->hash->name);
+            findings_add_sentence(result->notes,
+                                  "This is %s: a peer's own hash is timed only inside its table.",
+                                  variant->hash->name);
         if (hash_caveat(variant) && (trial_only_hashes(trial) || !variant->table->has_own_hash))
-            sentences_add(result->notes, "%s", hash_caveat(variant));
+            findings_add_sentence(result->notes, "%s", hash_caveat(variant));
         const struct capacity_policy *policy = capacity_policy_of(variant);
         if (policy->caveat && policy->caveat(variant) && !trial_only_hashes(trial))
-            sentences_add(result->notes, "%s", policy->caveat(variant));
+            findings_add_sentence(result->notes, "%s", policy->caveat(variant));
     }
 }
 
@@ -176,7 +177,7 @@ static void warn_if_short(const struct comparison *comparison, struct experiment
                                                                 : "raise --ops";
     EACH (const struct subject, subject, comparison->subjects)
         if (is_learnable(subject))
-            sentences_add_once(
+            findings_add_sentence(
                 experiment->warnings,
                 "the job '%s%s%s' is too short to trust: the branch predictor can learn "
                 "fewer than %s operations as they are repeated, which no program "
@@ -208,9 +209,9 @@ static bool count_instructions(const struct comparison *comparison, struct exper
     const char *no_hardware = hardware_obstacle(hardware_events),
                *no_callgrind = callgrind_obstacle();
     if (no_callgrind)
-        sentences_add_once(experiment->notes, "No instruction counts: %s.", no_callgrind);
+        findings_add_sentence(experiment->notes, "No instruction counts: %s.", no_callgrind);
     if (no_hardware)
-        sentences_add_once(experiment->notes, "No hardware counters: %s.", no_hardware);
+        findings_add_sentence(experiment->notes, "No hardware counters: %s.", no_hardware);
     for (guint i = 0; !no_hardware && i < comparison->subjects->len; i++)
         if (subject_at(comparison, i)->subject.result->status == STATUS_OK)
             hardware_measure(subject_at(comparison, i), hardware_events);

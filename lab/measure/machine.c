@@ -13,6 +13,7 @@
 #include <zlib.h>
 
 #include "jit/ir/gccjit/gccjit.h"
+#include "reports/finding.h"
 
 /* From these on, other work competes for the caches and the cores of the run. */
 static const double BUSY_LOAD_PER_CORE = 0.75, BUSY_STEAL_PERCENT = 20;
@@ -139,10 +140,11 @@ static void warn_of_load(struct run *run)
                  others = number_of(run, "runnable") - 1;
     if (others >= cores || (others >= BUSY_LOAD_PER_CORE * (cores - 1) && others > 0 &&
                             load >= BUSY_LOAD_PER_CORE * cores))
-        sentences_add(run->warnings,
-                      "the machine is busy (load %.2f, %.0f more running on %.0f cores), which "
-                      "widens intervals; measure when it is idle",
-                      load, others, cores);
+        findings_add_sentence(
+            run->warnings,
+            "the machine is busy (load %.2f, %.0f more running on %.0f cores), which "
+            "widens intervals; measure when it is idle",
+            load, others, cores);
 }
 
 void machine_warn(struct run *run)
@@ -150,18 +152,21 @@ void machine_warn(struct run *run)
     warn_of_load(run);
     const char *governor = pairs_value(run->machine, "governor");
     if (governor && !g_strv_contains((const char *[]){"performance", "unknown", NULL}, governor))
-        sentences_add(run->warnings,
-                      "the CPU governor is '%s', so the clock may change during a run; set it to "
-                      "'performance'",
-                      governor);
+        findings_add_sentence(
+            run->warnings,
+            "the CPU governor is '%s', so the clock may change during a run; set it to "
+            "'performance'",
+            governor);
     if (g_strcmp0(pairs_value(run->machine, "virtualisation"), "emulation") == 0)
-        sentences_add(run->warnings, "this processor is emulated, so its times say little about a "
-                                     "real one; use --instructions");
+        findings_add_sentence(run->warnings,
+                              "this processor is emulated, so its times say little about a "
+                              "real one; use --instructions");
     else if (number_of(run, "steal") >= BUSY_STEAL_PERCENT)
-        sentences_add(run->warnings,
-                      "this virtual machine has lost %s of its CPU time to others on its host, "
-                      "which widens intervals; use a dedicated machine, or --instructions",
-                      pairs_value(run->machine, "steal"));
+        findings_add_sentence(
+            run->warnings,
+            "this virtual machine has lost %s of its CPU time to others on its host, "
+            "which widens intervals; use a dedicated machine, or --instructions",
+            pairs_value(run->machine, "steal"));
 }
 
 void machine_describe(struct run *run)

@@ -5,6 +5,7 @@
 #include <math.h>
 
 #include "jit/tables/table.h"
+#include "reports/finding.h"
 #include "reports/spread.h"
 #include "workloads/quality.h"
 
@@ -27,8 +28,9 @@ static void record_spread(struct variant_subject *subject)
     if (subject->subject.result->status != STATUS_OK)
         forget_probes(subject->subject.result);
     if (variant_has_prime_capacity(&subject->variant))
-        sentences_add(subject->subject.result->notes, "Its slots are a prime number, %" PRIu64 ".",
-                      quality_slots(subject->job, &subject->variant));
+        findings_add_sentence(subject->subject.result->notes,
+                              "Its slots are a prime number, %" PRIu64 ".",
+                              quality_slots(subject->job, &subject->variant));
     const uint64_t occupied = quality_take_occupied(subject->job);
     const bool follows_index = !subject->variant.table->has_own_slots;
     if (occupied > 0 && follows_index)

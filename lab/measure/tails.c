@@ -4,6 +4,7 @@
 #include "jit/counters.h"
 #include "jit/memory_account.h"
 #include "life/world.h"
+#include "reports/finding.h"
 #include "reports/generation_times.h"
 #include "reports/words.h"
 
@@ -97,9 +98,9 @@ static void measure(const struct comparison *comparison, struct variant_subject 
         result_stop(subject->subject.result, STATUS_FAILED, "while each generation was timed: %s",
                     problem->message);
     if (!problem && count < subject->job->work)
-        sentences_add(subject->subject.result->notes,
-                      "The times of generations cover the first %s.",
-                      words_about(MAX_GENERATIONS).text);
+        findings_add_sentence(subject->subject.result->notes,
+                              "The times of generations cover the first %s.",
+                              words_about(MAX_GENERATIONS).text);
     child_shared_free(tail.generations, bytes);
 }
 

@@ -116,9 +116,9 @@ void pick_advise(const struct pick *pick)
         finding_add_sentence(experiment, "%s is not lab's to export%s", ranking.winner->variant,
                              ranking.exported ? "; the last line is for the best finalist that is."
                                               : ".");
-    if (ranking.exported)
-        finding_add(experiment,
-                    (struct finding){
-                        FINDING_COMMAND,
-                        .text = text_new("%s > map.h", ranking.exported->texts[TEXT_PICK_EXPORT])});
+    if (ranking.exported) {
+        g_autofree char *command =
+            text_new("%s > map.h", ranking.exported->texts[TEXT_PICK_EXPORT]);
+        FINDING_ADD(experiment->findings, command_to_run, command);
+    }
 }

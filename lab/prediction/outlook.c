@@ -23,12 +23,6 @@ static void add_findings(struct experiment *experiment, const struct recorded_si
 {
     const double whole = recorded->program_ns;
     const struct result *best = best_of(replay);
-    /* A command that ends the findings stays at their end. */
-    GPtrArray *findings = experiment->findings;
-    const struct finding *last = findings->len ? findings->pdata[findings->len - 1] : NULL;
-    void *command = last && last->kind == FINDING_COMMAND
-                        ? g_ptr_array_steal_index(findings, findings->len - 1)
-                        : NULL;
     finding_add_sentence(experiment, "These maps take about %s of the program's %s.",
                          words_percent(recorded->site->share).text, words_time(whole).text);
     if (best)
@@ -36,8 +30,6 @@ static void add_findings(struct experiment *experiment, const struct recorded_si
             experiment, "With %s it would save about %s ms, or %s of the run.", best->variant,
             words_number(whole * (1 - best->figures[FIGURE_PREDICTED_RATIO]) / 1e6).text,
             words_percent(1 - best->figures[FIGURE_PREDICTED_RATIO]).text);
-    if (command)
-        g_ptr_array_add(findings, command);
 }
 
 void prediction_add(struct experiment *experiment, const struct trace *trace)

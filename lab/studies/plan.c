@@ -3,6 +3,7 @@
 #include "jit/tables/table.h"
 #include "lab/studies/study.h"
 #include "life/engines/engine.h"
+#include "reports/finding.h"
 
 /* On a slow or busy machine, a part may take this many times its own limit to reach a verdict. */
 static const double OVERTIME = 2;
@@ -45,7 +46,7 @@ static struct variant with_defaults(struct variant variant, const struct part *p
     return variant;
 }
 
-static void add_peer(GArray *variants, const char *name, GPtrArray *notes)
+static void add_peer(GArray *variants, const char *name, struct findings *notes)
 {
     struct variant variant = *variant_at(variants, 0);
     variant.name = name;
@@ -54,10 +55,10 @@ static void add_peer(GArray *variants, const char *name, GPtrArray *notes)
     if (variant_check(&variant, &lack))
         g_array_append_vals(variants, &variant, 1);
     else
-        sentences_add_once(notes, "%s is left out: %s.", name, lack->message);
+        findings_add_sentence(notes, "%s is left out: %s.", name, lack->message);
 }
 
-static GArray *variants_of(const struct part *part, GPtrArray *notes, GError **error)
+static GArray *variants_of(const struct part *part, struct findings *notes, GError **error)
 {
     if (part->fill_matrix) {
         g_auto(Matrix) matrix = {0};

@@ -62,9 +62,9 @@ void study_conclude(struct experiment *experiment)
         return;
     /* Merged shards bring their trials in any order. */
     g_ptr_array_sort_with_data(experiment->trials, by_part, (void *)study);
-    g_ptr_array_set_size(experiment->findings, 0);
+    findings_clear(experiment->findings);
     study->conclude(experiment);
-    if (experiment->findings->len == 0)
+    if (experiment->findings->items->len == 0)
         finding_add_sentence(experiment, "Inconclusive: too little was measured to answer.");
     note_too_few_rounds(experiment);
 }

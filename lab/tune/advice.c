@@ -126,7 +126,7 @@ static void explain_no_swap(const struct tune *tune)
 /* False if there was none. */
 static bool name_rejections(const struct tune *tune)
 {
-    const guint before = tune->experiment->findings->len;
+    const guint before = tune->experiment->findings->items->len;
     for (const struct swap *swap = tune->swaps; swap < tune->swaps + REPLACEMENTS; swap++) {
         const char *problem =
             swap->program ? swap->program->subject.result->texts[TEXT_PROBLEM] : NULL;
@@ -134,7 +134,7 @@ static bool name_rejections(const struct tune *tune)
             finding_add_sentence(tune->experiment, "%s was rejected: %.*s.",
                                  swap->replacement->peer, (int)strcspn(problem, ";\n"), problem);
     }
-    return tune->experiment->findings->len > before;
+    return tune->experiment->findings->items->len > before;
 }
 
 static void offer_export(const struct tune *tune)
@@ -149,18 +149,18 @@ static void offer_export(const struct tune *tune)
                          "library's. It moves its entries as it grows, and has a C interface, "
                          "which `lab export` writes as below.",
                          tune->replayed->site->name, own->variant, words_percent(saving).text);
-    finding_add(tune->experiment,
-                (struct finding){FINDING_COMMAND,
-                                 .text = text_new("%s > map.h", own->texts[TEXT_PICK_EXPORT])});
+    g_autofree char *command = text_new("%s > map.h", own->texts[TEXT_PICK_EXPORT]);
+    FINDING_ADD(tune->experiment->findings, command_to_run, command);
 }
 
 void tune_advise(const struct tune *tune)
 {
     if (program_output_varies(tune->baseline))
-        sentences_add(tune->experiment->warnings,
-                      "the program's output differs from itself, from one run to the next, so a "
-                      "swap that changes it may go unnoticed; give it a fixed seed, and leave "
-                      "times out of its output");
+        findings_add_sentence(
+            tune->experiment->warnings,
+            "the program's output differs from itself, from one run to the next, so a "
+            "swap that changes it may go unnoticed; give it a fixed seed, and leave "
+            "times out of its output");
     if (!tune->replayed[0].site ||
         (tune->replayed[0].site->share < tune_least_share(tune) && !tune->best)) {
         double share = 0;

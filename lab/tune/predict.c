@@ -3,6 +3,7 @@
 #include "lab/libraries/library.h"
 #include "lab/prediction/prediction.h"
 #include "lab/tune/tune.h"
+#include "reports/finding.h"
 
 double tune_least_share(const struct tune *tune)
 {
@@ -14,7 +15,7 @@ static bool is_installed(const struct tune *tune, const char *peer)
     g_autoptr(GError) reason = NULL;
     if (peer_check_installed(peer_named(peer), &reason))
         return true;
-    sentences_add_once(tune->experiment->notes, "Left out: %s.", reason->message);
+    findings_add_sentence(tune->experiment->notes, "Left out: %s.", reason->message);
     return false;
 }
 
@@ -95,8 +96,8 @@ bool tune_predict(struct tune *tune, GError **error)
         if (tuned->site->share < tune_least_share(tune) && !(tune->is_insisted && i == 0))
             break;
         if (i == MOST_SITES) {
-            sentences_add(tune->experiment->notes, "Only the %d costliest sites were replayed.",
-                          MOST_SITES);
+            findings_add_sentence(tune->experiment->notes,
+                                  "Only the %d costliest sites were replayed.", MOST_SITES);
             break;
         }
         tune->replayed[i] = *tuned;

@@ -8,6 +8,7 @@
 #include "lab/programs/folder.h"
 #include "lab/recording/shims.h"
 #include "lab/tune/tune.h"
+#include "reports/finding.h"
 #include "reports/words.h"
 
 /* A swap that takes so much longer than the baseline hangs: in seconds, and in its runs. */
@@ -112,10 +113,11 @@ static bool check_sanitizer_logs(const struct tune *tune, const char *folder, GE
                 g_str_has_prefix(fault, "use-after-poison"))
                 return lab_fail(error, "it uses memory that is gone: %s", fault);
             if (!has_other)
-                sentences_add_once(tune->experiment->warnings,
-                                   "AddressSanitizer found a fault that entries which move do not "
-                                   "explain, and which the program may have as it is: %s",
-                                   fault);
+                findings_add_sentence(
+                    tune->experiment->warnings,
+                    "AddressSanitizer found a fault that entries which move do not "
+                    "explain, and which the program may have as it is: %s",
+                    fault);
             has_other = true;
         }
     }
@@ -196,8 +198,9 @@ static void add_swap(struct tune *tune, struct swap *swap, struct result *result
         result_stop(result, STATUS_FAILED, "%s", problem->message);
         return;
     }
-    sentences_add(result->notes, "It was tried at the costliest site alone, since at all: %.*s.",
-                  (int)strcspn(problem->message, ";\n"), problem->message);
+    findings_add_sentence(result->notes,
+                          "It was tried at the costliest site alone, since at all: %.*s.",
+                          (int)strcspn(problem->message, ";\n"), problem->message);
     swap->sites[1] = NULL;
     program_subject_free(swap->program);
     add_swap(tune, swap, result);
@@ -247,8 +250,8 @@ bool tune_swap(struct tune *tune, GError **error)
         return false;
     for (const struct swap *swap = tune->swaps; swap < tune->swaps + REPLACEMENTS; swap++)
         if (!swap->program && saving_of(swap) >= LEAST_SAVING)
-            sentences_add(tune->experiment->notes,
-                          "%s promises less, and was not built; --with=%s tries it.",
-                          swap->replacement->map, swap->replacement->peer);
+            findings_add_sentence(tune->experiment->notes,
+                                  "%s promises less, and was not built; --with=%s tries it.",
+                                  swap->replacement->map, swap->replacement->peer);
     return true;
 }

@@ -167,8 +167,7 @@ static void explain(const struct experiment *experiment, const struct trial *tri
                     struct result *candidate)
 {
     /* One from a shard rests on that machine's baseline, which merging has dropped. */
-    if (candidate->explanation || candidate->status != STATUS_OK ||
-        !result_has(candidate, FIGURE_RATIO))
+    if (candidate->why || candidate->status != STATUS_OK || !result_has(candidate, FIGURE_RATIO))
         return;
     const struct inquiry inquiry = inquiry_new(experiment, trial, candidate);
     g_autoptr(GArray) evidence = inquiry.evidence;
@@ -186,7 +185,7 @@ static void explain(const struct experiment *experiment, const struct trial *tri
         explain_too_few_rounds(out, &inquiry);
     g_string_append_c(out, '.');
     append_share_of_hashing(out, &inquiry);
-    candidate->explanation = text_new("%s", out->str);
+    candidate->why = text_new("%s", out->str);
 }
 
 void explanations_add(struct experiment *experiment)

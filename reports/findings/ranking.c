@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "reports/findings/findings.h"
+#include "reports/findings/final.h"
 
 /* A difference in memory below this share is not worth a sentence. */
 static const double LEAST_MENTIONED_SAVING = 0.1;
@@ -94,33 +94,38 @@ static const struct result *leanest_of(const struct trial *trial, const struct r
     return share < 1 - LEAST_MENTIONED_SAVING ? lean : winner;
 }
 
-static void add_pair(struct experiment *experiment, enum finding_kind kind,
-                     const struct result *result, const struct result *other, double alpha)
+/* The results in that place that still need a sentence. */
+static GPtrArray *results_placed(const char *place, const struct result *said,
+                                 const struct result *lean)
 {
-    finding_add(experiment, (struct finding){kind, .result = result, .other = other,
-                                             .ratio = ratio_to(result, other, alpha)});
+    GPtrArray *placed = g_ptr_array_new();
+    EACH (struct result, result, lean->trial->results)
+        if ((result != said || is_fragile(result)) && result != lean &&
+            g_strcmp0(result->texts[TEXT_PICK_PLACE], place) == 0)
+            g_ptr_array_add(placed, result);
+    return placed;
 }
 
 /* What the winner is like comes first. Each other result is spoken of once. */
-static void add_others(struct experiment *experiment, const struct trial *trial,
-                       const struct result *winner, const struct result *said, double alpha)
+static void add_others(struct findings *findings, const struct result *winner,
+                       const struct result *said, double alpha)
 {
-    static const struct {
-        const char *place;
-        enum finding_kind kind;
-    } KINDS[] = {{"slower", FINDING_BEATEN}, {"fragile", FINDING_FRAGILE}, {"tie", FINDING_TIE}};
     if (is_fragile(winner))
-        add_pair(experiment, FINDING_FRAGILE, winner, winner, alpha);
+        FINDING_ADD(findings, final_fragile, winner, winner, ratio_to(winner, winner, alpha));
     else if (result_has(winner, FIGURE_NEARBY_PROBES))
-        add_pair(experiment, FINDING_HOLDS, winner, winner, alpha);
-    const struct result *lean = leanest_of(trial, winner);
-    for (size_t i = 0; i < G_N_ELEMENTS(KINDS); i++)
-        EACH (const struct result, result, trial->results)
-            if ((result != said || is_fragile(result)) && result != lean &&
-                g_strcmp0(result->texts[TEXT_PICK_PLACE], KINDS[i].place) == 0)
-                add_pair(experiment, KINDS[i].kind, result, winner, alpha);
+        FINDING_ADD(findings, final_holds, winner);
+    const struct result *lean = leanest_of(winner->trial, winner);
+    g_autoptr(GPtrArray) slower = results_placed("slower", said, lean),
+                         fragile = results_placed("fragile", said, lean),
+                         tied = results_placed("tie", said, lean);
+    EACH (const struct result, result, slower)
+        FINDING_ADD(findings, final_beaten, result, winner, ratio_to(result, winner, alpha));
+    EACH (const struct result, result, fragile)
+        FINDING_ADD(findings, final_fragile, result, winner, ratio_to(result, winner, alpha));
+    EACH (const struct result, result, tied)
+        FINDING_ADD(findings, final_tie, result, winner, ratio_to(result, winner, alpha));
     if (lean != winner && lean != said)
-        add_pair(experiment, FINDING_MEMORY, lean, winner, alpha);
+        FINDING_ADD(findings, final_leanest, lean, winner, ratio_to(lean, winner, alpha));
 }
 
 struct ranking ranking_judge(struct trial *trial, double alpha)
@@ -145,10 +150,10 @@ void ranking_add_findings(struct experiment *experiment, const struct ranking *r
     const bool is_confirmed = g_str_equal(winner->texts[TEXT_PICK_PLACE], "winner");
     const struct result *said = NULL;
     if (is_against && ranking->exported && is_confirmed && baseline->status == STATUS_OK) {
-        add_pair(experiment, FINDING_SWITCH, ranking->exported, baseline, ranking->alpha);
+        FINDING_ADD(experiment->findings, final_switch, ranking->exported, baseline,
+                    ratio_to(ranking->exported, baseline, ranking->alpha));
         said = winner == baseline ? ranking->exported : baseline;
     }
-    finding_add(experiment, (struct finding){is_confirmed ? FINDING_WINNER : FINDING_LEADER,
-                                             ranking->trial, .result = winner});
-    add_others(experiment, ranking->trial, winner, said, ranking->alpha);
+    FINDING_ADD(experiment->findings, final_winner, winner, is_confirmed);
+    add_others(experiment->findings, winner, said, ranking->alpha);
 }

@@ -3,9 +3,10 @@
 #include <jansson.h>
 #include <math.h>
 
-#include "reports/findings/findings.h"
+#include "reports/finding.h"
 #include "reports/formats/format.h"
 #include "reports/saved/saved.h"
+#include "reports/transfer.h"
 
 static json_t *texts_json(const GPtrArray *texts)
 {
@@ -13,6 +14,22 @@ static json_t *texts_json(const GPtrArray *texts)
     for (guint i = 0; i < texts->len; i++)
         json_array_append_new(array, json_string(texts->pdata[i]));
     return array;
+}
+
+/* The sentences go under one name, and their records, in the same order, under the other. */
+static void set_findings(json_t *object, const char *name, const char *name_of_records,
+                         const struct findings *findings)
+{
+    json_t *sentences = json_array(), *records = json_array();
+    EACH (const struct finding, finding, findings->items) {
+        json_t *record = json_pack("{ss so*}", "kind", finding->kind, "detail",
+                                   finding->is_detail ? json_true() : NULL);
+        json_object_update(record, finding->fields);
+        json_array_append_new(records, record);
+        json_array_append_new(sentences, json_string(finding->sentence));
+    }
+    json_object_set_new(object, name, sentences);
+    json_object_set_new(object, name_of_records, records);
 }
 
 static json_t *pairs_json(const GPtrArray *pairs)
@@ -75,9 +92,10 @@ static json_t *result_json(size_t index, const struct experiment *experiment,
     }
     if (result->attribution->len > 0)
         json_object_set_new(object, "attribution", attribution_json(result->attribution));
-    g_autoptr(GPtrArray) notes = result_all_notes(result);
-    if (notes->len > 0)
-        json_object_set_new(object, "notes", texts_json(notes));
+    if (result->why)
+        json_object_set_new(object, "why", json_string(result->why));
+    if (result->notes->items->len > 0)
+        set_findings(object, "notes", "note_records", result->notes);
     return object;
 }
 
@@ -120,7 +138,6 @@ static void add_correlation(json_t *correlations, const struct experiment *exper
 static void add_experiment(json_t *root, const struct experiment *experiment)
 {
     const size_t index = json_array_size(json_object_get(root, "experiments"));
-    g_autoptr(GPtrArray) findings = findings_in_words(experiment);
     json_t *trials = json_array();
     EACH (const struct trial, trial, experiment->trials) {
         json_array_append_new(trials, trial_json(trial));
@@ -130,13 +147,14 @@ static void add_experiment(json_t *root, const struct experiment *experiment)
         add_transfers(json_object_get(root, "transfer"), experiment, trial);
         add_correlation(json_object_get(root, "rank_correlation"), experiment, trial);
     }
-    json_array_append_new(
-        json_object_get(root, "experiments"),
-        json_pack("{ss* ss* so so so* so}", "study", experiment->study, "question",
-                  experiment->question, "findings", texts_json(findings), "notes",
-                  texts_json(experiment->notes), "no_effect",
-                  experiment->no_effect->len ? texts_json(experiment->no_effect) : NULL, "trials",
-                  trials));
+    json_t *object =
+        json_pack("{ss* ss*}", "study", experiment->study, "question", experiment->question);
+    set_findings(object, "findings", "finding_records", experiment->findings);
+    set_findings(object, "notes", "note_records", experiment->notes);
+    if (experiment->no_effect->len > 0)
+        json_object_set_new(object, "no_effect", texts_json(experiment->no_effect));
+    json_object_set_new(object, "trials", trials);
+    json_array_append_new(json_object_get(root, "experiments"), object);
 }
 
 static void write_json(GString *out, const struct run *run, struct style style G_GNUC_UNUSED)
@@ -144,11 +162,13 @@ static void write_json(GString *out, const struct run *run, struct style style G
     g_autofree char *seed = g_strdup_printf("%" PRIu64, run->seed);
     json_t *shard =
         run->shards ? json_pack("{si si}", "index", run->shard, "of", run->shards) : NULL;
-    json_auto_t *root = json_pack(
-        "{si ss ss ss so so* so so s[] s[] s[] s[]}", "schema", SAVED_SCHEMA, "version",
-        run->version, "date", run->date, "seed", seed, "command", texts_json(run->command), "shard",
-        shard, "machine", pairs_json(run->machine), "warnings", texts_json(run->warnings),
-        "experiments", "results", "transfer", "rank_correlation");
+    json_auto_t *root =
+        json_pack("{si ss ss ss so so* so}", "schema", SAVED_SCHEMA, "version", run->version,
+                  "date", run->date, "seed", seed, "command", texts_json(run->command), "shard",
+                  shard, "machine", pairs_json(run->machine));
+    set_findings(root, "warnings", "warning_records", run->warnings);
+    json_object_update_new(root, json_pack("{s[] s[] s[] s[]}", "experiments", "results",
+                                           "transfer", "rank_correlation"));
     for (guint i = 0; i < run->experiments->len; i++)
         add_experiment(root, run->experiments->pdata[i]);
     g_autofree char *text = json_dumps(root, JSON_INDENT(1));

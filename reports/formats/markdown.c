@@ -1,7 +1,7 @@
 /* GitHub-flavoured Markdown: the verdict, then the findings, then the tables folded away. */
 #include <inttypes.h>
 
-#include "reports/findings/findings.h"
+#include "reports/finding.h"
 #include "reports/formats/columns.h"
 #include "reports/formats/format.h"
 #include "reports/saved/saved.h"
@@ -9,11 +9,11 @@
 #include "reports/writing/markup.h"
 #include "reports/writing/terminal.h"
 
-static void write_list(GString *out, const GPtrArray *sentences)
+static void write_list(GString *out, const struct findings *findings)
 {
-    EACH (const char, sentence, sentences)
-        markdown(out, "- %s\n", sentence);
-    if (sentences->len > 0)
+    EACH (const struct finding, finding, findings->items)
+        markdown(out, "- %s\n", finding->sentence);
+    if (findings->items->len > 0)
         markdown(out, "\n");
 }
 
@@ -24,11 +24,10 @@ static void write_verdict(GString *out, const struct run *run)
     EACH (const struct experiment, experiment, run->experiments) {
         if (experiment->study)
             markdown(out, "### %s: %s\n\n", experiment->study, experiment->question);
-        g_autoptr(GPtrArray) findings = findings_in_words(experiment);
-        write_list(out, findings);
+        write_list(out, experiment->findings);
     }
-    EACH (const char, warning, run->warnings)
-        markdown(out, "> **Warning:** %s\n\n", warning);
+    EACH (const struct finding, warning, run->warnings->items)
+        markdown(out, "> **Warning:** %s\n\n", warning->sentence);
 }
 
 /* Each line is indented, which makes a code block that no text can end. */

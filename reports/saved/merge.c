@@ -1,6 +1,7 @@
 #include "reports/saved/saved.h"
 
 #include "reports/error.h"
+#include "reports/finding.h"
 #include "reports/rows.h"
 
 struct piece {
@@ -73,16 +74,6 @@ static char *missing_from(const struct piece *pieces, uint32_t count)
                            list->str);
 }
 
-static void add_new_sentences(GPtrArray *sentences, const GPtrArray *more)
-{
-    g_autoptr(GHashTable) known = g_hash_table_new(g_str_hash, g_str_equal);
-    for (guint i = 0; i < sentences->len; i++)
-        g_hash_table_add(known, sentences->pdata[i]);
-    EACH (const char, sentence, more)
-        if (g_hash_table_add(known, (void *)sentence))
-            sentences_add(sentences, "%s", sentence);
-}
-
 static bool have_one_baseline(const struct trial *one, const struct trial *other)
 {
     const struct result *ours = trial_baseline(one), *theirs = trial_baseline(other);
@@ -116,7 +107,7 @@ static bool merge_trial(struct trial *into, struct trial *from, guint earlier, G
 static bool merge_experiment(struct experiment *into, struct experiment *from, guint earlier,
                              GError **error)
 {
-    add_new_sentences(into->notes, from->notes);
+    findings_merge(into->notes, from->notes);
     for (guint i = 0; i < from->trials->len;) {
         struct trial *trial = from->trials->pdata[i], *twin = trial_named(into, trial->name);
         if (!twin)
@@ -149,11 +140,11 @@ static bool check_baseline_code(const struct run *into, const struct run *from, 
 
 static bool merge_run(struct run *into, struct run *from, guint earlier, GError **error)
 {
-    add_new_sentences(into->warnings, from->warnings);
+    findings_merge(into->warnings, from->warnings);
     g_autofree char *difference = machine_difference(into, from);
     if (difference)
-        sentences_add(into->warnings, "shards %u and %u ran on different set-ups (%s)", into->shard,
-                      from->shard, difference);
+        findings_add_sentence(into->warnings, "shards %u and %u ran on different set-ups (%s)",
+                              into->shard, from->shard, difference);
     else if (!check_baseline_code(into, from, error))
         return false;
     for (guint i = 0; i < from->experiments->len;) {
@@ -172,7 +163,7 @@ static bool merge_run(struct run *into, struct run *from, guint earlier, GError 
 static void make_whole(struct run *run, guint merged)
 {
     if (merged > 1)
-        sentences_add(
+        findings_add_sentence(
             run->warnings,
             "this is merged from %u shards; each ratio is against the baseline of its own "
             "shard, so compare ratios and not times",
@@ -181,6 +172,19 @@ static void make_whole(struct run *run, guint merged)
     g_ptr_array_unref(run->command);
     run->command = words;
     run->shard = run->shards = 0;
+}
+
+/* Experiments, trials and results have moved here from other shards. */
+static void adopt_parts(struct run *run)
+{
+    EACH (struct experiment, experiment, run->experiments) {
+        experiment->warnings = run->warnings;
+        EACH (struct trial, trial, experiment->trials) {
+            trial->experiment = experiment;
+            EACH (struct result, result, trial->results)
+                result->trial = trial;
+        }
+    }
 }
 
 static struct run *merge_pieces(const struct piece *pieces, uint32_t count, GError **error)
@@ -198,6 +202,7 @@ static struct run *merge_pieces(const struct piece *pieces, uint32_t count, GErr
         }
         merged++;
     }
+    adopt_parts(whole);
     make_whole(whole, merged);
     return whole;
 }
@@ -221,6 +226,6 @@ struct run *merge_shards(GPtrArray *runs, const char *const *names, bool may_be_
     if (!whole || !g_ptr_array_find(runs, whole, &index))
         return NULL;
     if (missing)
-        sentences_add(whole->warnings, "this is only part of the run: %s", missing);
+        findings_add_sentence(whole->warnings, "this is only part of the run: %s", missing);
     return g_ptr_array_steal_index(runs, index);
 }

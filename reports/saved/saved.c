@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "reports/error.h"
-#include "reports/findings/findings.h"
+#include "reports/finding.h"
 #include "reports/rows.h"
 
 /* Beyond anything that a run writes. Formats look names up in these lists one by one. */
@@ -43,15 +43,73 @@ static bool read_texts(json_t *object, const char *name, GPtrArray *texts, GErro
     return check_list(list, name, error);
 }
 
+/* Releases up to 0.2.0 saved no records. */
+static void restore_sentence(struct findings *findings, const char *sentence)
+{
+    if (g_str_has_prefix(sentence, "lab export "))
+        finding_restore(findings, command_to_run.name, json_pack("{ss}", "command", sentence),
+                        sentence);
+    else
+        finding_restore(findings, KIND_OF_BARE_SENTENCE, json_object(), sentence);
+}
+
+static bool restore_record(struct findings *findings, json_t *record, const char *sentence,
+                           GError **error)
+{
+    const char *kind;
+    int is_detail = false;
+    if (!unpack(record, error, "{ss s?b}", "kind", &kind, "detail", &is_detail))
+        return false;
+    json_t *fields = json_copy(record);
+    json_object_del(fields, "kind");
+    json_object_del(fields, "detail");
+    finding_restore(findings, kind, fields, sentence)->is_detail = is_detail;
+    return true;
+}
+
+static bool read_findings(json_t *object, const char *name, const char *name_of_records,
+                          struct findings *findings, GError **error)
+{
+    g_autoptr(GPtrArray) sentences = texts_new();
+    json_t *records = json_object_get(object, name_of_records);
+    if (!read_texts(object, name, sentences, error) || !check_list(records, name_of_records, error))
+        return false;
+    if (records && json_array_size(records) != sentences->len)
+        return report_fail(error, "'%s' does not have one record for each of the '%s'",
+                           name_of_records, name);
+    for (guint i = 0; i < sentences->len; i++) {
+        if (!records) {
+            restore_sentence(findings, sentences->pdata[i]);
+        } else if (!restore_record(findings, json_array_get(records, i), sentences->pdata[i],
+                                   error)) {
+            g_prefix_error(error, "%s[%u]: ", name_of_records, i);
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Releases up to 0.2.0 saved the explanation as the last note. */
+static void take_why_from_notes(struct result *result)
+{
+    static const char PREFIX[] = "Why: ";
+    GPtrArray *notes = result->notes->items;
+    const struct finding *last = notes->len > 0 ? notes->pdata[notes->len - 1] : NULL;
+    if (last && g_str_has_prefix(last->sentence, PREFIX)) {
+        result->why = g_strdup(last->sentence + strlen(PREFIX));
+        g_ptr_array_remove_index(notes, notes->len - 1);
+    }
+}
+
 static bool read_notes(json_t *object, struct result *result, GError **error)
 {
-    GPtrArray *notes = result->notes;
-    if (!read_texts(object, "notes", notes, error))
+    const char *why = NULL;
+    if (!unpack(object, error, "{s?s}", "why", &why) ||
+        !read_findings(object, "notes", "note_records", result->notes, error))
         return false;
-    if (notes->len > 0 && g_str_has_prefix(notes->pdata[notes->len - 1], EXPLANATION_PREFIX)) {
-        g_autofree char *last = g_ptr_array_steal_index(notes, notes->len - 1);
-        result->explanation = g_strdup(last + strlen(EXPLANATION_PREFIX));
-    }
+    result->why = g_strdup(why);
+    if (!why && !json_object_get(object, "note_records"))
+        take_why_from_notes(result);
     return true;
 }
 
@@ -70,18 +128,6 @@ static bool read_attribution(json_t *object, struct result *result, GError **err
     }
     return check_list(list, "attribution", error) &&
            check_size("shares", result->attribution->len, MAX_LIST, error);
-}
-
-static bool read_findings(json_t *object, struct experiment *experiment, GError **error)
-{
-    g_autoptr(GPtrArray) sentences = g_ptr_array_new_with_free_func(g_free);
-    const bool is_read = read_texts(object, "findings", sentences, error);
-    EACH (const char, sentence, sentences)
-        finding_add(experiment,
-                    (struct finding){g_str_has_prefix(sentence, "lab ") ? FINDING_COMMAND
-                                                                        : FINDING_SENTENCE,
-                                     .text = g_strdup(sentence)});
-    return is_read;
 }
 
 static bool read_pairs(json_t *object, const char *name, GPtrArray *pairs, GError **error)
@@ -232,8 +278,8 @@ static bool read_experiment(json_t *object, void *whole, GError **error)
     experiment->study = g_strdup(study);
     experiment->question = g_strdup(question);
     return check_size("experiments", run->experiments->len, MAX_LIST, error) &&
-           read_findings(object, experiment, error) &&
-           read_texts(object, "notes", experiment->notes, error) &&
+           read_findings(object, "findings", "finding_records", experiment->findings, error) &&
+           read_findings(object, "notes", "note_records", experiment->notes, error) &&
            read_texts(object, "no_effect", experiment->no_effect, error) &&
            read_each(object, "trials", experiment, read_trial, error);
 }
@@ -273,7 +319,7 @@ static bool read_run(json_t *root, struct run *run, GError **error)
     return read_texts(root, "command", run->command, error) &&
            read_shard(json_object_get(root, "shard"), run, error) &&
            read_pairs(root, "machine", run->machine, error) &&
-           read_texts(root, "warnings", run->warnings, error) &&
+           read_findings(root, "warnings", "warning_records", run->warnings, error) &&
            read_each(root, "experiments", run, read_experiment, error) &&
            read_each(root, "results", run, read_result, error) && check_baselines(run, error);
 }

@@ -24,20 +24,3 @@ struct result *invented_result(struct trial *trial, const char *variant, double 
         result->verdict = VERDICT_BASELINE;
     return result;
 }
-
-const struct finding *finding_of(const struct experiment *experiment, enum finding_kind kind)
-{
-    EACH (const struct finding, finding, experiment->findings)
-        if (finding->kind == kind)
-            return finding;
-    ck_abort_msg("there is no finding of kind %d", kind);
-}
-
-char *findings_text(const struct experiment *experiment)
-{
-    GString *text = g_string_new(NULL);
-    g_autoptr(GPtrArray) sentences = findings_in_words(experiment);
-    EACH (const char, sentence, sentences)
-        g_string_append_printf(text, "%s\n", sentence);
-    return g_string_free(text, false);
-}

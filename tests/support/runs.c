@@ -74,7 +74,7 @@ struct run *sample_run(void)
     add_trial(experiment, "table", 1000);
     add_trial(experiment, "table", 8000);
     add_trial(experiment, "life", 0);
-    findings_add(experiment);
+    conclusions_add(experiment);
     return run;
 }
 
@@ -97,12 +97,13 @@ static void spoil(char **text)
 void sample_make_hostile(struct run *run)
 {
     struct experiment *experiment = run->experiments->pdata[0];
-    GPtrArray *const lists[] = {run->command, run->warnings, experiment->notes,
-                                sample_result(run, 0, 1)->notes};
+    struct findings *const lists[] = {run->warnings, experiment->findings, experiment->notes,
+                                      sample_result(run, 0, 1)->notes};
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
-        sentences_add(lists[i], "%s", HOSTILE_TEXT);
+        finding_restore(lists[i], HOSTILE_TEXT, json_pack("{ss}", HOSTILE_TEXT, HOSTILE_TEXT),
+                        HOSTILE_TEXT);
+    sentences_add(run->command, "%s", HOSTILE_TEXT);
     pairs_add(run->machine, HOSTILE_TEXT, HOSTILE_TEXT);
-    finding_add_sentence(experiment, "%s", HOSTILE_TEXT);
     spoil(&experiment->study);
     spoil(&experiment->question);
     spoil(&sample_trial(run, 0)->name);

@@ -10,6 +10,7 @@
 
 #include "jit/support/tool.h"
 #include "lab/error.h"
+#include "reports/finding.h"
 #include "workloads/job_file.h"
 
 #define PROFILE "profile"
@@ -195,8 +196,8 @@ bool callgrind_measure(const struct comparison *comparison, const char *study, G
         if (profile)
             kept = kept && keep_profile(comparison, study, counts[i].subject, profile, error);
         else
-            sentences_add(counts[i].subject->subject.result->notes,
-                          "Callgrind could not count it: %.300s", problem->message);
+            findings_add_sentence(counts[i].subject->subject.result->notes,
+                                  "Callgrind could not count it: %.300s", problem->message);
         g_free(children[i].message);
     }
     return kept;

@@ -1,6 +1,7 @@
 /* How many rounds to run, and when to look at them. */
 
 #include "lab/measure/timer/batch.h"
+#include "reports/finding.h"
 #include "reports/statistics.h"
 
 static const uint64_t LOOKS[] = {10, 30, 60, 120};
@@ -108,16 +109,18 @@ static void summarise(const GPtrArray *subjects, const struct subject *subject)
     struct result *result = subject->result;
     result_summarise(result, subject->work, rounds_that_all_ran(subjects));
     if (result->series[SERIES_CPU_NS]->len == 0)
-        sentences_add(result->notes,
-                      "--max-time left no time for a round; raise it, or use --once.");
+        findings_add_sentence(result->notes,
+                              "--max-time left no time for a round; raise it, or use --once.");
     if (result->figures[FIGURE_CPU_MEDIAN] < SHORTEST_SOUND_RUN_NS)
-        sentences_add(result->notes, "One run is so short that the clock's own jitter blurs it; "
-                                     "raise --gens, --ops or --size.");
+        findings_add_sentence(result->notes,
+                              "One run is so short that the clock's own jitter blurs it; "
+                              "raise --gens, --ops or --size.");
     if (result == baseline)
         result_make_baseline(result);
     else if (baseline->status != STATUS_OK && !result_has(result, FIGURE_RATIO))
-        sentences_add(result->notes, "There is no ratio, because the baseline has no time; put "
-                                     "another variant first.");
+        findings_add_sentence(result->notes,
+                              "There is no ratio, because the baseline has no time; put "
+                              "another variant first.");
 }
 
 /* The chance of a false call that one look at one candidate may take. */

@@ -4,6 +4,7 @@
 #include "jit/hashes/hash.h"
 #include "lab/studies/pitfalls/careless.h"
 #include "lab/studies/results.h"
+#include "reports/finding.h"
 
 /* The trials that time the same code twice all use these. */
 #define SAME(name)                                    \
@@ -187,7 +188,7 @@ static void drop_notes(const struct experiment *experiment)
     for (size_t i = 0; i < G_N_ELEMENTS(staged); i++) {
         const struct trial *trial = trial_named(experiment, staged[i]);
         for (guint j = 0; trial && j < trial->results->len; j++)
-            g_ptr_array_set_size(((struct result *)trial->results->pdata[j])->notes, 0);
+            findings_clear(((struct result *)trial->results->pdata[j])->notes);
     }
 }
 

@@ -2,11 +2,13 @@
 #include <inttypes.h>
 
 #include "reports/charts/charts.h"
-#include "reports/findings/findings.h"
+#include "reports/finding.h"
 #include "reports/formats/format.h"
 #include "reports/formats/html/parts.h"
 #include "reports/rows.h"
 #include "reports/saved/saved.h"
+#include "reports/spread.h"
+#include "reports/transfer.h"
 
 enum { SHOWN_FINDINGS = 6, MOST_OPEN_TRIALS = 4, MOST_OPEN_VARIANTS = 16 };
 
@@ -54,12 +56,18 @@ static void write_head(GString *out, const struct run *run)
     markup(out, "\n</header>\n");
 }
 
+static void write_findings(GString *out, const char *class, const struct findings *findings)
+{
+    g_autoptr(GPtrArray) sentences = findings_sentences(findings);
+    html_sentences(out, class, sentences, SHOWN_FINDINGS);
+}
+
 static void write_contents(GString *out, const struct run *run)
 {
     markup(out, "<nav aria-label=\"Studies\"><ol>\n");
     for (guint i = 0; i < run->experiments->len; i++) {
         const struct experiment *experiment = run->experiments->pdata[i];
-        g_autoptr(GPtrArray) findings = findings_in_words(experiment);
+        g_autoptr(GPtrArray) findings = findings_sentences(experiment->findings);
         if (experiment->study)
             markup(out, "<li><a href=\"#study-%u\">%s</a><br>%s</li>\n", i + 1,
                    experiment->question, findings->len ? (const char *)findings->pdata[0] : "");
@@ -111,10 +119,9 @@ static void write_experiment(GString *out, const struct run *run, guint index)
     if (experiment->study && !is_alone)
         markup(out, "<h2><small>lab study %s</small>%s</h2>\n", experiment->study,
                experiment->question);
-    g_autoptr(GPtrArray) findings = findings_in_words(experiment);
-    html_sentences(out, "findings", findings, SHOWN_FINDINGS);
+    write_findings(out, "findings", experiment->findings);
     if (is_alone)
-        html_sentences(out, "warnings", run->warnings, SHOWN_FINDINGS);
+        write_findings(out, "warnings", run->warnings);
     write_overview(out, experiment);
     EACH (const struct trial, trial, experiment->trials) {
         const bool is_short = experiment->trials->len <= MOST_OPEN_TRIALS &&
@@ -122,7 +129,7 @@ static void write_experiment(GString *out, const struct run *run, guint index)
         html_trial(out, trial, is_alone && (is_short || experiment->trials->len == 1));
     }
     write_distributions(out, experiment, is_alone && experiment->trials->len <= MOST_OPEN_TRIALS);
-    html_sentences(out, "notes soft", experiment->notes, SHOWN_FINDINGS);
+    write_findings(out, "notes soft", experiment->notes);
     markup(out, "</section>\n");
 }
 
@@ -167,7 +174,7 @@ static void write_html(GString *out, const struct run *run, struct style style G
     markup(out, "<main>\n");
     if (run->experiments->len != 1) {
         write_contents(out, run);
-        html_sentences(out, "warnings", run->warnings, SHOWN_FINDINGS);
+        write_findings(out, "warnings", run->warnings);
     }
     for (guint i = 0; i < run->experiments->len; i++)
         write_experiment(out, run, i);

@@ -1,7 +1,7 @@
 /* The report for a terminal: the findings, then the tables, then the settings. */
 #include <inttypes.h>
 
-#include "reports/findings/findings.h"
+#include "reports/finding.h"
 #include "reports/formats/format.h"
 #include "reports/formats/text/text.h"
 #include "reports/rows.h"
@@ -19,25 +19,21 @@ static void write_common_axes(struct terminal terminal, const struct trial *tria
 static void write_findings(struct terminal terminal, const struct experiment *experiment,
                            bool is_brief)
 {
-    g_autoptr(GPtrArray) sentences = findings_in_words(experiment);
-    for (guint i = 0; i < sentences->len; i++) {
-        const enum finding_kind kind =
-            ((const struct finding *)experiment->findings->pdata[i])->kind;
-        if (kind != FINDING_COMMAND && !(is_brief && kind == FINDING_DETAIL))
+    EACH (const struct finding, finding, experiment->findings->items)
+        if (!finding_is(finding, &command_to_run) && !(is_brief && finding->is_detail))
             terminal_paragraph(terminal, experiment->study ? INK_PLAIN : INK_BOLD, 0, 2, "%s",
-                               (const char *)sentences->pdata[i]);
-    }
-    EACH (const char, note, experiment->notes)
+                               finding->sentence);
+    EACH (const struct finding, note, experiment->notes->items)
         if (!is_brief)
-            terminal_paragraph(terminal, INK_FAINT, 0, 2, "%s", note);
+            terminal_paragraph(terminal, INK_FAINT, 0, 2, "%s", note->sentence);
 }
 
 /* A command is last and stays on one line, so that it can be pasted and a script can take it. */
 static void write_commands(struct terminal terminal, const struct experiment *experiment)
 {
-    EACH (const struct finding, finding, experiment->findings) {
+    EACH (const struct finding, finding, experiment->findings->items) {
         g_autofree char *command =
-            finding->kind == FINDING_COMMAND ? terminal_safe(finding->text) : NULL;
+            finding_is(finding, &command_to_run) ? terminal_safe(finding->sentence) : NULL;
         if (command)
             g_string_append_printf(terminal.out, "\n%s\n", command);
     }

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "reports/finding.h"
 #include "reports/spread.h"
 #include "reports/words.h"
 
@@ -77,22 +78,17 @@ static void write_explanations(struct terminal terminal, const GPtrArray *rows, 
 {
     g_autoptr(GPtrArray) explained = g_ptr_array_new();
     for (guint i = 0; i < rows->len; i++)
-        if (((const struct result *)rows->pdata[i])->explanation)
+        if (((const struct result *)rows->pdata[i])->why)
             g_ptr_array_add(explained, rows->pdata[i]);
     const guint hidden = explained->len >= CROWD ? explained->len - 2 * EXTREMES : 0;
     if (hidden > 0)
         g_ptr_array_remove_range(explained, EXTREMES, hidden);
     EACH (const struct result, result, explained)
         terminal_paragraph(terminal, INK_PLAIN, 2, 4, "%s%s: %s", result->variant, when,
-                           result->explanation);
+                           result->why);
     if (hidden > 0)
         terminal_paragraph(terminal, INK_FAINT, 2, 4,
                            "The other %u are explained in the report that --out writes.", hidden);
-}
-
-static bool has_note(const struct result *result, const char *note)
-{
-    return g_ptr_array_find_with_equal_func(result->notes, note, g_str_equal, NULL);
 }
 
 /* Once for all the variants that share it, when the first of them comes up. */
@@ -101,7 +97,7 @@ static void write_note(struct terminal terminal, const GPtrArray *rows, guint ro
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (guint i = 0; i < rows->len; i++) {
         const struct result *result = rows->pdata[i];
-        if (!has_note(result, note))
+        if (!findings_say(result->notes, note))
             continue;
         if (i < row)
             return;
@@ -116,9 +112,8 @@ static void write_caveats(struct terminal terminal, const GPtrArray *rows)
 {
     for (guint i = 0; i < rows->len; i++) {
         const struct result *result = rows->pdata[i];
-        for (guint j = 0; j < result->notes->len; j++)
-
-            write_note(terminal, rows, i, result->notes->pdata[j]);
+        EACH (const struct finding, note, result->notes->items)
+            write_note(terminal, rows, i, note->sentence);
     }
 }
 

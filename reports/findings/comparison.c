@@ -1,7 +1,8 @@
-/* Findings as sentences. */
+#include "reports/findings/comparison.h"
+
 #include <math.h>
 
-#include "reports/findings/findings.h"
+#include "reports/finding_kind.h"
 
 enum { NAMES_SHOWN = 4 };
 
@@ -9,9 +10,9 @@ enum { NAMES_SHOWN = 4 };
 static const double LEAST_SHARE = 1.02, ORDER_MATTERS = 1.1;
 
 /* With the table's size, where the experiment has that workload at several. */
-static char *place_of(const struct experiment *experiment, const struct trial *trial)
+static char *place_of(const struct trial *trial)
 {
-    EACH (const struct trial, other, experiment->trials)
+    EACH (const struct trial, other, trial->experiment->trials)
         if (other->entries != trial->entries && g_str_equal(other->workload, trial->workload))
             return g_strdup_printf("%s at %s entries", trial->where,
                                    words_count((double)trial->entries).text);
@@ -19,33 +20,45 @@ static char *place_of(const struct experiment *experiment, const struct trial *t
 }
 
 /* "jit is 2.0x faster than generic" */
-static char *say_outcome(const struct trial *trial, const struct result *result)
+static char *outcome_of(const struct result *result)
 {
     const char *link = verdict_differs(result->verdict)       ? "than"
                        : result_has(result, FIGURE_RATIO_LOW) ? "from"
                                                               : "against";
     return text_new("%s is %s %s %s", result->variant, words_outcome(result).text, link,
-                    trial_baseline(trial)->variant);
+                    trial_baseline(result->trial)->variant);
 }
 
-static char *say_transfer(const struct experiment *experiment, const struct finding *finding,
-                          const char *place)
+FINDING_KIND(candidate_transfer, FIELD(from), FIELD(to), ENUM_FIELD(transfer, transfer_names))
 {
-    g_autofree char *origin = place_of(experiment, finding->from),
-                    *outcome = say_outcome(finding->from, finding->other);
-    return text_new("%s %s, and %s %s: %s.", outcome, origin, words_outcome(finding->result).text,
-                    place, words_transfer(finding->transfer, finding->other, finding->result).text);
+    g_autofree char *outcome = outcome_of(it->from), *origin = place_of(it->from->trial),
+                    *place = place_of(it->to->trial);
+    return text_new("%s %s, and %s %s: %s.", outcome, origin, words_outcome(it->to).text, place,
+                    words_transfer(it->transfer, it->from, it->to).text);
 }
 
-static char *say_best(const struct trial *trial, const struct result *result, const char *place)
+FINDING_KIND(shared_transfer, FIELD(variants), JSON_FIELD(to, field_of_trial(it->first.to->trial)),
+             JSON_FIELD(transfer, field_of_text(transfer_names[it->first.transfer])))
 {
-    g_autofree char *outcome = say_outcome(trial, result);
+    const struct candidate_transfer *first = &it->first;
+    g_autofree char *names = words_list(it->variants, NAMES_SHOWN),
+                    *place = place_of(first->to->trial);
+    return text_new("%s: %s %s.", names,
+                    words_transfer(first->transfer, first->from, first->to).text, place);
+}
+
+FINDING_KIND(best_candidate, FIELD(result))
+{
+    const struct trial *trial = it->result->trial;
+    g_autofree char *outcome = outcome_of(it->result), *place = place_of(trial);
     return text_new("%s %s%s.", outcome, place,
                     trial->results->len > 2 ? ", and no candidate does better" : "");
 }
 
-static char *say_time(const struct result *result, const char *place)
+FINDING_KIND(lone_time, FIELD(result))
 {
+    const struct result *result = it->result;
+    g_autofree char *place = place_of(result->trial);
     const double population = result->figures[FIGURE_POPULATION];
     return text_new(
         "%s takes %s %s%s.", result->variant, words_time(result->figures[FIGURE_CPU_MEDIAN]).text,
@@ -62,8 +75,9 @@ static int by_size(const void *a, const void *b)
     return (left < right) - (left > right);
 }
 
-static char *say_attribution(const struct result *result, const char *place)
+FINDING_KIND(ratio_attribution, FIELD(result))
 {
+    const struct result *result = it->result;
     g_autoptr(GArray) shares = g_array_copy(result->attribution);
     g_array_sort(shares, by_size);
     g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(g_free), idle = g_ptr_array_new();
@@ -90,7 +104,7 @@ static char *say_attribution(const struct result *result, const char *place)
     g_autofree char *rest = words_list(idle, idle->len);
     if (idle->len > 0)
         sentences_add(parts, "next to nothing from %s", rest);
-    g_autofree char *list = words_list(parts, parts->len);
+    g_autofree char *list = words_list(parts, parts->len), *place = place_of(result->trial);
     return text_new("Why %s is %s %s: %s.%s", result->variant, words_change(whole).text, place,
                     list, orders->str);
 }
@@ -103,61 +117,30 @@ static bool found_a_difference(const struct trial *trial)
     return false;
 }
 
-static char *say_correlation(const struct finding *finding)
+FINDING_KIND(order_correlation, FIELD(from), FIELD(to), FIELD(spearman))
 {
-    const bool telling = found_a_difference(finding->from) && found_a_difference(finding->trial);
+    const bool telling = found_a_difference(it->from) && found_a_difference(it->to);
     return text_new("The order %s has a rank correlation of %+.2f with the order %s%s.",
-                    finding->from->where, finding->correlation, finding->trial->where,
-                    telling ? "" : " (within noise)");
+                    it->from->where, it->spearman, it->to->where, telling ? "" : " (within noise)");
 }
 
-static char *say_payback(const struct trial *trial, const struct result *result)
+FINDING_KIND(compile_payback, FIELD(result))
 {
+    const struct result *result = it->result;
+    const struct trial *trial = result->trial;
     const double units = result->figures[FIGURE_PAYBACK];
     return text_new("Compiling %s takes %s, which pays back after %s %s %s.", result->variant,
                     words_time(result->figures[FIGURE_COMPILE_NS]).text, words_about(units).text,
                     units == 1 ? trial->unit : words_plural(trial->unit).text, trial->where);
 }
 
-static char *say(const struct experiment *experiment, const struct finding *finding)
+FINDING_KIND(hash_spread, ENUM_FIELD(spread, spread_names), FIELD(variants))
 {
     static const char *const spreads[SPREAD_COUNT] = {
         [SPREAD_CLUSTERED] = "Clustered, in fewer slots than chance would give",
         [SPREAD_RANDOM] = "As good as a random function",
         [SPREAD_EVEN] = "More even than a random function",
     };
-    const struct trial *trial = finding->trial;
-    const struct result *result = finding->result;
-    const guint shown = finding->kind == FINDING_SPREAD ? 2 * NAMES_SHOWN : NAMES_SHOWN;
-    g_autofree char *place = trial && trial->where ? place_of(experiment, trial) : NULL;
-    g_autofree char *names = finding->names ? words_list(finding->names, shown) : NULL;
-    switch (finding->kind) {
-    case FINDING_TIME:
-        return say_time(result, place);
-    case FINDING_BEST:
-        return say_best(trial, result, place);
-    case FINDING_ATTRIBUTION:
-        return say_attribution(result, place);
-    case FINDING_TRANSFER:
-        return say_transfer(experiment, finding, place);
-    case FINDING_SHARED_TRANSFER:
-        return text_new("%s: %s %s.", names,
-                        words_transfer(finding->transfer, finding->other, result).text, place);
-    case FINDING_CORRELATION:
-        return say_correlation(finding);
-    case FINDING_PAYBACK:
-        return say_payback(trial, result);
-    case FINDING_SPREAD:
-        return text_new("%s: %s.", spreads[finding->spread], names);
-    default:
-        return finding->text ? g_strdup(finding->text) : ranking_in_words(finding);
-    }
-}
-
-GPtrArray *findings_in_words(const struct experiment *experiment)
-{
-    GPtrArray *sentences = g_ptr_array_new_with_free_func(g_free);
-    EACH (const struct finding, finding, experiment->findings)
-        g_ptr_array_add(sentences, say(experiment, finding));
-    return sentences;
+    g_autofree char *names = words_list(it->variants, 2 * NAMES_SHOWN);
+    return text_new("%s: %s.", spreads[it->spread], names);
 }
