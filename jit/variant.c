@@ -40,12 +40,6 @@ const struct choice index_choices[] = {
     {NULL, NULL},
 };
 
-const struct choice stages_choices[] = {
-    [STAGES_FUSED] = {"fused", "map, map and fold in one pass"},
-    [STAGES_STAGED] = {"staged", "each map fills an intermediate table"},
-    {NULL, NULL},
-};
-
 const struct choice growth_choices[] = {
     [GROWTH_COPY] = {"copy", "into a new allocation, beside the old one"},
     [GROWTH_IN_PLACE] = {"in-place", "within the old allocation, once realloc has enlarged it"},
@@ -80,7 +74,6 @@ struct variant variant_default(void)
         .isa = isa_is_available(ISA_AVX2) ? ISA_AVX2 : ISA_BASELINE,
         .key_type = KEY_INTEGER,
         .value_size = DEFAULT_VALUE_SIZE,
-        .batch = 1,
     };
     variant_specialise(&variant, true);
     return variant;

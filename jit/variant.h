@@ -25,7 +25,6 @@ enum rem {
 enum capacity_kind { CAPACITY_POW2, CAPACITY_PRIME };
 enum index { INDEX_FIB, INDEX_LOW, INDEX_HIGH, INDEX_JAVA7, INDEX_JAVA8 };
 enum isa { ISA_AVX2, ISA_BASELINE };
-enum stages { STAGES_FUSED, STAGES_STAGED };
 enum equality { EQ_FIELDS, EQ_BYTES };
 enum growth { GROWTH_COPY, GROWTH_IN_PLACE };
 enum pages { PAGES_NORMAL, PAGES_HUGE };
@@ -33,10 +32,9 @@ enum pages { PAGES_NORMAL, PAGES_HUGE };
 enum text_keys { TEXT_COPY, TEXT_INLINE, TEXT_VIEW };
 
 extern const struct choice call_choices[], rem_choices[], capacity_choices[], index_choices[],
-    isa_choices[], stages_choices[], equality_choices[], growth_choices[], pages_choices[],
-    text_keys_choices[];
+    isa_choices[], equality_choices[], growth_choices[], pages_choices[], text_keys_choices[];
 
-enum { DEFAULT_MODULUS = 946840871, DEFAULT_VALUE_SIZE = 8, MAX_BATCH = 1024 };
+enum { DEFAULT_MODULUS = 946840871, DEFAULT_VALUE_SIZE = 8 };
 
 struct variant {
     const char *name; /* what sets it apart from those it is compared with; interned */
@@ -50,9 +48,6 @@ struct variant {
     uint64_t reserve;
     enum growth growth;
     enum pages pages;
-    const struct engine *engine; /* read by life/ alone */
-    enum stages stages;          /* read by the pipeline kernel alone */
-    uint64_t batch;              /* keys to a call; read by the batch kernel alone */
     enum call hash_call, eq_call, ops_call;
     enum rem rem;
     enum isa isa;
@@ -60,9 +55,11 @@ struct variant {
     const struct key_type *key_type;
     enum text_keys text_keys;
     uint64_t value_size; /* in bytes; 0 for a set */
+    /* What the workloads read, and no table; it is never freed. NULL for their defaults. */
+    const struct workload_settings *settings;
 };
 
-/* Fully specialised, with the first hash and table, for this processor. It has no engine. */
+/* Fully specialised, with the first hash and table, for this processor. */
 struct variant variant_default(void);
 /* Sets the axes that --spec presets. */
 void variant_specialise(struct variant *variant, bool specialised);

@@ -34,11 +34,11 @@ static void export_lifetime(const struct world_type *type)
     }
 }
 
-void world_emit(const struct generator *generator, struct rule rule)
+void world_emit(const struct generator *generator, const struct engine *engine, struct rule rule)
 {
     ir_module *ir = generator->ir;
     struct world_type type = {.generator = generator, .rule = rule};
-    generator->variant->engine->define(&type);
+    engine->define(&type);
 
     export_lifetime(&type);
     IR_BODY (ir_function_new(ir, IR_EXPORTED, IR_BOOL, RUN_SYMBOL)) {

@@ -4,10 +4,11 @@
 #include "jit/generator.h"
 #include "jit/library.h"
 #include "life/cells.h"
+#include "life/engines/engine.h"
 #include "life/rule.h"
 
-/* Defines the variant's engine for the rule, and exports it. */
-void world_emit(const struct generator *generator, struct rule rule);
+/* Defines the engine for the rule, and exports it. */
+void world_emit(const struct generator *generator, const struct engine *engine, struct rule rule);
 
 struct world;
 

@@ -59,13 +59,13 @@ START_TEST(compiled_rules_hold_for_every_neighbourhood)
 
 static void emit_conway(struct generator *generator, const void *context G_GNUC_UNUSED)
 {
-    world_emit(generator, CONWAY_RULE);
+    world_emit(generator, settings_of(generator->variant).engine, CONWAY_RULE);
 }
 
 static struct library conway_on(const struct engine *engine)
 {
     struct variant variant = test_variant();
-    variant.engine = engine;
+    variant.settings = SETTINGS(.engine = engine);
     variant.table = &bucket_table;
     return test_library(&variant, (struct program){emit_conway, NULL}, BUILD_TIMED);
 }

@@ -29,13 +29,13 @@ static void assert_population(const GArray *cells, char **row, enum column colum
 
 static void emit(struct generator *generator, const void *rule)
 {
-    world_emit(generator, *(const struct rule *)rule);
+    world_emit(generator, settings_of(generator->variant).engine, *(const struct rule *)rule);
 }
 
 static struct library *library_for(const char *engine, const struct rule *rule)
 {
     struct variant variant = test_variant();
-    variant.engine = engine_named(engine);
+    variant.settings = SETTINGS(.engine = engine_named(engine));
     const struct library library =
         test_library(&variant, (struct program){emit, rule}, BUILD_TIMED);
     return g_memdup2(&library, sizeof library);

@@ -33,10 +33,10 @@ START_TEST(the_c_of_every_table_and_engine_gives_the_digest_of_the_jit)
     struct variant variant = test_variant();
     variant_specialise(&variant, _i % 2);
     use_table(&variant, tables[_i % count_of(tables)]);
-    variant.engine = engines[_i % count_of(engines)];
+    variant.settings = SETTINGS(.engine = engines[_i % count_of(engines)]);
     g_auto(Process) shown =
         run_lab("inspect", "--show=c", "--table", variant.table->name, "--engine",
-                variant.engine->name, "--spec", _i % 2 ? "jit" : "generic");
+                settings_of(&variant).engine->name, "--spec", _i % 2 ? "jit" : "generic");
     ck_assert_int_eq(shown.exit_code, 0);
     g_autoptr(Job) job = small_job(&life_workload);
     const struct library jit = test_library(&variant, job_program(job), BUILD_TIMED);
@@ -64,8 +64,8 @@ START_TEST(no_pair_of_table_and_engine_and_no_axis_draws_a_warning)
     for (int i = 0; i < MAX(count_of(tables) * count_of(engines), covering_variants()); i++) {
         struct variant variant = covering_variant(i % covering_variants());
         use_table(&variant, tables[i % count_of(tables)]);
-        variant.engine = engines[i / count_of(tables) % count_of(engines)];
-        variant.stages = i / 4 % 2 ? STAGES_STAGED : STAGES_FUSED;
+        variant.settings = SETTINGS(.engine = engines[i / count_of(tables) % count_of(engines)],
+                                    .stages = i / 4 % 2 ? STAGES_STAGED : STAGES_FUSED);
         g_autoptr(Job) kernel = small_job(kernels[i % 4]);
         add_module(source, &variant, life);
         add_module(source, &variant, kernel);

@@ -17,7 +17,7 @@ static const char *const RULES[] = {
 
 static void emit(struct generator *generator, const void *rule)
 {
-    world_emit(generator, *(const struct rule *)rule);
+    world_emit(generator, settings_of(generator->variant).engine, *(const struct rule *)rule);
 }
 
 static struct library compiled(const struct variant *variant, struct rule rule,
@@ -52,7 +52,7 @@ static void check_against_reference(const struct variant *variant, int number, i
         ck_assert(world_advance(world, generations, NULL));
         g_autoptr(GArray) cells = world_cells(world);
         ck_assert_msg(cells->len == expected->len && cells_digest(cells) == cells_digest(expected),
-                      "%s on %s differs after a run of %d", variant->engine->name,
+                      "%s on %s differs after a run of %d", settings_of(variant).engine->name,
                       variant->table->name, (int)generations);
     }
     world_free(world);
@@ -62,7 +62,7 @@ static void check_against_reference(const struct variant *variant, int number, i
 static struct variant axis_variant(int number)
 {
     struct variant variant = covering_variant(number);
-    variant.engine = engines[number % count_of(engines)];
+    variant.settings = SETTINGS(.engine = engines[number % count_of(engines)]);
     use_table(&variant, tables[number % count_of(tables)]);
     return variant;
 }
@@ -78,7 +78,7 @@ START_TEST(every_table_engine_and_spec_agrees_with_the_reference)
     struct variant variant = test_variant();
     variant_specialise(&variant, _i % 2);
     variant.table = tables[_i / 2 % count_of(tables)];
-    variant.engine = engines[_i / 2 / count_of(tables)];
+    variant.settings = SETTINGS(.engine = engines[_i / 2 / count_of(tables)]);
     check_against_reference(&variant, _i, 40);
 }
 
@@ -88,7 +88,7 @@ START_TEST(cells_that_are_structs_agree_with_the_reference)
     variant.key_type = key_type_named(_i % 2 ? "u32+u32" : "u64+u64", NULL);
     variant_specialise(&variant, _i % 3);
     variant.table = tables[_i / 2];
-    variant.engine = engine_named(_i % 4 < 2 ? "counts" : "upsert");
+    variant.settings = SETTINGS(.engine = engine_named(_i % 4 < 2 ? "counts" : "upsert"));
     check_against_reference(&variant, _i, 24);
 }
 
@@ -96,7 +96,7 @@ START_TEST(prime_capacities_agree_with_the_reference)
 {
     struct variant variant = test_variant();
     variant.table = tables[_i];
-    variant.engine = engines[(_i + 2) % count_of(engines)];
+    variant.settings = SETTINGS(.engine = engines[(_i + 2) % count_of(engines)]);
     variant.capacity = CAPACITY_PRIME;
     variant.rem = (enum rem)((_i + 1) % 3);
     check_against_reference(&variant, _i, 24);
@@ -154,7 +154,7 @@ START_TEST(counts_hashes_as_often_as_the_published_engine)
 START_TEST(the_edge_of_the_plane_is_an_error)
 {
     struct variant variant = test_variant();
-    variant.engine = engines[_i];
+    variant.settings = SETTINGS(.engine = engines[_i]);
     const struct library library = compiled(&variant, CONWAY_RULE, BUILD_TIMED);
     const int32_t x = INT32_MAX - 30, y = INT32_MAX - 30;
     const uint64_t glider[] = {cell_at(x, y + 2), cell_at(x + 1, y), cell_at(x + 1, y + 2),
@@ -171,7 +171,7 @@ START_TEST(the_edge_of_the_plane_is_an_error)
 START_TEST(running_out_of_memory_is_an_error_that_leaks_nothing)
 {
     struct variant variant = test_variant();
-    variant.engine = engines[_i];
+    variant.settings = SETTINGS(.engine = engines[_i]);
     struct rule spreading;
     ck_assert(rule_parse("B1/S012345678", &spreading, NULL));
     const struct library library = compiled(&variant, spreading, BUILD_TIMED);

@@ -8,7 +8,7 @@
 
 static void emit_life(struct generator *generator, const void *context G_GNUC_UNUSED)
 {
-    world_emit(generator, CONWAY_RULE);
+    world_emit(generator, settings_of(generator->variant).engine, CONWAY_RULE);
 }
 
 static struct disassembly *code_of(const struct variant *variant,

@@ -134,7 +134,7 @@ START_TEST(a_peer_agrees_with_the_model_and_its_memory_is_measured)
 
 static void emit_world(struct generator *generator, const void *rule)
 {
-    world_emit(generator, *(const struct rule *)rule);
+    world_emit(generator, settings_of(generator->variant).engine, *(const struct rule *)rule);
 }
 
 START_TEST(life_on_a_peer_agrees_with_the_reference)
@@ -142,8 +142,8 @@ START_TEST(life_on_a_peer_agrees_with_the_reference)
     const int peer = _i % count_peers(), turn = _i / count_peers();
     struct variant variant = test_variant();
     variant.table = peer_table(peer_numbered((size_t)peer));
-    variant.engine = engines[(peer + turn + 2) % count_of(engines)];
-    if (variant.engine->takes_pairs)
+    variant.settings = SETTINGS(.engine = engines[(peer + turn + 2) % count_of(engines)]);
+    if (settings_of(&variant).engine->takes_pairs)
         variant.key_type =
             key_type_named((const char *[]){"u32+u32", "integer", "u64+u64"}[_i % 3], NULL);
     struct rule rule;

@@ -136,8 +136,8 @@ START_TEST(a_workload_gives_its_oracles_digest)
     variant_specialise(&variant, _i % 4 != 0);
     variant.hash = &xxh3_hash;
     variant.table = tables[_i / KEYED_COUNT % count_of(tables)];
-    variant.stages = _i / KEYED_COUNT % 2 ? STAGES_STAGED : STAGES_FUSED;
-    variant.batch = _i % 3 ? 100 : 1;
+    variant.settings = SETTINGS(.stages = _i / KEYED_COUNT % 2 ? STAGES_STAGED : STAGES_FUSED,
+                                .batch = _i % 3 ? 100 : 1);
     const struct inputs inputs = {.seed = 5, .keys = keys, .operations = 70000, .trace = trace};
     g_autoptr(Job) job = job_new(workload, &inputs, NULL);
 

@@ -93,7 +93,7 @@ static void emit_run(const struct map_type *type)
 {
     const struct generator *generator = type->generator;
     ir_module *ir = generator->ir;
-    const uint64_t batch = generator->variant->batch;
+    const uint64_t batch = settings_of(generator->variant).batch;
     struct call_site site = {map_param(type), .is_batched = batch > 1};
     ir_val *keys = key_array_param(generator, "keys");
     ir_val *from = ir_param(ir, "from", IR_U64);

@@ -50,7 +50,8 @@ static void clear(struct job *job)
 
 static void emit(struct generator *generator, const void *job)
 {
-    world_emit(generator, ((const struct life_job *)job)->pattern->rule);
+    world_emit(generator, settings_of(generator->variant).engine,
+               ((const struct life_job *)job)->pattern->rule);
 }
 
 static bool expect(struct job *job, const struct variant *variant G_GNUC_UNUSED, uint64_t *digest,

@@ -91,7 +91,7 @@ static void emit(struct generator *generator, const void *job G_GNUC_UNUSED)
         ir_val *out = ir_deref(ir_param(ir, "out", ir_pointer(ir, IR_U64)));
         ir_val *sum = ir_let("sum", ir_u64(ir, 0));
         ir_val *succeeded = ir_let("succeeded", ir_constant(ir, IR_BOOL, true));
-        if (generator->variant->stages == STAGES_FUSED)
+        if (settings_of(generator->variant).stages == STAGES_FUSED)
             emit_fused(source, sum);
         else
             emit_staged(source, sum, succeeded);

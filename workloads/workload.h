@@ -8,6 +8,7 @@
 #include "jit/library.h"
 #include "life/patterns/pattern.h"
 #include "workloads/keys/keys.h"
+#include "workloads/settings.h"
 
 enum mix_share { MIX_HIT, MIX_MISS, MIX_INSERT, MIX_ERASE, MIX_SHARES };
 

@@ -114,7 +114,7 @@ static char *print_table(const struct variant *variant)
 
 static char *print_engine(const struct variant *variant)
 {
-    return variant->engine ? g_strdup(variant->engine->name) : NULL;
+    return g_strdup(settings_of(variant).engine->name);
 }
 
 static char *print_load(const struct variant *variant)
@@ -201,6 +201,8 @@ static enum reach reach_of_rem(const struct variant *variant)
 
 #define FIELD(field) \
     .offset = offsetof(struct variant, field), .size = sizeof(((struct variant *)0)->field)
+#define SETTING(field) \
+    .offset = SETTING_OFFSET(field), .size = sizeof(((struct workload_settings *)0)->field)
 
 /* A preset stands before the axes that it sets. */
 const struct axis axes[] = {
@@ -279,18 +281,18 @@ const struct axis axes[] = {
      .reach_in = reach_of_texts,
      .noun = "how texts are kept"},
     {{"engine", "LIST", "the Life engine", engine_at},
-     FIELD(engine),
+     SETTING(engine),
      parse_engine,
      print_engine,
      .names_itself = true,
      .reach = REACH_LIFE,
      .noun = "the engine"},
     {{"stages", "LIST", "of the pipeline kernel", stages_at},
-     FIELD(stages),
+     SETTING(stages),
      .names_itself = true,
      .reach = REACH_PIPELINE},
     {{"batch", "LIST", "keys to a call in the batch kernel, 1 to 1024 (default 1)", NULL},
-     FIELD(batch),
+     SETTING(batch),
      parse_batch,
      .all = "1,16,64,1024",
      .reach = REACH_BATCH,
@@ -368,22 +370,45 @@ bool axis_parse(const struct axis *axis, const char *text, struct axis_value *va
     return (axis->parse ? axis->parse : parse_choice)(axis, value, error);
 }
 
+static struct axis_fields fields_of(const struct variant *variant)
+{
+    return (struct axis_fields){*variant, settings_of(variant)};
+}
+
+static void read_field(const struct axis *axis, const struct variant *variant,
+                       struct axis_value *value)
+{
+    const struct axis_fields fields = fields_of(variant);
+    memcpy(&value->as, (const char *)&fields + axis->offset, axis->size);
+}
+
+static void write_field(const struct axis *axis, struct variant *variant, struct axis_value value)
+{
+    struct axis_fields fields = fields_of(variant);
+    memcpy((char *)&fields + axis->offset, &value.as, axis->size);
+    *variant = fields.variant;
+    if (axis->offset >= offsetof(struct axis_fields, settings))
+        variant->settings = settings_intern(fields.settings);
+}
+
 void axis_set(const struct axis *axis, struct variant *variant, struct axis_value value)
 {
-    memcpy((char *)variant + axis->offset, &value.as, axis->size);
+    write_field(axis, variant, value);
     if (axis->preset)
         axis->preset(variant, value);
 }
 
 void axis_copy(const struct axis *axis, struct variant *to, const struct variant *from)
 {
-    memcpy((char *)to + axis->offset, (const char *)from + axis->offset, axis->size);
+    struct axis_value value = {0};
+    read_field(axis, from, &value);
+    write_field(axis, to, value);
 }
 
 struct axis_value axis_get(const struct axis *axis, const struct variant *variant)
 {
     struct axis_value value = {0};
-    memcpy(&value.as, (const char *)variant + axis->offset, axis->size);
+    read_field(axis, variant, &value);
     g_autofree char *text = NULL;
     if (axis->print)
         text = axis->print(variant);

@@ -1,4 +1,4 @@
-/* The axes of a variant. A new one is a field of struct variant and a row in axes.c. */
+/* The axes of a variant. A new one is a field of struct axis_fields and a row in axes.c. */
 #pragma once
 
 #include <stddef.h>
@@ -28,10 +28,16 @@ enum reach {
     REACH_ABSENT, /* the variant has no such setting, so it runs once and does not name it */
 };
 
+/* Every field that is an axis. */
+struct axis_fields {
+    struct variant variant;
+    struct workload_settings settings;
+};
+
 struct axis {
     struct flag flag;
 
-    size_t offset, size; /* of its field in struct variant */
+    size_t offset, size; /* of its field in struct axis_fields */
 
     /* An enum, whose values are the flag's choices in order, needs neither; a count needs no print.
      */
@@ -55,6 +61,8 @@ extern const size_t axis_count;
 enum { MAX_AXES = 32 };
 
 #define AXIS(field) axis_of_field(offsetof(struct variant, field))
+#define SETTING_OFFSET(field) offsetof(struct axis_fields, settings.field)
+#define SETTING_AXIS(field) axis_of_field(SETTING_OFFSET(field))
 const struct axis *axis_of_field(size_t offset);
 /* --spec, which has no field of its own. */
 const struct axis *axis_spec(void);

@@ -115,7 +115,6 @@ static const struct hash *default_hash(const struct matrix *matrix)
 static struct combination combination_at(const struct product *product, uint64_t position)
 {
     struct combination combination = {.variant = variant_default()};
-    combination.variant.engine = engines[0];
     combination.variant.hash = default_hash(product->matrix);
     uint64_t stride = (uint64_t)product->size;
     guint indexes[MAX_AXES];
@@ -150,7 +149,8 @@ static bool is_wanted(const struct matrix *matrix, const struct variant *variant
 {
     if (matrix->lists[AXIS(hash) - axes].is_all && !hash_takes(variant->hash, variant->key_type))
         return usage_fail(error, "the hashes that take only integers, since the keys are text");
-    return (variant->engine == engines[0] || engine_check(variant, error)) &&
+    const struct engine *engine = settings_of(variant).engine;
+    return (engine == engines[0] || engine_check(engine, variant->key_type, error)) &&
            variant_check(variant, error);
 }
 

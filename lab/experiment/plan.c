@@ -88,7 +88,8 @@ static bool check_key_types(const GArray *variants, const struct sources *source
                               "--key-type: %s and %s are more than one type, and all variants run "
                               "on the same keys; give one",
                               first->name, type->name);
-        if (needs & NEEDS_PATTERN && !engine_check(variant_at(variants, i), &reason))
+        if (needs & NEEDS_PATTERN &&
+            !engine_check(settings_of(variant_at(variants, i)).engine, type, &reason))
             return usage_fail(error, "%s", reason->message);
     }
     return true;

@@ -1,7 +1,6 @@
 /* Where the axes have an effect, as their table says. */
 #include "lab/experiment/axes.h"
 
-#include "life/engines/engine.h"
 #include "reports/results.h"
 
 enum reach axis_reach(const struct axis *axis, const struct variant *variant)
@@ -62,8 +61,7 @@ void axes_describe(const struct variant *variant, const struct workload *workloa
 
 void axes_describe_defaults(GPtrArray *pairs)
 {
-    struct variant usual = variant_default();
-    usual.engine = engines[0];
+    const struct variant usual = variant_default();
     for (const struct axis *axis = axes; axis < axes + axis_count; axis++)
         if (axis->size > 0)
             pairs_add(pairs, axis->flag.name, axis_text(axis, &usual));

@@ -12,7 +12,7 @@ bool life_record(const char *path, const struct comparison *life, GError **error
         return usage_fail(error, "--record: --gens=0 has no operations; run a generation or more");
     bool has_counts = false;
     for (guint i = 0; i < life->subjects->len; i++)
-        has_counts |= subject_at(life, i)->variant.engine == &counts_engine;
+        has_counts |= settings_of(&subject_at(life, i)->variant).engine == &counts_engine;
     if (!has_counts)
         return usage_fail(error, "--record writes the operations of the counts engine alone; add "
                                  "it to --engine, or leave --engine out");

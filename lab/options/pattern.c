@@ -80,8 +80,9 @@ bool pattern_options_read(struct options *options, const struct arguments *argum
     sources->reading = &options->reading;
     sources->generations = DEFAULT_GENERATIONS;
     sources->suggests_engine = true;
-    for (guint i = 0; i < matrix_count(matrix, AXIS(engine)); i++)
-        sources->suggests_engine &= matrix_value(matrix, AXIS(engine), i).as.row == &counts_engine;
+    for (guint i = 0; i < matrix_count(matrix, SETTING_AXIS(engine)); i++)
+        sources->suggests_engine &=
+            matrix_value(matrix, SETTING_AXIS(engine), i).as.row == &counts_engine;
     return arguments_number(arguments, "gens", 0, MAX_GENERATIONS, &sources->generations, error) &&
            read_limits(&options->reading, options->request.method.max_memory, arguments, error) &&
            (!rule || read_rule(options, rule, error)) &&

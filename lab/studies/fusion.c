@@ -4,9 +4,13 @@
 #include "life/engines/engine.h"
 
 static const struct variant stages[] = {
-    {"staged", .stages = STAGES_STAGED}, {"fused", .stages = STAGES_FUSED}, {0}};
+    {"staged", .settings = &(const struct workload_settings){.stages = STAGES_STAGED}},
+    {"fused", .settings = &(const struct workload_settings){.stages = STAGES_FUSED}},
+    {0}};
 static const struct variant lookups[] = {
-    {"counts", .engine = &counts_engine}, {"upsert", .engine = &upsert_engine}, {0}};
+    {"counts", .settings = &(const struct workload_settings){.engine = &counts_engine}},
+    {"upsert", .settings = &(const struct workload_settings){.engine = &upsert_engine}},
+    {0}};
 
 #define PIPELINE(entries)                          \
     {                                              \

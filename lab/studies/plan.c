@@ -39,7 +39,6 @@ static struct variant with_defaults(struct variant variant, const struct part *p
     variant.hash = variant.hash ? variant.hash : usual.hash;
     variant.modulus = variant.modulus ? variant.modulus : usual.modulus;
     variant.table = variant.table ? variant.table : usual.table;
-    variant.engine = variant.engine ? variant.engine : engines[0];
     variant.key_type = part->key_type ? key_type_named(part->key_type, NULL) : usual.key_type;
     variant.value_size = usual.value_size;
     variant.isa = usual.isa;

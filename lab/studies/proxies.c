@@ -19,7 +19,7 @@ static const struct variant assorted[] = {
      .rem = REM_DIV},
     {"low bits", .index = INDEX_LOW},
     {"swiss", .table = &swiss_table},
-    {"upsert", .engine = &upsert_engine},
+    {"upsert", .settings = &(const struct workload_settings){.engine = &upsert_engine}},
     {0},
 };
 

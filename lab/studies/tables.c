@@ -15,12 +15,19 @@ static void fill_matrix(struct matrix *matrix)
     matrix_add_all(matrix, AXIS(table));
     for (const struct engine *const *engine = engines; *engine; engine++)
         if (*engine != &tiles_engine) /* which hardly uses its table */
-            matrix_add_like(matrix, AXIS(engine), (struct variant){.engine = *engine});
+            matrix_add_like(matrix, SETTING_AXIS(engine),
+                            (struct variant){.settings = SETTINGS(.engine = *engine)});
 }
 
 static const struct variant algorithms[] = {
-    {.name = "bulk", .hash = &fib_hash, .index = INDEX_HIGH, .engine = &bulk_engine},
-    {.name = "tiles", .hash = &fib_hash, .index = INDEX_HIGH, .engine = &tiles_engine},
+    {.name = "bulk",
+     .hash = &fib_hash,
+     .index = INDEX_HIGH,
+     .settings = &(const struct workload_settings){.engine = &bulk_engine}},
+    {.name = "tiles",
+     .hash = &fib_hash,
+     .index = INDEX_HIGH,
+     .settings = &(const struct workload_settings){.engine = &tiles_engine}},
     {0},
 };
 

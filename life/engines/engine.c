@@ -12,20 +12,19 @@ bool engine_takes(const struct engine *engine, const struct key_type *type)
             (type == key_type_named("u32+u32", NULL) || type == key_type_named("u64+u64", NULL)));
 }
 
-bool engine_check(const struct variant *variant, GError **error)
+bool engine_check(const struct engine *engine, const struct key_type *type, GError **error)
 {
-    const struct key_type *type = variant->key_type;
     if (!engine_takes(engines[0], type))
         return life_fail(
             error,
             "Life's keys are cells, so it cannot run with --key-type=%s; give integer, u32+u32 or "
             "u64+u64, or use the kernels, as in `lab compare --on=hash,table`",
             type->name);
-    return engine_takes(variant->engine, type) ||
+    return engine_takes(engine, type) ||
            life_fail(
                error,
                "the %s engine needs a cell to be one word; with --key-type=%s use counts or upsert",
-               variant->engine->name, type->name);
+               engine->name, type->name);
 }
 
 ir_val *world_param(const struct world_type *world)

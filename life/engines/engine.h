@@ -28,8 +28,8 @@ extern const struct engine *const engines[]; /* ends with NULL */
 
 extern const struct engine counts_engine, upsert_engine, bulk_engine, tiles_engine;
 bool engine_takes(const struct engine *engine, const struct key_type *type);
-/* False, with the reason, if the variant's keys cannot be its engine's cells. */
-bool engine_check(const struct variant *variant, GError **error);
+/* False, with the reason, if such keys cannot be the engine's cells. */
+bool engine_check(const struct engine *engine, const struct key_type *type, GError **error);
 /* Adds the world as a parameter of the open function. */
 ir_val *world_param(const struct world_type *world);
 /* Returns false from the open function unless `succeeded` is true, or a pointer that is not NULL.

@@ -52,7 +52,7 @@ static void add_engine(struct comparison *comparison, const struct engine *engin
     variant.hash = &fib_hash;
     variant.index = INDEX_HIGH;
     variant.table = table;
-    variant.engine = engine;
+    variant.settings = SETTINGS(.engine = engine);
     variant.name = g_intern_string(words_printf("lab %s on %s", engine->name, table->name).text);
     comparison_add(comparison, &variant, job);
 }

@@ -7,7 +7,6 @@
 struct variant test_variant(void)
 {
     struct variant variant = variant_default();
-    variant.engine = engines[0];
     return variant;
 }
 
@@ -60,7 +59,7 @@ static int new_pairs(const struct variant *variant, GHashTable *met, bool keep)
 {
     const char *const calls[] = {"inlined", "called", "called"};
     const char *const traits[TRAITS] = {variant->table->name,
-                                        variant->engine->name,
+                                        settings_of(variant).engine->name,
                                         isa_choices[variant->isa].name,
                                         calls[variant->hash_call],
                                         calls[variant->eq_call],

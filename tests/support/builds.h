@@ -4,6 +4,7 @@
 #include "jit/compile.h"
 #include "jit/library.h"
 #include "tests/support/support.h"
+#include "workloads/settings.h"
 
 /* variant_default() with the first engine. */
 struct variant test_variant(void);

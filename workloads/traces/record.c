@@ -115,7 +115,7 @@ bool trace_record(const struct job *job, const struct engine *engine, const char
     variant.hash = &xxh3_hash;
     variant.index = INDEX_JAVA7;
     variant.table = &table.table;
-    variant.engine = engine;
+    variant.settings = SETTINGS(.engine = engine);
 
     if (!compile_check_tools(folder, error))
         return false;
