@@ -55,7 +55,7 @@ START_TEST(sites_are_listed_the_busiest_first)
                    "\"value_size\": 0, \"maps\": 1, \"operations\": 12, \"peak_entries\": 3}]",
                    0, NULL);
     ck_assert_msg(json_equal(json_at(listed, "sites"), expected), "%s", json_dumps(listed, 0));
-    g_autoptr(Trace) second = trace_read(path, &(struct trace_part){.site = 2}, NULL);
+    g_autoptr(Trace) second = trace_read(path, &(struct trace_part){{{.rank = 2}}}, NULL);
     ck_assert(second->key_type == KEY_TEXT && second->untimed + second->timed == 12);
 }
 
@@ -124,11 +124,12 @@ START_TEST(every_table_replays_as_the_model_does)
 START_TEST(compare_hashes_the_traces_own_keys_unless_told_otherwise)
 {
     const char *trace = "--trace=" VERSION_1;
-    g_auto(Process) own = run_lab("compare", trace, "--map=255", "--once", "--spec=jit", "--ops=8");
+    g_auto(Process) own =
+        run_lab("compare", trace, "--site=map 255", "--once", "--spec=jit", "--ops=8");
     assert_contains(own.out, "hashes of the 4 distinct keys");
     assert_contains(own.out, "replay: 3 operations on map 255");
-    g_auto(Process) other = run_lab("compare", trace, "--map=7", "--on=hash", "--keys=sequential",
-                                    "--once", "--spec=jit", "--ops=8");
+    g_auto(Process) other = run_lab("compare", trace, "--site=map 7", "--on=hash",
+                                    "--keys=sequential", "--once", "--spec=jit", "--ops=8");
     assert_contains(other.out, "hashes of sequential keys");
 }
 
@@ -150,9 +151,9 @@ static const struct {
     {{"compare", "--on=hash,replay"}, 2, "needs a trace"},
     {{"compare", "--first=5"}, 2, "give --trace too"},
     {{"replay", VERSION_1, VERSION_1}, 2, "more than one trace"},
-    {{"replay", VERSION_1, "--map=7", "--key-type=text"}, 2, "has integer keys"},
-    {{"replay", VERSION_1, "--map=7,8"}, 1, "choose from 0,7,255"},
-    {{"replay", VERSION_1}, 1, "choose maps of one type with --map"},
+    {{"replay", VERSION_1, "--site=map 7", "--key-type=text"}, 2, "has integer keys"},
+    {{"replay", VERSION_1, "--site=map 7,map 8"}, 1, "no site named 'map 8'"},
+    {{"replay", VERSION_1}, 1, "choose sites of one type with --site"},
     {{"replay", VERSION_1, "--site=4"}, 1, "choose from 1 to 3"},
     {{"replay", "absent.trace"}, 1, "No such file"},
     {{"replay", LAB_SOURCE_DIR}, 1, "Is a directory"},

@@ -1,4 +1,5 @@
 /* Writing a trace, and reading it back. */
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <zlib.h>
 
@@ -9,6 +10,7 @@
 
 #define HEADER_2 "\211lab-trace\r\n\2\0\0\0"
 #define SITE "s\0\0\0\0\0\1n\0\3u32"
+#define NUMBERED_SITE "s\0\0\0\0\10\1m\0\3u32"
 #define FIND_1 "f\0\1\0\0\0\0\0\0\0"
 
 static const struct trace_part WHOLE;
@@ -21,16 +23,15 @@ static GBytes *contents_of(const char *path)
     return g_bytes_new_take(data, size);
 }
 
-START_TEST(version_1_gives_its_integer_maps)
+/* These two look for what data/recorder.c records. */
+static void assert_integer_maps(const char *path)
 {
-    struct trace_part part = {0};
-    memset(part.skips_map, true, sizeof part.skips_map);
-    part.skips_map[0] = part.skips_map[7] = false;
-    g_autoptr(Trace) trace = trace_read(VERSION_1, &part, NULL);
+    const struct trace_part part = {{{.name = "map 0"}, {.name = "map 7"}}};
+    g_autoptr(Trace) trace = trace_read(path, &part, NULL);
     const uint64_t keys[] = {0, UINT64_MAX, 0x0102030405060708, 0};
     const uint8_t kinds[] = {OPERATION_INSERT, OPERATION_UPDATE, OPERATION_FIND, OPERATION_ERASE};
     const uint32_t maps[] = {0, 1, 0, 0};
-    ck_assert(trace->key_type == KEY_INTEGER && trace->maps == 2);
+    ck_assert(trace->key_type == KEY_INTEGER && trace->maps == 2 && trace->events->len == 0);
     ck_assert(trace->untimed == 1 && trace->timed == 3);
     ck_assert_str_eq(trace->subject, "maps 7,0");
     ck_assert_mem_eq(trace->operations.maps->data, maps, sizeof maps);
@@ -40,17 +41,21 @@ START_TEST(version_1_gives_its_integer_maps)
     ck_assert_uint_eq(distinct->array->len, 3);
 }
 
-START_TEST(version_1_gives_its_text_map)
+static void assert_text_map(const char *path)
 {
-    struct trace_part part = {0};
-    memset(part.skips_map, true, 255);
-    g_autoptr(Trace) trace = trace_read(VERSION_1, &part, NULL);
+    g_autoptr(Trace) trace = trace_read(path, &(struct trace_part){{{.name = "map 255"}}}, NULL);
     const uint64_t *words = key_at(trace->operations.keys, 0), lengths[] = {5, 0, 300, 4};
     ck_assert(trace->key_type == KEY_TEXT && trace->untimed == 1 && trace->timed == 3);
     for (size_t i = 0; i < G_N_ELEMENTS(lengths); i++)
         ck_assert_uint_eq(text_of_word(words[i])->length, lengths[i]);
     ck_assert_mem_eq(text_of_word(words[0])->data, "acorn", 5);
     ck_assert_mem_eq(text_of_word(words[3])->data, "a\0\r\n", 4);
+}
+
+START_TEST(version_1_gives_its_maps)
+{
+    assert_integer_maps(VERSION_1);
+    assert_text_map(VERSION_1);
 }
 
 static const char *const COMPILERS[][4] = {
@@ -60,7 +65,7 @@ static const char *const COMPILERS[][4] = {
     {"clang++", "-xc++", "-std=c++17", "-Wold-style-cast"},
 };
 
-START_TEST(the_recorder_compiles_cleanly_and_still_writes_version_1)
+START_TEST(the_recorder_compiles_cleanly_and_writes_version_2)
 {
     const char *const *compiler = COMPILERS[_i];
     const char *include = "-I" LAB_SOURCE_DIR;
@@ -74,8 +79,62 @@ START_TEST(the_recorder_compiles_cleanly_and_still_writes_version_1)
     ck_assert_msg(built.exit_code == 0, "%s", built.err);
     g_auto(Process) ran = run_program((const char *const[]){program, path, NULL}, NULL);
     ck_assert_int_eq(ran.exit_code, 0);
-    g_autoptr(GBytes) written = contents_of(path), kept = contents_of(VERSION_1);
-    ck_assert(g_bytes_equal(written, kept));
+    g_autoptr(GBytes) written = contents_of(path);
+    ck_assert_mem_eq(g_bytes_get_data(written, NULL), HEADER_2, sizeof HEADER_2 - 1);
+    assert_integer_maps(path);
+    assert_text_map(path);
+}
+
+static mode_t mode_of(const char *path)
+{
+    struct stat status;
+    ck_assert_int_eq(stat(path, &status), 0);
+    return status.st_mode & ACCESSPERMS;
+}
+
+START_TEST(the_recorder_keeps_its_file_private_and_spares_any_other)
+{
+    g_autofree char *notes = test_file("notes", "my notes"),
+                    *path = g_strconcat(notes, ".trace", NULL);
+    struct lab_trace trace;
+    umask(0);
+    ck_assert(lab_trace_open(&trace, path) && lab_trace_close(&trace));
+    ck_assert_uint_eq(mode_of(path), 0600);
+    ck_assert_int_eq(chmod(path, 0644), 0);
+    ck_assert(lab_trace_open(&trace, path) && lab_trace_close(&trace));
+    ck_assert_uint_eq(mode_of(path), 0600);
+
+    ck_assert(!lab_trace_open(&trace, notes) && errno == EEXIST);
+    g_autoptr(GBytes) kept = contents_of(notes);
+    ck_assert_str_eq(g_bytes_get_data(kept, NULL), "my notes");
+}
+
+enum { THREADS = 4, NUMBERED_MAPS = 256 };
+
+static void *update_every_map(void *trace)
+{
+    for (uint32_t map = 0; map < NUMBERED_MAPS; map++)
+        lab_trace_integer(trace, (uint8_t)map, LAB_TRACE_UPDATE, 1);
+    return NULL;
+}
+
+START_TEST(threads_share_maps_that_were_never_introduced)
+{
+    g_autofree char *path = test_file("threads.trace", "");
+    struct lab_trace trace;
+    GThread *threads[THREADS];
+    ck_assert(lab_trace_open(&trace, path));
+    for (size_t i = 0; i < THREADS; i++)
+        threads[i] = g_thread_new(NULL, update_every_map, &trace);
+    for (size_t i = 0; i < THREADS; i++)
+        g_thread_join(threads[i]);
+    lab_trace_describe_(&trace, 0, false, 0); /* as a thread does that loses a race */
+    ck_assert(lab_trace_close(&trace));
+    g_autoptr(Trace) read = trace_read(path, &WHOLE, NULL);
+    ck_assert(read->maps == NUMBERED_MAPS && read->timed == (uint64_t)THREADS * NUMBERED_MAPS);
+    g_autoptr(GPtrArray) sites = trace_sites(path, false, NULL);
+    for (guint i = 0; i < sites->len; i++)
+        ck_assert_uint_eq(((const struct trace_site *)sites->pdata[i])->maps, 1);
 }
 
 START_TEST(the_recorder_owns_up_to_a_loss)
@@ -161,6 +220,9 @@ static const struct {
     BAD(HEADER_2 SITE "c\1\0\xd4\1large.", "longer than its site's key type"),
     BAD(HEADER_2 SITE "c\1\0\xc4\1k", "after 1 operation: it has no end mark"),
     BAD(HEADER_2 SITE "c\1\0.", "no operations at site 1"),
+    BAD(HEADER_2 NUMBERED_SITE "c\1\0x\1\0.", "no record of a numbered map"),
+    BAD(HEADER_2 NUMBERED_SITE SITE ".", "both numbered maps and other sites"),
+    BAD(HEADER_2 ".", "has no operations"),
     BAD(HEADER ".", "has no operations"),
     BAD(HEADER FIND_1 ">.", "nothing to time"),
     BAD(HEADER FIND_1 "\0\0\0", "damaged at byte 26"),
@@ -176,7 +238,7 @@ START_TEST(a_bad_file_is_refused_with_its_cause)
     assert_contains(error->message, BAD_FILES[_i].message);
 }
 
-START_TEST(a_trace_of_version_1_refuses_the_newer_calls)
+START_TEST(a_trace_of_numbered_maps_refuses_the_calls_for_sites)
 {
     g_autofree char *path = test_file("mixed.trace", "");
     struct lab_trace trace;
@@ -223,15 +285,16 @@ START_TEST(life_records_one_operation_for_each_hash_call)
 
 void add_tests(TCase *tests)
 {
-    tcase_add_test(tests, version_1_gives_its_integer_maps);
-    tcase_add_test(tests, version_1_gives_its_text_map);
-    tcase_add_loop_test(tests, the_recorder_compiles_cleanly_and_still_writes_version_1, 0,
+    tcase_add_test(tests, version_1_gives_its_maps);
+    tcase_add_loop_test(tests, the_recorder_compiles_cleanly_and_writes_version_2, 0,
                         G_N_ELEMENTS(COMPILERS));
+    tcase_add_test(tests, the_recorder_keeps_its_file_private_and_spares_any_other);
+    tcase_add_test(tests, threads_share_maps_that_were_never_introduced);
     tcase_add_test(tests, the_recorder_owns_up_to_a_loss);
     tcase_add_loop_test(tests, a_fork_repeats_no_operation, 0, CHILD_WAYS);
     tcase_add_test(tests, a_trace_cut_anywhere_says_where_and_how_to_use_the_rest);
     tcase_add_loop_test(tests, a_bad_file_is_refused_with_its_cause, 0, G_N_ELEMENTS(BAD_FILES));
-    tcase_add_test(tests, a_trace_of_version_1_refuses_the_newer_calls);
+    tcase_add_test(tests, a_trace_of_numbered_maps_refuses_the_calls_for_sites);
     tcase_add_test(tests, gzip_is_read_and_checked);
     tcase_add_test(tests, life_records_one_operation_for_each_hash_call);
 }

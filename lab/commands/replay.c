@@ -52,7 +52,7 @@ const struct command replay_command = {
     .examples = (const char *const[]){"lab replay app.trace",
                                       "lab replay app.trace --spec=jit --hash=xxh3 --table=all",
                                       "lab replay app.trace --sites",
-                                      "lab replay app.trace --site=2 --first=1000000", NULL},
+                                      "lab replay app.trace --site=2,3 --first=1000000", NULL},
     .groups = (const struct flag_group *const[]){&trace_flags, &flags, &axis_flags, &method_flags,
                                                  &why_flags, &memory_flags, &seed_flags,
                                                  &output_flags, &shard_flags, &base_flags, NULL},

@@ -6,32 +6,38 @@ const struct flag_group trace_flags = {
     .flags =
         (const struct flag[]){
             {"trace", "FILE", "operations from lab record, lab_trace.h or lab life --record", NULL},
-            {"site", "N", "the site to play (default 1, the busiest)", NULL},
-            {"map", "LIST", "in a trace of version 1, the maps to play (default: all, interleaved)",
+            {"site", "LIST",
+             "the sites to play together, by number or name, or all (default: the busiest, or all "
+             "of the numbered maps)",
              NULL},
             {"first", "N", "play only the first N operations, even of a truncated trace", NULL},
             {0},
         },
 };
 
+static bool read_site(struct site_choice *choice, const char *item, GError **error)
+{
+    if (strspn(item, G_CSET_DIGITS) == strlen(item))
+        return parse_number("site", item, 1, UINT32_MAX, &choice->rank, error);
+    choice->name = g_intern_string(item);
+    return true;
+}
+
 static bool read_part(struct trace_part *part, const struct arguments *arguments, GError **error)
 {
-
-    if (!arguments_number(arguments, "first", 1, TRACE_MAX_OPERATIONS, &part->first, error) ||
-        !arguments_number(arguments, "site", 1, UINT32_MAX, &part->site, error))
+    if (!arguments_number(arguments, "first", 1, TRACE_MAX_OPERATIONS, &part->first, error))
         return false;
-    if (part->site && arguments_has(arguments, "map"))
-        return usage_fail(error, "--site and --map each choose what to play; give one");
-    if (g_str_equal(arguments_text(arguments, "map", "all"), "all"))
+    const char *list = arguments_text(arguments, "site", NULL);
+    part->has_all_sites = g_strcmp0(list, "all") == 0;
+    if (!list || part->has_all_sites)
         return true;
-    memset(part->skips_map, true, sizeof part->skips_map);
-    g_auto(GStrv) items = parse_list(arguments_text(arguments, "map", NULL));
-    for (char **item = items; *item; item++) {
-        uint64_t map;
-        if (!parse_number("map", *item, 0, TRACE_MAP_NUMBERS - 1, &map, error))
+    g_auto(GStrv) items = parse_list(list);
+    if (g_strv_length(items) > TRACE_MAX_CHOICES)
+        return usage_fail(error, "--site: the list has more than %d sites; give fewer, or all",
+                          TRACE_MAX_CHOICES);
+    for (size_t i = 0; items[i]; i++)
+        if (!read_site(&part->sites[i], items[i], error))
             return false;
-        part->skips_map[map] = false;
-    }
     return true;
 }
 
@@ -52,10 +58,8 @@ bool trace_options_read(struct request *request, const struct arguments *argumen
         arguments_text(arguments, "trace", arguments->operands[0]);
     if (g_strv_length(arguments->operands) + arguments_has(arguments, "trace") > 1)
         return usage_fail(error, "more than one trace is given; give one for each run");
-    if (!path && (arguments_has(arguments, "map") || arguments_has(arguments, "first") ||
-                  arguments_has(arguments, "site")))
-        return usage_fail(error,
-                          "--site, --map and --first choose part of a trace; give --trace too");
+    if (!path && (arguments_has(arguments, "first") || arguments_has(arguments, "site")))
+        return usage_fail(error, "--site and --first choose part of a trace; give --trace too");
     if (!read_part(&request->sources.trace_part, arguments, error))
         return false;
     /* A pipe can be read only once. */

@@ -20,7 +20,7 @@ static struct request request_for(const struct recorded_site *recorded)
     const struct trace_site *site = recorded->site;
     struct request request = {
         .sources = {.trace_file = recorded->trace_file,
-                    .trace_part.site = recorded->number,
+                    .trace_part.sites = {{.rank = recorded->number}},
                     .trace_part.first = site->operations > MOST_OPERATIONS ? MOST_OPERATIONS : 0,
                     .keys_of_trace = true},
         .sizes = g_array_set_size(g_array_new(false, true, sizeof(uint64_t)), 1),

@@ -1,4 +1,4 @@
-/* Wrote version-1.trace, and must go on writing the same bytes, as C and as C++. */
+/* Wrote version-1.trace with release 0.1.0, and must go on recording the same, as C and as C++. */
 #include "workloads/include/lab_trace.h"
 
 int main(int argc, char **argv)

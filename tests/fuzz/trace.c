@@ -10,8 +10,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 {
     /* A part is read without the checks at the end of the file, which few mutations would pass. */
     const struct trace_part parts[] = {{.first = 0},
-                                       {.skips_map[1] = true, .first = 1 + size % 8},
-                                       {.site = 1 + size % 2, .first = 1 + size % 64}};
+                                       {.sites = {{.name = "map 0"}}, .first = 1 + size % 8},
+                                       {.sites = {{.rank = 1 + size % 2}}, .first = 1 + size % 64},
+                                       {.has_all_sites = true, .first = 1 + size % 64}};
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++) {
         g_autoptr(GError) error = NULL;
         g_autoptr(Trace) trace = trace_parse("fuzz", bytes, size, &parts[i], &error);

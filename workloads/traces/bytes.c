@@ -26,6 +26,14 @@ bool decoder_fail_damaged(const struct decoder *decoder, const char *why, GError
     return fail_here(decoder, "is damaged at", why, error);
 }
 
+bool decoder_fail_empty(const struct decoder *decoder, GError **error)
+{
+    return workload_fail(error,
+                         "%s has no operations; call lab_trace_integer or lab_trace_text beside "
+                         "each use of the map",
+                         decoder->name);
+}
+
 static bool fail_short(const struct decoder *decoder, GError **error)
 {
     int code;
@@ -92,7 +100,7 @@ bool decoder_take_header(struct decoder *decoder, GError **error)
     memcpy(&decoder->version, decoder->buffer + magic, sizeof decoder->version);
     decoder->version = GUINT32_FROM_LE(decoder->version);
     decoder->at = size;
-    return decoder->version == LAB_TRACE_VERSION || decoder->version == LAB_TRACE_SITES_VERSION ||
+    return decoder->version == 1 || decoder->version == LAB_TRACE_VERSION ||
            workload_fail(
                error,
                "%s is a trace of version %u, and this lab reads versions 1 and 2; use a newer lab",

@@ -3,10 +3,12 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <math.h>
+#include <xxhash.h>
 
 #include "workloads/error.h"
 #include "workloads/include/lab_trace.h"
 
+/* The first bytes of version 1's operations. They are capitals where the key is text. */
 static const char LETTERS[] = {
     [OPERATION_FIND] = LAB_TRACE_FIND,
     [OPERATION_INSERT] = LAB_TRACE_INSERT,
@@ -18,6 +20,17 @@ static const char EVENT_LETTERS[] = {
     [EVENT_CLEAR] = LAB_TRACE_CLEAR,     [EVENT_RESERVE] = LAB_TRACE_RESERVE,
     [EVENT_ITERATE] = LAB_TRACE_ITERATE,
 };
+
+/* g_direct_hash would see only the low half of a number. */
+static guint hash_number(const void *number)
+{
+    return (guint)XXH3_64bits(&number, sizeof number);
+}
+
+static guint hash_text(const void *text)
+{
+    return (guint)XXH3_64bits(text, strlen(text));
+}
 
 static void live_map_free(void *data)
 {
@@ -96,6 +109,21 @@ static bool take_key(struct decoder *decoder, uint64_t length, struct record *re
 }
 
 /* In version 1, a map comes to be when it is first used, and is a site of its own. */
+static struct live_map *map_of_version_1(struct decoder *decoder, uint8_t number,
+                                         const struct key_type *type)
+{
+    const uint64_t with_type = lab_trace_number_(number, type == KEY_TEXT);
+    struct live_map *map = g_hash_table_lookup(decoder->maps, GSIZE_TO_POINTER(with_type));
+    if (map)
+        return map;
+    const struct trace_site site = {.name = g_strdup_printf("map %u", number),
+                                    .key_type = type,
+                                    .value_size = DEFAULT_VALUE_SIZE,
+                                    .type_id = number};
+    return add_map(decoder, with_type, site_like(decoder, site));
+}
+
+/* Release 0.2.0 wrote these inside version 2 as well, for maps that had been created. */
 static bool read_first_form(struct decoder *decoder, char letter, struct record *record,
                             GError **error)
 {
@@ -111,17 +139,10 @@ static bool read_first_form(struct decoder *decoder, char letter, struct record 
     if (type == KEY_TEXT)
         memcpy(&length, fields + 1, sizeof length);
     record->operation = (enum operation)(known - LETTERS);
-    if (decoder->version == LAB_TRACE_VERSION) {
-        record->map = g_hash_table_lookup(decoder->maps, GSIZE_TO_POINTER(number));
-        if (!record->map || record->map->site->key_type != type)
-            record->map = add_map(
-                decoder, number,
-                site_like(decoder, (struct trace_site){g_strdup_printf("map %u", number), "", type,
-                                                       .value_size = DEFAULT_VALUE_SIZE,
-                                                       .type_id = number}));
-    } else if (!find_map(decoder, number, record, error)) {
+    if (decoder->version == 1)
+        record->map = map_of_version_1(decoder, number, type);
+    else if (!find_map(decoder, number, record, error))
         return false;
-    }
     return take_key(decoder, GUINT32_FROM_LE(length), record, error);
 }
 
@@ -142,6 +163,22 @@ static bool read_operation(struct decoder *decoder, uint8_t head, struct record 
            take_key(decoder, length, record, error);
 }
 
+static bool create_map(struct decoder *decoder, uint64_t number, struct record *record,
+                       GError **error)
+{
+    struct trace_site *site =
+        g_hash_table_lookup(decoder->sites_by_number, GSIZE_TO_POINTER(record->amount));
+    if (!site)
+        return decoder_fail_damaged(decoder, "it creates a map at a site that was not described",
+                                    error);
+    /* Threads that meet a numbered map at the same time each create it. */
+    if (decoder->has_numbered_maps)
+        record->map = g_hash_table_lookup(decoder->maps, GSIZE_TO_POINTER(number));
+    if (!record->map)
+        record->map = add_map(decoder, number, site);
+    return true;
+}
+
 static bool read_event(struct decoder *decoder, struct record *record, GError **error)
 {
     uint64_t number;
@@ -149,13 +186,8 @@ static bool read_event(struct decoder *decoder, struct record *record, GError **
     if (!decoder_take_number(decoder, &number, error) ||
         !decoder_take_number(decoder, &record->amount, error))
         return false;
-    if (record->event == EVENT_CREATE) {
-        struct trace_site *site =
-            g_hash_table_lookup(decoder->sites_by_number, GSIZE_TO_POINTER(record->amount));
-        record->map = site ? add_map(decoder, number, site) : NULL;
-        return site || decoder_fail_damaged(
-                           decoder, "it creates a map at a site that was not described", error);
-    }
+    if (record->event == EVENT_CREATE)
+        return create_map(decoder, number, record, error);
     if (!find_map(decoder, number, record, error))
         return false;
     if (record->event == EVENT_DESTROY) {
@@ -200,6 +232,10 @@ static bool read_site(struct decoder *decoder, GError **error)
         return decoder_fail_damaged(decoder, problem->message, error);
     if (site.key_size > UINT32_MAX || site.value_size > UINT32_MAX)
         return decoder_fail_damaged(decoder, "a site's entries are larger than 4 GiB", error);
+    const bool is_numbered = traits & LAB_TRACE_NUMBERED_;
+    if (decoder->sites->len > 0 && is_numbered != decoder->has_numbered_maps)
+        return decoder_fail_damaged(decoder, "it has both numbered maps and other sites", error);
+    decoder->has_numbered_maps = is_numbered;
     site.usage = (struct peer_usage){
         site.key_type == KEY_TEXT && traits & LAB_TRACE_OWNS_TEXTS_, traits & LAB_TRACE_ASSERTS_,
         site.key_type == KEY_INTEGER && traits & LAB_TRACE_DIRECT_KEYS_};
@@ -227,11 +263,8 @@ static bool read_remark(struct decoder *decoder, uint8_t letter, GError **error)
         return false;
     if (type_id == 0)
         decoder->program_ns = (double)time;
-    for (guint i = 0; decoder->program_ns > 0 && i < decoder->sites->len; i++) {
-        struct trace_site *site = decoder->sites->pdata[i];
-        if (type_id == 0 || site->type_id == type_id)
-            site->share = type_id ? MIN((double)time / decoder->program_ns, 1) : 0;
-    }
+    else
+        g_hash_table_insert(decoder->site_ns, GSIZE_TO_POINTER(type_id), GSIZE_TO_POINTER(time));
     return true;
 }
 
@@ -240,6 +273,8 @@ static bool read_second_form(struct decoder *decoder, uint8_t letter, struct rec
 {
     if (letter >= LAB_TRACE_OPERATION_)
         return read_operation(decoder, letter, record, error);
+    if (decoder->has_numbered_maps && letter != LAB_TRACE_CREATE)
+        return decoder_fail_damaged(decoder, "no record of a numbered map starts like this", error);
     if (letter == LAB_TRACE_HELD) {
         const uint8_t *head;
         *record = (struct record){RECORD_EVENT, .event = EVENT_FILL};
@@ -267,7 +302,7 @@ bool decoder_next(struct decoder *decoder, struct record *record, GError **error
             record->kind = letter == LAB_TRACE_END ? RECORD_END : RECORD_START_TIMING;
             return letter != LAB_TRACE_END || decoder_take_end(decoder, error);
         }
-        if (decoder->version == LAB_TRACE_VERSION)
+        if (decoder->version == 1)
             return read_first_form(decoder, (char)letter, record, error);
         if (letter != LAB_TRACE_SITE && letter != LAB_TRACE_PROCESS && letter != LAB_TRACE_TIME)
             return read_second_form(decoder, letter, record, error);
@@ -282,10 +317,13 @@ bool decoder_open(struct decoder *decoder, gzFile file, const char *name, GError
     if (!file)
         return workload_fail(error, "cannot open the trace %s: %s", name, g_strerror(errno));
     decoder->sites = g_ptr_array_new_with_free_func((GDestroyNotify)trace_site_free);
-    decoder->sites_by_identity = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-    decoder->sites_by_number = g_hash_table_new(NULL, NULL);
-    decoder->maps = g_hash_table_new_full(NULL, NULL, NULL, live_map_free);
-    return decoder_take_header(decoder, error);
+    decoder->sites_by_identity = g_hash_table_new_full(hash_text, g_str_equal, g_free, NULL);
+    decoder->sites_by_number = g_hash_table_new(hash_number, NULL);
+    decoder->site_ns = g_hash_table_new(hash_number, NULL);
+    decoder->maps = g_hash_table_new_full(hash_number, NULL, NULL, live_map_free);
+    const bool has_header = decoder_take_header(decoder, error);
+    decoder->has_numbered_maps = decoder->version == 1;
+    return has_header;
 }
 
 bool decoder_rewind(struct decoder *decoder, GError **error)
@@ -306,6 +344,7 @@ void decoder_clear(struct decoder *decoder)
     g_clear_pointer(&decoder->buffer, g_free);
     g_clear_pointer(&decoder->ended, live_map_free);
     g_clear_pointer(&decoder->maps, g_hash_table_unref);
+    g_clear_pointer(&decoder->site_ns, g_hash_table_unref);
     g_clear_pointer(&decoder->sites_by_number, g_hash_table_unref);
     g_clear_pointer(&decoder->sites_by_identity, g_hash_table_unref);
     g_clear_pointer(&decoder->sites, g_ptr_array_unref);

@@ -28,8 +28,11 @@ struct record {
 struct decoder {
     const char *name;
     uint32_t version;
+    /* As in version 1 and with lab_trace_open: each site is one map, and there are no events. */
+    bool has_numbered_maps;
     GPtrArray *sites; /* struct trace_site, as they have come up */
     double program_ns;
+    GHashTable *site_ns; /* by type_id */
     uint64_t record_offset;
     /* The caller counts these, for the message about a file that stops being sound. */
     uint64_t operations;
@@ -61,6 +64,7 @@ bool decoder_take_number(struct decoder *decoder, uint64_t *number, GError **err
 bool decoder_take_header(struct decoder *decoder, GError **error);
 bool decoder_take_end(struct decoder *decoder, GError **error);
 bool decoder_fail_damaged(const struct decoder *decoder, const char *why, GError **error);
+bool decoder_fail_empty(const struct decoder *decoder, GError **error);
 
 /* ---- In sites.c ---- */
 

@@ -15,6 +15,8 @@
 
 #define FILE_SYMBOL "lab_trace_file"
 
+enum { MAPS = 2 }; /* the live cells, and the neighbour counts */
+
 /* A table, with what its maps share while one module is generated. */
 struct recording_table {
     struct table table;
@@ -29,17 +31,22 @@ struct recording {
     uint64_t max_memory;
 };
 
-/* The same ten bytes as lab_trace_integer writes. */
+/* The same bytes as lab_trace_integer writes. */
 static void emit_record(const struct recording_table *table, enum lab_trace_operation operation,
                         ir_val *key)
 {
     ir_module *ir = ir_module_of(key);
-    ir_val *record = ir_local(ir, "record", ir_array(ir, IR_U8, 2 + sizeof(uint64_t)));
-    ir_set(ir_at(record, 0), operation);
-    ir_set(ir_at(record, 1), table->maps);
+    const uint64_t map = lab_trace_number_(table->maps, false);
+    uint8_t head[LAB_TRACE_HEAD_];
+    const uint32_t size = (uint32_t)(lab_trace_encode_operation_(head, lab_trace_kind_(operation),
+                                                                 &map, sizeof(uint64_t)) -
+                                     head);
+    ir_val *record = ir_local(ir, "record", ir_array(ir, IR_U8, size + sizeof(uint64_t)));
+    for (uint32_t byte = 0; byte < size; byte++)
+        ir_set(ir_at(record, byte), head[byte]);
     for (uint32_t byte = 0; byte < sizeof(uint64_t); byte++)
-        ir_set(ir_at(record, 2 + byte), ir_cast(IR_U8, ir_shr(key, 8 * byte)));
-    ir_do(ir_call(table->fwrite, ir_address(ir_at(record, 0)), ir_u64(ir, 2 + sizeof(uint64_t)),
+        ir_set(ir_at(record, size + byte), ir_cast(IR_U8, ir_shr(key, 8 * byte)));
+    ir_do(ir_call(table->fwrite, ir_address(ir_at(record, 0)), ir_u64(ir, size + sizeof(uint64_t)),
                   ir_u64(ir, 1), table->file));
 }
 
@@ -63,6 +70,7 @@ static void define_recording(struct map_type *type)
 {
     ir_module *ir = type->generator->ir;
     struct recording_table *table = (struct recording_table *)type->generator->variant->table;
+    g_assert(table->maps < MAPS);
     if (table->maps == 0) {
         const ir_type *any = ir_pointer(ir, IR_VOID);
         table->file = ir_global(ir, FILE_SYMBOL, any);
@@ -92,6 +100,8 @@ static bool record_in_child(void *context, GError **error)
         return false;
     if (!lab_trace_open(&trace, recording->path))
         return fail_to_write(recording, error);
+    for (uint8_t map = 0; map < MAPS; map++)
+        lab_trace_use_(&trace, map, false);
     *(FILE **)dlsym(library.handle, FILE_SYMBOL) = trace.file;
 
     struct attempt attempt = {.job = recording->job, .library = &library};

@@ -81,6 +81,12 @@ bool decoder_survey(struct decoder *decoder, bool counts_entries, GPtrArray **si
         if (counts_entries && record.map)
             count_entries(&record);
     }
+    for (guint i = 0; decoder->program_ns > 0 && i < decoder->sites->len; i++) {
+        struct trace_site *site = decoder->sites->pdata[i];
+        const uint64_t ns = GPOINTER_TO_SIZE(
+            g_hash_table_lookup(decoder->site_ns, GSIZE_TO_POINTER(site->type_id)));
+        site->share = MIN((double)ns / decoder->program_ns, 1);
+    }
     *sites = g_ptr_array_ref(decoder->sites);
     g_ptr_array_sort(*sites, busiest_first);
     return is_sound;

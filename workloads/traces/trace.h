@@ -3,9 +3,9 @@
 
 #include "workloads/operation_sequence.h"
 
-enum { TRACE_MAP_NUMBERS = 256, TRACE_MAX_OPERATIONS = 500 * 1000 * 1000 };
+enum { TRACE_MAX_CHOICES = 256, TRACE_MAX_OPERATIONS = 500 * 1000 * 1000 };
 
-/* All the maps of one C++ type, or all that one place in a C program creates. */
+/* All the maps of one C++ type, all that one place in a C program creates, or one numbered map. */
 struct trace_site {
     char *name;
     char library[32]; /* the name of a peer, or of nothing that lab knows */
@@ -22,17 +22,23 @@ struct trace_site {
     GArray *free_slots;
 };
 
-/* A file's struct trace_site, the busiest first. In version 1 each map is a site. */
+/* A file's struct trace_site, the busiest first. */
 GPtrArray *trace_sites(const char *path, bool counts_entries, GError **error);
 void trace_site_free(struct trace_site *site);
 uint64_t site_played_value_size(const struct trace_site *site);
 const char *site_key_type_name(const struct trace_site *site);
 
-/* Which part of a file to read. All zero reads the whole of version 1, or else the busiest site. */
+/* A site's place among those of trace_sites, counted from 1, or else its name. */
+struct site_choice {
+    uint64_t rank;
+    const char *name;
+};
+
+/* Which part of a file to read. All zero reads every numbered map, or else the busiest site. */
 struct trace_part {
-    bool skips_map[TRACE_MAP_NUMBERS];
+    struct site_choice sites[TRACE_MAX_CHOICES]; /* up to the first that is all zero */
+    bool has_all_sites;
     uint64_t first; /* operations to stop after, whether or not the file is sound beyond them */
-    uint64_t site;  /* counted from 1 */
 };
 
 enum trace_event_kind {
@@ -55,7 +61,7 @@ struct trace_event {
 struct trace {
     char *name;
     char *subject;           /* "maps 0,7", "site 1" */
-    struct trace_site *site; /* NULL in version 1, whose maps are there from the start */
+    struct trace_site *site; /* all that are played, as one; NULL for numbered maps */
     double program_ns;       /* the CPU time of the program when it was not recorded, or 0 */
     const struct key_type *key_type;
     uint32_t maps; /* the most at one time; operations and events number them from 0 */
