@@ -5,7 +5,8 @@
 #include "reports/tally.h"
 
 enum change_gate { FAIL_ON_SLOWER, FAIL_ON_CHANGED, FAIL_ON_NONE };
-enum { DEFAULT_THRESHOLD = 5, LARGEST_THRESHOLD = 10000 };
+
+#define DIFF_THRESHOLD 5 /* in percent */
 
 static const struct choice gates[] = {
     [FAIL_ON_SLOWER] = {"slower", "a ratio or a count of work rose by more than the threshold"},
@@ -19,19 +20,12 @@ static const struct flag_group flags = {
     "Comparing",
     .flags =
         (const struct flag[]){
-            {"threshold", "PERCENT", "the rise in a ratio or a count that is slower (default 5)",
-             NULL},
+            THRESHOLD_FLAG(DIFF_THRESHOLD),
             {"fail-on", "CHANGE", "exit 3 on such a change", gate_at},
             {"format", "NAME", "on standard output", diff_format_at},
             {0},
         },
 };
-
-static bool read_threshold(const struct arguments *arguments, double *percent, GError **error)
-{
-    const char *text = arguments_text(arguments, "threshold", NULL);
-    return !text || parse_percent("threshold", text, 0, LARGEST_THRESHOLD, percent, error);
-}
 
 static bool judge(struct session *session, const struct diff *diff, const struct run *new,
                   size_t gate, GError **error)
@@ -64,10 +58,10 @@ static bool run(struct session *session, GError **error)
     if (g_strv_length(arguments->operands) != 2)
         return usage_fail(error, "give two saved runs, the old one first; see 'lab diff --help'");
     size_t format = 0, gate = FAIL_ON_NONE;
-    double percent = DEFAULT_THRESHOLD;
+    const double asked = session->options.request.method.threshold,
+                 percent = asked > 0 ? asked : DIFF_THRESHOLD;
     if (!arguments_choice(arguments, "format", diff_format_at, &format, error) ||
-        !arguments_choice(arguments, "fail-on", gate_at, &gate, error) ||
-        !read_threshold(arguments, &percent, error))
+        !arguments_choice(arguments, "fail-on", gate_at, &gate, error))
         return false;
     g_autoptr(Run) old = saved_run_load(arguments->operands[0], error);
     g_autoptr(Run) new = old ? saved_run_load(arguments->operands[1], error) : NULL;

@@ -14,8 +14,8 @@ static const struct flag_group flags = {
              "JIT's "
              "build in the table kernel; the findings go to standard error",
              NULL},
-            {"rounds", "N", "of --verify (default: up to 120, stopping at a verdict)", NULL},
-            {"max-time", "SECONDS", "bound the timing of --verify", NULL},
+            ROUNDS_FLAG,
+            MAX_TIME_FLAG,
             {"max-probes", "N", "the probe budget of --verify", NULL},
             {0},
         },

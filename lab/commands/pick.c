@@ -7,13 +7,12 @@ static const struct flag_group flags = {
     "Searching",
     .flags =
         (const struct flag[]){
-            {"max-time", "SECONDS", "for everything, reading and compiling included (default 60)",
-             NULL},
+            MAX_TIME_FLAG_WITH("for everything, reading and compiling included (default 60)"),
             {"against", "TABLE", "the table that you have, as for --table: is it worth switching?",
              NULL},
-            {"rounds", "N", "the most rounds in the final (default 60)", NULL},
+            ROUNDS_FLAG_WITH("the most rounds in the final (default 60)"),
             {"heap", "NAME", "as for the other commands (default: cold for a trace)", heap_at},
-            {"threshold", "PERCENT", "the smallest difference that is called (default 2)", NULL},
+            THRESHOLD_FLAG(USUAL_THRESHOLD),
             {0},
         },
 };

@@ -14,7 +14,7 @@ static const struct flag_group flags = {
              NULL},
             {"once", NULL,
              "do not run the program three more times to learn its maps' share of its time", NULL},
-            {"max-time", "SECONDS", "stop a run that outlasts it (default 600)", NULL},
+            MAX_TIME_FLAG_WITH("stop a run that outlasts it (default 600)"),
             {0},
         },
 };

@@ -10,11 +10,9 @@ static const struct flag_group flags = {
         (const struct flag[]){
             {"base", "GITREF", "with --build, the baseline is the one command at that commit",
              NULL},
-            {"rounds", "N", "run exactly N rounds (default: up to 120, stopping at a verdict)",
-             NULL},
-            {"max-time", "SECONDS",
-             "bound the rounds, and stop a run that outlasts it (default 600)", NULL},
-            {"threshold", "PERCENT", "the smallest difference that is called (default 5)", NULL},
+            ROUNDS_FLAG,
+            PROGRAM_MAX_TIME_FLAG,
+            THRESHOLD_FLAG(PROGRAM_THRESHOLD),
             {0},
         },
 };

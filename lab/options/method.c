@@ -17,11 +17,9 @@ const struct flag_group method_flags = {
     "Measuring",
     .flags =
         (const struct flag[]){
-            {"rounds", "N", "run exactly N rounds (default: up to 120, stopping at a verdict)",
-             NULL},
-            {"max-time", "SECONDS", "bound the measuring; too few rounds give 'inconclusive'",
-             NULL},
-            {"threshold", "PERCENT", "the smallest difference that is called (default 2)", NULL},
+            ROUNDS_FLAG,
+            MAX_TIME_FLAG,
+            THRESHOLD_FLAG(USUAL_THRESHOLD),
             {"heap", "NAME", "(default: cold for a trace, otherwise warm)", heap_at},
             {"once", NULL, "run each variant once: no reference run, counting or statistics", NULL},
             {"instructions", NULL,

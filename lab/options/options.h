@@ -3,9 +3,30 @@
 
 #include "lab/experiment/plan.h"
 #include "lab/output.h"
+#include "reports/statistics.h"
 
 extern const struct flag_group key_flags, kernel_flags, pattern_flags, trace_flags, method_flags,
     why_flags, memory_flags, seed_flags, output_flags, shard_flags, base_flags;
+
+/* For the commands that take these without the rest of method_flags. options_read reads them. */
+#define ROUNDS_FLAG_WITH(help)    \
+    {                             \
+        "rounds", "N", help, NULL \
+    }
+#define ROUNDS_FLAG \
+    ROUNDS_FLAG_WITH("run exactly N rounds (default: up to 120, stopping at a verdict)")
+#define MAX_TIME_FLAG_WITH(help)          \
+    {                                     \
+        "max-time", "SECONDS", help, NULL \
+    }
+#define MAX_TIME_FLAG MAX_TIME_FLAG_WITH("bound the measuring; too few rounds give 'inconclusive'")
+#define PROGRAM_MAX_TIME_FLAG \
+    MAX_TIME_FLAG_WITH("bound the rounds, and stop a run that outlasts it (default 600)")
+#define THRESHOLD_FLAG(usual)                                                               \
+    {                                                                                       \
+        "threshold", "PERCENT",                                                             \
+            "the smallest difference that is called (default " G_STRINGIFY(usual) ")", NULL \
+    }
 
 struct options {
     struct request request;

@@ -3,7 +3,7 @@
 
 #include "lab/programs/project.h"
 
-enum { PROGRAM_THRESHOLD = 5 }; /* in percent */
+#define PROGRAM_THRESHOLD 5 /* in percent */
 
 /* What a run put out: on standard output, and in the files of its copy. */
 enum output_part { PART_PRINTED, PART_FILES, OUTPUT_PARTS };
