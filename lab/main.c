@@ -6,7 +6,7 @@
 #include "lab/console.h"
 #include "lab/help/help.h"
 #include "lab/measure/instructions/instructions.h"
-#include "lab/supervisor.h"
+#include "lab/session/supervisor.h"
 
 static int report(const GError *error)
 {

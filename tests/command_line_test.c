@@ -1,5 +1,5 @@
 /* The measuring commands, as a user or a script sees them. No test here depends on a time. */
-#include "lab/command.h"
+#include "lab/session/command.h"
 #include "tests/support/process.h"
 
 START_TEST(compare_gives_the_documented_json)

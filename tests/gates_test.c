@@ -1,7 +1,7 @@
 /* A gate that could not have failed never passes, and identical code never fails one. */
 #include <math.h>
 
-#include "lab/experiment/axes.h"
+#include "lab/axes/axes.h"
 #include "reports/finding.h"
 #include "tests/support/runs.h"
 #include "tests/support/shell.h"

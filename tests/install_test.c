@@ -1,5 +1,5 @@
 /* What `cmake --install` puts in place. */
-#include "lab/command.h"
+#include "lab/session/command.h"
 #include "tests/support/shell.h"
 
 START_TEST(the_installed_files_work_in_an_empty_folder)

@@ -3,7 +3,7 @@
 
 #include "jit/hashes/hash.h"
 #include "jit/memory_account.h"
-#include "lab/catalogue.h"
+#include "lab/flags/catalogue.h"
 #include "lab/libraries/library.h"
 #include "life/engines/engine.h"
 #include "life/reference.h"

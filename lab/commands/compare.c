@@ -1,4 +1,4 @@
-#include "lab/command.h"
+#include "lab/session/command.h"
 #include "life/engines/engine.h"
 
 static const struct flag_group flags = {

@@ -1,7 +1,7 @@
 #include "reports/diff/diff.h"
-#include "lab/command.h"
 #include "lab/console.h"
 #include "lab/files/files.h"
+#include "lab/session/command.h"
 #include "reports/tally.h"
 
 enum change_gate { FAIL_ON_SLOWER, FAIL_ON_CHANGED, FAIL_ON_NONE };

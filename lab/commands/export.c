@@ -1,6 +1,6 @@
 #include "lab/export/export.h"
-#include "lab/command.h"
 #include "lab/console.h"
+#include "lab/session/command.h"
 
 static const struct flag_group flags = {
     "Header",

@@ -4,8 +4,8 @@
 #include "jit/ir/c/c.h"
 #include "jit/machine_code/listing.h"
 #include "jit/tables/map.h"
-#include "lab/command.h"
 #include "lab/console.h"
+#include "lab/session/command.h"
 #include "reports/writing/terminal.h"
 
 enum view { VIEW_C, VIEW_ASM };

@@ -1,5 +1,5 @@
 #include "lab/life/life.h"
-#include "lab/command.h"
+#include "lab/session/command.h"
 
 static const struct flag_group flags = {
     "Keeping",

@@ -1,5 +1,5 @@
-#include "lab/command.h"
 #include "lab/console.h"
+#include "lab/session/command.h"
 #include "lab/studies/study.h"
 
 static const struct {

@@ -1,5 +1,5 @@
 #include "jit/user/user.h"
-#include "lab/command.h"
+#include "lab/session/command.h"
 
 static struct choice kernel_at(size_t index)
 {

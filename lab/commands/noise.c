@@ -3,7 +3,7 @@
 #include <gsl/gsl_sort.h>
 #include <math.h>
 
-#include "lab/command.h"
+#include "lab/session/command.h"
 #include "reports/words.h"
 
 enum { MAX_PLANTED = 16 };

@@ -1,7 +1,7 @@
 #include "lab/pick/pick.h"
 
-#include "lab/command.h"
 #include "lab/prediction/prediction.h"
+#include "lab/session/command.h"
 
 static const struct flag_group flags = {
     "Searching",

@@ -1,7 +1,7 @@
 
 #include <inttypes.h>
 
-#include "lab/command.h"
+#include "lab/session/command.h"
 #include "workloads/quality.h"
 
 enum { MAX_SLOTS = 1 << 28 };

@@ -1,9 +1,9 @@
 #include <errno.h>
 #include <unistd.h>
 
-#include "lab/command.h"
 #include "lab/console.h"
 #include "lab/recording/recording.h"
+#include "lab/session/command.h"
 #include "reports/words.h"
 
 static const struct flag_group flags = {

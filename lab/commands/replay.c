@@ -1,5 +1,5 @@
-#include "lab/command.h"
 #include "lab/prediction/prediction.h"
+#include "lab/session/command.h"
 #include "lab/site_list.h"
 
 static const struct flag_group flags = {

@@ -1,5 +1,5 @@
-#include "lab/command.h"
 #include "lab/files/files.h"
+#include "lab/session/command.h"
 #include "lab/studies/study.h"
 #include "reports/findings/findings.h"
 #include "reports/saved/saved.h"

@@ -1,5 +1,5 @@
 #include "lab/studies/study.h"
-#include "lab/command.h"
+#include "lab/session/command.h"
 
 /* The studies' own estimates count for as much as this many seconds of what was seen here. */
 static const double TRUST_IN_ESTIMATES = 10;

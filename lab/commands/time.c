@@ -1,6 +1,6 @@
-#include "lab/command.h"
 #include "lab/files/files.h"
 #include "lab/programs/subject.h"
+#include "lab/session/command.h"
 #include "reports/findings/findings.h"
 #include "reports/statistics.h"
 

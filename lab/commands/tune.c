@@ -1,7 +1,7 @@
 #include "lab/tune/tune.h"
 
-#include "lab/command.h"
 #include "lab/recording/recording.h"
+#include "lab/session/command.h"
 
 static struct choice replacement_at(size_t index)
 {

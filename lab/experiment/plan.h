@@ -1,7 +1,7 @@
 /* An experiment before it is measured. Commands and studies each build one. */
 #pragma once
 
-#include "lab/experiment/matrix.h"
+#include "lab/axes/matrix.h"
 #include "lab/experiment/sources.h"
 #include "lab/measure/comparison.h"
 #include "reports/finding.h"

@@ -1,7 +1,7 @@
 /* From a variant back to the flags that make it. */
 #include "lab/export/export.h"
 
-#include "lab/experiment/axes.h"
+#include "lab/axes/axes.h"
 
 static void add_flag(GString *command, const char *name, const char *value)
 {

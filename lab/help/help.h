@@ -1,7 +1,7 @@
 /* What lab says about itself, all made from the registries. */
 #pragma once
 
-#include "lab/command.h"
+#include "lab/session/command.h"
 
 GString *help_overview(void);
 GString *help_for(const struct command *command);

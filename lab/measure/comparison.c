@@ -6,8 +6,7 @@
 #include "jit/tables/capacity/capacity.h"
 #include "jit/tables/table.h"
 
-#include "lab/experiment/axes.h"
-#include "lab/measure/instructions/instructions.h"
+#include "lab/axes/axes.h"
 #include "reports/finding.h"
 #include "reports/words.h"
 
@@ -203,21 +202,6 @@ bool comparison_prepare(struct comparison *comparison, struct experiment *experi
     return true;
 }
 
-static bool count_instructions(const struct comparison *comparison, struct experiment *experiment,
-                               GError **error)
-{
-    const char *no_hardware = hardware_obstacle(hardware_events),
-               *no_callgrind = callgrind_obstacle();
-    if (no_callgrind)
-        findings_add_sentence(experiment->notes, "No instruction counts: %s.", no_callgrind);
-    if (no_hardware)
-        findings_add_sentence(experiment->notes, "No hardware counters: %s.", no_hardware);
-    for (guint i = 0; !no_hardware && i < comparison->subjects->len; i++)
-        if (subject_at(comparison, i)->subject.result->status == STATUS_OK)
-            hardware_measure(subject_at(comparison, i), hardware_events);
-    return no_callgrind || callgrind_measure(comparison, experiment->study, error);
-}
-
 bool comparison_run(struct comparison *comparison, struct experiment *experiment, GError **error)
 {
     const struct method *method = &comparison->method;
@@ -233,5 +217,5 @@ bool comparison_run(struct comparison *comparison, struct experiment *experiment
         warn_if_short(comparison, experiment);
     for (guint i = 0; i < comparison->subjects->len; i++)
         code_work_out_payback(subject_at(comparison, i), &subject_at(comparison, 0)->variant);
-    return !method->instructions || count_instructions(comparison, experiment, error);
+    return !method->instructions || instructions_count(comparison, experiment, error);
 }

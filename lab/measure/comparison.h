@@ -110,6 +110,10 @@ void code_work_out_payback(const struct variant_subject *subject, const struct v
 /* Times each Life generation, in passes that no verdict depends on, if --max-time allows. */
 void tails_measure(struct comparison *comparison);
 
+/* Counts instructions and misses, or notes why they cannot be counted here. */
+bool instructions_count(const struct comparison *comparison, struct experiment *experiment,
+                        GError **error);
+
 /* For a quality job: counts home slots, and probes in a real table. Nothing is timed. */
 comparison_measure quality_measure;
 

@@ -1,7 +1,7 @@
 /* After how much work a specialised variant has saved the time that compiling it took. */
 #include <math.h>
 
-#include "lab/experiment/axes.h"
+#include "lab/axes/axes.h"
 #include "lab/measure/comparison.h"
 
 /* How many of its choices a library could leave open until run time. */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "lab/experiment/plan.h"
-#include "lab/output.h"
+#include "lab/output/output.h"
 #include "reports/statistics.h"
 
 extern const struct flag_group key_flags, kernel_flags, pattern_flags, trace_flags, method_flags,

@@ -1,8 +1,8 @@
 /* The user's program: how it is built, in a copy of its folder, and how it is run. */
 #pragma once
 
+#include "lab/flags/arguments.h"
 #include "lab/measure/timer/timer.h"
-#include "lab/options/arguments.h"
 #include "lab/programs/launch.h"
 
 /* For the help of each command that runs a program. */

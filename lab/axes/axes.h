@@ -3,7 +3,7 @@
 
 #include <stddef.h>
 
-#include "lab/options/arguments.h"
+#include "lab/flags/arguments.h"
 #include "workloads/workload.h"
 
 struct axis_value {

@@ -1,8 +1,8 @@
 /* The steps that commands share. */
-#include "lab/command.h"
 #include "lab/explain/explain.h"
 #include "lab/measure/machine.h"
 #include "lab/prediction/prediction.h"
+#include "lab/session/command.h"
 #include "lab/studies/study.h"
 #include "reports/findings/findings.h"
 #include "workloads/quality.h"

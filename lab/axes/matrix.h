@@ -1,7 +1,7 @@
 /* Lists of values for some axes, and the variants that are their product. */
 #pragma once
 
-#include "lab/experiment/axes.h"
+#include "lab/axes/axes.h"
 #include "reports/finding.h"
 
 enum { MAX_VARIANTS = 512 };

@@ -1,11 +1,12 @@
-#include "lab/catalogue.h"
+#include "lab/flags/catalogue.h"
 
 #include "jit/hashes/hash.h"
-#include "lab/command.h"
+#include "lab/error.h"
 #include "lab/libraries/library.h"
 #include "life/engines/engine.h"
+#include "reports/formats/format.h"
+#include "workloads/workload.h"
 
-CATALOGUE_OF_POINTERS(command_at, commands)
 CATALOGUE_OF_POINTERS(hash_at, hashes)
 CATALOGUE_OF_POINTERS(table_at, tables)
 CATALOGUE_OF_POINTERS(engine_at, engines)

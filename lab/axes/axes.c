@@ -1,4 +1,4 @@
-#include "lab/experiment/axes.h"
+#include "lab/axes/axes.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,8 +1,15 @@
 /* Where a run's results go. */
 #pragma once
 
-#include "lab/gate.h"
+#include "lab/error.h"
 #include "reports/formats/format.h"
+
+/* What --fail-on objects to. */
+enum gate { GATE_SLOWER, GATE_INCONCLUSIVE, GATE_NONE };
+
+/* The exit code that a run earns. Names on standard error what failed, and what the gate objects
+ * to. */
+enum exit_code gate_judge(const struct run *run, enum gate gate);
 
 struct output {
     const struct format *format;

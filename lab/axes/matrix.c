@@ -1,4 +1,4 @@
-#include "lab/experiment/matrix.h"
+#include "lab/axes/matrix.h"
 
 #include "jit/hashes/hash.h"
 #include "jit/support/intern.h"

@@ -1,4 +1,4 @@
-#include "lab/supervisor.h"
+#include "lab/session/supervisor.h"
 
 #include <errno.h>
 

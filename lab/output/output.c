@@ -1,4 +1,4 @@
-#include "lab/output.h"
+#include "lab/output/output.h"
 
 #include "lab/console.h"
 #include "lab/files/files.h"

@@ -1,7 +1,7 @@
 /* A parsed command line. Values stay text until the module that declared the flag reads them. */
 #pragma once
 
-#include "lab/catalogue.h"
+#include "lab/flags/catalogue.h"
 
 struct flag {
     const char *name;

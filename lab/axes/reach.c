@@ -1,5 +1,5 @@
 /* Where the axes have an effect, as their table says. */
-#include "lab/experiment/axes.h"
+#include "lab/axes/axes.h"
 
 #include "reports/results.h"
 

@@ -1,4 +1,4 @@
-#include "lab/gate.h"
+#include "lab/output/output.h"
 
 #include "lab/console.h"
 #include "reports/tally.h"

@@ -1,4 +1,4 @@
-#include "lab/command.h"
+#include "lab/session/command.h"
 
 #define COMMAND(name) extern const struct command name##_command;
 #include "commands.inc"
@@ -9,6 +9,8 @@ const struct command *const commands[] = {
 #include "commands.inc"
     NULL,
 };
+
+CATALOGUE_OF_POINTERS(command_at, commands)
 
 const struct command *command_named(const char *name, GError **error)
 {

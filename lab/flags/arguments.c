@@ -1,4 +1,4 @@
-#include "lab/options/arguments.h"
+#include "lab/flags/arguments.h"
 
 #include <inttypes.h>
 
