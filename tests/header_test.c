@@ -86,7 +86,7 @@ START_TEST(a_header_on_huge_pages_agrees_with_the_model)
 static const char *const FAULTS[][3] = {
     {"if (from_home >= ", "if (from_home > ", "of the key"},
     {"map_table_erase_at(&map->table, &iterator->at);", "(void)map, (void)iterator;",
-     "map_next gave"},
+     "map_advance gave"},
     {"memcpy(total, &sum, sizeof sum);", "*total = number;", "gave a wrong total"},
     {"!= before : -1;", "!= before : 0;", "map_insert of"},
 };

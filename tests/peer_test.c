@@ -243,7 +243,7 @@ void add_tests(TCase *tests)
                                 i + 1);
     }
     for (int i = 0; i < peers * count_of(engines); i++)
-        if (is_thorough() || i == 0 || i == 1 || i == FIRST_C_PEER || i == FIRST_C_PEER + 1)
+        if (is_thorough() || i < 2 || (i < peers && !peer_numbered((size_t)i)->container))
             tcase_add_loop_test(tests, life_on_a_peer_agrees_with_the_reference, i, i + 1);
     tcase_add_test(tests, a_peer_is_built_at_every_alignment);
     tcase_add_test(tests, a_peer_runs_once_and_says_that_its_hash_is_its_own);

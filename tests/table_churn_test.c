@@ -91,18 +91,19 @@ static void check_churn_stays_cheap(const struct counted_map *map, uint32_t size
     map->call.destroy(table);
 }
 
-/* Gives the numbers in the order of `next`, or of an iterator that erases each. */
+/* Gives the numbers in the order of a walk that only reads, or of one that erases each. */
 static GArray *order_of(const struct counted_map *map, void *table, bool draining)
 {
     GArray *order = g_array_new(false, false, sizeof(uint32_t));
-    uint64_t cursor = 0, iterator[32];
+    struct any_iterator iterator;
     struct key key;
-    map->call.begin(table, iterator);
-    for (const void *value; (value = draining ? map->call.advance(table, iterator, &key)
-                                              : map->call.next(table, &cursor, &key));) {
+    map->call.begin(table, &iterator);
+    for (const void *value;
+         (value = draining ? map->call.advance(table, &iterator, &key)
+                           : map->call.advance_reading(table, &iterator, &key));) {
         g_array_append_vals(order, value, 1);
         if (draining)
-            map->call.erase_at(table, iterator);
+            map->call.erase_at(table, &iterator);
     }
     return order;
 }

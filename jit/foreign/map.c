@@ -113,18 +113,6 @@ static void define_iteration(struct map_type *type)
         return_value(type, call_adapter(map, ir_pointer(ir, IR_VOID), "advance", iterator,
                                         ir_param(ir, "key", key)));
     }
-
-    /* An iterator does not fit a cursor, so it lies aside, and walks by cursor cannot nest. */
-    ir_val *aside = ir_address(ir_global(ir, ir_format(ir, "%s_walk", type->name), type->iterator));
-    type->next = map_function(type, IR_INLINE, value, "next", NULL);
-    IR_BODY (type->next) {
-        const struct map map = map_param(type);
-        ir_val *cursor = ir_deref(ir_param(ir, "cursor", ir_pointer(ir, IR_U64)));
-        IR_IF (ir_eq(cursor, 0))
-            ir_do(ir_call(type->begin, map.self, aside));
-        ir_set(cursor, 1);
-        ir_return(ir, ir_call(type->advance, map.self, aside, ir_param(ir, "key", key)));
-    }
 }
 
 void foreign_define(struct map_type *type)
@@ -132,7 +120,6 @@ void foreign_define(struct map_type *type)
     ir_module *ir = type->generator->ir;
     type->layout = ir_struct(ir, type->name);
     type->iterator = ir_struct(ir, ir_format(ir, "%s_iterator", type->name));
-    type->prefers_iterator = true;
     define_lifetime(type);
     define_operations(type);
     define_iteration(type);

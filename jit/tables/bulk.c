@@ -30,12 +30,12 @@ void map_prefetch(struct map map, ir_val *key)
         ir_do(ir_call(map.type->prefetch, map.self, key));
 }
 
-ir_val *map_scan(struct map map, ir_val *cursor, ir_val *out, uint32_t wanted)
+ir_val *map_scan(struct map map, ir_val *iterator, ir_val *out, uint32_t wanted)
 {
     ir_val *bits = ir_u64(ir_module_of(out), wanted);
     return ir_let("scanned",
-                  wanted ? ir_call(map.type->scan_values, map.self, ir_address(cursor), out, bits)
-                         : ir_call(map.type->scan_keys, map.self, ir_address(cursor), out));
+                  wanted ? ir_call(map.type->scan_values, map.self, ir_address(iterator), out, bits)
+                         : ir_call(map.type->scan_keys, map.self, ir_address(iterator), out));
 }
 
 ir_function *map_scan_function(const struct map_type *type, bool by_value)
@@ -50,7 +50,7 @@ struct map_scan map_scan_params(const struct map_type *type, bool by_value)
 {
     ir_module *ir = type->generator->ir;
     struct map_scan scan;
-    scan.cursor = ir_deref(ir_param(ir, "cursor", ir_pointer(ir, IR_U64)));
+    scan.iterator = map_iterator_param(type);
     scan.out = ir_param(ir, "out", ir_pointer(ir, type->generator->key));
     scan.wanted = by_value ? ir_param(ir, "wanted", IR_U64) : NULL;
     scan.count = ir_let("count", ir_u64(ir, 0));
@@ -119,15 +119,11 @@ static ir_function *derive_scan(const struct map_type *type, bool by_value)
     IR_BODY (function) {
         const struct map map = map_param(type);
         const struct map_scan scan = map_scan_params(type, by_value);
-        /* Not every table can be asked again after its last entry. */
-        IR_WHILE (ir_both(ir_lt(scan.count, MAP_SCAN_BATCH), ir_ne(scan.cursor, UINT64_MAX))) {
-            ir_val *key = key_zero(type->generator);
-            ir_val *value = ir_let(
-                "value", ir_call(type->next, map.self, ir_address(scan.cursor), ir_address(key)));
-            IR_IF (ir_eq(value, 0))
-                ir_set(scan.cursor, UINT64_MAX);
-            IR_ELSE (ir)
-                map_scan_offer(scan, key, ir_deref(value));
+        IR_WHILE (ir_lt(scan.count, MAP_SCAN_BATCH)) {
+            const struct map_entry entry = map_read_entry(map, scan.iterator);
+            IR_IF (ir_eq(entry.value, 0))
+                ir_break(ir);
+            map_scan_offer(scan, entry.key, ir_deref(entry.value));
         }
         ir_return(ir, scan.count);
     }

@@ -22,10 +22,11 @@ void map_decrement(struct map map, ir_val *key);
 
 void map_prefetch(struct map map, ir_val *key);
 /*
- * Copies the next batch of keys to `out` and gives their number, which is 0 at the end. The
- * variable `cursor` starts at 0. Unless `wanted` is 0, bit v of it selects the keys of value v.
+ * Copies the next batch of keys to `out` and gives their number. A batch of fewer than
+ * MAP_SCAN_BATCH is the last. The iterator comes from map_begin, and serves this scan alone. Unless
+ * `wanted` is 0, bit v of it selects the keys of value v.
  */
-ir_val *map_scan(struct map map, ir_val *cursor, ir_val *out, uint32_t wanted);
+ir_val *map_scan(struct map map, ir_val *iterator, ir_val *out, uint32_t wanted);
 
 /* ---- For tables ---- */
 
@@ -34,7 +35,7 @@ void map_complete(struct map_type *type);
 
 /* The open scan function's places. `wanted` is NULL in a scan of all keys. */
 struct map_scan {
-    ir_val *cursor, *out, *wanted, *count;
+    ir_val *iterator, *out, *wanted, *count;
 };
 ir_function *map_scan_function(const struct map_type *type, bool by_value);
 /* Adds the parameters that follow the map. */

@@ -16,30 +16,6 @@ static const ir_type *define_value(ir_module *ir, const char *name, uint64_t siz
     return value;
 }
 
-static void derive_iterator(struct map_type *type)
-{
-    ir_module *ir = type->generator->ir;
-    ir_type *iterator = ir_struct(ir, ir_format(ir, "%s_iterator", type->name));
-    ir_add_field(iterator, "cursor", IR_U64, NULL);
-    type->iterator = iterator;
-    type->advance = map_function(type, IR_INLINE, ir_pointer(ir, type->value), "advance", NULL);
-    IR_BODY (type->advance) {
-        const struct map map = map_param(type);
-        ir_val *cursor = ir_address(ir_field(map_iterator_param(type), "cursor"));
-        ir_val *key = ir_param(ir, "key", ir_pointer(ir, type->generator->key));
-        ir_return(ir, ir_call(type->next, map.self, cursor, key));
-    }
-}
-
-static void derive_begin(struct map_type *type)
-{
-    type->begin = map_function(type, IR_INLINE, IR_VOID, "begin", NULL);
-    IR_BODY (type->begin) {
-        map_param(type);
-        ir_zero(map_iterator_param(type));
-    }
-}
-
 const struct map_type *map_define(const struct generator *generator, const char *name,
                                   uint64_t value_size)
 {
@@ -47,10 +23,8 @@ const struct map_type *map_define(const struct generator *generator, const char 
     *type = (struct map_type){.generator = generator, .name = name, .value_size = value_size};
     type->value = define_value(generator->ir, name, value_size);
     generator->variant->table->define(type);
-    if (!type->iterator)
-        derive_iterator(type);
-    if (!type->begin)
-        derive_begin(type);
+    if (!type->advance_reading)
+        type->advance_reading = type->advance;
     map_complete(type);
     g_ptr_array_add(generator->maps, type);
     return type;
@@ -180,19 +154,27 @@ bool map_has_numbers(const struct map_type *type)
     return type->value_size != MAP_SET && !ir_is_struct(type->value);
 }
 
+ir_val *map_begin(struct map map)
+{
+    ir_val *iterator = ir_local(map.type->generator->ir, "iterator", map.type->iterator);
+    ir_do(ir_call(map.type->begin, map.self, ir_address(iterator)));
+    return iterator;
+}
+
+struct map_entry map_read_entry(struct map map, ir_val *iterator)
+{
+    ir_val *key = key_zero(map.type->generator);
+    return (struct map_entry){key, ir_let("value", ir_call(map.type->advance_reading, map.self,
+                                                           ir_address(iterator), ir_address(key)))};
+}
+
 struct map_entry map_open_each(struct map map)
 {
     ir_module *ir = map.type->generator->ir;
-    const bool iterates = map.type->prefers_iterator;
-    ir_val *cursor =
-        iterates ? ir_local(ir, "iterator", map.type->iterator) : ir_let("cursor", ir_u64(ir, 0));
-    if (iterates)
-        ir_do(ir_call(map.type->begin, map.self, ir_address(cursor)));
+    ir_val *iterator = map_begin(map);
     ir_open_loop(ir, NULL);
-    ir_val *key = key_zero(map.type->generator);
-    ir_val *value = ir_let("value", ir_call(iterates ? map.type->advance : map.type->next, map.self,
-                                            ir_address(cursor), ir_address(key)));
-    IR_IF (ir_eq(value, 0))
+    const struct map_entry entry = map_read_entry(map, iterator);
+    IR_IF (ir_eq(entry.value, 0))
         ir_break(ir);
-    return (struct map_entry){key, value};
+    return entry;
 }

@@ -26,12 +26,12 @@ struct map_type {
     ir_function *find;    /* value *(key): NULL when absent */
     ir_function *upsert;  /* value *(key): a new value is 0; NULL when out of memory */
     ir_function *erase;   /* bool (key) */
-    ir_function *next;    /* value *(uint64_t *cursor, key *): from 0; NULL at the end */
-    /* Where a table has no iterator of its own, one is built on `next`. */
     const ir_type *iterator;
-    ir_function *begin;    /* void (iterator *): zeroes it, unless the table says otherwise */
-    ir_function *advance;  /* value *(iterator *, key *): NULL at the end */
-    bool prefers_iterator; /* to `next`, in MAP_EACH */
+    ir_function *begin;   /* void (iterator *) */
+    ir_function *advance; /* value *(iterator *, key *): NULL at the end, after which it is spent */
+    /* The same for a walk that erases nothing. It is `advance`, unless the table has a quicker one.
+     */
+    ir_function *advance_reading;
     /* NULL in a table that cannot do them. */
     ir_function *erase_at; /* void (iterator *): the entry just given; skips and repeats nothing */
     ir_function *clear;    /* void (): keeps the room */
@@ -48,6 +48,11 @@ struct map_type {
     ir_function *add_prefetched;  /* bool (key, word, value amount, value *total) */
     /* Optional, once the home has arrived: starts to load where it leads. */
     ir_function *prefetch_further; /* void (word) */
+};
+
+/* Room on the host for the iterator of any table. */
+struct any_iterator {
+    uint64_t words[32];
 };
 
 struct map {
@@ -92,9 +97,14 @@ uint64_t map_value_mask(uint64_t value_size);
 /* Whether the values are integers, which can be counted with. */
 bool map_has_numbers(const struct map_type *type);
 
+/* A variable: an iterator before the first entry. */
+ir_val *map_begin(struct map map);
+
 struct map_entry {
     ir_val *key, *value; /* variables; the value is a pointer */
 };
+/* Advances the iterator of a walk that erases nothing. At the end the value is NULL. */
+struct map_entry map_read_entry(struct map map, ir_val *iterator);
 struct map_entry map_open_each(struct map map);
 /* Visits every entry. The block must not add or remove keys of this map. */
 #define MAP_EACH(map, entry)                                       \

@@ -92,10 +92,18 @@ static void define(struct map_type *type)
     IR_BODY (type->size)
         ir_return(ir, call_user(map_param(type), IR_U64, "size", NULL, NULL));
 
-    type->next = map_operation(type, words, "next", NULL);
-    IR_BODY (type->next) {
+    ir_type *iterator = ir_struct(ir, ir_format(ir, "%s_iterator", type->name));
+    ir_add_field(iterator, "cursor", IR_U64, NULL);
+    type->iterator = iterator;
+    type->begin = map_function(type, IR_INLINE, IR_VOID, "begin", NULL);
+    IR_BODY (type->begin) {
+        map_param(type);
+        ir_zero(map_iterator_param(type));
+    }
+    type->advance = map_operation(type, words, "advance", NULL);
+    IR_BODY (type->advance) {
         const struct map map = map_param(type);
-        ir_val *cursor = ir_param(ir, "cursor", words);
+        ir_val *cursor = ir_address(ir_field(map_iterator_param(type), "cursor"));
         ir_val *key = ir_deref(ir_param(ir, "key", ir_pointer(ir, type->generator->key)));
         ir_val *word = ir_let("word", ir_u64(ir, 0));
         ir_val *value = ir_let("value", call_user(map, words, "next", cursor, ir_address(word)));

@@ -58,10 +58,6 @@ LAB_ADAPTER void *$_model_advance(void *map, void *iterator, void *key)
 {
     return $_model_give($_advance(LAB_MAP, LAB_ITERATOR, LAB_KEY_OUT), key);
 }
-LAB_ADAPTER void *$_model_next(void *map, uint64_t *cursor, void *key)
-{
-    return $_model_give($_next(LAB_MAP, cursor, LAB_KEY_OUT), key);
-}
 LAB_ADAPTER void $_model_find_many(void *map, const void *keys, uint64_t count, void **found)
 {
     $_find_many(LAB_MAP, LAB_KEYS, count, (@V@ **)found);

@@ -98,8 +98,11 @@ static void define_imports(struct map_type *type)
     type->find = define_operation(type, value, "model_find");
     type->upsert = define_operation(type, value, "model_upsert");
     type->erase = define_operation(type, IR_BOOL, "model_erase");
-    type->next = import(type, value, "model_next", ir_pointer(ir, IR_U64),
-                        ir_pointer(ir, type->generator->key));
+    type->iterator = ir_struct(ir, PREFIX "_iterator");
+    const ir_type *iterator = ir_pointer(ir, type->iterator);
+    type->begin = import(type, IR_VOID, "model_begin", iterator, NULL);
+    type->advance =
+        import(type, value, "model_advance", iterator, ir_pointer(ir, type->generator->key));
     type->size = import(type, IR_U64, "size", NULL, NULL);
     type->reserve = import(type, IR_BOOL, "reserve", IR_U64, NULL);
     type->destroy = import(type, IR_VOID, "destroy", NULL, NULL);

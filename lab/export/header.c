@@ -93,7 +93,7 @@ GString *export_header(const struct export *export)
     const struct map_type *map = map_define(generator, "table", variant.value_size);
     const struct c_options options = {
         .prefix = export->prefix,
-        .roots = (ir_function *const[]){map->find, map->upsert, map->erase, map->next, map->begin,
+        .roots = (ir_function *const[]){map->find, map->upsert, map->erase, map->begin,
                                         map->advance, map->erase_at, map->clear, map->init,
                                         map->reserve, map->destroy, map->find_many,
                                         /* NULL, and so the end, unless values are integers: */

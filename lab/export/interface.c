@@ -73,7 +73,6 @@ static const struct function {
 
     {ALL, true, "An iterator before the first entry.", "struct $_iterator $_begin(struct $ *map)",
      "    struct $_iterator iterator;\n"
-     "    memset(&iterator, 0, sizeof iterator);\n"
      "    $_table_begin(&map->table, &iterator.at);\n"
      "    return iterator;\n"},
     {ALL, true,
@@ -85,11 +84,6 @@ static const struct function {
     {ALL, true, "Erases the entry that $_advance has just given.",
      "void $_erase_at(struct $ *map, struct $_iterator *iterator)",
      "    $_table_erase_at(&map->table, &iterator->at);\n"},
-    {ALL, true,
-     "Like $_advance, but slower, with a cursor that starts at 0. Add and erase nothing meanwhile.",
-     "@V@ *$_next(struct $ *map, uint64_t *cursor, @KEY_OUT@)",
-     "@RECEIVE@    void *value = $_table_next(&map->table, cursor, @RECEIVED@);\n"
-     "@GIVE@    return (@V@ *)value;\n"},
 
     {ALL, false, "The number of entries.", "size_t $_size(const struct $ *map)",
      "    return map->table.size;\n"},

@@ -80,6 +80,7 @@ static bool examine_in_child(void *context, GError **error)
         struct model_map map = model_bind(&library, "map", &variant);
         map.value_size = MAP_WORDS;
         map.name = "lab_table";
+        map.advance_name = "next";
         if (!model_check(&map, examination->sample, 0, &examination->hides_memory, error))
             return false;
     }

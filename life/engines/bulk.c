@@ -26,10 +26,10 @@ static void emit_filter(const struct two_tables *world, struct map scanned, uint
 {
     ir_module *ir = world->ir;
     ir_val *batch = ir_local(ir, "batch", ir_array(ir, IR_U64, MAP_SCAN_ROOM));
-    ir_val *cursor = ir_let("cursor", ir_u64(ir, 0));
+    ir_val *iterator = map_begin(scanned);
     ir_val *large = is_large(world);
     IR_LOOP (ir) {
-        ir_val *count = map_scan(scanned, cursor, ir_address(ir_at(batch, 0)), wanted);
+        ir_val *count = map_scan(scanned, iterator, ir_address(ir_at(batch, 0)), wanted);
         IR_IF (ir_eq(count, 0))
             ir_break(ir);
         list_make_room(changes, count);
@@ -44,6 +44,8 @@ static void emit_filter(const struct two_tables *world, struct map scanned, uint
             ir_add_to(kept, ir_cast(IR_U64, changes_state));
         }
         ir_add_to(list_count(changes), kept);
+        IR_IF (ir_lt(count, MAP_SCAN_BATCH))
+            ir_break(ir);
     }
 }
 

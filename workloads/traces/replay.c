@@ -4,7 +4,8 @@
 #include "jit/keys/key.h"
 #include "workloads/traces/trace.h"
 
-#define NEXT_SYMBOL "lab_next"
+#define BEGIN_SYMBOL "lab_begin"
+#define ADVANCE_SYMBOL "lab_advance"
 #define EVENT_SYMBOL "lab_event"
 
 /* The maps, and which of them each operation is on. */
@@ -16,7 +17,8 @@ struct targets {
 typedef bool run_function(const struct targets *targets, const void *keys, const uint8_t *kinds,
                           uint64_t first, uint64_t count, uint64_t *digest);
 typedef bool event_function(void **map, uint64_t kind, uint64_t amount, uint64_t *digest);
-typedef bool next_function(void *map, uint64_t *cursor, void *key, uint64_t *value);
+typedef void begin_function(void *map, struct any_iterator *iterator);
+typedef bool advance_function(void *map, struct any_iterator *iterator, void *key, uint64_t *value);
 
 struct replay_job {
     struct job job;
@@ -128,12 +130,16 @@ static void emit(struct generator *generator, const void *job)
     if (trace_of(job)->events->len > 0)
         IR_BODY (ir_function_new(ir, IR_EXPORTED, IR_BOOL, EVENT_SYMBOL))
             emit_event(type);
-    IR_BODY (ir_function_new(ir, IR_EXPORTED, IR_BOOL, NEXT_SYMBOL)) {
+    IR_BODY (ir_function_new(ir, IR_EXPORTED, IR_VOID, BEGIN_SYMBOL)) {
         const struct map map = map_param(type);
-        ir_val *cursor = ir_param(ir, "cursor", words);
+        ir_do(ir_call(type->begin, map.self, ir_address(map_iterator_param(type))));
+    }
+    IR_BODY (ir_function_new(ir, IR_EXPORTED, IR_BOOL, ADVANCE_SYMBOL)) {
+        const struct map map = map_param(type);
+        ir_val *iterator = ir_address(map_iterator_param(type));
         ir_val *key = key_out_param(generator, "key");
         ir_val *value = ir_param(ir, "value", words);
-        ir_val *found = ir_let("found", ir_call(type->next, map.self, cursor, key));
+        ir_val *found = ir_let("found", ir_call(type->advance_reading, map.self, iterator, key));
         IR_IF (ir_eq(found, 0))
             ir_return(ir, false);
         ir_set(ir_deref(value), sequence_load(type, found));
@@ -214,12 +220,17 @@ static bool run(struct attempt *attempt, GError **error)
 static void conclude(struct attempt *attempt)
 {
     const struct trace *trace = trace_of(attempt->job);
-    next_function *next = (next_function *)library_function(attempt->library, NEXT_SYMBOL);
+    begin_function *begin = (begin_function *)library_function(attempt->library, BEGIN_SYMBOL);
+    advance_function *advance =
+        (advance_function *)library_function(attempt->library, ADVANCE_SYMBOL);
     const struct replay_state *state = attempt->state;
     for (uint32_t map = 0; map < trace->maps; map++) {
+        if (!state->maps[map])
+            continue;
+        struct any_iterator iterator;
         struct any_key key;
-        for (uint64_t cursor = 0, value;
-             state->maps[map] && next(state->maps[map], &cursor, &key, &value);)
+        begin(state->maps[map], &iterator);
+        for (uint64_t value; advance(state->maps[map], &iterator, &key, &value);)
             attempt->digest += trace_entry_term(trace->key_type, map, &key, value);
     }
 }

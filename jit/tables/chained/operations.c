@@ -1,8 +1,6 @@
 /* The operations on one key, and iteration, which follows the list. */
 #include "jit/tables/chained/chains.h"
 
-static const uint64_t AFTER_LAST = UINT64_MAX; /* as a cursor */
-
 static ir_function *define_search(struct chains *c)
 {
     ir_function *search =
@@ -142,64 +140,42 @@ static void emit_remove(const struct chains *c, ir_val *link, ir_val *bucket)
     ir_sub_from(chains_field(c, "size"), 1);
 }
 
-/* Adds the key's place as a parameter. */
-static ir_val *key_result(const struct chains *c)
-{
-    return ir_deref(ir_param(c->ir, "key", ir_pointer(c->ir, c->generator->key)));
-}
-
-static void emit_yield(const struct chains *c, ir_val *key, ir_val *node)
-{
-    ir_set(key, key_load(c->generator, ir_field(node, "key")));
-    ir_return(c->ir, chains_value(c, node));
-}
-
-static ir_function *define_next(struct chains *c, const ir_type *pointer)
-{
-    ir_function *next = map_operation(
-        c->map, pointer, "next", "The next entry's value and key, or NULL. Start `cursor` at 0.");
-    IR_BODY (next) {
-        chains_open(c);
-        ir_val *cursor = ir_deref(ir_param(c->ir, "cursor", ir_pointer(c->ir, IR_U64)));
-        ir_val *key = key_result(c);
-        IR_IF (ir_either(ir_eq(cursor, AFTER_LAST), ir_eq(chains_field(c, "size"), 0)))
-            ir_return(c->ir, 0);
-        ir_val *node = ir_let("node", ir_cast(ir_pointer(c->ir, c->node), cursor));
-        IR_IF (ir_unlikely(ir_eq(node, 0)))
-            ir_set(node, ir_deref(chains_field(c, "head")));
-        ir_set(cursor, ir_cast(IR_U64, ir_field(node, "next")));
-        IR_IF (ir_unlikely(ir_eq(cursor, 0)))
-            ir_set(cursor, AFTER_LAST);
-        emit_yield(c, key, node);
-    }
-    return next;
-}
-
 static void define_iterator(struct chains *c, const ir_type *pointer)
 {
     struct map_type *map = c->map;
     ir_type *layout = ir_struct(c->ir, ir_format(c->ir, "%s_iterator", map->name));
     ir_add_field(layout, "given", c->link, "the link to the last entry");
-    ir_add_field(layout, "following", c->link, "the link to the next; NULL at the start");
+    ir_add_field(layout, "following", c->link, "the link to the next");
+    ir_add_field(layout, "next", ir_pointer(c->ir, c->node), "NULL at the end");
     map->iterator = layout;
+
+    map->begin = map_function(map, IR_INLINE, IR_VOID, "begin", NULL);
+    IR_BODY (map->begin) {
+        chains_open(c);
+        ir_val *iterator = map_iterator_param(map);
+        ir_set(ir_field(iterator, "given"), 0);
+        ir_set(ir_field(iterator, "following"), 0);
+        ir_set(ir_field(iterator, "next"), 0);
+        IR_IF (ir_ne(chains_field(c, "size"), 0)) {
+            ir_set(ir_field(iterator, "following"), chains_field(c, "head"));
+            ir_set(ir_field(iterator, "next"), ir_deref(chains_field(c, "head")));
+        }
+    }
 
     map->advance =
         map_operation(map, pointer, "advance", "The next entry's value and key, or NULL.");
     IR_BODY (map->advance) {
         chains_open(c);
         ir_val *iterator = map_iterator_param(map);
-        ir_val *key = key_result(c);
-        IR_IF (ir_eq(chains_field(c, "size"), 0))
-            ir_return(c->ir, 0);
-        ir_val *link = ir_let("link", ir_field(iterator, "following"));
-        IR_IF (ir_unlikely(ir_eq(link, 0)))
-            ir_set(link, chains_field(c, "head"));
-        ir_val *node = ir_let("node", ir_deref(link));
+        ir_val *key = ir_deref(ir_param(c->ir, "key", ir_pointer(c->ir, c->generator->key)));
+        ir_val *node = ir_let("node", ir_field(iterator, "next"));
         IR_IF (ir_eq(node, 0))
             ir_return(c->ir, 0);
-        ir_set(ir_field(iterator, "given"), link);
+        ir_set(ir_field(iterator, "given"), ir_field(iterator, "following"));
         ir_set(ir_field(iterator, "following"), chains_link_after(node));
-        emit_yield(c, key, node);
+        ir_set(ir_field(iterator, "next"), ir_field(node, "next"));
+        ir_set(key, key_load(c->generator, ir_field(node, "key")));
+        ir_return(c->ir, chains_value(c, node));
     }
 
     map->erase_at =
@@ -219,7 +195,6 @@ void chains_define_operations(struct chains *c)
     const ir_type *pointer = ir_pointer(c->ir, map->value);
     ir_function *search = define_search(c);
     map->upsert = define_upsert(c, search);
-    map->next = define_next(c, pointer);
     define_iterator(c, pointer);
 
     map->find = map_operation(map, pointer, "find", "The key's value, or NULL.");

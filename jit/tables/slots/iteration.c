@@ -3,8 +3,9 @@
  * onto one cluster. So blocks of slots are visited in the capacity policy's scattered order.
  *
  * The iterator keeps a bit mask of the entries that it has yet to give. Where erasing shifts
- * entries back, they cross from one block to another, but their homes stay. There a block gives the
- * entries whose home it holds, which takes a closer look only at the clusters across its two ends.
+ * entries back, they cross from one block to another, but their homes stay. So in a walk that may
+ * erase, a block gives the entries whose home it holds, which takes a closer look only at the
+ * clusters across its two ends.
  */
 #include "jit/tables/slots/type.h"
 
@@ -24,41 +25,6 @@ static void emit_yield(const struct slots *s, ir_val *key, ir_val *slot)
 {
     ir_set(key, key_load(s->type->generator, slots_key(s, slot)));
     ir_return(s->ir, slots_value_pointer(s, slot));
-}
-
-static ir_function *define_next(const struct slots_type *type, const ir_type *pointer)
-{
-    ir_function *next =
-        map_operation(type->map, pointer, "next",
-                      "The next entry's value and key, or NULL. Start `cursor` at 0.");
-    IR_BODY (next) {
-        const struct slots s = slots_param(type);
-        ir_val *cursor = ir_deref(ir_param(s.ir, "cursor", ir_pointer(s.ir, IR_U64)));
-        ir_val *key = key_result(&s);
-        ir_val *capacity = ir_let("capacity", slots_field(&s, "capacity"));
-        ir_val *at = ir_let("at", cursor);
-        IR_WHILE (ir_lt(at, capacity)) {
-            ir_val *first = block_after(&s, ir_and(at, ~(uint64_t)(BLOCK - 1)));
-            ir_val *slot = ir_let("slot", ir_or(first, ir_and(at, BLOCK - 1)));
-            ir_add_to(at, 1);
-            IR_IF (slots_occupied(&s, slot)) {
-                ir_set(cursor, at);
-                emit_yield(&s, key, slot);
-            }
-        }
-        if (type->probing->markers) {
-            IR_WHILE (ir_lt(at, ir_add(capacity, type->probing->markers))) {
-                ir_val *slot = ir_let("slot", at);
-                ir_add_to(at, 1);
-                IR_IF (slots_holds_marker(&s, ir_sub(slot, capacity))) {
-                    ir_set(cursor, at);
-                    emit_yield(&s, key, slot);
-                }
-            }
-        }
-        ir_return(s.ir, 0);
-    }
-    return next;
 }
 
 ir_function *slots_define_occupancy(const struct slots_type *type, const char *name, uint32_t most)
@@ -87,20 +53,32 @@ ir_function *slots_define_occupancy(const struct slots_type *type, const char *n
     return occupancy;
 }
 
+/* The last few serve only the walk by homes. */
+static const struct {
+    const char *name, *purpose;
+} FIELDS[] = {
+    {"pending", "bit i: slot first + i is yet to be given"},
+    {"first", NULL},
+    {"given", "the slot of the last entry"},
+    {"visited", "the slots of the blocks begun"},
+    {"start", "of the block"},
+    {"end", NULL},
+    {"position", "the next slot to look at, not wrapped"},
+    {"past_gap", "1 once no more entries from earlier blocks can come"},
+};
+enum { FIELDS_FOR_HOMES = 4 };
+
+static size_t count_fields(const struct slots_type *type)
+{
+    return G_N_ELEMENTS(FIELDS) - (type->probing->displacement ? 0 : FIELDS_FOR_HOMES);
+}
+
 static const ir_type *define_iterator(const struct slots_type *type)
 {
     ir_module *ir = type->generator->ir;
     ir_type *iterator = ir_struct(ir, ir_format(ir, "%s_iterator", type->map->name));
-    ir_add_field(iterator, "pending", IR_U64, "bit i: slot first + i is yet to be given");
-    ir_add_field(iterator, "first", IR_U64, NULL);
-    ir_add_field(iterator, "given", IR_U64, "the slot of the last entry");
-    ir_add_field(iterator, "visited", IR_U64, "the slots of the blocks begun");
-    if (type->probing->displacement) {
-        ir_add_field(iterator, "start", IR_U64, "of the block");
-        ir_add_field(iterator, "end", IR_U64, NULL);
-        ir_add_field(iterator, "position", IR_U64, "the next slot to look at, not wrapped");
-        ir_add_field(iterator, "past_gap", IR_BOOL, "no more entries from earlier blocks can come");
-    }
+    for (size_t i = 0; i < count_fields(type); i++)
+        ir_add_field(iterator, FIELDS[i].name, IR_U64, FIELDS[i].purpose);
     return iterator;
 }
 
@@ -142,7 +120,7 @@ static void emit_refill_by_home(const struct slots *s, ir_val *iterator, ir_func
     ir_val *first = ir_field(iterator, "first"), *pending = ir_field(iterator, "pending");
     ir_val *start = ir_field(iterator, "start"), *end = ir_field(iterator, "end");
     ir_val *position = ir_field(iterator, "position"), *past_gap = ir_field(iterator, "past_gap");
-    IR_IF (ir_both(past_gap, ir_lt(position, end))) {
+    IR_IF (ir_both(ir_ne(past_gap, 0), ir_lt(position, end))) {
         ir_set(first, ir_and(position, ~(uint64_t)(PART - 1)));
         ir_set(pending, ir_and(ir_call(occupancy, s->self, first),
                                ir_shl(ir_u64(s->ir, UINT64_MAX), ir_sub(position, first))));
@@ -158,8 +136,8 @@ static void emit_refill_by_home(const struct slots *s, ir_val *iterator, ir_func
         ir_add_to(position, 1);
         ir_continue(s->ir);
     }
-    ir_set(past_gap, ir_lt(position, end));
-    IR_IF (ir_not(past_gap)) {
+    ir_set(past_gap, ir_cast(IR_U64, ir_lt(position, end)));
+    IR_IF (ir_eq(past_gap, 0)) {
         ir_set(start, emit_next_block(s, iterator));
         ir_set(position, start);
         ir_set(end, ir_add(start, BLOCK));
@@ -168,20 +146,33 @@ static void emit_refill_by_home(const struct slots *s, ir_val *iterator, ir_func
     }
 }
 
-static ir_function *define_advance(const struct slots_type *type, const ir_type *pointer)
+/* Field by field: GCC keeps an iterator out of registers once memset has had its address. */
+static ir_function *define_begin(const struct slots_type *type)
 {
-    const bool shifts = type->probing->displacement != NULL;
+    ir_function *begin = map_function(type->map, IR_INLINE, IR_VOID, "begin", NULL);
+    IR_BODY (begin) {
+        map_param(type->map);
+        ir_val *iterator = map_iterator_param(type->map);
+        for (size_t i = 0; i < count_fields(type); i++)
+            ir_set(ir_field(iterator, FIELDS[i].name), 0);
+    }
+    return begin;
+}
+
+static ir_function *define_advance(const struct slots_type *type, const char *name, bool by_home)
+{
     ir_function *occupancy =
-        shifts ? slots_define_occupancy(type, "occupancy_of_part", PART) : type->occupancy;
+        by_home ? slots_define_occupancy(type, "occupancy_of_part", PART) : type->occupancy;
     ir_function *advance =
-        map_operation(type->map, pointer, "advance", "The next entry's value and key, or NULL.");
+        map_operation(type->map, ir_pointer(type->generator->ir, type->map->value), name,
+                      "The next entry's value and key, or NULL.");
     IR_BODY (advance) {
         const struct slots s = slots_param(type);
         ir_val *iterator = map_iterator_param(type->map);
         ir_val *key = key_result(&s);
         ir_val *pending = ir_field(iterator, "pending");
         IR_WHILE (ir_unlikely(ir_eq(pending, 0)))
-            (shifts ? emit_refill_by_home : emit_refill)(&s, iterator, occupancy);
+            (by_home ? emit_refill_by_home : emit_refill)(&s, iterator, occupancy);
         ir_val *slot =
             ir_let("slot", ir_add(ir_field(iterator, "first"), ir_trailing_zeros(pending)));
         ir_set(pending, ir_and(pending, ir_sub(pending, 1)));
@@ -222,9 +213,11 @@ static ir_function *define_erase_at(const struct slots_type *type)
 void slots_define_iteration(struct slots_type *type)
 {
     struct map_type *map = type->map;
-    const ir_type *pointer = ir_pointer(type->generator->ir, map->value);
-    map->next = define_next(type, pointer);
+    const bool shifts = type->probing->displacement != NULL;
     map->iterator = define_iterator(type);
-    map->advance = define_advance(type, pointer);
+    map->begin = define_begin(type);
+    map->advance = define_advance(type, "advance", shifts);
+    if (shifts)
+        map->advance_reading = define_advance(type, "advance_reading", false);
     map->erase_at = define_erase_at(type);
 }

@@ -38,14 +38,19 @@ static void emit_select_values(const struct slots *s, ir_val *first, ir_val *wan
             }
 }
 
+static ir_val *next_slot(struct map_scan scan)
+{
+    return ir_field(scan.iterator, "visited");
+}
+
 /* What whole blocks leave over, and the markers, go one by one. */
 static void emit_scan_rest(const struct slots *s, struct map_scan scan)
 {
     ir_val *capacity = slots_field(s, "capacity");
     IR_WHILE (ir_both(ir_lt(scan.count, MAP_SCAN_BATCH),
-                      ir_lt(scan.cursor, ir_add(capacity, s->type->probing->markers)))) {
-        ir_val *slot = ir_let("slot", scan.cursor);
-        ir_add_to(scan.cursor, 1);
+                      ir_lt(next_slot(scan), ir_add(capacity, s->type->probing->markers)))) {
+        ir_val *slot = ir_let("slot", next_slot(scan));
+        ir_add_to(next_slot(scan), 1);
         ir_val *in_use = ir_both(ir_lt(slot, capacity), slots_occupied(s, slot));
         if (s->type->probing->markers)
             in_use = ir_either(in_use, ir_both(ir_ge(slot, capacity),
@@ -61,7 +66,7 @@ static ir_function *define_scan(const struct slots_type *type, bool by_value)
     IR_BODY (function) {
         const struct slots s = slots_param(type);
         const struct map_scan scan = map_scan_params(type->map, by_value);
-        ir_val *first = ir_let("first", scan.cursor);
+        ir_val *first = ir_let("first", next_slot(scan));
         /* In a copy, the fields stay in registers while keys are stored. */
         struct slots copy = s;
         copy.self = ir_let("copy", ir_deref(s.self));
@@ -75,7 +80,7 @@ static ir_function *define_scan(const struct slots_type *type, bool by_value)
             emit_copy_selected(&copy, first, selected, scan.out, scan.count);
             ir_add_to(first, BLOCK);
         }
-        ir_set(scan.cursor, first);
+        ir_set(next_slot(scan), first);
         emit_scan_rest(&s, scan);
         ir_return(s.ir, scan.count);
     }

@@ -29,9 +29,7 @@ static ir_val *parameter(const struct map_type *type, char letter)
         return ir_param(ir, name, value);
     case 'f': /* what is found */
         return ir_param(ir, name, ir_pointer(ir, value));
-    case 'c': /* a cursor */
-        return ir_param(ir, name, ir_pointer(ir, IR_U64));
-    case 'i':
+    case 'i': /* an iterator */
         return ir_param(ir, name, ir_pointer(ir, type->iterator));
     default: /* a word */
         return ir_param(ir, name, IR_U64);
@@ -89,12 +87,12 @@ void model_emit(const struct map_type *type)
     FORWARD(find, value, "k");
     FORWARD(upsert, value, "k");
     FORWARD(erase, IR_BOOL, "k");
-    FORWARD(next, value, "co");
+    FORWARD(begin, IR_VOID, "i");
+    FORWARD(advance, value, "io");
     if (!type->clear) /* a user's table, whose other operations lab derives from those above */
         return;
     FORWARD(clear, IR_VOID, "");
-    FORWARD(begin, IR_VOID, "i");
-    FORWARD(advance, value, "io");
+    FORWARD(advance_reading, value, "io");
     FORWARD(erase_at, IR_VOID, "i");
     FORWARD(peek, IR_U64, "k");
     FORWARD(put, IR_BOOL, "kv");
@@ -104,8 +102,8 @@ void model_emit(const struct map_type *type)
     FORWARD(decrement, IR_VOID, "k");
     if (type->generator->text) /* only Life scans, and its keys are cells */
         return;
-    FORWARD(scan_keys, IR_U64, "ca");
-    FORWARD(scan_values, IR_U64, "caw");
+    FORWARD(scan_keys, IR_U64, "ia");
+    FORWARD(scan_values, IR_U64, "iaw");
 }
 
 static void *bound(const struct library *library, const char *name, const char *operation)
@@ -119,6 +117,7 @@ struct model_map model_bind(const struct library *library, const char *name,
 {
 #define BOUND(operation) .operation = bound(library, name, #operation)
     return (struct model_map){.name = name,
+                              .advance_name = "advance",
                               .key_type = variant->key_type,
                               .value_size = variant->value_size,
                               .stores_texts = variant_stores_texts(variant),
@@ -131,7 +130,7 @@ struct model_map model_bind(const struct library *library, const char *name,
                               BOUND(find),
                               BOUND(upsert),
                               BOUND(erase),
-                              BOUND(next),
+                              BOUND(advance_reading),
                               BOUND(clear),
                               BOUND(begin),
                               BOUND(advance),

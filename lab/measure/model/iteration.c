@@ -6,8 +6,6 @@
 #include "lab/error.h"
 #include "lab/measure/model/state.h"
 
-enum { ITERATOR_WORDS = 32 };
-
 struct listing {
     struct model *model;
     const char *operation;
@@ -64,28 +62,19 @@ static bool finish(const struct listing *listing)
     return listing->visits == listing->expected || wrong(listing, fault);
 }
 
-static bool check_next(struct model *model)
+/* Of every four entries, it erases `erasures` or so. */
+static bool check_walk(struct model *model, __typeof__(model->call->advance) advance,
+                       uint32_t erasures)
 {
-    struct listing listing = start(model, "next");
-    uint64_t cursor = 0;
+    struct listing listing = start(model, model->call->advance_name);
+    struct any_iterator iterator;
     uint32_t which;
-    for (const void *value; (value = model->call->next(model->map, &cursor, model->key));)
-        if (!visit(&listing, model->key, value, &which))
-            return false;
-    return finish(&listing);
-}
-
-static bool check_advance(struct model *model, uint32_t erasures)
-{
-    struct listing listing = start(model, "advance");
-    uint64_t iterator[ITERATOR_WORDS];
-    uint32_t which;
-    model->call->begin(model->map, iterator);
-    for (const void *value; (value = model->call->advance(model->map, iterator, model->key));) {
+    model->call->begin(model->map, &iterator);
+    for (const void *value; (value = advance(model->map, &iterator, model->key));) {
         if (!visit(&listing, model->key, value, &which))
             return false;
         if (random_below(model->random, 4) < erasures) {
-            model->call->erase_at(model->map, iterator);
+            model->call->erase_at(model->map, &iterator);
             model_forget(model, which);
         }
     }
@@ -106,15 +95,18 @@ static bool check_scan(struct model *model, uint64_t wanted)
         listing.expected -= model->entries[i].is_present && !is_wanted(model, i, wanted);
     const size_t size = call->key_type->size;
     g_autofree uint8_t *out = g_malloc(MAP_SCAN_ROOM * size);
-    uint64_t cursor = 0, count;
-    while ((count = wanted ? call->scan_values(model->map, &cursor, out, wanted)
-                           : call->scan_keys(model->map, &cursor, out)))
+    struct any_iterator iterator;
+    call->begin(model->map, &iterator);
+    for (uint64_t count = MAP_SCAN_BATCH; count >= MAP_SCAN_BATCH;) {
+        count = wanted ? call->scan_values(model->map, &iterator, out, wanted)
+                       : call->scan_keys(model->map, &iterator, out);
         for (uint32_t i = 0, which; i < count; i++) {
             if (!visit(&listing, out + i * size, NULL, &which))
                 return false;
             if (!is_wanted(model, which, wanted))
                 return wrong(&listing, "a key whose value was not wanted");
         }
+    }
     return finish(&listing);
 }
 
@@ -123,6 +115,7 @@ bool model_check_listings(struct model *model, uint32_t erasures)
     const struct model_map *call = model->call;
     const uint64_t wanted = 2 * (1 + random_below(model->random, (1 << MAP_SCAN_MAX_VALUE) - 1));
     return (!call->scan_values || check_scan(model, wanted)) &&
-           (!call->advance || check_advance(model, erasures)) && check_next(model) &&
+           (!call->erase_at || check_walk(model, call->advance, erasures)) &&
+           check_walk(model, call->advance_reading ? call->advance_reading : call->advance, 0) &&
            (!call->scan_keys || check_scan(model, 0));
 }

@@ -10,7 +10,8 @@ enum { MODEL_MAX_BATCH = 100 };
 
 /* Keys cross by address, laid out as their type says. A map may lack all from `clear` on. */
 struct model_map {
-    const char *name; /* begins each operation's name in a message */
+    const char *name;         /* begins each operation's name in a message */
+    const char *advance_name; /* what its author calls `advance` */
     const struct key_type *key_type;
     uint64_t value_size;
     bool stores_texts; /* in the following way */
@@ -24,12 +25,12 @@ struct model_map {
     void *(*find)(void *map, const void *key);
     void *(*upsert)(void *map, const void *key);
     bool (*erase)(void *map, const void *key);
-    void *(*next)(void *map, uint64_t *cursor, void *key);
+    void (*begin)(void *map, struct any_iterator *iterator);
+    void *(*advance)(void *map, struct any_iterator *iterator, void *key);
 
     void (*clear)(void *map);
-    void (*begin)(void *map, void *iterator);
-    void *(*advance)(void *map, void *iterator, void *key);
-    void (*erase_at)(void *map, void *iterator);
+    void *(*advance_reading)(void *map, struct any_iterator *iterator, void *key);
+    void (*erase_at)(void *map, struct any_iterator *iterator);
     bool (*contains)(void *map, const void *key);
     int (*insert)(void *map, const void *key);
     uint64_t (*peek)(void *map, const void *key);
@@ -38,8 +39,8 @@ struct model_map {
     void (*find_many)(void *map, const void *keys, uint64_t count, void **found);
     bool (*add_many)(void *map, const void *keys, uint64_t count, uint64_t amount, void *totals);
     void (*decrement)(void *map, const void *key);
-    uint64_t (*scan_keys)(void *map, uint64_t *cursor, void *out);
-    uint64_t (*scan_values)(void *map, uint64_t *cursor, void *out, uint64_t wanted);
+    uint64_t (*scan_keys)(void *map, struct any_iterator *iterator, void *out);
+    uint64_t (*scan_values)(void *map, struct any_iterator *iterator, void *out, uint64_t wanted);
 };
 
 /* Exports each of the map's operations as NAME_model_OPERATION. */
