@@ -8,7 +8,7 @@
 #include "jit/error.h"
 #include "jit/foreign/foreign.h"
 #include "jit/ir/gccjit/gccjit.h"
-#include "jit/isa.h"
+#include "jit/target/target.h"
 #include "jit/user/sources.h"
 
 #define ONLY_FORCED_INLINING "-fno-inline"

@@ -1,7 +1,6 @@
 #include "jit/variant.h"
 
 #include "jit/error.h"
-#include "jit/isa.h"
 #include "jit/tables/capacity/capacity.h"
 #include "jit/user/user.h"
 

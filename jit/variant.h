@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "jit/keys/type.h"
+#include "jit/target/target.h"
 
 /* One value of an axis. A list of them is indexed by the axis's enum and ends with a NULL name. */
 struct choice {
@@ -24,7 +25,6 @@ enum rem {
 };
 enum capacity_kind { CAPACITY_POW2, CAPACITY_PRIME };
 enum index { INDEX_FIB, INDEX_LOW, INDEX_HIGH, INDEX_JAVA7, INDEX_JAVA8 };
-enum isa { ISA_AVX2, ISA_BASELINE };
 enum equality { EQ_FIELDS, EQ_BYTES };
 enum growth { GROWTH_COPY, GROWTH_IN_PLACE };
 enum pages { PAGES_NORMAL, PAGES_HUGE };

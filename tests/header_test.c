@@ -1,8 +1,8 @@
 /* Exported headers against the model, under the compilers that users have and their sanitizers. */
 #include "jit/hashes/hash.h"
-#include "jit/isa.h"
 #include "jit/memory_account.h"
 #include "jit/tables/table.h"
+#include "jit/target/target.h"
 #include "lab/export/export.h"
 #include "tests/support/compilers.h"
 #include "tests/support/model.h"

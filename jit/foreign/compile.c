@@ -4,11 +4,11 @@
 
 #include "jit/foreign/foreign.h"
 #include "jit/ir/c/c.h"
-#include "jit/isa.h"
 #include "jit/memory_account.h"
 #include "jit/support/embed.h"
 #include "jit/support/tool.h"
 #include "jit/tables/map.h"
+#include "jit/target/target.h"
 
 EMBED(common_adapter, "jit/foreign/adapter.inc");
 

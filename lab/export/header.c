@@ -4,9 +4,9 @@
 
 #include "jit/hashes/hash.h"
 #include "jit/ir/c/c.h"
-#include "jit/isa.h"
 #include "jit/tables/map.h"
 #include "jit/tables/table.h"
+#include "jit/target/target.h"
 #include "jit/user/call.h"
 
 /* A path must not end the comment. */
@@ -20,10 +20,7 @@ static void describe_command(GString *text, const struct export *export)
 
 static void describe_needs(GString *text, const struct variant *variant, struct c_text code)
 {
-    g_string_append_printf(text, "Instruction set: %s. ",
-                           code.needs_sse42  ? "x86-64 with SSE4.2"
-                           : code.needs_sse2 ? "any x86-64 (SSE2)"
-                                             : "any 64-bit little-endian processor");
+    g_string_append_printf(text, "Instruction set: %s. ", code.processors);
     g_string_append(text, "It compiles as C99 or C++ with GCC or clang, and needs no flags. ");
     if (variant->isa == ISA_AVX2)
         g_string_append_printf(text, "lab times it at -O2 %s.", isa_compiler_option(variant->isa));

@@ -1,5 +1,5 @@
 /* Checks an exported header against the model, and times it against the JIT's build. */
-#include "jit/isa.h"
+#include "jit/target/target.h"
 #include "jit/user/call.h"
 #include "jit/user/sources.h"
 #include "lab/console.h"

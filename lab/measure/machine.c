@@ -1,7 +1,6 @@
 #include "lab/measure/machine.h"
 
 #include <Zydis/Zydis.h>
-#include <cpuid.h>
 #include <gnu/libc-version.h>
 #include <gsl/gsl_version.h>
 #include <jansson.h>
@@ -13,6 +12,7 @@
 #include <zlib.h>
 
 #include "jit/ir/gccjit/gccjit.h"
+#include "jit/target/target.h"
 #include "reports/finding.h"
 
 /* From these on, other work competes for the caches and the cores of the run. */
@@ -40,11 +40,8 @@ static char **first_words(const char *path)
 
 static void add_processor(struct run *run)
 {
-    uint32_t name[13] = {0};
-    for (uint32_t i = 0; i < 3; i++)
-        __get_cpuid(0x80000002 + i, &name[4 * i], &name[4 * i + 1], &name[4 * i + 2],
-                    &name[4 * i + 3]);
-    add(run, "cpu", "%s", (const char *)name);
+    g_autofree char *name = target_processor_name();
+    add(run, "cpu", "%s", name);
     add(run, "cores", "%u", g_get_num_processors());
     add(run, "cores_online", "%ld", sysconf(_SC_NPROCESSORS_ONLN));
 
@@ -56,22 +53,8 @@ static void add_processor(struct run *run)
 
 static void add_hypervisor(struct run *run)
 {
-    static const char *const known[][2] = {
-        {"KVMKVMKVM", "KVM"},    {"Microsoft Hv", "Hyper-V"},    {"VMwareVMware", "VMware"},
-        {"XenVMMXenVMM", "Xen"}, {"VBoxVBoxVBox", "VirtualBox"}, {"TCGTCGTCGTCG", "emulation"},
-    };
-    uint32_t unused, features, vendor[4] = {0};
-    __cpuid(1, unused, unused, features, unused);
-    if (!(features >> 31)) {
-        add(run, "virtualisation", "none");
-        return;
-    }
-    __cpuid(0x40000000, unused, vendor[0], vendor[1], vendor[2]);
-    const char *name = vendor[0] ? (const char *)vendor : "a hypervisor";
-    for (size_t i = 0; i < G_N_ELEMENTS(known); i++)
-        if (g_str_equal(name, known[i][0]))
-            name = known[i][1];
-    add(run, "virtualisation", "%s", name);
+    g_autofree char *name = target_hypervisor_name();
+    add(run, "virtualisation", "%s", name ? name : "none");
 }
 
 /* The shell that started lab may not be asleep yet, so only what stays runnable counts. */

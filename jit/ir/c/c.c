@@ -135,10 +135,7 @@ static void print_includes(const struct printer *printer, GString *out)
             g_string_append(out, "#ifndef XXH_INLINE_ALL\n"
                                  "#define XXH_INLINE_ALL /* so that there is nothing to link */\n"
                                  "#endif\n");
-        if (g_str_equal(header, "immintrin.h")) /* which is slow to compile */
-            g_string_append(out, "#ifdef __AVX2__\n#include <immintrin.h>\n#endif\n");
-        else
-            g_string_append_printf(out, "#include <%s>\n", header);
+        g_string_append_printf(out, "#include <%s>\n", header);
     }
     g_string_append_c(out, '\n');
 }
@@ -158,13 +155,11 @@ static struct c_text print_module(struct printer *printer, const GPtrArray *root
     print_includes(printer, preamble);
     c_print_support(printer, preamble, support);
 
-    const bool *uses = printer->uses;
     return (struct c_text){
         .preamble = ir_format(printer->ir, "%s\n", g_strchomp(preamble->str)),
         .definitions = ir_format(printer->ir, "%s%s%s%s", structs->str, globals->str, support->str,
                                  functions->str),
-        .needs_sse2 = g_ptr_array_find(printer->headers, g_intern_string("emmintrin.h"), NULL),
-        .needs_sse42 = uses[IR_CRC32C_WORD] || uses[IR_CRC32C_BYTE],
+        .processors = target_needed_by(printer->uses),
     };
 }
 

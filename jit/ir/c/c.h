@@ -14,7 +14,7 @@ struct c_options {
 struct c_text {
     const char *preamble;    /* #include and #define */
     const char *definitions; /* types, data and functions, each after a blank line */
-    bool needs_sse2, needs_sse42;
+    const char *processors;  /* that can run it, in words */
 };
 
 /*

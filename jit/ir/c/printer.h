@@ -58,3 +58,13 @@ const char *c_assignment(struct printer *printer, const ir_val *place, const ir_
 
 void c_print_block(struct printer *printer, GString *out, const struct ir_block *block,
                    uint32_t depth);
+
+/* ---- What jit/target/ supplies ---- */
+
+/* Templates like macros.inc and primitives.inc, for the primitives that those lack. */
+struct c_support {
+    const char *macros, *primitives;
+};
+struct c_support target_c_support(void);
+/* In words, the processors that run code with these primitives. */
+const char *target_needed_by(const bool *uses);

@@ -196,18 +196,17 @@ bool gccjit_compile(const ir_module *ir, const struct gccjit_options *options, c
     gcc_jit_context *context = gcc_jit_context_acquire();
     gcc_jit_context_set_bool_print_errors_to_stderr(context, false);
     gcc_jit_context_set_int_option(context, GCC_JIT_INT_OPTION_OPTIMIZATION_LEVEL, 2);
-    gcc_jit_context_add_command_line_option(context, isa_compiler_option(options->isa));
+
+    g_autoptr(GHashTable) made = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) addresses = g_hash_table_new(NULL, NULL);
+    struct lowering lowering = {
+        .context = context, .isa = options->isa, .made = made, .addresses = addresses};
+    target_configure(&lowering);
     for (const char *const *option = options->compiler; *option; option++)
         gcc_jit_context_add_command_line_option(context, *option);
     for (const char *const *option = options->driver; *option; option++)
         gcc_jit_context_add_driver_option(context, *option);
 
-    g_autoptr(GHashTable) made = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) addresses = g_hash_table_new(NULL, NULL);
-    struct lowering lowering = {.context = context,
-                                .has_avx2 = options->isa == ISA_AVX2,
-                                .made = made,
-                                .addresses = addresses};
     g_autoptr(GPtrArray) functions = ir_reachable_functions(ir);
     for (guint i = 0; i < functions->len; i++)
         lower_function(&lowering, functions->pdata[i]);

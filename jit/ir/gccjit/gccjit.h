@@ -2,7 +2,7 @@
 #pragma once
 
 #include "jit/ir/ir.h"
-#include "jit/isa.h"
+#include "jit/variant.h"
 
 struct gccjit_options {
     enum isa isa;

@@ -5,8 +5,8 @@
 #include <errno.h>
 #include <stdio.h>
 
-#include "jit/isa.h"
 #include "jit/support/child.h"
+#include "jit/target/target.h"
 #include "lab/error.h"
 
 #define SOURCES LAB_SOURCE_DIR "/tests/bench/headers"
