@@ -21,9 +21,9 @@ static const struct fault FAULTS[] = {
     {"TMPDIR=absent lab " MICRO, 1, "set TMPDIR to another"},
     /* --save is checked before a run that would never end. */
     {LIFE "--gens=1000000000000 --save=absent/a.rle", 1, "cannot write 'absent/a.rle': No such"},
-    {"mkfifo a.rle; " LIFE "--gens=1000000000000 --save=a.rle", 1, "not an ordinary file"},
+    {"mkdir a.rle; " LIFE "--gens=1000000000000 --save=a.rle", 1, "is a folder"},
     {LIFE "--save=a.mc", 2, "name a .rle or .cells file"},
-    {"echo old > a.rle; " LIFE "--max-memory=1 --save=a.rle; [ $(cat a.rle) = old ]", 0,
+    {"echo 3o! > a.rle; " LIFE "--max-memory=1 --save=a.rle; [ $(cat a.rle) = 3o! ]", 0,
      "'a.rle' is not written"},
     /* Names with spaces and accents, and a link that stays one. */
     {"mkdir 'é t' && cd 'é t' && echo '3o!' > 'où ça.rle' && ln -s 'où ça.rle' link && "
@@ -61,9 +61,13 @@ START_TEST(a_fault_gives_a_message_or_does_no_harm)
 static const struct fault MOUNT_FAULTS[] = {
     {MOUNTED("noexec", "TMPDIR=disk lab " MICRO), 1, "is mounted noexec"},
     {MOUNTED("size=4k", "TMPDIR=disk lab " MICRO), 1, "No space left"},
-    {MOUNTED("size=4k", "echo old > disk/a.rle; " LIFE "--save=disk/a.rle; "
-                        "[ $? = 1 ] && [ $(cat disk/*) = old ]"),
+    {MOUNTED("size=4k", "echo 3o! > disk/a.rle; " LIFE "--save=disk/a.rle; "
+                        "[ $? = 1 ] && [ $(cat disk/*) = 3o! ]"),
      0, "No space left"},
+    {MOUNTED("size=8k", LIFE "--gens=1 --record=disk/t && cp disk/t good; " LIFE
+                             "--gens=50 --record=disk/t; [ $? = 1 ] && cmp good disk/t && "
+                             "[ $(ls -A disk) = t ]"),
+     0, "cannot write 'disk/t': No space left"},
 };
 
 START_TEST(a_full_or_noexec_disk_is_named)

@@ -42,6 +42,13 @@ START_TEST(two_runs_give_the_same_counts_and_keep_named_profiles)
     ck_assert(g_file_get_contents(path, &profile, NULL, NULL));
     assert_contains(profile, ") hash_key\n");
     assert_contains(profile, ") counts_upsert\n");
+
+    /* A profile is replaced, and anything else of its name is not. */
+    json_decref(count_pattern_from_a_pipe(out));
+    ck_assert(g_file_set_contents(path, "my notes", -1, NULL));
+    g_auto(Process) refused =
+        run_lab("life", "--gens=1", "--spec=generic", "--once", "--instructions", "--out", out);
+    assert_contains(refused.err, "holds other text (8 bytes) and is not a profile");
 }
 
 /* Filling the table takes 50,000 insertions, and starting lab takes millions of instructions. */

@@ -65,7 +65,7 @@ START_TEST(a_bad_out_is_found_first_and_a_failed_write_spares_the_old_report)
     g_auto(Process) lab = run_lab("report", new, "--out", folder);
     setrlimit(RLIMIT_FSIZE, &limit);
     ck_assert_int_eq(lab.exit_code, 1);
-    assert_contains(lab.err, "is left as it was");
+    assert_contains(lab.err, "File too large");
     assert_contains(lab.out, "seed 7");
     g_autofree char *after = contents_of(folder, "report.json");
     ck_assert(g_str_equal(before, after));

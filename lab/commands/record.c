@@ -1,7 +1,5 @@
-#include <errno.h>
-#include <unistd.h>
-
 #include "lab/console.h"
+#include "lab/files/user_file.h"
 #include "lab/recording/recording.h"
 #include "lab/session/command.h"
 #include "reports/words.h"
@@ -21,11 +19,9 @@ static const struct flag_group flags = {
 
 static bool check_path(const char *path, GError **error)
 {
-    if (!*path || g_str_equal(path, "-") || g_file_test(path, G_FILE_TEST_IS_DIR))
+    if (!*path || g_str_equal(path, "-"))
         return usage_fail(error, "name the file to write, as in --trace=app.trace");
-    g_autofree char *folder = g_path_get_dirname(path);
-    return access(g_file_test(path, G_FILE_TEST_EXISTS) ? path : folder, W_OK) == 0 ||
-           lab_fail(error, "cannot write the trace %s: %s", path, g_strerror(errno));
+    return user_file_check(&(struct user_file){"trace", path, &trace_kind}, error);
 }
 
 static bool summarise(const char *path, GError **error)
@@ -68,7 +64,7 @@ const struct command record_command = {
     .description =
         "Records GLib's GHashTable in any program and, with --build, std::unordered_map and "
         "unordered_set. "
-        "The trace holds the program's keys, and is as private as they are. " PROGRAM_CAUTION,
+        "The trace holds the program's keys, so only you may read it. " PROGRAM_CAUTION,
     .examples =
         (const char *const[]){"lab record --trace=app.trace --build=make -- ./app input",
                               "lab record --trace=mime.trace -- update-mime-database mime", NULL},

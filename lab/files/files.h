@@ -1,8 +1,6 @@
 /* The files that lab reads and writes for its user. */
 #pragma once
 
-#include <signal.h>
-
 #include "reports/results.h"
 
 /* ---- The folder of --out, which holds a run in every format ---- */
@@ -11,6 +9,10 @@
 bool report_folder_check(const char *folder, GError **error);
 /* Replaces the earlier files only once all the new ones are whole. */
 bool report_folder_write(const char *folder, const struct run *run, GError **error);
+/* The same two for one of Callgrind's profiles, which have a folder inside it. */
+bool report_folder_check_profile(const char *folder, const char *name, GError **error);
+bool report_folder_write_profile(const char *folder, const char *name, const char *profile,
+                                 GError **error);
 
 /* ---- Saved runs ---- */
 
@@ -24,19 +26,3 @@ struct run *saved_run_load(const char *path, GError **error);
  * under `scratch`. Returns the path that `folder` has there. The repository is left as it was.
  */
 char *git_checkout(const char *folder, const char *ref, const char *scratch, GError **error);
-
-/* ---- Letting an interruption wait until a file has been replaced ---- */
-
-/* Returns the mask for signals_release. */
-static inline sigset_t signals_hold(void)
-{
-    sigset_t all, before;
-    sigfillset(&all);
-    sigprocmask(SIG_BLOCK, &all, &before);
-    return before;
-}
-
-static inline void signals_release(const sigset_t *before)
-{
-    sigprocmask(SIG_SETMASK, before, NULL);
-}

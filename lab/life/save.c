@@ -1,13 +1,20 @@
 #include "lab/life/life.h"
 
-#include <errno.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
 #include "lab/error.h"
-#include "lab/files/files.h"
+#include "lab/files/user_file.h"
 #include "life/patterns/write.h"
 #include "workloads/life.h"
+
+/*
+ * RLE or plaintext with nothing but cells, a rule and a position. Such a pattern may be saved over
+ * itself, to run it on; one with a name, an author or notes would lose them.
+ */
+static const struct file_kind PATTERN_KIND = {
+    "a pattern without comments",
+    "(#CXRLE .*\n)?x ?= ?\\d+, ?y ?= ?\\d+(, ?rule ?= ?\\S+)?\\s[\\dbo$\\s]*+(!\\s*+)?\\z"
+    "|[\\dbo$\\s]++!\\s*+\\z"
+    "|(!(Rule|Position): .*\n)*+[.O\\s]++\\z",
+};
 
 static bool has_extension(const char *path, const char *choices)
 {
@@ -15,35 +22,11 @@ static bool has_extension(const char *path, const char *choices)
     return g_regex_match_simple(form, path, G_REGEX_CASELESS | G_REGEX_RAW, 0);
 }
 
-/* Renaming onto a symbolic link would replace the link and leave its file as it was. */
-static char *behind_links(const char *path)
+bool life_check_save(const char *path, GError **error)
 {
-    char *real = realpath(path, NULL);
-    return real ? real : g_strdup(path);
-}
-
-static bool can_replace(const char *path)
-{
-    if (access(path, W_OK) != 0 && errno != ENOENT)
-        return false;
-    g_autofree char *trial = g_strconcat(path, ".XXXXXX", NULL);
-    const int file = g_mkstemp(trial);
-    return file >= 0 && close(file) == 0 && unlink(trial) == 0;
-}
-
-bool life_check_save(const char *given, GError **error)
-{
-    if (!*given || g_str_equal(given, "-") || has_extension(given, "mc|lif|life|mcl|gz|zip"))
-        return usage_fail(error, "--save: cannot write '%s'; name a .rle or .cells file", given);
-    g_autofree char *path = behind_links(given);
-    if (g_file_test(path, G_FILE_TEST_EXISTS) && !g_file_test(path, G_FILE_TEST_IS_REGULAR))
-        return lab_fail(error, "--save: '%s' is not an ordinary file; name one", given);
-    const sigset_t before = signals_hold();
-    const bool possible =
-        can_replace(path) || lab_fail(error, "--save: cannot write '%s': %s; name another file",
-                                      given, g_strerror(errno));
-    signals_release(&before);
-    return possible;
+    if (!*path || g_str_equal(path, "-") || has_extension(path, "mc|lif|life|mcl|gz|zip"))
+        return usage_fail(error, "--save: cannot write '%s'; name a .rle or .cells file", path);
+    return user_file_check(&(struct user_file){"save", path, &PATTERN_KIND}, error);
 }
 
 /* The job keeps the cells of whichever variant finished last, right or wrong. */
@@ -61,19 +44,6 @@ static bool is_trusted(const GArray *cells, const struct trial *trial)
     return confirmed;
 }
 
-static bool replace(const char *given, const GString *text, GError **error)
-{
-    g_autofree char *path = behind_links(given);
-    struct stat old;
-    const int mode = stat(path, &old) == 0 ? (int)(old.st_mode & ACCESSPERMS) : DEFFILEMODE;
-    const sigset_t before = signals_hold();
-    const bool replaced = g_file_set_contents_full(
-        path, text->str, (gssize)text->len,
-        G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE, mode, error);
-    signals_release(&before);
-    return replaced;
-}
-
 bool life_save(const char *path, const struct comparison *life, uint64_t most_bytes, GError **error)
 {
     const struct job *job = subject_at(life, 0)->job;
@@ -85,8 +55,10 @@ bool life_save(const char *path, const struct comparison *life, uint64_t most_by
     g_autoptr(GString) text = has_extension(path, "cells")
                                   ? write_plaintext(cells, rule, most_bytes, error)
                                   : write_rle(cells, rule);
-    if (text && replace(path, text, error))
-        return true;
-    g_prefix_error(error, "--save: '%s' is not written: ", path);
-    return false;
+    if (!text) {
+        g_prefix_error(error, "--save: '%s' is not written: ", path);
+        return false;
+    }
+    const struct user_file file = {"save", path, &PATTERN_KIND, user_file_write_text, text};
+    return user_files_write(&file, 1, error);
 }

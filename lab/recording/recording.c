@@ -7,6 +7,7 @@
 
 #include "lab/console.h"
 #include "lab/error.h"
+#include "lab/files/user_file.h"
 #include "lab/programs/subject.h"
 #include "lab/recorder/marks.h"
 #include "lab/recorder/spool.h"
@@ -150,17 +151,29 @@ static void write_times(struct lab_trace *trace, const struct times *times)
     }
 }
 
+struct recorded {
+    int spool;
+    const GArray *chunks;
+    const struct times *times;
+};
+
+static bool write_records(FILE *stream, const void *contents)
+{
+    const struct recorded *recorded = contents;
+    struct lab_trace trace = {.file = stream, .has_sites_ = true};
+    lab_trace_write_header_(stream);
+    if (!copy_chunks(recorded->spool, recorded->chunks, stream))
+        return false;
+    write_times(&trace, recorded->times);
+    return fputc(LAB_TRACE_END, stream) != EOF;
+}
+
 static bool write_trace(int spool, const GArray *chunks, const struct times *times,
                         const char *path, GError **error)
 {
-    struct lab_trace trace;
-    bool is_written = lab_trace_open_sites(&trace, path);
-    if (is_written) {
-        trace.lost_a_key = !copy_chunks(spool, chunks, trace.file);
-        write_times(&trace, times);
-        is_written = lab_trace_close(&trace);
-    }
-    return is_written || lab_fail(error, "cannot write the trace %s: %s", path, g_strerror(errno));
+    const struct user_file file = {"trace", path, &trace_kind, write_records,
+                                   &(struct recorded){spool, chunks, times}};
+    return user_files_write(&file, 1, error);
 }
 
 static bool fail_for_no_map(const struct project *project, const struct spool_header *header,

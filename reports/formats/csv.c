@@ -96,5 +96,6 @@ const struct format csv_format = {
     .name = "csv",
     .summary = "one row for each result, for spreadsheets",
     .file = "report.csv",
+    .signature = "study,trial,workload,title,variant,status,verdict,digest,",
     .write = write_csv,
 };

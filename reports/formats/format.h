@@ -12,6 +12,8 @@ struct style {
 struct format {
     const char *name, *summary;
     const char *file; /* its name in the folder of --out; NULL to leave it out */
+    /* A regular expression that the start of this file matches in every release, and no other's. */
+    const char *signature;
     void (*write)(GString *out, const struct run *run, struct style style);
 };
 

@@ -62,10 +62,13 @@ static void write_medians(GString *out, const struct run *run, struct style styl
     write_document(out, run, add_median);
 }
 
+#define SIGNATURE "\\{\\s*\"context\": \\{\\s*\"date\": \".*\",\\s*\"executable\": \"lab\","
+
 const struct format gbench_format = {
     .name = "gbench",
     .summary = "Google Benchmark JSON with every round, for its compare.py",
     .file = "gbench.json",
+    .signature = SIGNATURE,
     .write = write_rounds,
 };
 
@@ -73,5 +76,6 @@ const struct format gbench_medians_format = {
     .name = "gbench-medians",
     .summary = "the same with medians, for github-action-benchmark and Bencher",
     .file = "gbench-medians.json",
+    .signature = SIGNATURE,
     .write = write_medians,
 };

@@ -179,5 +179,7 @@ const struct format json_format = {
     .name = "json",
     .summary = "everything that was measured, for scripts and for `lab report`",
     .file = "report.json",
+    .signature =
+        "\\{\\s*\"schema\": \\d+,\\s*\"version\": \".*\",\\s*\"date\": \".*\",\\s*\"seed\": ",
     .write = write_json,
 };

@@ -70,5 +70,6 @@ const struct format junit_format = {
     .name = "junit",
     .summary = "JUnit XML: slower is a failure, and a wrong result an error",
     .file = "junit.xml",
+    .signature = "<\\?xml .*\n<testsuites name=\"lab\" tests=",
     .write = write_junit,
 };

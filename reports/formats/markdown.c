@@ -115,5 +115,6 @@ const struct format markdown_format = {
     .name = "markdown",
     .summary = "for pull requests and GITHUB_STEP_SUMMARY",
     .file = "report.md",
+    .signature = "(?s)## lab: .*?\nMeasured by lab ",
     .write = write_markdown,
 };

@@ -225,9 +225,16 @@ static inline bool lab_trace_claim_(const char *path)
 #define lab_trace_claim_(path) true
 #endif
 
-static inline bool lab_trace_open_(struct lab_trace *trace, const char *path, bool has_sites)
+static inline void lab_trace_write_header_(FILE *file)
 {
     unsigned char version[4];
+    lab_trace_put_(version, LAB_TRACE_VERSION, sizeof version);
+    fputs(LAB_TRACE_MAGIC, file);
+    fwrite(version, sizeof version, 1, file);
+}
+
+static inline bool lab_trace_open_(struct lab_trace *trace, const char *path, bool has_sites)
+{
     memset(trace, 0, sizeof *trace);
     if (!path)
         return true;
@@ -237,9 +244,7 @@ static inline bool lab_trace_open_(struct lab_trace *trace, const char *path, bo
         return false;
     lab_trace_watch_forks_(trace);
     trace->has_sites_ = has_sites;
-    lab_trace_put_(version, LAB_TRACE_VERSION, sizeof version);
-    fputs(LAB_TRACE_MAGIC, trace->file);
-    fwrite(version, sizeof version, 1, trace->file);
+    lab_trace_write_header_(trace->file);
     return true;
 }
 

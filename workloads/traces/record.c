@@ -87,8 +87,8 @@ static void define_recording(struct map_type *type)
 
 static bool fail_to_write(const struct recording *recording, GError **error)
 {
-    return workload_fail(error, "cannot write the trace %s: %s", recording->path,
-                         g_strerror(errno));
+    return workload_fail(error, "cannot write the trace %s: %s; set TMPDIR to a folder with room",
+                         recording->path, g_strerror(errno));
 }
 
 static bool record_in_child(void *context, GError **error)

@@ -10,6 +10,7 @@
 
 #include "jit/support/tool.h"
 #include "lab/error.h"
+#include "lab/files/files.h"
 #include "reports/finding.h"
 #include "workloads/job_file.h"
 
@@ -20,6 +21,7 @@ enum { LONGEST_NAME = 100 };
 struct count {
     struct variant_subject *subject;
     char *folder;
+    char *name; /* of its profile in the folder of --out */
 };
 
 const char *callgrind_obstacle(void)
@@ -122,23 +124,12 @@ static char *collect(const struct count *count, const struct child *child, GErro
 }
 
 /* KCachegrind looks for this prefix. The number keeps apart names that differ only in signs. */
-static bool keep_profile(const struct comparison *comparison, const char *study,
-                         const struct variant_subject *subject, const char *profile, GError **error)
+static char *profile_name(const struct comparison *comparison, const char *study, guint index)
 {
-    const char *out = comparison->workspace->out;
-    guint index;
-    if (!out || !g_ptr_array_find(comparison->subjects, subject, &index))
-        return true;
-    g_autofree char *name =
-        g_strdup_printf("callgrind.out.%s%s%s.%u.%.*s", study ? study : "", study ? "." : "",
-                        comparison->name, index + 1, LONGEST_NAME, subject->variant.name);
-    g_strcanon(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS ".=-", '_');
-    g_autofree char *folder = g_build_filename(out, "callgrind", NULL);
-    g_autofree char *path = g_build_filename(folder, name, NULL);
-    if (g_mkdir_with_parents(folder, 0777) != 0)
-        return lab_fail(error, "--out: cannot make the folder %s: %s; choose another", folder,
-                        g_strerror(errno));
-    return g_file_set_contents(path, profile, -1, error);
+    char *name = g_strdup_printf("callgrind.out.%s%s%s.%u.%.*s", study ? study : "",
+                                 study ? "." : "", comparison->name, index + 1, LONGEST_NAME,
+                                 subject_at(comparison, index)->variant.name);
+    return g_strcanon(name, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS ".=-", '_');
 }
 
 static void show_counting(void *context, size_t done, size_t total)
@@ -149,9 +140,10 @@ static void show_counting(void *context, size_t done, size_t total)
 }
 
 /* Each job is saved once, in a folder that holds one more for each of its subjects. */
-static bool plan_count(const struct comparison *comparison, struct variant_subject *subject,
+static bool plan_count(const struct comparison *comparison, const char *study, guint index,
                        GArray *counts, GError **error)
 {
+    struct variant_subject *subject = subject_at(comparison, index);
     const struct count *last =
         counts->len ? &g_array_index(counts, struct count, counts->len - 1) : NULL;
     const bool is_saved = last && last->subject->job == subject->job;
@@ -160,8 +152,12 @@ static bool plan_count(const struct comparison *comparison, struct variant_subje
                  : g_build_filename(comparison->workspace->scratch, "job-XXXXXX", NULL);
     if (!is_saved && !g_mkdtemp(parent))
         return lab_fail(error, "cannot make the folder %s: %s", parent, g_strerror(errno));
-    const struct count count = {subject, g_strdup_printf("%s/%04u", parent, counts->len)};
+    const struct count count = {subject, g_strdup_printf("%s/%04u", parent, counts->len),
+                                profile_name(comparison, study, index)};
     g_array_append_vals(counts, &count, 1);
+    const char *out = comparison->workspace->out;
+    if (out && !report_folder_check_profile(out, count.name, error))
+        return false;
     g_autofree char *job_file = g_canonicalize_filename(CALLGRIND_JOB_FILE, count.folder);
     return is_saved || job_file_save(subject->job->file, job_file, error);
 }
@@ -169,6 +165,7 @@ static bool plan_count(const struct comparison *comparison, struct variant_subje
 static void clear_count(void *count)
 {
     g_free(((struct count *)count)->folder);
+    g_free(((struct count *)count)->name);
 }
 
 bool callgrind_measure(const struct comparison *comparison, const char *study, GError **error)
@@ -180,7 +177,7 @@ bool callgrind_measure(const struct comparison *comparison, const char *study, G
         const struct workload *workload = subject->job->workload;
         if (subject->subject.result->status == STATUS_OK &&
             workload_named(workload->name) == workload &&
-            !plan_count(comparison, subject, planned, error))
+            !plan_count(comparison, study, i, planned, error))
             return false;
     }
     struct count *counts = (struct count *)planned->data;
@@ -189,12 +186,14 @@ bool callgrind_measure(const struct comparison *comparison, const char *study, G
         children[i] = (struct child){.work = become_callgrind, .context = &counts[i]};
     children_run(children, planned->len, g_get_num_processors(), show_counting, (void *)comparison);
 
+    const char *out = comparison->workspace->out;
     bool kept = true;
     for (guint i = 0; i < planned->len; i++) {
         g_autoptr(GError) problem = NULL;
         g_autofree char *profile = collect(&counts[i], &children[i], &problem);
         if (profile)
-            kept = kept && keep_profile(comparison, study, counts[i].subject, profile, error);
+            kept =
+                kept && (!out || report_folder_write_profile(out, counts[i].name, profile, error));
         else
             findings_add_sentence(counts[i].subject->subject.result->notes,
                                   "Callgrind could not count it: %.300s", problem->message);

@@ -186,5 +186,6 @@ const struct format html_format = {
     .name = "html",
     .summary = "findings, charts and code in one file that opens offline",
     .file = "report.html",
+    .signature = "<!DOCTYPE html>\n(.*\n){1,20}?<link rel=\"icon\" href=\"data:,\">\n<title>lab: ",
     .write = write_html,
 };
