@@ -64,6 +64,11 @@ static const struct {
     {"umask 077; chmod 664 saved.rle; chmod 640 0.2.0/report.md; " LIFE
      "--save=saved.rle --out=0.2.0 && stat -c %a saved.rle 0.2.0/report.md",
      "664\n640\n"},
+    /* Reports are not private, so even their warnings hold no key. */
+    {"printf 'a,hidden-one\\nb,hidden-two\\n' > keys; lab micro --spec=jit --once --ops=9 "
+     "--keys=keys "
+     "--key-type=text --column=2 --out=out > /dev/null && ! grep -r hidden- out",
+     "if it is a title"},
     /* Pipes, devices and descriptors. */
     {LIFE "--record=/dev/null --save=/dev/null && stat -c %F /dev/null", "character special"},
     {LIFE "--record=>(cat > t) && wait $! && lab replay t --sites", "map 1"},

@@ -197,6 +197,7 @@ static bool fail_without_keys(const struct reader *reader, GError **error)
     return workload_fail(error, "%s holds no keys; put one on each line", name);
 }
 
+/* These go into reports, which are passed around, so they quote no key. */
 static void add_warnings(const struct reader *reader)
 {
     const struct layout *layout = reader->layout;
@@ -220,14 +221,9 @@ static void add_warnings(const struct reader *reader)
              "; check that no cell holds a separator without quotes",
              name, layout->columns.count, reader->uneven, reader->first_uneven);
     if (reader->keys->type == KEY_TEXT && layout->is_chosen && layout->may_have_titles &&
-        !layout->columns.numeric) {
-        const struct text_key *first = key_text_at(reader->keys->array, 0);
-        g_autofree char *text = g_strndup((const char *)first->data, first->length);
-        g_autofree char *quoted = quoted_start(text);
-        warn(reader,
-             "%s starts with %s, which is taken as a key; if it is a title, give it as --column",
-             name, quoted);
-    }
+        !layout->columns.numeric)
+        warn(reader, "the first row of %s is taken as a key; if it is a title, give it as --column",
+             name);
 }
 
 static char *describe(const struct reader *reader, struct key_format format)
