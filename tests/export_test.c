@@ -86,6 +86,33 @@ START_TEST(a_wrong_declaration_stops_the_compiler_with_the_cause)
     assert_program(MISTAKES[_i], "gcc -std=c99", 1, MISTAKES[_i][3]);
 }
 
+/* What a program has between its first line and main, and what the compiler then says, if anything.
+ */
+static const char *const INCLUSIONS[][2] = {
+    {"#include \"small.h\"\n#include \"big.h\"", "another --prefix"},
+    {"#include \"big.h\"\n#include \"other-hash.h\"", "another --prefix"},
+    {"#include \"big.h\"\n#include \"copy.h\"\n#include \"big.h\"", NULL},
+    {"#include \"ids.h\"\n#include \"big.h\"\n#include \"ids.h\"", NULL},
+    /* As the headers of other releases do: */
+    {"#define LAB_EXPORT_map\n#include \"big.h\"", "another --prefix"},
+    {"#define LAB_INLINE static\n#include \"big.h\"\n#define LAB_UNLIKELY(a) (a)", NULL},
+    {"#undef __SIZEOF_POINTER__\n#define __SIZEOF_POINTER__ 4\n#include \"big.h\"", "64-bit"},
+};
+
+START_TEST(headers_share_a_file_unless_two_that_differ_have_one_prefix)
+{
+    const char *refusal = INCLUSIONS[_i][1];
+    g_autofree char *script = g_strdup_printf(
+        "lab export --key-type=u32 --value-size=1 > small.h && lab export --hash=fib > big.h &&"
+        " lab export --hash=murmur3 > other-hash.h && cp big.h copy.h &&"
+        " lab export --table=swiss --spec=generic --prefix=ids > ids.h &&"
+        " cat > main.c <<'END' && gcc" STRICT "main.c && ./a.out\n%s\n"
+        "int main(void) { struct map *m = map_new(); map_put(m, 1, 1000); map_put(m, 1 + (1ULL << "
+        "32), 1);\nreturn map_size(m) == 2 && *map_find(m, 1) == 1000 ? 0 : 3; }\nEND",
+        INCLUSIONS[_i][0]);
+    assert_shell(script, refusal ? 1 : 0, refusal ? refusal : "");
+}
+
 START_TEST(verify_takes_every_kind_of_key_and_hash)
 {
     static const char *const FLAGS[] = {
@@ -204,6 +231,8 @@ void add_tests(TCase *tests)
                         G_N_ELEMENTS(PROGRAMS));
     tcase_add_loop_test(tests, a_wrong_declaration_stops_the_compiler_with_the_cause, 0,
                         G_N_ELEMENTS(MISTAKES));
+    tcase_add_loop_test(tests, headers_share_a_file_unless_two_that_differ_have_one_prefix, 0,
+                        G_N_ELEMENTS(INCLUSIONS));
     tcase_add_loop_test(tests, verify_takes_every_kind_of_key_and_hash, 0, 2);
     tcase_add_test(tests, the_header_names_the_instruction_set_that_it_needs);
     tcase_add_test(tests, verify_checks_and_times_the_header_that_it_writes);

@@ -1,7 +1,7 @@
 /* Follows a header, and gives its functions the signatures of struct model_map. */
 #define LAB_MAP ((struct $ *)map)
 #define LAB_ITERATOR ((struct $_iterator *)iterator)
-#if LAB_IS_TEXT
+@if text
 #define LAB_TEXT (*(struct $_text *const *)key)
 #define LAB_KEY LAB_TEXT->data, LAB_TEXT->length
 #define LAB_KEY_OUT &$_model_data, &$_model_length
@@ -15,18 +15,18 @@ static inline void *$_model_give(void *value, void *key)
     *(struct $_text **)key = &text;
     return value;
 }
-#else
+@else
 #define LAB_KEY $_model_take(key)
 #define LAB_KEY_OUT (@K@ *)key
-LAB_INLINE @K@ $_model_take(const void *key)
+static inline @K@ $_model_take(const void *key)
 {
     @K@ taken;
     memcpy(&taken, key, sizeof taken);
     return taken;
 }
 static inline void *$_model_give(void *value, void *key) { (void)key; return value; }
-#endif
-#if LAB_IS_TEXT
+@end
+@if text
 #define LAB_KEYS $_model_split(keys, count), $_model_lengths
 static size_t $_model_lengths[LAB_MAX_BATCH];
 static inline const char **$_model_split(const void *keys, uint64_t count)
@@ -38,9 +38,9 @@ static inline const char **$_model_split(const void *keys, uint64_t count)
     }
     return starts;
 }
-#else
+@else
 #define LAB_KEYS (const @K@ *)keys
-#endif
+@end
 
 LAB_ADAPTER void *$_model_create(void) { return $_new(); }
 LAB_ADAPTER void $_model_destroy(void *map) { $_free(LAB_MAP); }
@@ -62,7 +62,7 @@ LAB_ADAPTER void $_model_find_many(void *map, const void *keys, uint64_t count, 
 {
     $_find_many(LAB_MAP, LAB_KEYS, count, (@V@ **)found);
 }
-#if LAB_HAS_NUMBERS
+@if numbers
 LAB_ADAPTER bool $_model_put(void *map, const void *key, uint64_t value)
 {
     return $_put(LAB_MAP, LAB_KEY, (@V@)value);
@@ -76,13 +76,11 @@ LAB_ADAPTER bool $_model_add_many(void *map, const void *keys, uint64_t count, u
 {
     return $_add_many(LAB_MAP, LAB_KEYS, count, (@V@)amount, (@V@ *)totals);
 }
-#endif
+@end
 
-#undef LAB_HAS_NUMBERS
 #undef LAB_KEYS
 #undef LAB_MAP
 #undef LAB_ITERATOR
 #undef LAB_TEXT
 #undef LAB_KEY
 #undef LAB_KEY_OUT
-#undef LAB_IS_TEXT

@@ -1,5 +1,5 @@
 /* Refuses what cannot be exported. */
-#include "lab/export/placeholders.h"
+#include "lab/export/export.h"
 
 #include "jit/ir/c/c.h"
 #include "jit/tables/table.h"
@@ -18,7 +18,7 @@ static bool compiles_as(const char *prefix, const struct export *export, const c
     if (plain.variant.hash->file)
         plain.variant.hash = hash_named("crc32c");
     g_autoptr(GString) source = export_header(&plain);
-    placeholders_print(source, &plain, "void lab_probe(int ($)) { (void)$; }\n");
+    export_expand(source, "void lab_probe(int ($)) { (void)$; }\n", &plain);
     return export_compile(source->str, scratch,
                           (const char *const[]){"-fsyntax-only", "-D_GNU_SOURCE", NULL}, NULL);
 }

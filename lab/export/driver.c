@@ -1,5 +1,5 @@
 /* C programs around a header: one for the model, and one that runs a workload. */
-#include "lab/export/placeholders.h"
+#include "lab/export/export.h"
 
 #include "jit/hashes/hash.h"
 #include "jit/ir/c/c.h"
@@ -47,11 +47,8 @@ static void append_adapted(GString *out, const struct export *export, const char
 {
     const struct export plain = {export->variant, prefix};
     g_autoptr(GString) header = export_header(&plain);
-    g_string_append_printf(out, "%s#define LAB_IS_TEXT %d\n#define LAB_HAS_NUMBERS %d\n",
-                           header->str, export->variant.key_type == KEY_TEXT,
-                           export_is_of(ALL | IF_NUMBERS, export));
-    g_string_append_printf(out, "#define LAB_MAX_BATCH %d\n", MODEL_MAX_BATCH);
-    placeholders_print(out, &plain, export_adapter);
+    g_string_append_printf(out, "%s#define LAB_MAX_BATCH %d\n", header->str, MODEL_MAX_BATCH);
+    export_expand(out, export_adapter, &plain);
 }
 
 char *export_model_driver(const struct export *exports, size_t count)
@@ -116,7 +113,8 @@ static void define_imports(struct map_type *type)
 
 char *export_workload_driver(const struct export *export, struct program program)
 {
-    GString *out = g_string_new("#define LAB_ADAPTER LAB_INLINE\n");
+    GString *out =
+        g_string_new("#define LAB_ADAPTER static inline __attribute__((always_inline))\n");
     append_user_hash(out, &export->variant);
     append_adapted(out, export, PREFIX);
     struct variant variant = export->variant;

@@ -34,10 +34,10 @@ enum spelling {
 /* The `lab export` that writes exactly this header, quoted for a shell. The prefix may be NULL. */
 char *export_command_line(const struct export *export, enum spelling spelling);
 
-/* ---- interface.c: the functions that users call, as thin C around the generated table ---- */
+/* ---- templates.c ---- */
 
-void interface_declare(GString *out, const struct export *export);
-void interface_define(GString *out, const struct export *export);
+/* Appends one of this folder's .inc files, with its gaps filled in for the header. */
+void export_expand(GString *out, const char *template, const struct export *export);
 
 /* ---- driver.c: programs around headers ---- */
 

@@ -1,13 +1,20 @@
 #include "lab/export/export.h"
 
 #include <inttypes.h>
+#include <xxhash.h>
 
 #include "jit/hashes/hash.h"
 #include "jit/ir/c/c.h"
+#include "jit/support/embed.h"
+#include "jit/support/template.h"
 #include "jit/tables/map.h"
 #include "jit/tables/table.h"
 #include "jit/target/target.h"
 #include "jit/user/call.h"
+
+EMBED(header_guard, "lab/export/guard.inc");
+EMBED(header_declarations, "lab/export/declarations.inc");
+EMBED(header_definitions, "lab/export/definitions.inc");
 
 /* A path must not end the comment. */
 static void describe_command(GString *text, const struct export *export)
@@ -77,6 +84,30 @@ static void define_user_hash(GString *out, const struct variant *variant, const 
     user_call_define(out, variant, "static inline", name);
 }
 
+static char *undefine_macros(const char *preamble)
+{
+    GString *directives = g_string_new(NULL);
+    g_auto(GStrv) lines = g_strsplit(preamble, "\n", -1);
+    for (char **line = lines; *line; line++) {
+        if (!g_str_has_prefix(*line, "#define LAB_"))
+            continue;
+        const char *name = *line + strlen("#define ");
+        g_string_append_printf(directives, "#undef %.*s\n", (int)strcspn(name, " ("), name);
+    }
+    return g_string_free(directives, false);
+}
+
+static void print_guarded(GString *out, const char *prefix, const GString *body, struct c_text code)
+{
+    g_autofree char *undefine = undefine_macros(code.preamble);
+    g_autoptr(GHashTable) values = template_values_new();
+    template_set(values, "$", "%s", prefix);
+    template_set(values, "@FINGERPRINT@", "0x%016" PRIX64 "U", XXH3_64bits(body->str, body->len));
+    template_set(values, "@UNDEFINE_MACROS@", "%s", undefine);
+    template_set(values, "@BODY@", "%s", body->str);
+    template_expand(out, header_guard, values);
+}
+
 GString *export_header(const struct export *export)
 {
     struct variant variant = export->variant;
@@ -99,16 +130,16 @@ GString *export_header(const struct export *export)
     };
     const struct c_text code = c_print(generator->ir, &options);
 
+    g_autoptr(GString) body = g_string_new(code.preamble);
+    if (by_name.file)
+        define_user_hash(body, &export->variant, adapter);
+    export_expand(body, header_declarations, export);
+    g_string_append_printf(body, "\n/* ---- The table. Nothing below is for callers. ---- */\n%s",
+                           code.definitions);
+    export_expand(body, header_definitions, export);
+
     GString *out = g_string_new(NULL);
     print_introduction(out, export, code);
-    g_string_append_printf(out, "#ifndef LAB_EXPORT_%s\n#define LAB_EXPORT_%s\n\n%s",
-                           export->prefix, export->prefix, code.preamble);
-    if (by_name.file)
-        define_user_hash(out, &export->variant, adapter);
-    interface_declare(out, export);
-    g_string_append_printf(out, "\n/* ---- The table. Nothing below is for callers. ---- */\n%s",
-                           code.definitions);
-    g_string_append(out, "\n/* ---- The interface, as declared above ---- */\n");
-    interface_define(out, export);
-    return g_string_append(out, "\n#endif\n");
+    print_guarded(out, export->prefix, body, code);
+    return out;
 }
