@@ -7,9 +7,9 @@
 #include "jit/counters.h"
 #include "jit/error.h"
 #include "jit/foreign/foreign.h"
+#include "jit/foreign/user/user.h"
 #include "jit/ir/gccjit/gccjit.h"
 #include "jit/target/target.h"
-#include "jit/user/sources.h"
 
 #define ONLY_FORCED_INLINING "-fno-inline"
 /* What -falign-functions=64 puts before each function. Data is aligned with .align. */

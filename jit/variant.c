@@ -1,8 +1,8 @@
 #include "jit/variant.h"
 
 #include "jit/error.h"
+#include "jit/foreign/user/user.h"
 #include "jit/tables/capacity/capacity.h"
-#include "jit/user/user.h"
 
 static const double MAX_OPEN_LOAD = 0.98;
 

@@ -4,7 +4,7 @@
 #include "jit/support/random.h"
 #include "jit/tables/table.h"
 #include "life/engines/engine.h"
-#include "life/engines/tiles/logic.h"
+#include "life/engines/tiles/tiles.h"
 #include "life/patterns/pattern.h"
 #include "life/reference.h"
 #include "life/world.h"

@@ -3,7 +3,7 @@
  * LAB_TEST_THOROUGH=1 adds a slow pass with the counts engine.
  */
 #include "life/engines/engine.h"
-#include "life/patterns/read.h"
+#include "life/patterns/pattern.h"
 #include "life/reference.h"
 #include "life/world.h"
 #include "tests/support/builds.h"

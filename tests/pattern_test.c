@@ -2,8 +2,7 @@
 #include <zlib.h>
 
 #include "jit/support/random.h"
-#include "life/patterns/read.h"
-#include "life/patterns/write.h"
+#include "life/patterns/pattern.h"
 #include "life/reference.h"
 #include "tests/support/rows.h"
 

@@ -9,7 +9,7 @@
 #include <sys/prctl.h>
 #include <sys/wait.h>
 
-#include "life/patterns/read.h"
+#include "life/patterns/pattern.h"
 #include "tests/support/shell.h"
 
 struct running {

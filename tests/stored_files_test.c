@@ -1,5 +1,5 @@
 /* The traces and patterns that earlier releases wrote give what they gave in those releases. */
-#include "life/patterns/read.h"
+#include "life/patterns/pattern.h"
 #include "tests/support/support.h"
 #include "workloads/traces/trace.h"
 

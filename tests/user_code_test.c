@@ -1,6 +1,6 @@
 /* A user's hash and table: inlined on equal terms, checked first, and unable to harm the rest. */
+#include "jit/foreign/user/user.h"
 #include "jit/machine_code/disassembly.h"
-#include "jit/user/user.h"
 #include "lab/axes/axes.h"
 #include "lab/measure/check_user_code.h"
 #include "tests/support/builds.h"

@@ -1,6 +1,5 @@
 /* Hashes as they are published: each shape gives the right values, or advice that leads to them. */
-#include "jit/user/oracle.h"
-#include "jit/user/user.h"
+#include "jit/foreign/user/user.h"
 #include "lab/measure/check_user_code.h"
 #include "tests/support/builds.h"
 #include "tests/support/shell.h"

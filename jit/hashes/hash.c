@@ -2,7 +2,7 @@
 #include "jit/hashes/hash.h"
 
 #include "jit/error.h"
-#include "jit/user/call.h"
+#include "jit/foreign/user/call.h"
 
 const struct hash *const hashes[] = {
     &mod_hash,        &mod_signed_hash, &xor_hash,      &lin_3_5_hash, &lin_11_17_hash,

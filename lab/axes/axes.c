@@ -3,9 +3,9 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "jit/foreign/user/user.h"
 #include "jit/hashes/hash.h"
 #include "jit/tables/table.h"
-#include "jit/user/user.h"
 #include "lab/error.h"
 #include "life/engines/engine.h"
 

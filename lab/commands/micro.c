@@ -1,4 +1,4 @@
-#include "jit/user/user.h"
+#include "jit/foreign/user/user.h"
 #include "lab/session/command.h"
 
 static struct choice kernel_at(size_t index)

@@ -1,5 +1,5 @@
 /* The user's hash and table as they stand at another commit. */
-#include "jit/user/user.h"
+#include "jit/foreign/user/user.h"
 #include "lab/error.h"
 #include "lab/experiment/plan.h"
 #include "lab/files/files.h"

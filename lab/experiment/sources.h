@@ -1,7 +1,7 @@
 /* Where a workload's inputs come from, before anything has been read. */
 #pragma once
 
-#include "life/patterns/read.h"
+#include "life/patterns/pattern.h"
 #include "workloads/keys/keys.h"
 #include "workloads/traces/trace.h"
 #include "workloads/workload.h"

@@ -1,9 +1,9 @@
 /* Refuses what cannot be exported. */
 #include "lab/export/export.h"
 
+#include "jit/foreign/user/call.h"
 #include "jit/ir/c/c.h"
 #include "jit/tables/table.h"
-#include "jit/user/call.h"
 #include "lab/error.h"
 
 enum { MAX_PREFIX = 32 };

@@ -1,13 +1,13 @@
 /* C programs around a header: one for the model, and one that runs a workload. */
 #include "lab/export/export.h"
 
+#include "jit/foreign/user/call.h"
+#include "jit/foreign/user/user.h"
 #include "jit/hashes/hash.h"
 #include "jit/ir/c/c.h"
 #include "jit/memory_account.h"
 #include "jit/support/embed.h"
 #include "jit/tables/table.h"
-#include "jit/user/call.h"
-#include "jit/user/user.h"
 
 /* The user's own prefix might clash with a name in the kernel. */
 #define PREFIX "exported"

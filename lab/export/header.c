@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <xxhash.h>
 
+#include "jit/foreign/user/call.h"
 #include "jit/hashes/hash.h"
 #include "jit/ir/c/c.h"
 #include "jit/support/embed.h"
@@ -10,7 +11,6 @@
 #include "jit/tables/map.h"
 #include "jit/tables/table.h"
 #include "jit/target/target.h"
-#include "jit/user/call.h"
 
 EMBED(header_guard, "lab/export/guard.inc");
 EMBED(header_declarations, "lab/export/declarations.inc");

@@ -1,7 +1,7 @@
 /* Checks an exported header against the model, and times it against the JIT's build. */
+#include "jit/foreign/user/call.h"
+#include "jit/foreign/user/user.h"
 #include "jit/target/target.h"
-#include "jit/user/call.h"
-#include "jit/user/sources.h"
 #include "lab/console.h"
 #include "lab/error.h"
 #include "lab/export/export.h"

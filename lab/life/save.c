@@ -2,7 +2,7 @@
 
 #include "lab/error.h"
 #include "lab/files/user_file.h"
-#include "life/patterns/write.h"
+#include "life/patterns/pattern.h"
 #include "workloads/life.h"
 
 /*

@@ -2,9 +2,8 @@
 
 #include <inttypes.h>
 
-#include "jit/user/call.h"
-#include "jit/user/oracle.h"
-#include "jit/user/user.h"
+#include "jit/foreign/user/call.h"
+#include "jit/foreign/user/user.h"
 #include "lab/error.h"
 #include "lab/measure/model/model.h"
 

@@ -1,4 +1,5 @@
-#include "life/patterns/comments.h"
+/* The comment lines that carry a rule or a position. */
+#include "life/patterns/reader.h"
 
 /* What follows the word and any spaces, or NULL if the text starts otherwise. */
 static char *after(char *text, const char *word)

@@ -1,5 +1,5 @@
 /* Life 1.06: the x and y of one live cell on each line. */
-#include "life/patterns/formats.h"
+#include "life/patterns/reader.h"
 
 static bool is_point(const char *line, struct point *point)
 {

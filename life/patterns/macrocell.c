@@ -5,7 +5,7 @@
  */
 #include <inttypes.h>
 
-#include "life/patterns/formats.h"
+#include "life/patterns/reader.h"
 
 enum { QUARTERS = 4, LEAF_LEVEL = 3, LEAF_SIDE = 8, MAX_LEVEL = 62, MAX_NODES = 50 * 1000 * 1000 };
 enum { LAST_HISTORY_STATE = 6 };

@@ -4,7 +4,6 @@
 
 #include "jit/support/random.h"
 #include "life/error.h"
-#include "life/patterns/read.h"
 
 const struct builtin_pattern builtin_patterns[] = {
     {"acorn", "7 cells that settle after 5206 generations", "2o2b3o$3bo$bo!"},

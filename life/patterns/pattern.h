@@ -1,7 +1,8 @@
-/* Starting patterns: built in or random. life/patterns/ reads and writes their files. */
+/* Starting patterns: built in, random, or read from a file. */
 #pragma once
 
 #include "life/cells.h"
+#include "life/patterns/lines.h"
 #include "life/rule.h"
 #include "life/watcher.h"
 
@@ -42,3 +43,25 @@ struct pattern *pattern_share(const struct pattern *pattern);
 void pattern_free(struct pattern *pattern);
 typedef struct pattern Pattern;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Pattern, pattern_free)
+
+/* ---- read.c: any format, told by its content. An error names the file, line and cause. ---- */
+
+struct reading {
+    struct cell_limit cell_limit;
+    struct text_limits text_limits;
+    const struct rule *rule; /* optional: replaces the file's, which may then be of any kind */
+};
+
+#define DEFAULT_READING ((struct reading){DEFAULT_CELL_LIMIT, {1 << 30, 64 << 20}, NULL})
+
+/* The path "-" is standard input. */
+struct pattern *pattern_read(const char *path, const struct reading *reading, GError **error);
+struct pattern *pattern_parse(const char *name, const char *text, size_t length,
+                              const struct reading *reading, GError **error);
+
+/* ---- write.c: patterns as text that keeps their position and rule ---- */
+
+/* Golly's extended RLE. */
+GString *write_rle(const GArray *cells, struct rule rule);
+/* A picture grows with the area and not the population, so this fails past `max_bytes`. */
+GString *write_plaintext(const GArray *cells, struct rule rule, uint64_t max_bytes, GError **error);

@@ -1,5 +1,5 @@
 /* Pictures, a character for each cell: plaintext (.cells), and Life 1.05 with its #P blocks. */
-#include "life/patterns/formats.h"
+#include "life/patterns/reader.h"
 
 #define ALIVE "O*oXx"
 #define DEAD "."

@@ -1,10 +1,11 @@
-#include "life/patterns/read.h"
+/* Reads a pattern in any format, told by its content. An error names the file, line and cause. */
+#include "life/patterns/pattern.h"
 
 #include <errno.h>
 #include <unistd.h>
 
 #include "life/error.h"
-#include "life/patterns/formats.h"
+#include "life/patterns/reader.h"
 
 /* A post may introduce its pattern. A longer text is a script or an article, which may hold many.
  */

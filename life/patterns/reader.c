@@ -3,7 +3,6 @@
 #include <inttypes.h>
 
 #include "life/error.h"
-#include "life/patterns/comments.h"
 
 enum { LONG_RUN = 16 };
 /* Far off the plane, and far from overflowing. */

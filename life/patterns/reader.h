@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "life/patterns/read.h"
+#include "life/patterns/pattern.h"
 
 /* Wide enough to hold any position that a file gives, on the plane or off it. */
 struct point {
@@ -53,3 +53,22 @@ bool reader_add_run(struct reader *reader, struct point start, int64_t length);
 
 /* Two whole numbers, apart by spaces or a comma. Returns what follows them, or NULL. */
 const char *scan_point(const char *text, struct point *point);
+
+/* ---- comments.c: the comment lines that carry a rule or a position ---- */
+
+/* The reader's line starts with '#' or '!'. */
+bool comment_read(struct reader *reader);
+
+/* ---- The formats. A new one is a file in this folder and a row in read.c. ---- */
+
+struct pattern_format {
+    bool (*recognises)(const char *first_line);
+    /* Starts at the reader's current line. */
+    bool (*read)(struct reader *reader);
+};
+
+extern const struct pattern_format rle_format, plaintext_format, coordinates_format,
+    macrocell_format;
+
+/* "x = 3, y = 3", which is unmistakable even after other text. */
+bool rle_is_full_header(const char *line);

@@ -1,5 +1,5 @@
 /* Run-length encoding: "x = 3, y = 3, rule = B3/S23" and then "b2o$2o$bo!". The size is ignored. */
-#include "life/patterns/formats.h"
+#include "life/patterns/reader.h"
 
 #define SPACE " \t"
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"

@@ -1,4 +1,5 @@
-#include "life/patterns/write.h"
+/* Patterns as text that keeps their position and rule. */
+#include "life/patterns/pattern.h"
 
 #include <inttypes.h>
 

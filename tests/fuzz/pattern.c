@@ -1,6 +1,5 @@
 /* A pattern is refused with a message, or survives being written and read again. */
-#include "life/patterns/read.h"
-#include "life/patterns/write.h"
+#include "life/patterns/pattern.h"
 
 static void check_round_trip(const struct pattern *pattern, GString *written)
 {

@@ -18,7 +18,7 @@ const struct event hardware_events[] = {
 };
 
 /* Shared with the child. */
-struct reading {
+struct counter_reading {
     const struct variant_subject *subject;
     const struct event *events;
 
@@ -79,7 +79,7 @@ void hardware_record(struct result *result, const struct event *events,
 
 static bool count_second_run(void *context, GError **error)
 {
-    struct reading *reading = context;
+    struct counter_reading *reading = context;
     struct library library;
     struct attempt attempt = {.job = reading->subject->job, .library = &library};
     const struct workload *workload = attempt.job->workload;
@@ -106,8 +106,8 @@ static bool count_second_run(void *context, GError **error)
 
 void hardware_measure(struct variant_subject *subject, const struct event *events)
 {
-    struct reading *reading = child_shared_new(sizeof *reading);
-    *reading = (struct reading){subject, events};
+    struct counter_reading *reading = child_shared_new(sizeof *reading);
+    *reading = (struct counter_reading){subject, events};
     g_autoptr(GError) problem = NULL;
     if (child_run(&(struct child){.work = count_second_run, .context = reading}, &problem))
         hardware_record(subject->subject.result, events, reading->counts);

@@ -4,7 +4,7 @@
  * expansion), in whichever order needs the fewest operations. Rows that cannot occur may go either
  * way.
  */
-#include "life/engines/tiles/logic.h"
+#include "life/engines/tiles/tiles.h"
 
 enum { PLANES = 5, ALIVE_PLANE = 4, ROWS = 1 << PLANES };
 

@@ -1,5 +1,4 @@
 /* One generation. A tile's step has one branch, for a neighbour that does not exist yet. */
-#include "life/engines/tiles/logic.h"
 #include "life/engines/tiles/tiles.h"
 
 /* The tile's columns moved by `by`, with the first of the tile beside it filling the gap. */

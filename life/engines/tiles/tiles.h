@@ -58,3 +58,14 @@ void tile_share_rows(ir_val *tile, enum parity parity, ir_val *reader);
 
 void tiles_define_upkeep(struct tiles_type *type);
 ir_function *tiles_define_step(const struct tiles_type *type);
+
+/* ---- logic.c: a rule as boolean logic on bit planes, where each bit position is a cell ---- */
+
+/* A number from 0 to 3 in each bit position. */
+struct two_bits {
+    ir_val *ones, *twos;
+};
+
+struct two_bits logic_add(ir_val *a, ir_val *b, ir_val *c);
+/* The next state. `columns` count the cell's own column of three and those on either side. */
+ir_val *logic_next_state(struct rule rule, ir_val *alive, const struct two_bits columns[3]);

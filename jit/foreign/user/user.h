@@ -4,13 +4,15 @@
  */
 #pragma once
 
+#include "jit/generator.h"
 #include "jit/hashes/hash.h"
+#include "jit/library.h"
 #include "jit/tables/table.h"
 
 /* What generated code calls. */
 #define USER_HASH_SYMBOL "lab_user_hash"
 
-/* ---- hash_adapter.c and table_adapter.c ---- */
+/* ---- hash.c and table.c ---- */
 
 /* From "FILE:FUNCTION" and "FILE". Like the built-in ones, they last as long as the process. */
 const struct hash *user_hash_named(const char *name, GError **error);
@@ -41,3 +43,27 @@ void user_add_compiler_options(GStrvBuilder *driver);
 void user_add_libraries(GStrvBuilder *driver, const char *options, bool is_cxx);
 /* Always false. If the error is about an undefined symbol, it gains the remedy. */
 bool user_advise_library(GError **error);
+
+/* ---- sources.c: the files that are compiled and linked together with a module ---- */
+
+enum { USER_COMPILE_TIME_LIMIT = 120 };
+
+/* Writes them into a new `folder`, and adds them and their options to the driver's command line. */
+bool user_sources_write(struct generator *generator, const char *folder, GStrvBuilder *driver,
+                        GError **error);
+bool user_sources_are_cxx(const struct variant *variant);
+/* Adds what the variant's own code links with, if it has any. */
+void user_sources_add_libraries(const struct variant *variant, GStrvBuilder *driver);
+/* Always false: what the user's code should look like, to follow a compiler's complaint. */
+bool user_sources_advise(const struct variant *variant, GError **error);
+
+/* ---- oracle.c: a user's hash has no twin on the host, so a build of it is its oracle ---- */
+
+/* Exports the variant's hash from the module, for oracle_bind. */
+void oracle_emit(struct generator *generator);
+/* The hash with its oracles filled in. They run the user's code, so call this only in a child. */
+struct hash oracle_bind(const struct hash *hash, const struct library *library);
+/* Hashes each key again, later and, if it is text, elsewhere in memory. A seed must not make
+ * the hashes all one. */
+bool oracle_check_steady(const struct variant *bound, const void *keys, uint64_t count,
+                         GError **error);

@@ -2,19 +2,18 @@
  * The user's file is #included and followed by glue, so that its static functions can be reached.
  * The hash, the table and what lab gives the table are separate units, whose names cannot clash.
  */
-#include "jit/user/sources.h"
 
 #include "jit/error.h"
+#include "jit/foreign/user/call.h"
+#include "jit/foreign/user/user.h"
 #include "jit/ir/c/c.h"
 #include "jit/keys/key.h"
 #include "jit/memory_account.h"
 #include "jit/support/embed.h"
-#include "jit/user/call.h"
-#include "jit/user/user.h"
 
 EMBED(table_header, "jit/include/lab_table.h");
-EMBED(table_glue, "jit/user/glue/table.inc");
-EMBED(services_glue, "jit/user/glue/services.inc");
+EMBED(table_glue, "jit/foreign/user/glue/table.inc");
+EMBED(services_glue, "jit/foreign/user/glue/services.inc");
 
 static GString *unit_including(const char *file, const char *options, const char *role)
 {

@@ -1,10 +1,10 @@
 /* Gives each parameter of a user's hash its role, and refuses a key that does not fit them. */
-#include "jit/user/call.h"
+#include "jit/foreign/user/call.h"
 
 #include <unistd.h>
 
 #include "jit/error.h"
-#include "jit/user/user.h"
+#include "jit/foreign/user/user.h"
 
 const struct parameter *user_call_parameter(const struct user_call *call, enum role role)
 {

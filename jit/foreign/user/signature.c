@@ -1,4 +1,4 @@
-#include "jit/user/signature.h"
+#include "jit/foreign/user/signature.h"
 
 #include <dwarf.h>
 #include <elfutils/libdw.h>

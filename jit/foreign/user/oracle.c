@@ -1,10 +1,11 @@
-#include "jit/user/oracle.h"
+/* A user's hash has no twin on the host, so a build of it alone stands in as its oracle. */
+#include "jit/foreign/user/user.h"
 
 #include <inttypes.h>
 
 #include "jit/error.h"
+#include "jit/foreign/user/call.h"
 #include "jit/keys/key.h"
-#include "jit/user/call.h"
 
 #define ORACLE_SYMBOL "lab_oracle"
 

@@ -6,8 +6,8 @@
 #include <dlfcn.h>
 
 #include "jit/error.h"
+#include "jit/foreign/user/call.h"
 #include "jit/support/child.h"
-#include "jit/user/call.h"
 
 enum { REGISTERS = 6, BUFFER = 256, STRING = 40, SHORT = 8, LONG = 32, TIME_LIMIT = 1 };
 

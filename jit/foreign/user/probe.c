@@ -2,11 +2,10 @@
 #include <unistd.h>
 
 #include "jit/error.h"
+#include "jit/foreign/user/call.h"
+#include "jit/foreign/user/user.h"
 #include "jit/ir/gccjit/gccjit.h"
 #include "jit/support/child.h"
-#include "jit/user/call.h"
-#include "jit/user/sources.h"
-#include "jit/user/user.h"
 
 #define POINT_TO(target)                                                                           \
     "__attribute__((visibility(\"default\"))) __typeof__(&" target ") " PROBE_SYMBOL " = &" target \

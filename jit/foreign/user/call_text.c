@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "jit/error.h"
-#include "jit/user/call.h"
+#include "jit/foreign/user/call.h"
 
 static const char *const ROLE_NAMES[] = {
     [ROLE_WORD] = "key",      [ROLE_OBJECT] = "key", [ROLE_DATA] = "data",     [ROLE_VIEW] = "view",

@@ -1,4 +1,4 @@
-#include "jit/user/user.h"
+#include "jit/foreign/user/user.h"
 
 #include <errno.h>
 #include <unistd.h>

@@ -1,11 +1,12 @@
 /*
  * How a user's hash is called, for one type of key. The compiler tells its signature (probe.c), a
- * few trial calls tell what a signature cannot (trial.c), and each parameter gets a role (call.c).
+ * few trial calls tell what a signature cannot (try_calls.c), and each parameter gets a role
+ * (call.c).
  */
 #pragma once
 
+#include "jit/foreign/user/signature.h"
 #include "jit/hashes/hash.h"
-#include "jit/user/signature.h"
 
 enum role {
     ROLE_UNKNOWN,
@@ -51,7 +52,7 @@ uint64_t user_call_limit(const struct user_call *call, enum role role);
 /* Builds the shared object `path`, and sets the call's language, callee and signature. */
 bool probe_build(struct user_call *call, const struct hash *hash, const char *path, GError **error);
 
-/* ---- trial.c ---- */
+/* ---- try_calls.c ---- */
 
 /* Corrects the roles and `result_bytes` by running the probe. */
 bool user_call_try(struct user_call *call, const char *path, GError **error);

@@ -2,9 +2,9 @@
 #include <inttypes.h>
 
 #include "jit/error.h"
+#include "jit/foreign/user/call.h"
+#include "jit/foreign/user/user.h"
 #include "jit/support/intern.h"
-#include "jit/user/call.h"
-#include "jit/user/user.h"
 
 /* The function may be one of C++, as in "util::Hash" or "std::hash<long>". */
 #define FILE_AND_FUNCTION "^(.+?):([A-Za-z_]\\w*(?:::\\w+|<[\\w: ]+>)*)\\z"

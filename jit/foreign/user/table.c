@@ -2,10 +2,10 @@
 #include <inttypes.h>
 
 #include "jit/error.h"
+#include "jit/foreign/user/user.h"
 #include "jit/keys/key.h"
 #include "jit/support/intern.h"
 #include "jit/tables/map.h"
-#include "jit/user/user.h"
 
 enum { STORAGE_WORDS = 256 / 8 }; /* LAB_TABLE_MAX_BYTES */
 
