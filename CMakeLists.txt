@@ -17,7 +17,7 @@ pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(GSL REQUIRED IMPORTED_TARGET gsl)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
-pkg_check_modules(DW REQUIRED IMPORTED_TARGET libdw)
+pkg_check_modules(DW REQUIRED IMPORTED_TARGET libdw libelf)
 pkg_check_modules(ZLIB REQUIRED IMPORTED_TARGET zlib)
 
 add_compile_definitions(_GNU_SOURCE LAB_VERSION="${PROJECT_VERSION}")

@@ -146,10 +146,13 @@ static void start_formatter(ZydisFormatter *formatter)
 struct disassembly *disassemble(const struct build *build, GError **error)
 {
     g_autofree char *file = NULL;
-    if (!g_file_get_contents(build->path, &file, NULL, error))
+    gsize length;
+    if (!g_file_get_contents(build->path, &file, &length, error))
         return NULL;
+    elf_version(EV_CURRENT);
+    g_autoptr(Elf) elf = elf_memory(file, length);
     g_autoptr(Generator) generator = build_generate(build);
-    g_autoptr(GArray) functions = symbols_read((const uint8_t *)file);
+    g_autoptr(GArray) functions = symbols_read(elf);
     g_autoptr(GPtrArray) reached = g_ptr_array_new();
     for (guint i = 0; i < functions->len; i++)
         if (g_str_equal(g_array_index(functions, struct symbol, i).name, RUN_SYMBOL))

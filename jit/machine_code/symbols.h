@@ -2,6 +2,8 @@
 #pragma once
 
 #include <glib.h>
+#include <libelf.h>
+#include <stdbool.h>
 #include <stdint.h>
 
 struct symbol {
@@ -11,5 +13,7 @@ struct symbol {
     const uint8_t *code;
 };
 
-/* A GArray of struct symbol, which points into `file`. */
-GArray *symbols_read(const uint8_t *file);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Elf, elf_end)
+
+/* A GArray of struct symbol, which points into `elf`. */
+GArray *symbols_read(Elf *elf);
