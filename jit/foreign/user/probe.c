@@ -6,32 +6,12 @@
 #include "jit/foreign/user/user.h"
 #include "jit/ir/gccjit/gccjit.h"
 #include "jit/support/child.h"
+#include "jit/support/embed.h"
 
-#define POINT_TO(target)                                                                           \
-    "__attribute__((visibility(\"default\"))) __typeof__(&" target ") " PROBE_SYMBOL " = &" target \
-    ";\n"
+EMBED(probe_text, "jit/foreign/user/probe.inc");
 
-/* A function object is read through a plain function with the parameters of its operator. */
-static const char OF_FUNCTION_OBJECT[] =
-    "template <class R, class... A> R lab_called(A... a) { return $()(a...); }\n"
-    "template <class R, class C, class... A> auto lab_of(R (C::*)(A...) const)"
-    " { return lab_called<R, A...>; }\n"
-    "template <class R, class C, class... A> auto lab_of(R (C::*)(A...))"
-    " { return lab_called<R, A...>; }\n"
-    "using lab_type = decltype(lab_of(&$::operator()));\n"
-    "__attribute__((visibility(\"default\"))) lab_type " PROBE_SYMBOL
-    " = lab_of(&$::operator());\n";
-
-/* A macro or an overloaded name has no one type, so these calls of it are tried in turn. */
-static const struct usual_call {
-    const char *parameters, *arguments;
-} USUAL_CALLS[] = {
-    {"lab_word lab_key", "lab_key"},
-    {"const char *lab_data, unsigned long lab_length", "lab_data, lab_length"},
-    {"const char *lab_data, unsigned long lab_length, unsigned lab_seed",
-     "lab_data, lab_length, lab_seed"},
-    {"const char *lab_data", "lab_data"},
-};
+/* The ways in which probe.inc can call a name that is not one plain function. */
+static const char *const USUAL_CALLS[] = {"WORD", "BYTES", "BYTES_AND_SEED", "STRING"};
 
 struct probe {
     struct user_call *call;
@@ -58,14 +38,15 @@ static bool compile_in_child(void *context, GError **error)
     return gccjit_compile(empty, &options, probe->path, NULL) || jit_fail(error, "%s", "");
 }
 
-/* The user's file and then `text`, in which '$' is the function's name. */
-static bool compile(struct probe *probe, const char *text, GError **error)
+/* The user's file, and then the part of probe.inc that `way` names. */
+static bool compile(struct probe *probe, const char *way, GError **error)
 {
-    g_autoptr(GString) unit = g_string_new("#line 1 \"<lab>\"\n"), ending = g_string_new(text);
+    g_autoptr(GString) unit = g_string_new("#line 1 \"<lab>\"\n");
     g_string_append(unit, probe->call->prelude);
     user_append_include(unit, probe->hash->file, probe->hash->options, "hash");
-    g_string_replace(ending, "$", probe->hash->function, 0);
-    g_string_append(unit, ending->str);
+    g_string_append_printf(
+        unit, "#define LAB_PROBE_%s\n#define LAB_FUNCTION %s\n#define LAB_WORD __UINT%u_TYPE__\n%s",
+        way, probe->hash->function, probe->call->key_type->size <= 4 ? 32 : 64, probe_text);
     g_autofree char *source = probe->source =
         g_strconcat(probe->path, probe->call->is_cxx ? ".cc" : ".c", NULL);
     const bool compiled =
@@ -75,32 +56,17 @@ static bool compile(struct probe *probe, const char *text, GError **error)
     return compiled;
 }
 
-static bool read_through(struct probe *probe, const char *text, const char *defined, GError **error)
+static bool read_through(struct probe *probe, const char *way, const char *defined, GError **error)
 {
-    return compile(probe, text, error) &&
+    return compile(probe, way, error) &&
            signature_read(&probe->call->signature, probe->path, PROBE_SYMBOL, defined);
-}
-
-static bool read_usual_call(struct probe *probe, const struct usual_call *usual, GError **error)
-{
-    const uint32_t key_size = probe->call->key_type->size;
-    g_autofree char *text = g_strdup_printf(
-        "typedef __UINT%u_TYPE__ lab_word;\n"
-        "extern lab_word lab_key; extern const char *lab_data;\n"
-        "extern unsigned long lab_length; extern unsigned lab_seed;\n"
-        "#pragma GCC diagnostic %s \"-Wconversion\"\n"
-        "#pragma GCC diagnostic ignored \"-Wsign-conversion\"\n"
-        "static __typeof__($(%s)) lab_called(%s) { return $(%s); }\n" POINT_TO("lab_called"),
-        key_size <= 4 ? 32 : 64, usual == USUAL_CALLS ? "error" : "ignored", usual->arguments,
-        usual->parameters, usual->arguments);
-    return read_through(probe, text, "lab_called", error);
 }
 
 static bool read_other_callee(struct probe *probe, GError **error)
 {
     struct user_call *call = probe->call;
     const char *function = probe->hash->function;
-    if (call->is_cxx && read_through(probe, OF_FUNCTION_OBJECT, "operator()", NULL)) {
+    if (call->is_cxx && read_through(probe, "OBJECT", "operator()", NULL)) {
         g_autofree char *object = g_strconcat(function, "()", NULL);
         call->callee = g_intern_string(object);
         return true;
@@ -108,7 +74,7 @@ static bool read_other_callee(struct probe *probe, GError **error)
     const bool is_word = call->key_type != KEY_TEXT && call->key_type->size <= sizeof(uint64_t);
     for (size_t i = is_word ? 0 : 1; i < G_N_ELEMENTS(USUAL_CALLS); i++) {
         g_autoptr(GError) complaint = NULL;
-        if (read_usual_call(probe, &USUAL_CALLS[i], &complaint))
+        if (read_through(probe, USUAL_CALLS[i], "lab_called", &complaint))
             return true;
         if (complaint &&
             g_regex_match_simple("implicit declaration|(not|been) declared|not a member",
@@ -124,7 +90,7 @@ static bool read_other_callee(struct probe *probe, GError **error)
 
 static bool read_function(struct probe *probe)
 {
-    return read_through(probe, POINT_TO("$"), probe->hash->function, NULL);
+    return read_through(probe, "FUNCTION", probe->hash->function, NULL);
 }
 
 /* The compiler's words, less its account of how lab included the file. */
@@ -141,10 +107,10 @@ static bool find_dialect(struct probe *probe, GError **error)
 {
     struct user_call *call = probe->call;
     g_autoptr(GError) complaint = NULL;
-    if (compile(probe, "", &complaint))
+    if (compile(probe, "NOTHING", &complaint))
         return true;
     call->prelude = "#include <stddef.h>\n#include <stdint.h>\n#include <string.h>\n";
-    if (compile(probe, "", NULL))
+    if (compile(probe, "NOTHING", NULL))
         return true;
     if (call->is_cxx || !g_str_has_suffix(probe->hash->file, ".h"))
         return complain(complaint, error);
@@ -152,7 +118,7 @@ static bool find_dialect(struct probe *probe, GError **error)
     call->is_cxx = user_check_cxx(probe->hash->file, &lack);
     if (lack)
         g_prefix_error(&complaint, "if it is C++, %s. As C:\n", lack->message);
-    return (call->is_cxx && compile(probe, "", NULL)) || complain(complaint, error);
+    return (call->is_cxx && compile(probe, "NOTHING", NULL)) || complain(complaint, error);
 }
 
 bool probe_build(struct user_call *call, const struct hash *hash, const char *path, GError **error)

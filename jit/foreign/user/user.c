@@ -5,6 +5,9 @@
 
 #include "jit/error.h"
 #include "jit/ir/gccjit/gccjit.h"
+#include "jit/support/embed.h"
+
+EMBED(stricter_c, "jit/foreign/user/strict.inc");
 
 static const char *const COMPILER_OPTIONS[] = {
     /* Only hidden functions are inlined into a shared object. */
@@ -12,14 +15,6 @@ static const char *const COMPILER_OPTIONS[] = {
     /* A short report, about the user's file. */
     "-fmax-errors=3", "-Wno-attributes", "-Wno-deprecated-declarations",
     "-fdiagnostics-plain-output", "-ftrack-macro-expansion=0", NULL};
-
-/* C lets these pass, and then calls a function wrongly. */
-static const char STRICTER_C[] =
-    "#ifndef __cplusplus\n"
-    "#pragma GCC diagnostic error \"-Wimplicit-function-declaration\"\n"
-    "#pragma GCC diagnostic error \"-Wint-conversion\"\n"
-    "#pragma GCC diagnostic error \"-Wincompatible-pointer-types\"\n"
-    "#endif\n";
 
 bool user_is_meant(const char *name)
 {
@@ -75,7 +70,7 @@ bool user_check_cxx(const char *file, GError **error)
 void user_append_include(GString *unit, const char *file, const char *options, const char *role)
 {
     g_auto(GStrv) list = g_strsplit(options, ":", -1);
-    g_string_append(unit, STRICTER_C);
+    g_string_append(unit, stricter_c);
     for (char **option = list; *option; option++) {
         if (!g_str_has_prefix(*option, "-D"))
             continue;
