@@ -219,6 +219,7 @@ void compile_builds(struct build *const *builds, size_t count, const char *folde
         /* Children of one parent draw the same random names. */
         builds[i]->path = g_strdup_printf("%s/%d-%s.so", folder, getpid(), unique);
         builds[i]->cpu_ns = 0;
+        hash_prepare(builds[i]->variant); /* here, so that the children share it */
         const bool follows = i > 0 && shares_assembly(builds[i - 1], builds[i]);
         tasks[i] = (struct task){builds[i], follows ? tasks[i - 1].first : &tasks[i], NULL};
         if (follows)

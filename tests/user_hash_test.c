@@ -18,6 +18,7 @@ static struct variant variant_of(const char *hash, const char *key_type)
     assert_no_error(error);
     variant.key_type = key_type_named(key_type, NULL);
     variant.hash_seed = SEED;
+    hash_prepare(&variant);
     return variant;
 }
 

@@ -2,7 +2,6 @@
 #include "jit/hashes/hash.h"
 
 #include "jit/error.h"
-#include "jit/foreign/user/call.h"
 
 const struct hash *const hashes[] = {
     &mod_hash,        &mod_signed_hash, &xor_hash,      &lin_3_5_hash, &lin_11_17_hash,
@@ -28,23 +27,48 @@ bool hash_takes(const struct hash *hash, const struct key_type *type)
     return type != KEY_TEXT || hash->emit_text;
 }
 
+static const struct hash_form *known_form(const struct variant *variant)
+{
+    const GPtrArray *forms = variant->hash->forms;
+    for (guint i = 0; forms && i < forms->len; i++) {
+        const struct hash_form *form = forms->pdata[i];
+        if (form->key_type == variant->key_type && form->isa == variant->isa)
+            return form;
+    }
+    return NULL;
+}
+
+void hash_prepare(const struct variant *variant)
+{
+    if (variant->hash->forms && !known_form(variant))
+        g_ptr_array_add(variant->hash->forms, variant->hash->find_form(variant));
+}
+
+const struct hash_form *hash_form_of(const struct variant *variant)
+{
+    const struct hash_form *form = known_form(variant);
+    g_assert(form || !variant->hash->forms);
+    return form;
+}
+
 bool hash_reads_bytes(const struct variant *variant)
 {
-    return variant->key_type == KEY_TEXT ||
-           (variant->hash->file && user_call_reads_bytes(user_call_of(variant)));
+    const struct hash_form *form = hash_form_of(variant);
+    return variant->key_type == KEY_TEXT || (form && form->reads_bytes);
 }
 
 uint32_t hash_width(const struct variant *variant)
 {
     const struct hash *hash = variant->hash;
-    if (hash->file)
-        return user_call_width(user_call_of(variant));
+    const struct hash_form *form = hash_form_of(variant);
+    if (form)
+        return form->width;
     return hash->width_for ? hash->width_for(variant->modulus) : hash->width;
 }
 
 const char *hash_caveat(const struct variant *variant)
 {
-    return variant->hash->file ? user_call_describe(variant) : NULL;
+    return variant->hash->caveat ? variant->hash->caveat(variant) : NULL;
 }
 
 bool hash_check(const struct variant *variant, GError **error)
@@ -54,6 +78,7 @@ bool hash_check(const struct variant *variant, GError **error)
                         "%s hashes only integers; for text keys use xxh3, crc32c or "
                         "FILE.c:FUNCTION",
                         variant->hash->name);
+    hash_prepare(variant);
     return !variant->hash->check || variant->hash->check(variant, error);
 }
 

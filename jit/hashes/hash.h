@@ -5,6 +5,14 @@
 #include "jit/keys/text.h"
 #include "jit/variant.h"
 
+/* What only a compiler can tell about a user's hash, for one type of key and instruction set. */
+struct hash_form {
+    const struct key_type *key_type;
+    enum isa isa;
+    bool reads_bytes, takes_seed;
+    uint32_t width;
+};
+
 struct hash {
     const char *name, *summary;
     uint32_t width; /* in bits; 0 if the modulus or a user's function decides */
@@ -21,7 +29,9 @@ struct hash {
     /* Only for a user's hash, which has no oracles: an absolute path, and a name in that file. */
     const char *file, *function;
     const char *options; /* as user_options_in gives them */
-    GPtrArray *calls;    /* each struct user_call that has been found */
+    GPtrArray *forms;    /* each struct hash_form that has been found */
+    struct hash_form *(*find_form)(const struct variant *variant);
+    const char *(*caveat)(const struct variant *variant);
 };
 
 extern const struct hash *const hashes[]; /* ends with NULL */
@@ -32,6 +42,13 @@ extern const struct hash mod_hash, mod_signed_hash, xor_hash, lin_3_5_hash, lin_
 const struct hash *hash_named(const char *name);
 bool hash_takes_remainder(const struct hash *hash);
 bool hash_takes(const struct hash *hash, const struct key_type *type);
+/*
+ * Finds the form of a user's hash, once, by running a compiler. Checking or compiling a variant
+ * does this, and the functions below rely on it.
+ */
+void hash_prepare(const struct variant *variant);
+/* NULL for a built-in hash. */
+const struct hash_form *hash_form_of(const struct variant *variant);
 uint32_t hash_width(const struct variant *variant);
 /* How a user's hash is called, as a sentence; NULL for any other. */
 const char *hash_caveat(const struct variant *variant);

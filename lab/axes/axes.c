@@ -168,7 +168,9 @@ static enum reach reach_of_hash(const struct variant *variant)
 
 static enum reach reach_of_seed(const struct variant *variant)
 {
-    return user_hash_takes_seed(variant) ? reach_of_hash(variant) : REACH_ABSENT;
+    hash_prepare(variant); /* a variant is named before it is checked */
+    const struct hash_form *form = hash_form_of(variant);
+    return form && form->takes_seed ? reach_of_hash(variant) : REACH_ABSENT;
 }
 
 static enum reach reach_of_equality(const struct variant *variant)

@@ -55,6 +55,7 @@ bool base_add(GArray *variants, const char *ref, const char *scratch, GError **e
         base.hash = user_hash_from(base.hash, hash, name_at(base.hash->name, ref));
     if (table)
         base.table = user_table_from(base.table, table, name_at(base.table->name, ref));
+    hash_prepare(&base);
     base.name = name_at(base.name, ref);
     g_array_prepend_val(variants, base);
     return true;

@@ -14,19 +14,9 @@ const struct parameter *user_call_parameter(const struct user_call *call, enum r
     return NULL;
 }
 
-bool user_call_reads_bytes(const struct user_call *call)
-{
-    return call->problem || !user_call_parameter(call, ROLE_WORD);
-}
-
 bool user_call_reads_string(const struct user_call *call)
 {
     return user_call_parameter(call, ROLE_DATA) && !user_call_parameter(call, ROLE_LENGTH);
-}
-
-uint32_t user_call_width(const struct user_call *call)
-{
-    return call->problem ? 64 : 8 * MIN(call->result_bytes, 8);
 }
 
 uint64_t user_call_limit(const struct user_call *call, enum role role)
@@ -142,7 +132,7 @@ static bool falls_in_padding(const struct key_type *type, uint64_t padding)
 /* What the function takes and the keys are not, with the remedy; NULL if they fit. */
 static char *misfit_of(const struct user_call *call)
 {
-    const struct key_type *type = call->key_type;
+    const struct key_type *type = call->form.key_type;
     const struct parameter *word = user_call_parameter(call, ROLE_WORD),
                            *object = user_call_parameter(call, ROLE_OBJECT);
     if (word && (type == KEY_TEXT || type->size > word->type.size))
@@ -174,7 +164,7 @@ static bool check_key(struct user_call *call, const struct hash *hash, GError **
         if (call->roles[i] != ROLE_SEED && call->roles[i] != ROLE_RESULT)
             call->roles[i] = ROLE_UNKNOWN;
     g_autofree char *cause = g_strdup_printf("%s keys do not fit %s, which takes %s, or adapt them",
-                                             call->key_type->name, hash->function, misfit);
+                                             call->form.key_type->name, hash->function, misfit);
     return user_call_advise_wrapper(call, hash, cause, error);
 }
 
@@ -209,17 +199,17 @@ static bool find_call(struct user_call *call, const struct hash *hash, const cha
     return check_key(call, hash, error) && check_roles(call, hash, error);
 }
 
-const struct user_call *user_call_of(const struct variant *variant)
+static void describe_form(struct user_call *call)
 {
-    GPtrArray *known = variant->hash->calls;
-    for (guint i = 0; i < known->len; i++) {
-        const struct user_call *call = known->pdata[i];
-        if (call->key_type == variant->key_type && call->isa == variant->isa)
-            return call;
-    }
+    call->form.reads_bytes = call->problem || !user_call_parameter(call, ROLE_WORD);
+    call->form.takes_seed = !call->problem && user_call_parameter(call, ROLE_SEED);
+    call->form.width = call->problem ? 64 : 8 * MIN(call->result_bytes, 8);
+}
+
+struct hash_form *user_call_find(const struct variant *variant)
+{
     struct user_call *call = g_new(struct user_call, 1);
-    *call = (struct user_call){variant->key_type, variant->isa};
-    g_ptr_array_add(known, call);
+    *call = (struct user_call){{variant->key_type, variant->isa}};
     /* g_get_tmp_dir would give the folder from before lab made its own. */
     g_autofree char *path = g_strdup_printf(
         "%s/lab-probe-%d-%x.so", g_getenv("TMPDIR") ? g_getenv("TMPDIR") : g_get_tmp_dir(),
@@ -228,5 +218,11 @@ const struct user_call *user_call_of(const struct variant *variant)
     if (!find_call(call, variant->hash, path, &error))
         call->problem = g_intern_string(error->message);
     unlink(path);
-    return call;
+    describe_form(call);
+    return &call->form;
+}
+
+const struct user_call *user_call_of(const struct variant *variant)
+{
+    return (const struct user_call *)hash_form_of(variant);
 }

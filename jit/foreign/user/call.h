@@ -21,8 +21,7 @@ enum role {
 
 /* Its texts are interned. */
 struct user_call {
-    const struct key_type *key_type;
-    enum isa isa;
+    struct hash_form form;
     const char *problem; /* why there is no call; the rest then means nothing */
     bool is_cxx;
     const char *prelude; /* the #includes that the file needs before it */
@@ -34,14 +33,13 @@ struct user_call {
 
 /* ---- call.c ---- */
 
-/* Found once for each hash, key type and instruction set, by compiling in child processes. */
+/* Compiles in child processes. The form begins a new struct user_call. */
+struct hash_form *user_call_find(const struct variant *variant);
+/* What hash_prepare has found. */
 const struct user_call *user_call_of(const struct variant *variant);
 /* The first parameter with the role, or NULL. */
 const struct parameter *user_call_parameter(const struct user_call *call, enum role role);
-bool user_call_reads_bytes(const struct user_call *call);
 bool user_call_reads_string(const struct user_call *call);
-/* In bits, up to 64. */
-uint32_t user_call_width(const struct user_call *call);
 /* The largest value that the parameter with this role takes; UINT64_MAX if there is none. */
 uint64_t user_call_limit(const struct user_call *call, enum role role);
 

@@ -45,7 +45,7 @@ static char *call_in_c(const struct user_call *call, uint64_t seed)
 
 static void append_return(GString *out, const struct user_call *call, const char *text)
 {
-    const uint32_t width = user_call_width(call);
+    const uint32_t width = call->form.width;
     if (user_call_parameter(call, ROLE_RESULT)) {
         g_string_append_printf(out,
                                "    __attribute__((aligned(16))) uint64_t lab_result[%u] = {0};\n"
@@ -74,8 +74,8 @@ void user_call_define(GString *out, const struct variant *variant, const char *s
     const struct user_call *call = user_call_of(variant);
     const struct parameter *object = user_call_parameter(call, ROLE_OBJECT);
     g_string_append_printf(out, "%s uint64_t %s(%s)\n{\n", start, name,
-                           user_call_reads_bytes(call) ? "const void *lab_data, uint64_t lab_length"
-                                                       : "uint64_t lab_key");
+                           call->form.reads_bytes ? "const void *lab_data, uint64_t lab_length"
+                                                  : "uint64_t lab_key");
     if (object)
         g_string_append_printf(out,
                                "    %s lab_key;\n"
@@ -106,7 +106,7 @@ const char *user_call_describe(const struct variant *variant)
     if (is_string)
         g_string_append(out, ", with a zero byte after the string");
     else if (variant->key_type != KEY_TEXT && !user_call_parameter(call, ROLE_OBJECT) &&
-             user_call_reads_bytes(call))
+             call->form.reads_bytes)
         g_string_append_printf(out, ", on the key's %u bytes", variant->key_type->size);
     if (user_call_parameter(call, ROLE_SEED))
         g_string_append_printf(out, ", with the seed %" PRIu64, variant->hash_seed);
@@ -135,7 +135,8 @@ static void separate(GString *list)
 bool user_call_advise_wrapper(const struct user_call *call, const struct hash *hash,
                               const char *cause, GError **error)
 {
-    const bool is_word = call->key_type != KEY_TEXT && call->key_type->size <= sizeof(uint64_t);
+    const bool is_word =
+        call->form.key_type != KEY_TEXT && call->form.key_type->size <= sizeof(uint64_t);
     g_autoptr(GString) result = g_string_new(NULL), arguments = g_string_new(NULL),
                        blanks = g_string_new(NULL),
                        parameters =

@@ -31,14 +31,6 @@ static bool check(const struct variant *variant, GError **error)
                     variant->hash->function, limit, variant->hash_seed);
 }
 
-bool user_hash_takes_seed(const struct variant *variant)
-{
-    if (!variant->hash->file)
-        return false;
-    const struct user_call *call = user_call_of(variant);
-    return !call->problem && user_call_parameter(call, ROLE_SEED);
-}
-
 const struct hash *user_hash_from(const struct hash *hash, const char *file, const char *name)
 {
     g_autofree char *identity = g_strconcat("hash ", name, NULL);
@@ -46,8 +38,8 @@ const struct hash *user_hash_from(const struct hash *hash, const char *file, con
     moved.file = file;
     moved.name = name;
     struct hash *kept = (struct hash *)intern_object(identity, &moved, sizeof moved);
-    if (kept->calls == hash->calls)
-        kept->calls = g_ptr_array_new();
+    if (kept->forms == hash->forms)
+        kept->forms = g_ptr_array_new();
     return kept;
 }
 
@@ -68,6 +60,8 @@ const struct hash *user_hash_named(const char *name, GError **error)
         .check = check,
         .function = g_intern_string(parts[2]),
         .options = options,
+        .find_form = user_call_find,
+        .caveat = user_call_describe,
     };
     const char *file = user_locate(parts[1], error);
     return file ? user_hash_from(&hash, file, g_intern_string(name)) : NULL;

@@ -27,11 +27,11 @@ static bool compile_in_child(void *context, GError **error)
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     user_add_compiler_options(words);
     g_strv_builder_add_many(words, "-O1", "-g", "-ffunction-sections", "-Wl,--gc-sections",
-                            isa_compiler_option(probe->call->isa), probe->source, NULL);
+                            isa_compiler_option(probe->call->form.isa), probe->source, NULL);
     user_add_libraries(words, probe->hash->options, probe->call->is_cxx);
     g_auto(GStrv) driver = g_strv_builder_end(words);
     g_autoptr(ir_module) empty = ir_module_new();
-    const struct gccjit_options options = {.isa = probe->call->isa,
+    const struct gccjit_options options = {.isa = probe->call->form.isa,
                                            .compiler = (const char *const[]){NULL},
                                            .driver = (const char *const *)driver};
     /* The compiler has printed what is wrong, and libgccjit knows only that something is. */
@@ -46,7 +46,7 @@ static bool compile(struct probe *probe, const char *way, GError **error)
     user_append_include(unit, probe->hash->file, probe->hash->options, "hash");
     g_string_append_printf(
         unit, "#define LAB_PROBE_%s\n#define LAB_FUNCTION %s\n#define LAB_WORD __UINT%u_TYPE__\n%s",
-        way, probe->hash->function, probe->call->key_type->size <= 4 ? 32 : 64, probe_text);
+        way, probe->hash->function, probe->call->form.key_type->size <= 4 ? 32 : 64, probe_text);
     g_autofree char *source = probe->source =
         g_strconcat(probe->path, probe->call->is_cxx ? ".cc" : ".c", NULL);
     const bool compiled =
@@ -71,7 +71,8 @@ static bool read_other_callee(struct probe *probe, GError **error)
         call->callee = g_intern_string(object);
         return true;
     }
-    const bool is_word = call->key_type != KEY_TEXT && call->key_type->size <= sizeof(uint64_t);
+    const bool is_word =
+        call->form.key_type != KEY_TEXT && call->form.key_type->size <= sizeof(uint64_t);
     for (size_t i = is_word ? 0 : 1; i < G_N_ELEMENTS(USUAL_CALLS); i++) {
         g_autoptr(GError) complaint = NULL;
         if (read_through(probe, USUAL_CALLS[i], "lab_called", &complaint))

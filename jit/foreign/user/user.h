@@ -20,7 +20,6 @@ const struct table *user_table_named(const char *name, GError **error);
 /* The same under another name, read from another version of its file. */
 const struct hash *user_hash_from(const struct hash *hash, const char *file, const char *name);
 const struct table *user_table_from(const struct table *table, const char *file, const char *name);
-bool user_hash_takes_seed(const struct variant *variant);
 /* The absolute path of a user's table, and its options; NULL for a built-in one. */
 const char *user_table_file(const struct table *table);
 const char *user_table_options(const struct table *table);
