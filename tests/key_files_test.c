@@ -98,6 +98,7 @@ static const char *const SAVED[][4] = {
      IDS},
     {"integer --column=2", "2024 sales\n\nhost\tid\na,b\t1001\nb,c\t1008\nc,d\t1015\n", IDS},
     {"integer --column=2", "sep=;\n0,2;1001\n0,0;1008\n0,7;1015\n", IDS},
+    {"integer --column=id", "n,id\n#DIV/0!,1001\n#N/A,1008\n#3,7\n4,1015\n", IDS},
     {"integer --column=2", "#|id\n1|1001\n2|\n3|1008\n4|1015\n", IDS, "no key in 1 of"},
     {"integer --column=2", "sum,1001\nb,1008\nc,1015\n", IDS},
     {"integer --column=2", "a,1\nb,2\nTotal,3\n", "1\n2\n3", "ids:3: this row looks like a total"},

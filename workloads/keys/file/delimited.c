@@ -22,6 +22,15 @@ static bool feed_line(struct rows *rows, unsigned char strictness)
     return csv_parse(parser, line->str, line->len, take_cell, end_row, rows) == line->len;
 }
 
+/* Such as #N/A, #DIV/0! or #NAME?, as the first of several cells. */
+static bool starts_with_spreadsheet_error(const char *line, char separator)
+{
+    const char *end = line + 1 + strspn(line + 1, G_CSET_A_2_Z "/0");
+    const bool is_marked = end > line + 1 && (*end == '!' || *end == '?');
+    return separator &&
+           (is_marked ? end[1] == separator : g_str_has_prefix(line, "#N/A") && *end == separator);
+}
+
 /* A column may have the title #. A paste may bring its Markdown fence. */
 static bool is_comment(const struct rows *rows)
 {
@@ -29,7 +38,8 @@ static bool is_comment(const struct rows *rows)
     if (g_str_has_prefix(line, "```") && !strchr(line, rows->delimited.separator))
         return true;
     return rows->file.has_comments && line[0] == '#' &&
-           (line[1] == ' ' || line[1] != rows->delimited.separator);
+           (line[1] == ' ' || line[1] != rows->delimited.separator) &&
+           !starts_with_spreadsheet_error(line, rows->delimited.separator);
 }
 
 /*
