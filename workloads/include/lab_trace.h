@@ -271,7 +271,7 @@ static inline void lab_trace_write_operation_(struct lab_trace *trace, uint64_t 
 
 static inline unsigned lab_trace_number_(uint8_t map, bool has_texts)
 {
-    return 2u * map + has_texts;
+    return 2U * map + has_texts;
 }
 
 static inline void lab_trace_describe_(struct lab_trace *trace, unsigned map, bool has_texts,

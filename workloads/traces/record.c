@@ -100,8 +100,8 @@ static bool record_in_child(void *context, GError **error)
         return false;
     if (!lab_trace_open(&trace, recording->path))
         return fail_to_write(recording, error);
-    for (uint8_t map = 0; map < MAPS; map++)
-        lab_trace_use_(&trace, map, false);
+    for (uint32_t map = 0; map < MAPS; map++)
+        lab_trace_use_(&trace, (uint8_t)map, false);
     *(FILE **)dlsym(library.handle, FILE_SYMBOL) = trace.file;
 
     struct attempt attempt = {.job = recording->job, .library = &library};
