@@ -118,7 +118,7 @@ static const struct {
 } CASES[] = {
     {"lab record -- true", 2, "--trace=app.trace"},
     {"lab record --trace=t", 2, "no program is given"},
-    {"lab record --trace=absent/t -- true", 1, "cannot write the trace"},
+    {"lab record --trace=absent/t -- true", 1, "cannot write 'absent/t'"},
     {"lab record --trace=t -- true || ls t", 2, "for a C++ program, give --build"},
     {"lab record --trace=t --build=true -- true", 1, "the recorder did not reach it"},
     {BUILD_TABLES "ulimit -c 0; lab record --trace=t -- ./app crash 2>&1 | grep -q 'crashed with "

@@ -63,6 +63,12 @@ START_TEST(a_saved_run_opens_whole)
     assert_covers(opened, saved, true, "the run");
 }
 
+/* The one upgrade step of CHANGELOG.md that these commands need. */
+static const char *upgraded(const char *word)
+{
+    return g_str_equal(word, "--map=1") ? "--site=map 1" : word;
+}
+
 START_TEST(a_command_gives_the_same_fields_names_and_digests)
 {
     json_auto_t *saved = load(RUNS[_i]);
@@ -70,7 +76,7 @@ START_TEST(a_command_gives_the_same_fields_names_and_digests)
     size_t index;
     json_t *item;
     json_array_foreach (json_at(saved, "command"), index, item)
-        g_strv_builder_add(builder, index == 0 ? LAB_BINARY : json_string_value(item));
+        g_strv_builder_add(builder, index == 0 ? LAB_BINARY : upgraded(json_string_value(item)));
     g_auto(GStrv) argv = g_strv_builder_end(builder);
     json_auto_t *again = json_output(run_program((const char *const *)argv, NULL));
     json_array_foreach (json_at(saved, "results"), index, item) {
