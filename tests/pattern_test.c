@@ -60,7 +60,7 @@ static const char *const FORMS[] = {
     "#Rotor: none\n#R B36/S23\nx = 3, y = 4\nbx2$ybz$2bq!",
     "x = 3, y = 4, rule = B36/S23/2\nBO2$OBO$2BO!",
     "x = 3, y = 4, rule = B36/S23\n.A2$A.A$2.A!",
-    "x = 3, y = 4, rule = B36/S23History\nBAF$3D$C.E$2BA!",
+    "x = 3, y = 4, rule = B36/S23History\nBAD$3D$C.E$2BA!",
     "#CXRLE Pos=-7,-2 Gen=9\n#P 5 5\nx = 3, y = 4, rule = B36/S23\n2$8bo2$7bobo$9bo!",
     "!Name: sample\n!Rule: B36/S23 (HighLife)\n\n.O\n\nO.O\n!a remark\n..O\n\n",
     "!Rule: B36/S23\r\r\n.*.\r\r\n\r\r\n*.*\r\r\n..*\r\r\n",
@@ -68,7 +68,7 @@ static const char *const FORMS[] = {
     "#Life 1.05\n#R 23/36\n#P 1 0\n*\n\n#P 0 1\n.\n*.*\n\n..*\n",
     "#Life 1.06\n#R 23/36\n 1 0\n0\t2\n+2 2\n\n2,3\n1 0\nthe end\n",
     "[M2] (by hand)\r\n#R B36/S23\r\n#G 7\r\n$$$$$$$.*$\r\n$*.*$..*$\r\n4 0 1 0 2\r\n",
-    ("[M2]\n#R B36/S23History\n1 0 0 2 1\n1 4 0 3 0\n1 0 0 5 0\n1 1 6 0 0\n2 0 0 1 0\n2 2 3 0 4\n"
+    ("[M2]\n#R B36/S23History\n1 0 0 2 1\n1 4 0 3 0\n1 0 0 5 0\n1 1 2 0 0\n2 0 0 1 0\n2 2 3 0 4\n"
      "3 0 5 0 6\n"),
 };
 
@@ -103,6 +103,8 @@ static const struct {
     {"x = 3, y = 3\nbo$3o\nx = 1, y = 1\no!", "second header"},
     {"x = 3, y = 3, rule = B3/S23\n.A$2B!", "multi-state"},
     {"x = 3, y = 3\n2pA!", "multi-state"},
+    {"x = 3, y = 3, rule = LifeHistory\nAF!", "boundary cells"},
+    {"[M2]\n#R LifeHistory\n1 1 6 0 0", "boundary cells"},
     {"x = 3, y = 3, rule = LifeHistory\nAG!", "multi-state"},
     {"x = 1, y = 1, rule = B39/S23\no!", "counts from 0 to 8"},
     {"x = 1, y = 1, rule = B2/S34H\no!", "hexagonal"},
@@ -142,7 +144,7 @@ START_TEST(a_given_rule_replaces_any_in_the_file_but_does_not_merge_states)
 {
     struct reading reading = DEFAULT_READING;
     reading.rule = &(struct rule){1 << 2, 0};
-    const char *torus = "x = 3, y = 1, rule = LifeHistory:T9,9\nABC!";
+    const char *torus = "x = 3, y = 1, rule = LifeHistory:T9,9\nAFC!";
     g_autoptr(Pattern) pattern = parse(torus, strlen(torus), &reading);
     ck_assert_uint_eq(pattern->cells->len, 2);
     ck_assert_mem_eq(&pattern->rule, reading.rule, sizeof(struct rule));

@@ -57,6 +57,8 @@ static bool read_states(struct reader *reader, const uint64_t *states, struct no
         if (states[i] > (reader->states == STATES_HISTORY ? LAST_HISTORY_STATE : 1))
             return reader_fail(reader, "the cells are multi-state, and of such patterns lab reads "
                                        "only those with the rule LifeHistory");
+        if (states[i] == LAST_HISTORY_STATE && !reader_allows_boundary(reader))
+            return false;
         if (states[i] % 2)
             set_alive(leaf, i % 2, i / 2);
     }

@@ -157,6 +157,14 @@ bool reader_set_rule(struct reader *reader, const char *text)
     return supported || overridden;
 }
 
+bool reader_allows_boundary(struct reader *reader)
+{
+    return reader->reading->rule ||
+           reader_fail(reader,
+                       "the pattern has boundary cells (state F), which kill their "
+                       "neighbours, and lab cannot run those; give --rule to take them as dead");
+}
+
 bool reader_has_room(struct reader *reader, uint64_t cells)
 {
     return cell_limit_allows(reader->pattern->limit, reader->cell_count + cells, &reader->error);

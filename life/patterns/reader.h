@@ -46,6 +46,8 @@ bool reader_fail(struct reader *reader, const char *format, ...) G_GNUC_PRINTF(2
 bool reader_unexpected(struct reader *reader, char found, const char *expected);
 
 bool reader_set_rule(struct reader *reader, const char *text);
+/* For a cell in LifeHistory's last state, with which a pattern does not run as Life does. */
+bool reader_allows_boundary(struct reader *reader);
 /* Whether this many more cells are within the limit. */
 bool reader_has_room(struct reader *reader, uint64_t cells);
 /* Adds live cells from `start` rightwards. */

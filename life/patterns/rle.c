@@ -157,6 +157,8 @@ static bool draw_cells(struct reader *reader, struct pen *pen, const char *tag, 
     if (shows_more_states(reader, pen->alphabet, tag))
         return reader_fail(reader, "the cells are multi-state, and of such patterns lab reads only "
                                    "those with rule = LifeHistory");
+    if (reader->states == STATES_HISTORY && *tag == 'F' && !reader_allows_boundary(reader))
+        return false;
     if (is_alive(reader, *tag) && !reader_add_run(reader, pen->at, run))
         return false;
     pen->at.x = MIN(pen->at.x + run, INT64_MAX / 2);
