@@ -5,6 +5,8 @@
 
 #include "workloads/error.h"
 
+enum { MOST_LISTED = 20 }; /* sites in the title of a replay */
+
 struct place {
     bool is_decided, is_played, has_maps;
     uint32_t first_map, maps;
@@ -87,7 +89,9 @@ static void join(struct selection *selection, const GPtrArray *sites, const char
             largest = site;
     }
     struct trace_site *joined = selection->site = g_memdup2(largest, sizeof *largest);
-    joined->name = sites->len == 1 ? g_strdup(largest->name) : g_strconcat("sites ", ranks, NULL);
+    joined->name = sites->len == 1             ? g_strdup(largest->name)
+                   : sites->len <= MOST_LISTED ? g_strconcat("sites ", ranks, NULL)
+                                               : g_strdup_printf("%u sites", sites->len);
     joined->maps = maps;
     joined->operations = operations;
     joined->share = share_of(sites);
