@@ -1,7 +1,6 @@
 #include "jit/counters.h"
 
 #include "jit/foreign/user/user.h"
-#include "jit/ir/count.h"
 
 uint64_t counters_bin_limit(uint32_t bin)
 {

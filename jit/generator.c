@@ -1,6 +1,7 @@
 #include "jit/generator.h"
 
 #include "jit/counters.h"
+#include "jit/hashes/hash.h"
 #include "jit/keys/key.h"
 #include "jit/memory_account.h"
 
@@ -12,6 +13,7 @@ struct generator *generator_new(const struct variant *variant, enum build_kind k
     counters_define(generator);
     memory_account_define(generator);
     key_define(generator);
+    hash_define(generator);
     return generator;
 }
 

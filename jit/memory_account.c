@@ -1,6 +1,5 @@
 #include "jit/memory_account.h"
 
-#include "jit/pages.h"
 #include "jit/support/embed.h"
 #include "jit/tables/table.h"
 

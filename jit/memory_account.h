@@ -17,3 +17,12 @@ enum account_entry {
 void memory_account_define(struct generator *generator);
 /* Appends the functions of memory_account.inc, through which C and C++ keep the same account. */
 void memory_account_append_c(GString *unit);
+
+/* ---- pages.c: where the memory comes from, which is the --pages axis ---- */
+
+/* As the generator's functions of these names, but with nothing accounted for. */
+struct page_source {
+    ir_function *allocate, *resize, *release;
+};
+
+struct page_source pages_define(const struct generator *generator);

@@ -2,7 +2,7 @@
  * Memory comes from malloc, except that under --pages=huge a large block is a mapping of its own,
  * which starts on a huge page. Its tail stays in small pages, so nothing is rounded up.
  */
-#include "jit/pages.h"
+#include "jit/memory_account.h"
 
 #include <sys/mman.h>
 

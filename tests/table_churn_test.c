@@ -1,7 +1,7 @@
 /* Churn, and filling a table in another's order, stay linear however the keys are added. */
 #include "jit/counters.h"
 #include "jit/hashes/hash.h"
-#include "jit/keys/text.h"
+#include "jit/keys/type.h"
 #include "jit/memory_account.h"
 #include "jit/tables/table.h"
 #include "tests/support/model.h"

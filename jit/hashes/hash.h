@@ -1,9 +1,7 @@
 /* Hash functions. A new one is a struct hash and a row in hash.c. */
 #pragma once
 
-#include "jit/ir/ir.h"
-#include "jit/keys/text.h"
-#include "jit/variant.h"
+#include "jit/generator.h"
 
 /* What only a compiler can tell about a user's hash, for one type of key and instruction set. */
 struct hash_form {
@@ -59,3 +57,5 @@ bool hash_reads_bytes(const struct variant *variant);
 uint64_t hash_expected(const struct variant *variant, const void *key);
 /* The statements and the result of the variant's hash of one word. */
 ir_val *hash_emit(const struct variant *variant, ir_val *key);
+/* Defines the generator's `hash`, once it has its `key`. */
+void hash_define(struct generator *generator);

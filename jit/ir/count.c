@@ -1,7 +1,5 @@
 /* Each counted expression becomes a call of an inline function that counts and then evaluates it.
  */
-#include "jit/ir/count.h"
-
 #include "jit/ir/tree.h"
 
 static bool is_constant(const ir_val *value)

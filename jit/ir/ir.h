@@ -255,3 +255,13 @@ void *ir_close(ir_module *ir);
 /* for (uint64_t i = 0; i < end; i++) */
 #define IR_FOR(ir, i, end) \
     for (ir_val * (i) = ir_open_for(ir, #i, IR_OPERAND(end)); (i); (i) = ir_close(ir))
+
+/* ---- Counting ---- */
+
+/* Places to add 1 to. A call through a pointer is also a call. */
+struct ir_counts {
+    ir_val *calls, *pointer_calls, *divisions;
+};
+
+/* Makes a finished module count the calls and divisions that it executes. */
+void ir_count_executed(ir_module *ir, struct ir_counts counts);

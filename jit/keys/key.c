@@ -2,8 +2,6 @@
 
 #include <inttypes.h>
 
-#include "jit/hashes/hash.h"
-
 enum { QUOTED_BYTES = 60 };
 
 static const ir_type *define_text(ir_module *ir)
@@ -58,27 +56,11 @@ bool key_compares_as_lane(const struct variant *variant)
     return key_fills_lane(variant) && variant->eq == EQ_FIELDS && variant->eq_call == CALL_INLINE;
 }
 
-static ir_val *text_at(const struct generator *generator, const char *name, ir_val *word)
+ir_val *key_text(const struct generator *generator, const char *name, ir_val *key)
 {
-    return ir_let(name, ir_cast(ir_pointer(generator->ir, generator->text), word));
-}
-
-static ir_val *emit_hash(const struct generator *generator, ir_val *key)
-{
-    const struct variant *variant = generator->variant;
-    if (!hash_reads_bytes(variant))
-        return hash_emit(variant, key_fold(generator, key));
-    if (generator->text) {
-        ir_val *text = variant_stores_texts(variant) ? key : text_at(generator, "text", key);
-        ir_val *data = ir_let("data", ir_field(text, "data"));
-        return variant->hash->emit_text(variant, data, ir_let("length", ir_field(text, "length")));
-    }
-    if (key_type_has_padding(variant->key_type)) {
-        key = ir_let("clean", key);
-        key_zero_padding(generator, key);
-    }
-    return variant->hash->emit_text(variant, ir_bytes_at(ir_address(key), 0),
-                                    ir_sizeof(generator->ir, generator->key));
+    if (generator->key == generator->text)
+        return key;
+    return ir_let(name, ir_cast(ir_pointer(generator->ir, generator->text), key));
 }
 
 ir_val *key_same_bytes(ir_val *a, ir_val *b, ir_val *length)
@@ -94,8 +76,8 @@ static ir_val *emit_equal(const struct generator *generator, ir_val *stored, ir_
 {
     if (generator->text) {
         /* Equal addresses are no short cut: a program seldom looks up the string that it stored. */
-        ir_val *a = text_at(generator, "a", stored);
-        ir_val *b = text_at(generator, "b", key);
+        ir_val *a = key_text(generator, "a", stored);
+        ir_val *b = key_text(generator, "b", key);
         ir_val *length = ir_field(b, "length");
         return ir_both(ir_eq(ir_field(a, "length"), length),
                        key_same_bytes(ir_field(a, "data"), ir_field(b, "data"), length));
@@ -115,17 +97,6 @@ void key_define(struct generator *generator)
     generator->key =
         variant_stores_texts(variant) ? generator->text : define_key(ir, variant->key_type);
     key_define_stored(generator);
-
-    generator->hash =
-        ir_function_new(ir, generator_linkage(variant->hash_call), IR_U64, "hash_key");
-    ir_describe(generator->hash,
-                hash_caveat(variant)
-                    ? ir_format(ir, "A function of your own. %s", hash_caveat(variant))
-                    : ir_format(ir, "%s: %s.",
-                                variant->hash->file ? variant->hash->function : variant->hash->name,
-                                variant->hash->summary));
-    IR_BODY (generator->hash)
-        ir_return(ir, emit_hash(generator, key_param(generator, "key")));
 
     generator->equal =
         ir_function_new(ir, generator_linkage(variant->eq_call), IR_BOOL, "keys_equal");

@@ -3,9 +3,9 @@
 
 #include "jit/generator.h"
 
-/* ---- key.c: the type, its hash and its equality ---- */
+/* ---- key.c: the type and its equality ---- */
 
-/* Defines the generator's `key`, `stored`, `hash` and `equal`. */
+/* Defines the generator's `key`, `stored` and `equal`. */
 void key_define(struct generator *generator);
 /* Adds a key as a parameter of the open function, by address if it is a struct. */
 ir_val *key_param(const struct generator *generator, const char *name);
@@ -15,6 +15,8 @@ ir_val *key_operand(const struct generator *generator);
 bool key_fills_lane(const struct variant *variant);
 /* Whether the variant's equality is also one comparison of such lanes. */
 bool key_compares_as_lane(const struct variant *variant);
+/* The struct of a text key, or a pointer to it. */
+ir_val *key_text(const struct generator *generator, const char *name, ir_val *key);
 /* By memcmp. */
 ir_val *key_same_bytes(ir_val *a, ir_val *b, ir_val *length);
 /* For a message: "the key 7", "the key (3, 4)", or the start of a text in quotes. */
@@ -51,6 +53,18 @@ ir_val *key_is_marker(const struct generator *generator, ir_val *stored, uint32_
 void key_set_marker(const struct generator *generator, ir_val *place, ir_val *marker);
 /* The body of `equal` for a struct text. */
 void key_return_equal_text(ir_val *stored, ir_val *key, enum text_keys form);
+
+/* ---- text_pool.c: the copies of one table's texts. Each stays put until it is given back. ---- */
+
+/* A table holds a pointer to `layout`, NULL at first. Each function takes its address. */
+struct text_pool {
+    const ir_type *layout;
+    ir_function *take;      /* uint8_t *(length): room for it and a zero byte, or NULL */
+    ir_function *give_back; /* void (uint8_t *room, length) */
+    ir_function *free_all;  /* void () */
+};
+
+const struct text_pool *text_pool_define(const struct generator *generator);
 
 /* ---- host.c: keys that lab hands to generated code, where a text is the address of its struct
  * ---- */

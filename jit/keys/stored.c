@@ -9,7 +9,6 @@
  * The first word is never 0 or 1, which leaves those free for markers.
  */
 #include "jit/keys/key.h"
-#include "jit/keys/text_pool.h"
 
 enum { OUTSIDE = 0xFF, MARKERS = 2, MOST_INSIDE = 22, MOST_IN_PIECES = 24 };
 

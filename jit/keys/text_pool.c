@@ -2,7 +2,7 @@
  * Texts are cut from chunks in multiples of eight bytes, and a piece that is given back waits on
  * the list for its size. A long text is a chunk of its own, which is freed at once.
  */
-#include "jit/keys/text_pool.h"
+#include "jit/keys/key.h"
 
 enum { GRAIN = 8, SIZES = 32, LONG_TEXT = GRAIN * SIZES, LEAST_CHUNK = 256, MOST_CHUNK = 1 << 16 };
 

@@ -46,3 +46,14 @@ uint64_t key_type_word(const struct key_type *type, const void *key, uint32_t in
 uint64_t key_type_mask(const struct key_type *type, uint32_t index);
 /* The one word that a built-in hash sees of a key; see fold.c. */
 uint64_t key_type_fold(const struct key_type *type, const void *key);
+
+/* The word of a text key is the address of one of these. */
+struct text_key {
+    const uint8_t *data;
+    uint64_t length;
+};
+
+static inline const struct text_key *text_of_word(uint64_t word)
+{
+    return (const struct text_key *)(uintptr_t)word; /* NOLINT(performance-no-int-to-ptr) */
+}

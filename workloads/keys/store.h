@@ -1,7 +1,7 @@
 /* Keys in the host's memory: arrays of them, sets of them, and the texts that they point to. */
 #pragma once
 
-#include "jit/keys/text.h"
+#include "jit/keys/type.h"
 #include "jit/variant.h"
 
 /* Room for a key of any type. On the host, a key's padding is always zero. */

@@ -1,7 +1,7 @@
 /* The operations that list a map. */
 #include <inttypes.h>
 
-#include "jit/keys/text.h"
+#include "jit/keys/type.h"
 #include "jit/tables/bulk.h"
 #include "lab/error.h"
 #include "lab/measure/model/state.h"

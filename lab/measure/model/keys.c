@@ -1,6 +1,6 @@
 #include "lab/measure/model/model.h"
 
-#include "jit/keys/text.h"
+#include "jit/keys/type.h"
 #include "jit/support/random.h"
 
 enum { LONGEST_TEXT = 300 };
