@@ -1,6 +1,6 @@
 /*
  * All that is particular to a processor lies in this folder. Besides what is declared here, it
- * supplies what each back end asks of it, in the headers of ir/gccjit/ and ir/c/.
+ * supplies the disassembler, and what the headers of ir/gccjit/ and ir/c/ ask of it.
  */
 #pragma once
 
