@@ -147,6 +147,7 @@ struct trial {
     char *where;       /* completes "3x faster ..." */
     char *fingerprint; /* of the inputs; NULL in an older run */
     bool is_kernel;
+    bool follows_order; /* as in its job; it is not saved */
     uint64_t work;      /* units in one run */
     uint64_t entries;   /* of a kernel's table, or 0 */
     GPtrArray *picture; /* the final Life pattern, shrunk: rows of ' ' and '1' to '9' by density */

@@ -37,6 +37,7 @@ struct job {
     uint64_t grain;        /* a run can be cut at multiples of so much work; 0 if it cannot */
     /* Setting up costs far more than running, so an attempt should be rewound and run again. */
     bool worth_rewinding;
+    bool follows_order; /* the program chose these operations by the order of its table's entries */
     struct text_store *texts; /* what its text keys point to, if it has any */
     struct job_file *file;    /* to make it again in another process */
 };

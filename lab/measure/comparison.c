@@ -64,6 +64,7 @@ struct trial *trial_of_job(struct experiment *experiment, const char *name, cons
     trial->unit = g_strdup(job->workload->unit);
     trial->where = g_strdup(where ? where : job->workload->where);
     trial->is_kernel = job->workload->is_kernel;
+    trial->follows_order = job->follows_order;
     trial->work = job->work;
     trial->entries = job->entries;
     return trial;

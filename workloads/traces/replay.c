@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "jit/keys/key.h"
-#include "workloads/traces/trace.h"
+#include "workloads/traces/worklist.h"
 
 #define BEGIN_SYMBOL "lab_begin"
 #define ADVANCE_SYMBOL "lab_advance"
@@ -29,7 +29,8 @@ struct replay_job {
 
 struct replay_state {
     uint64_t events; /* that have been played */
-    void *maps[];    /* NULL where there is none */
+    bool has_diverged;
+    void *maps[]; /* NULL where there is none */
 };
 
 static const struct trace *trace_of(const struct job *job)
@@ -55,6 +56,7 @@ static struct job *prepare(const struct inputs *inputs, GError **error G_GNUC_UN
         .job = {.title = describe(trace), .work = trace->timed, .grain = 1},
         .trace = trace_prefix(trace, trace->timed),
     };
+    replay->job.follows_order = trace_adapt_worklists(replay->trace);
     return &replay->job;
 }
 
@@ -71,7 +73,9 @@ static void emit_iteration(struct map map, ir_val *amount, ir_val *digest)
     ir_val *iterator = ir_local(ir, "iterator", type->iterator),
            *key = ir_local(ir, "key", type->generator->key);
     ir_do(ir_call(type->begin, map.self, ir_address(iterator)));
-    IR_FOR (ir, visited, amount) {
+    /* A program's begin() finds the first entry, even if the walk ends there. */
+    ir_val *visits = ir_let("visits", ir_add(amount, ir_cast(IR_U64, ir_eq(amount, 0))));
+    IR_FOR (ir, visited, visits) {
         ir_val *value = ir_let(
             "value", ir_call(type->advance, map.self, ir_address(iterator), ir_address(key)));
         IR_IF (ir_eq(value, 0))
@@ -81,6 +85,25 @@ static void emit_iteration(struct map map, ir_val *amount, ir_val *digest)
     IR_IF (ir_lt(amount, size))
         ir_set(sum, amount);
     ir_add_to(ir_deref(digest), sum);
+}
+
+/* Which entry goes depends on the table, so the digest only notices if not exactly one does. */
+static void emit_take(struct map map, ir_val *digest)
+{
+    const struct map_type *type = map.type;
+    ir_module *ir = type->generator->ir;
+    ir_val *before = ir_let("before", map_size(map));
+    ir_val *iterator = ir_address(ir_local(ir, "first", type->iterator)),
+           *key = ir_local(ir, "first_key", type->generator->key);
+    ir_do(ir_call(type->begin, map.self, iterator));
+    IR_IF (ir_ne(ir_call(type->advance, map.self, iterator, ir_address(key)), 0)) {
+        if (type->erase_at)
+            ir_do(ir_call(type->erase_at, map.self, iterator));
+        else
+            map_erase(map, key);
+    }
+    ir_val *taken = ir_let("taken", ir_sub(before, map_size(map)));
+    ir_add_to(ir_deref(digest), ir_sub(taken, ir_cast(IR_U64, ir_ne(before, 0))));
 }
 
 /* A table that cannot be cleared is made anew. */
@@ -95,6 +118,10 @@ static void emit_event(const struct map_type *type)
         ir_return(ir, map_reserve(map, amount));
     IR_IF (ir_eq(kind, EVENT_ITERATE)) {
         emit_iteration(map, amount, digest);
+        ir_return(ir, true);
+    }
+    IR_IF (ir_eq(kind, EVENT_TAKE)) {
+        emit_take(map, digest);
         ir_return(ir, true);
     }
     if (type->clear) {
@@ -171,7 +198,24 @@ static bool play_operations(struct attempt *attempt, const struct sequence *sequ
         run(&(struct targets){state->maps, &g_array_index(sequence->maps, uint32_t, base)},
             key_at(sequence->keys, base), sequence->kinds->data + base, from - base, until - from,
             &digest);
-    attempt->digest += digest;
+    attempt->digest += state->has_diverged ? 0 : digest;
+    return had_room;
+}
+
+static bool play_event(struct attempt *attempt, event_function *function,
+                       const struct trace_event *event)
+{
+    struct replay_state *state = attempt->state;
+    if (event->kind == EVENT_DIVERGE) {
+        state->has_diverged = true;
+        return true;
+    }
+    if (event->kind == EVENT_FILL)
+        return play_operations(attempt, &trace_of(attempt->job)->filling, 0, event->first,
+                               event->first + event->amount);
+    uint64_t digest = 0;
+    const bool had_room = function(&state->maps[event->map], event->kind, event->amount, &digest);
+    attempt->digest += state->has_diverged && event->kind != EVENT_TAKE ? 0 : digest;
     return had_room;
 }
 
@@ -180,19 +224,16 @@ static bool play(struct attempt *attempt, uint64_t base, uint64_t from, uint64_t
 {
     const struct trace *trace = trace_of(attempt->job);
     struct replay_state *state = attempt->state;
-    event_function *play_event =
+    event_function *function =
         trace->events->len ? (event_function *)library_function(attempt->library, EVENT_SYMBOL)
                            : NULL;
     attempt->digest = 0;
     for (const struct trace_event *event; (event = trace_event_before(trace, state->events, until));
          state->events++) {
         if (!play_operations(attempt, &trace->operations, base, from, event->position) ||
-            !(event->kind == EVENT_FILL ? play_operations(attempt, &trace->filling, 0, event->first,
-                                                          event->first + event->amount)
-                                        : play_event(&state->maps[event->map], event->kind,
-                                                     event->amount, &attempt->digest)))
+            !play_event(attempt, function, event))
             return library_out_of_memory(attempt->library, error);
-        from = event->position;
+        from = event->position + (event->kind == EVENT_TAKE);
     }
     return play_operations(attempt, &trace->operations, base, from, until) ||
            library_out_of_memory(attempt->library, error);
@@ -224,7 +265,7 @@ static void conclude(struct attempt *attempt)
     advance_function *advance =
         (advance_function *)library_function(attempt->library, ADVANCE_SYMBOL);
     const struct replay_state *state = attempt->state;
-    for (uint32_t map = 0; map < trace->maps; map++) {
+    for (uint32_t map = 0; map < trace->maps && !state->has_diverged; map++) {
         if (!state->maps[map])
             continue;
         struct any_iterator iterator;

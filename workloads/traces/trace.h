@@ -47,7 +47,11 @@ enum trace_event_kind {
     EVENT_CLEAR,
     EVENT_RESERVE,
     EVENT_ITERATE,
-    EVENT_FILL
+    EVENT_FILL,
+    /* No file has these; see worklist.h. */
+    EVENT_TAKE,    /* erases the map's first entry, in place of the operation that follows */
+    EVENT_DIVERGE, /* from here on the maps' entries depend on the table, and stay out of the digest
+                    */
 };
 
 /* What befalls a map between two operations. */
