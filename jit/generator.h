@@ -19,6 +19,7 @@ struct peer_usage {
     bool owns_texts; /* the keys are std::string */
     bool has_assertions;
     bool has_direct_keys; /* a GHashTable holds the keys themselves, as if they were pointers */
+    bool has_hashed_keys; /* a key is the program's own hash, which a C++ table gets unchanged */
 };
 
 struct generator {

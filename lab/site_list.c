@@ -6,6 +6,7 @@
 #include "lab/console.h"
 #include "lab/error.h"
 #include "reports/finding.h"
+#include "reports/findings/predictions.h"
 #include "reports/saved/saved.h"
 #include "reports/words.h"
 #include "reports/writing/terminal.h"
@@ -30,15 +31,6 @@ static void write_json(GString *out, const GPtrArray *sites)
     g_string_append_printf(out, "%s\n", text);
 }
 
-static void add_recording_notes(const struct trace_site *site, struct findings *notes)
-{
-    if (site->is_opaque)
-        findings_add_sentence(notes, "An opaque key has a hash or an equality of its own, and only "
-                                     "its hash was recorded. A replay "
-                                     "leaves out the time to hash and compare such keys, and takes "
-                                     "two with one hash for one.");
-}
-
 static void write_text(GString *out, const GPtrArray *sites)
 {
     const struct terminal terminal = {out, console_has_colour()};
@@ -56,7 +48,8 @@ static void write_text(GString *out, const GPtrArray *sites)
         if (!isnan(site->share))
             terminal_paragraph(terminal, INK_PLAIN, 2, 4, "%s of the program's time",
                                words_percent(site->share).text);
-        add_recording_notes(site, notes);
+        if (site->is_opaque)
+            finding_add(notes, &site_is_opaque, NULL);
     }
     EACH (const struct finding, note, notes->items)
         terminal_paragraph(terminal, INK_FAINT, 0, 2, "%s", note->sentence);

@@ -1,12 +1,16 @@
 /* The search space, the ranking, and `lab pick` from end to end. */
 #include "jit/tables/table.h"
 #include "lab/pick/pick.h"
-#include "reports/findings/findings.h"
+#include "reports/findings/final.h"
 #include "reports/findings/ranking.h"
+#include "reports/findings/search.h"
 #include "reports/statistics.h"
+#include "tests/support/findings.h"
 #include "tests/support/invented.h"
 #include "tests/support/process.h"
+#include "tests/support/shell.h"
 #include "tests/support/traces.h"
+#include "workloads/include/lab_trace.h"
 
 START_TEST(the_space_is_the_product_of_what_is_possible)
 {
@@ -18,10 +22,11 @@ START_TEST(the_space_is_the_product_of_what_is_possible)
     int plain = 0;
     EACH (const struct candidate, candidate, candidates)
         plain += candidate->parts[PART_MEMORY] == 0;
-    ck_assert_int_eq(plain, 2 * 5 * count_of(tables)); /* hashes, indexes */
-    g_autofree char *command = candidate_export_command(candidates->pdata[0], &given);
-    ck_assert_str_eq(command, "lab export --key-type=text --hash=xxh3 --table=linear --index=fib "
-                              "--load=0.6 --reserve=9");
+    const int hashes = 2, indexes = 5, ways_to_copy = 2;
+    ck_assert_int_eq(plain, hashes * indexes * ways_to_copy * count_of(tables));
+    const struct variant *likeliest = &((struct candidate *)candidates->pdata[0])->variant;
+    ck_assert_str_eq(likeliest->name, "xxh3 linear index=fib load=0.6");
+    ck_assert_uint_eq(likeliest->reserve, 9);
 }
 
 struct finalist {
@@ -33,49 +38,52 @@ struct finalist {
 static const struct {
     uint32_t rounds;
     struct finalist finalists[3];
-    const char *finding;
+    const struct finding_kind *kind;
+    const char *about; /* the variant that a finding of that kind is about */
     bool is_against;
 } FINALS[] = {
     {20,
      {{90, 0, 8, "fragile", true}, {100, 0, 8, "winner"}, {120, 0, 8, "slower"}},
-     "a is 1.11x faster here, but fragile"},
+     &final_fragile,
+     "a"},
     {20,
      {{90, 0, 8, "winner", true}, {100, 0, 8, "slower", true}, {120, 0, 8, "slower", true}},
-     "It is fragile"},
+     &final_fragile,
+     "a"},
     {20,
      {{200, 0, 9, "slower"}, {100, 0, 8, "winner"}, {120, 0, 8, "slower"}},
-     "Switch from a: the best of lab's own, b, is 2.0x faster",
+     &final_switch,
+     "b",
      true},
     {20,
      {{50, 0, 8, "winner"}, {120, 0, 8, "slower"}, {100, 0, 8, "slower"}},
-     "Keep a: the best of lab's own, c, is 2.0x slower",
+     &final_switch,
+     "c",
      true},
     {20,
      {{100, 0, 800, "winner"}, {101, 0, 800, "tie"}, {150, 0, 200, "slower"}},
-     "Memory: c needs 200 B instead of 800 B, and is 1.50x slower."},
+     &final_leanest,
+     "c"},
     {20,
      {{100, 0, 100, "winner"}, {120, 0, 89, "slower"}, {150, 0, 81, "slower"}},
-     "Memory: c needs 81 B"},
+     &final_leanest,
+     "c"},
     {20,
      {{100, 0, 8, "winner"}, {50, 0, 8, "fragile", true}, {60, 0, 8, "fragile", true}},
-     "Keep a: the best of lab's own, b, is fragile",
+     &final_switch,
+     "b",
      true},
     {20,
      {{100, 0, 8, "winner"}, {50, 0, 8, "fragile", true}, {60, 0, 8, "fragile", true}},
-     "b is 2.0x faster here, but fragile",
+     &final_fragile,
+     "b",
      true},
     /* A lower median alone does not unseat the leader. */
-    {20,
-     {{100, 0, 800, "winner"}, {95, 30, 800, "tie"}, {150, 0, 900, "slower"}},
-     "Tie: b could not be told from the winner"},
-    {20,
-     {{100, 0, 800, "slower"}, {80.5, 0, 800, "tie"}, {80, 0, 800, "winner"}},
-     "Tie: b is as fast as the winner"},
-    {20,
-     {{100, 0, 8, "winner"}, {110, 0, 8, "slower"}, {120, 0, 8, "slower"}},
-     "It is 1.20x faster than c."},
-    {3, {{100, 0, 8, "leader"}, {95, 0, 8, NULL}, {120, 0, 8, NULL}}, "Unconfirmed leader: a"},
-    {3, {{100, 0, 8, NULL}, {50, 0, 8, "leader"}, {120, 0, 8, NULL}}, "Unconfirmed leader: b"},
+    {20, {{100, 0, 800, "winner"}, {95, 30, 800, "tie"}, {150, 0, 900, "slower"}}, &final_tie, "b"},
+    {20, {{100, 0, 800, "slower"}, {80.5, 0, 800, "tie"}, {80, 0, 800, "winner"}}, &final_tie, "b"},
+    {20, {{100, 0, 8, "winner"}, {110, 0, 8, "slower"}, {120, 0, 8, "slower"}}, &final_beaten, "b"},
+    {3, {{100, 0, 8, "leader"}, {95, 0, 8, NULL}, {120, 0, 8, NULL}}, &final_winner, "a"},
+    {3, {{100, 0, 8, NULL}, {50, 0, 8, "leader"}, {120, 0, 8, NULL}}, &final_winner, "b"},
 };
 
 START_TEST(the_ranking_follows_the_paired_rounds)
@@ -102,23 +110,28 @@ START_TEST(the_ranking_follows_the_paired_rounds)
     for (size_t i = 0; i < 3; i++)
         ck_assert_pstr_eq(((struct result *)trial->results->pdata[i])->texts[TEXT_PICK_PLACE],
                           finalists[i].place);
-    g_autofree char *findings = findings_text(experiment);
-    assert_contains(findings, FINALS[_i].finding);
+    ck_assert_str_eq(text_at(fields_of(experiment->findings, FINALS[_i].kind), "result.variant"),
+                     FINALS[_i].about);
+}
+
+static json_t *finding_in(json_t *run, const struct finding_kind *kind)
+{
+    return required_record_at(run, "experiments.0.finding_records", kind);
 }
 
 /* With the null hash an operation probes thousands of slots, so the order does not hang on noise.
  */
 START_TEST(a_clear_loser_and_a_table_too_large_stay_out_of_the_final)
 {
-    g_auto(Process) lab = run_lab("pick", "--keys=random", "--size=20000", "--ops=2000",
-                                  "--hash=null,murmur3", "--table=linear", "--index=fib",
-                                  "--load=0.1,0.75", "--max-memory=2000000", "--max-time=600");
-    ck_assert_msg(lab.exit_code == 0, "%s", lab.err);
-    assert_contains(lab.out, "Winner: murmur3 linear index=fib load=0.75,");
-    assert_contains(lab.out, "did not fit in --max-memory");
-    ck_assert(!strstr(lab.out, "null linear"));
-    ck_assert(g_str_has_suffix(
-        lab.out, "\nlab export --hash=murmur3 --table=linear --index=fib --load=0.75 > map.h\n"));
+    json_auto_t *run = lab_json("pick", "--keys=random", "--size=20000", "--ops=2000",
+                                "--hash=null,murmur3", "--table=linear", "--index=fib",
+                                "--load=0.1,0.75", "--max-memory=2000000", "--max-time=600");
+    ck_assert_str_eq(text_at(finding_in(run, &final_winner), "result.variant"),
+                     "murmur3 linear index=fib load=0.75");
+    ck_assert_double_ge(number_at(finding_in(run, &search_coverage), "too_large"), 1);
+    ck_assert_uint_eq(json_array_size(json_at(run, "results")), 1);
+    ck_assert_str_eq(text_at(finding_in(run, &command_to_run), "command"),
+                     "lab export --hash=murmur3 --table=linear --load=0.75 > map.h");
 }
 
 /* A copy holds the old table and the new at once, which is half as much again. */
@@ -135,12 +148,50 @@ START_TEST(growth_in_place_wins_where_nothing_else_fits)
 START_TEST(with_no_time_it_says_what_it_left_out)
 {
     g_autofree char *path = test_random_trace(false, 2, 300000 * 4 / 3);
-    g_auto(Process) lab = run_lab("pick", path, "--max-time=0.001");
-    ck_assert_msg(lab.exit_code == 0, "%s", lab.err);
-    assert_contains(lab.out, "only the first 262144 of the 300000 operations");
-    assert_contains(lab.out, "Unconfirmed leader: xxh3 linear");
-    assert_contains(lab.out, "Tried 1 of");
-    assert_contains(lab.out, "Never tried: --index=low,high,java7,java8.");
+    json_auto_t *run = lab_json("pick", path, "--max-time=0.001");
+    ck_assert_double_eq(number_at(finding_in(run, &search_shortened), "operations"), 262144);
+    ck_assert_double_eq(number_at(finding_in(run, &search_shortened), "all_operations"), 300000);
+    ck_assert(json_is_false(json_at(finding_in(run, &final_winner), "is_confirmed")));
+    ck_assert_double_eq(number_at(finding_in(run, &search_coverage), "tried"), 1);
+    ck_assert_str_eq(text_at(finding_in(run, &search_never_tried), "flag"), "hash");
+}
+
+enum { TEXTS = 200, TEXT_BYTES = 2000 };
+
+/* As the recorder writes a map of std::string, or one of std::string_view. */
+static char *trace_of_texts(bool owns_texts)
+{
+    char *path = test_file("texts.trace", "");
+    g_autofree char *text = g_strnfill(TEXT_BYTES + TEXTS, 'x');
+    struct lab_trace trace;
+    ck_assert(lab_trace_open_sites(&trace, path));
+    test_trace_site(&trace, "text", owns_texts ? LAB_TRACE_OWNS_TEXTS_ : 0);
+    lab_trace_create(&trace, 0, 1);
+    for (size_t i = 0; i < TEXTS; i++)
+        lab_trace_key(&trace, 0, LAB_TRACE_UPDATE, text, TEXT_BYTES + i);
+    ck_assert(lab_trace_close(&trace));
+    return path;
+}
+
+START_TEST(the_exported_table_is_the_one_that_was_timed)
+{
+    const bool owns_texts = _i;
+    g_autofree char *path = trace_of_texts(owns_texts), *folder = test_new_folder();
+    json_auto_t *run = lab_json("pick", path, "--hash=xxh3", "--table=swiss", "--index=fib",
+                                "--load=0.5", "--rounds=1", "--max-time=600");
+    json_t *timed = json_at(run, "results.1");
+    ck_assert_int_eq(g_str_equal(text_at(timed, "axes.text-keys"), "view"), !owns_texts);
+    ck_assert_int_eq(number_at(timed, "counters.table_bytes") > TEXTS * TEXT_BYTES, owns_texts);
+
+    /* A header's first comment has the command that writes it, with every axis. */
+    g_auto(Process) exported = run_shell(folder, text_at(timed, "pick.export"));
+    ck_assert_msg(exported.exit_code == 0, "%s", exported.err);
+    const char *const compared[] = {"key-type", "text-keys", "value-size", "hash", "table", "load"};
+    for (size_t i = 0; i < G_N_ELEMENTS(compared); i++) {
+        g_autofree char *flag =
+            g_strdup_printf("--%s=%s", compared[i], text_at(json_at(timed, "axes"), compared[i]));
+        assert_contains(exported.out, flag);
+    }
 }
 
 START_TEST(a_broken_hash_fails_alone_and_a_sound_one_reaches_the_final)
@@ -209,6 +260,7 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, a_fragile_variant_is_never_exported_beside_one_that_holds);
     tcase_add_test(tests, growth_in_place_wins_where_nothing_else_fits);
     tcase_add_test(tests, with_no_time_it_says_what_it_left_out);
+    tcase_add_loop_test(tests, the_exported_table_is_the_one_that_was_timed, 0, 2);
     tcase_add_test(tests, a_broken_hash_fails_alone_and_a_sound_one_reaches_the_final);
     tcase_add_loop_test(tests, a_mistake_is_named, 0, G_N_ELEMENTS(MISTAKES));
 }

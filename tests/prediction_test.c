@@ -3,23 +3,87 @@
 
 #include <math.h>
 
+#include "reports/findings/predictions.h"
+#include "tests/support/findings.h"
 #include "tests/support/invented.h"
 
-START_TEST(a_replay_that_misses_most_of_the_time_predicts_nothing)
+/* The site takes half of a program of 20 us, and its own library replays in 10 us. */
+enum { OPERATIONS = 1000, PROGRAM_NS = 20000, OWN_NS = 10000 };
+
+static const struct replay_case {
+    double ratio;       /* of the other table, in the replay */
+    double predicted;   /* 0 for none */
+    const char *reason; /* why there is none */
+    double slowdown;    /* of the program's time at the site, over the replay's; 0 for 1 */
+    struct trace_site site;
+    uint64_t unplayed;
+    bool follows_order;
+    const char *axis, *value; /* of the other table */
+} CASES[] = {
+    {0.5, 0.75},
+    {4, 2.5},
+    {0.8, 0, "too-close"},
+    {1.2, 0, "too-close"},
+    {0.5, 0.75, .slowdown = 1.8},
+    {0.5, 0, "replay-too-fast", .slowdown = 2.2},
+    {0.5, 0, "replay-too-slow", .slowdown = 0.3},
+    {0.5, 0.75, .site.is_opaque = true},
+    {0.5, 0, "too-close", .slowdown = 1.8, .site.is_opaque = true},
+    {0.5, 0, "partial", .unplayed = 1},
+    {0.5, 0, "follows-order", .follows_order = true},
+    {0.5, 0.75, .site.value_size = MAX_VALUE_BYTES},
+    {0.5, 0, "large-values", .site.value_size = MAX_VALUE_BYTES + 1},
+    {0.5, 0, "large-values", .site = {.is_opaque = true, .key_size = 400}},
+    {0.5, 0, "other-settings", .axis = "value-size", .value = "64"},
+    {0.5, 0.75, .site.usage.owns_texts = true, .axis = "table", .value = "boost"},
+    {0.5, 0.75, .site.usage.owns_texts = true, .axis = "text-keys", .value = "inline"},
+    {0.5, 0, "borrowed-texts", .site.usage.owns_texts = true, .axis = "table", .value = "khash"},
+    {0.5, 0, "borrowed-texts", .site.usage.owns_texts = true, .axis = "text-keys", .value = "view"},
+};
+
+START_TEST(a_prediction_is_given_or_its_absence_explained)
 {
+    const struct replay_case *row = &CASES[_i];
     g_autoptr(Run) run = run_new();
-    struct trial *replay = invented_trial(run_add_experiment(run), "replay");
-    invented_result(replay, "std", 10 * 1000); /* 10 ns for each operation */
-    const struct result *boost = invented_result(replay, "boost", 5 * 1000);
-    const struct trace_site site = {.operations = 1000000, .share = 0.5};
-    ck_assert_double_eq_tol(
-        prediction_ratio(prediction_of(&(struct recorded_site){&site, 20e6}, replay, boost)), 0.75,
-        0.01);
-    ck_assert_double_nan(
-        prediction_ratio(prediction_of(&(struct recorded_site){&site, 200e6}, replay, boost)));
+    struct experiment *experiment = run_add_experiment(run);
+    struct trial *replay = invented_trial(experiment, "replay");
+    replay->follows_order = row->follows_order;
+    pairs_add(invented_result(replay, "std", OWN_NS)->axes, "table", "std");
+    struct result *other = invented_result(replay, "other", row->ratio * OWN_NS);
+    if (row->axis)
+        pairs_add(other->axes, row->axis, row->value);
+    struct trace_site site = row->site;
+    site.name = (char[]){"cells"};
+    site.operations = OPERATIONS + row->unplayed;
+    site.share = 0.5;
+    const struct recorded_site recorded = {&site, PROGRAM_NS * (row->slowdown ? row->slowdown : 1)};
+    prediction_record(&recorded, replay);
+    if (row->reason) {
+        ck_assert(!result_has(other, FIGURE_PREDICTED_RATIO));
+        ck_assert_str_eq(text_at(fields_of(experiment->notes, &prediction_withheld), "reason"),
+                         row->reason);
+        /* So that tune goes on to measure it. */
+        ck_assert_double_lt(prediction_of(&recorded, replay, other).low, 1);
+    } else {
+        ck_assert_double_eq_tol(other->figures[FIGURE_PREDICTED_RATIO], row->predicted, 1e-9);
+        ck_assert_ptr_null(findings_find(experiment->notes, &prediction_withheld));
+    }
+}
+
+START_TEST(sites_add_up_and_so_do_their_doubts)
+{
+    const struct prediction gain = {0.8, 0.7, 0.9}, slight = {0.98, 0.97, 0.98},
+                            loss = {1.2, 1.1, 1.3}, unknown = {NAN, 0.99, INFINITY};
+    ck_assert_double_eq_tol(prediction_ratio(prediction_combine(NOTHING_CHANGED, gain)), 0.8, 1e-9);
+    ck_assert_double_nan(prediction_ratio(slight));
+    ck_assert_double_eq_tol(prediction_ratio(prediction_combine(gain, slight)), 0.78, 1e-9);
+    ck_assert_double_nan(prediction_ratio(prediction_combine(gain, loss)));
+    ck_assert_double_nan(prediction_ratio(prediction_combine(gain, unknown)));
 }
 
 void add_tests(TCase *tests)
 {
-    tcase_add_test(tests, a_replay_that_misses_most_of_the_time_predicts_nothing);
+    tcase_add_loop_test(tests, a_prediction_is_given_or_its_absence_explained, 0,
+                        G_N_ELEMENTS(CASES));
+    tcase_add_test(tests, sites_add_up_and_so_do_their_doubts);
 }

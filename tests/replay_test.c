@@ -74,11 +74,7 @@ START_TEST(a_peer_copies_the_texts_that_the_program_owned)
     g_autofree char *path = test_file("owned.trace", ""), *text = g_strnfill(LONG + KEYS, 'x');
     struct lab_trace trace;
     ck_assert(lab_trace_open_sites(&trace, path));
-    uint8_t site[64];
-    const uint64_t numbers[] = {1, 32, 8, 1, LAB_TRACE_OWNS_TEXTS_ | LAB_TRACE_ASSERTS_};
-    const uint8_t *end =
-        lab_trace_encode_site_(site, numbers, (const char *[]){"s", "std", "text"});
-    fwrite(site, (size_t)(end - site), 1, trace.file);
+    test_trace_site(&trace, "text", LAB_TRACE_OWNS_TEXTS_ | LAB_TRACE_ASSERTS_);
     lab_trace_create(&trace, 0, 1);
     for (size_t i = 0; i < KEYS; i++) { /* lengths on both sides of what fits in the slot */
         lab_trace_key(&trace, 0, LAB_TRACE_UPDATE, text, i % 40);

@@ -62,6 +62,8 @@ static GString *unit_new(const struct generator *generator, const struct foreign
         g_string_append(unit, "#define KEY_IS_OWNED 1\n");
     if (generator->peer_usage.has_direct_keys)
         g_string_append(unit, "#define KEY_IS_DIRECT 1\n");
+    if (generator->peer_usage.has_hashed_keys)
+        g_string_append(unit, "#define KEY_IS_HASH 1\n");
     append_settings(unit, generator->variant->key_type);
     g_string_append(unit, common_adapter);
     table->append_prelude(unit, generator);

@@ -63,7 +63,8 @@ const struct command pick_command = {
     .topic = TOPIC_OWN,
     .operands = "[TRACE]",
     .description =
-        "Searches hash, index, table, load, growth and pages for the fastest variant that also "
+        "Searches hash, index, table, load, growth, pages and the way that texts are copied for "
+        "the fastest variant that also "
         "holds on nearby keys, confirms it on fresh rounds, and prints the command that "
         "exports it. Each of those flags is 'all' unless you restrict it; the other axes "
         "take one value.",

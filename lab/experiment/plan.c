@@ -7,6 +7,33 @@
 #include "reports/finding.h"
 #include "workloads/quality.h"
 
+static bool may_store_texts(const struct matrix *matrix, struct variant variant)
+{
+    const guint count = matrix_count(matrix, AXIS(table));
+    for (guint i = 0; i < count && (i == 0 || !variant_stores_texts(&variant)); i++)
+        variant.table = matrix_value(matrix, AXIS(table), i).as.row;
+    return variant_stores_texts(&variant);
+}
+
+void request_adopt_entries(struct request *request, const struct key_type *key_type,
+                           const struct trace_site *site)
+{
+    struct matrix *matrix = &request->matrix;
+    const struct variant usual = variant_default();
+    struct variant like = usual;
+    like.key_type = key_type;
+    if (site)
+        like.value_size = site_played_value_size(site);
+    /* A site that was traced by hand has no library, and does not say who owns its texts. */
+    if (site && site->library[0] && !site->usage.owns_texts && may_store_texts(matrix, like))
+        like.text_keys = TEXT_VIEW;
+    const struct axis *const adopted[] = {AXIS(key_type), AXIS(value_size), AXIS(text_keys)};
+    for (size_t i = 0; i < G_N_ELEMENTS(adopted); i++)
+        if (matrix_count(matrix, adopted[i]) == 0 &&
+            axis_get(adopted[i], &like).as.number != axis_get(adopted[i], &usual).as.number)
+            matrix_add_like(matrix, adopted[i], like);
+}
+
 struct plan *plan_new(void)
 {
     struct plan *plan = g_new0(struct plan, 1);

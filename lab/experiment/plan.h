@@ -24,6 +24,11 @@ struct request {
     bool is_gated;    /* the exit code will depend on the verdicts */
 };
 
+/* Where the request leaves them open, makes its entries like those of a trace. `site` may be NULL.
+ */
+void request_adopt_entries(struct request *request, const struct key_type *key_type,
+                           const struct trace_site *site);
+
 struct plan {
     const char *study, *question; /* NULL outside a study */
     GPtrArray *comparisons;

@@ -83,6 +83,11 @@ struct bytes_hash {
     }
 };
 using peer_hash = bytes_hash;
+#elif KEY_IS_HASH && KEY_IS_NUMBER
+/* A swap keeps the program's hash. Boost mixes a weak one, but Abseil takes it as it is. */
+struct peer_hash {
+    size_t operator()(peer_key key) const noexcept { return key; }
+};
 #else
 using peer_hash = LIBRARY_HASH<peer_key>;
 #endif

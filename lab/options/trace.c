@@ -41,17 +41,6 @@ static bool read_part(struct trace_part *part, const struct arguments *arguments
     return true;
 }
 
-static void adopt_types(struct matrix *matrix, const struct trace *trace)
-{
-    const struct variant like = {.key_type = trace->key_type,
-                                 .value_size = trace->site ? site_played_value_size(trace->site)
-                                                           : DEFAULT_VALUE_SIZE};
-    if (matrix_count(matrix, AXIS(key_type)) == 0 && like.key_type != KEY_INTEGER)
-        matrix_add_like(matrix, AXIS(key_type), like);
-    if (matrix_count(matrix, AXIS(value_size)) == 0 && like.value_size != DEFAULT_VALUE_SIZE)
-        matrix_add_like(matrix, AXIS(value_size), like);
-}
-
 bool trace_options_read(struct request *request, const struct arguments *arguments, GError **error)
 {
     const char *path = request->sources.trace_file =
@@ -69,6 +58,6 @@ bool trace_options_read(struct request *request, const struct arguments *argumen
     part.first = 1;
     request->trace_start = trace_read(path, &part, error);
     if (request->trace_start)
-        adopt_types(&request->matrix, request->trace_start);
+        request_adopt_entries(request, request->trace_start->key_type, request->trace_start->site);
     return request->trace_start != NULL;
 }

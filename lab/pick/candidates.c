@@ -15,6 +15,7 @@ static const struct {
     {offsetof(struct variant, capacity), PART_HASHING},
     {offsetof(struct variant, index), PART_HASHING},
     {offsetof(struct variant, load), PART_LAYOUT},
+    {offsetof(struct variant, text_keys), PART_LAYOUT},
     {offsetof(struct variant, growth), PART_MEMORY},
     {offsetof(struct variant, pages), PART_MEMORY},
 };
@@ -35,6 +36,7 @@ struct variant ordinary_variant(const struct variant *like)
     struct variant variant = variant_default();
     variant.hash = &xxh3_hash;
     variant.key_type = like->key_type;
+    variant.text_keys = like->text_keys;
     variant.value_size = like->value_size;
     return variant;
 }
@@ -70,14 +72,26 @@ static void add_once(struct matrix *matrix, const struct axis *axis, struct axis
         matrix_add(matrix, axis, value);
 }
 
+/* A prime capacity takes long to compile, and a view is safe only for texts that outlive the map.
+ */
+static void list_usual_values(struct matrix *usual, const struct matrix *given,
+                              const struct axis *axis)
+{
+    if (axis != AXIS(capacity) && axis != AXIS(text_keys)) {
+        matrix_add_all(usual, axis);
+        return;
+    }
+    matrix_add_like(usual, axis, variant_default());
+    if (axis == AXIS(text_keys) && matrix_count(given, AXIS(key_type)) > 0 &&
+        matrix_value(given, AXIS(key_type), 0).as.row == KEY_TEXT)
+        matrix_add_like(usual, axis, (struct variant){.text_keys = TEXT_INLINE});
+}
+
 static void list_values(struct matrix *searched, const struct matrix *given,
                         const struct axis *axis)
 {
     g_auto(Matrix) all = {0};
-    if (axis == AXIS(capacity)) /* a prime one takes long to compile, so only on request */
-        matrix_add_like(&all, axis, variant_default());
-    else
-        matrix_add_all(&all, axis);
+    list_usual_values(&all, given, axis);
     const struct matrix *from = matrix_count(given, axis) > 0 ? given : &all;
     const bool is_all = searched->lists[axis - axes].is_all = from->lists[axis - axes].is_all;
     for (size_t i = 0; (axis == AXIS(hash) || axis == AXIS(load)) && i < G_N_ELEMENTS(LIKELY);
@@ -91,11 +105,12 @@ static void list_values(struct matrix *searched, const struct matrix *given,
             add_once(searched, axis, matrix_value(from, axis, i));
 }
 
-/* Capacity, growth and pages are spelled out only away from their defaults. */
+/* Capacity, growth, pages and copies of texts are spelled out only away from their defaults. */
 static bool is_spelled_out(size_t searched, const struct variant *variant)
 {
     const struct axis *axis = searched_axis(searched);
-    const bool is_optional = SEARCHED[searched].part == PART_MEMORY || axis == AXIS(capacity);
+    const bool is_optional =
+        SEARCHED[searched].part == PART_MEMORY || axis == AXIS(capacity) || axis == AXIS(text_keys);
     return axis_reach(axis, variant) != REACH_ABSENT &&
            (!is_optional || axis_get(axis, variant).as.number != 0);
 }
@@ -159,29 +174,4 @@ GPtrArray *candidates_new(const struct matrix *given, GError **error)
         g_ptr_array_add(candidates, candidate_among(&searched, variant_at(variants, i)));
     g_ptr_array_sort(candidates, by_parts);
     return candidates;
-}
-
-static bool belongs_in_export(const struct axis *axis, const struct variant *variant,
-                              const struct matrix *given)
-{
-    for (size_t i = 0; searched_axis(i); i++)
-        if (axis == searched_axis(i))
-            return is_spelled_out(i, variant);
-    return axis_belongs_in(axis, &table_workload) && matrix_count(given, axis) > 0;
-}
-
-char *candidate_export_command(const struct candidate *candidate, const struct matrix *given)
-{
-    if (!candidate_is_built_in(candidate))
-        return NULL;
-    GString *command = g_string_new("lab export");
-    for (const struct axis *axis = axes; axis < axes + axis_count; axis++) {
-        const char *value = axis_text(axis, &candidate->variant);
-        if (!value || !belongs_in_export(axis, &candidate->variant, given))
-            continue;
-        const bool is_users = axis == AXIS(hash) && candidate->variant.hash->file;
-        g_autofree char *word = is_users ? g_shell_quote(value) : g_strdup(value);
-        g_string_append_printf(command, " --%s=%s", axis->flag.name, word);
-    }
-    return g_string_free(command, false);
 }

@@ -1,5 +1,6 @@
 /* The final: the few best, measured afresh by the real method, so that no luck carries over. */
 
+#include "lab/export/export.h"
 #include "lab/measure/timer/batch.h"
 #include "lab/pick/pick.h"
 #include "reports/statistics.h"
@@ -190,9 +191,9 @@ static void record_finalist(const struct pick *pick, const struct candidate *fin
                             struct result *result)
 {
     const struct robustness *robustness = &finalist->robustness;
-    if (finalist != pick->against)
+    if (finalist != pick->against && candidate_is_built_in(finalist))
         result->texts[TEXT_PICK_EXPORT] =
-            candidate_export_command(finalist, &pick->request->matrix);
+            export_command_line(&(struct export){finalist->variant}, SPELL_BRIEFLY);
     if (robustness->factor > 0)
         result->figures[FIGURE_NEARBY_PROBES] = robustness->factor;
     if (robustness->is_fragile)

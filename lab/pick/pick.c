@@ -14,7 +14,6 @@ static void pick_clear(struct pick *pick)
     g_clear_pointer(&pick->nearby_names, g_ptr_array_unref);
     for (enum scale scale = 0; scale < SCALES; scale++)
         g_clear_pointer(&pick->jobs[scale].job, job_unref);
-    g_free(pick->shortening);
 }
 typedef struct pick Pick;
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Pick, pick_clear)

@@ -7,6 +7,7 @@
 #include "lab/error.h"
 #include "lab/experiment/plan.h"
 #include "reports/findings/ranking.h"
+#include "reports/findings/search.h"
 
 /* Adds the final to the experiment as its trial, and the findings. */
 bool pick_run(const struct request *request, struct workspace *workspace,
@@ -53,7 +54,7 @@ struct robustness {
 /* A search on a large job also uses a small sample of it. */
 enum scale { SCALE_SAMPLE, SCALE_FULL, SCALES };
 
-/* The search varies one part at a time: hash and index, growth and pages, or table and load. */
+/* The search varies one part at a time: hash and index, growth and pages, or the rest. */
 enum variant_part { PART_HASHING, PART_MEMORY, PART_LAYOUT, PARTS };
 
 struct candidate {
@@ -73,8 +74,6 @@ void candidate_free(struct candidate *candidate);
 GPtrArray *candidates_new(const struct matrix *given, GError **error);
 /* NULL past the last. */
 const struct axis *searched_axis(size_t index);
-/* NULL unless its table is one of lab's own. */
-char *candidate_export_command(const struct candidate *candidate, const struct matrix *given);
 /* One that does well on any keys, for entries like those of another. */
 struct variant ordinary_variant(const struct variant *like);
 
@@ -121,8 +120,8 @@ struct pick {
     double compile_seconds;               /* on the wall, for each build of a batch */
     GPtrArray *nearby;                    /* jobs: on random keys, then on each nearby set */
     GPtrArray *nearby_names;
-    char *shortening;     /* what part of the job there was time for; NULL for all */
-    GPtrArray *finalists; /* in the order of the final's first results */
+    struct search_shortened part; /* of the job, for which there was time */
+    GPtrArray *finalists;         /* in the order of the final's first results */
     struct ranking ranking;
 };
 

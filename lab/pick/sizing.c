@@ -1,6 +1,4 @@
 /* Makes the job as large as the time allows, judging by an ordinary variant's runs. */
-#include <inttypes.h>
-
 #include "jit/tables/table.h"
 #include "lab/pick/pick.h"
 
@@ -141,19 +139,13 @@ static bool fit(const struct sizing *sizing, double *share, GError **error)
                     full->job->title);
 }
 
-static void note_shortening(const struct sizing *sizing)
+static struct search_shortened part_in(const struct job *job, const struct inputs *inputs)
 {
-    const struct inputs *inputs = sizing->inputs;
-    const struct job *job = sizing->pick->jobs[SCALE_FULL].job;
-    g_autoptr(GString) part = g_string_new(NULL);
-    if (!inputs->trace && job->entries < entries_of(inputs))
-        g_string_printf(part, "the first %" PRIu64 " of the %" PRIu64 " keys", job->entries,
-                        entries_of(inputs));
-    const uint64_t operations = inputs->trace ? inputs->trace->timed : inputs->operations;
-    if (job->work < operations)
-        g_string_append_printf(part, "%sthe first %" PRIu64 " of the %" PRIu64 " operations",
-                               part->len ? " and " : "", job->work, operations);
-    sizing->pick->shortening = g_strdup(part->str);
+    if (inputs->trace)
+        return (struct search_shortened){.operations = job->work,
+                                         .all_operations = inputs->trace->timed};
+    return (struct search_shortened){job->entries, entries_of(inputs), job->work,
+                                     MAX(inputs->operations, job->work)};
 }
 
 bool pick_size_jobs(struct pick *pick, const struct workload *workload, const struct inputs *inputs,
@@ -170,6 +162,6 @@ bool pick_size_jobs(struct pick *pick, const struct workload *workload, const st
     pick->method.max_memory = max_memory;
 
     if (fitted && share < 1)
-        note_shortening(&sizing);
+        pick->part = part_in(pick->jobs[SCALE_FULL].job, inputs);
     return fitted;
 }

@@ -5,6 +5,7 @@
 #include "lab/prediction/prediction.h"
 #include "reports/words.h"
 
+/* A longer site gets no prediction, but its start can still tell which tables to try first. */
 enum { MOST_OPERATIONS = 20 * 1000 * 1000, PATIENCE_SECONDS = 4, THRESHOLD_PERCENT = 5 };
 
 static void request_clear(struct request *request)
@@ -18,7 +19,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SiteRequest, request_clear)
 static struct request request_for(const struct recorded_site *recorded)
 {
     const struct trace_site *site = recorded->site;
-    struct request request = {
+    return (struct request){
         .sources = {.trace_file = recorded->trace_file,
                     .trace_part.sites = {{.rank = recorded->number}},
                     .trace_part.first = site->operations > MOST_OPERATIONS ? MOST_OPERATIONS : 0,
@@ -31,11 +32,6 @@ static struct request request_for(const struct recorded_site *recorded)
                    .threshold = THRESHOLD_PERCENT},
         .against = site_library(site),
     };
-    const struct variant like = {.key_type = site->key_type,
-                                 .value_size = site_played_value_size(site)};
-    matrix_add_like(&request.matrix, AXIS(key_type), like);
-    matrix_add_like(&request.matrix, AXIS(value_size), like);
-    return request;
 }
 
 static bool check_library(const struct trace_site *site, GError **error)
@@ -63,6 +59,7 @@ static struct trial *measure(const struct recorded_site *recorded, const struct 
     for (const struct table *const *table = rivals; *table; table++)
         if (*table != request.against)
             matrix_add_like(&request.matrix, AXIS(table), (struct variant){.table = *table});
+    request_adopt_entries(&request, recorded->site->key_type, recorded->site);
     g_autoptr(Plan) plan =
         plan_from_request(&request, SPEC_JIT_ALONE, (const struct workload *[]){workload, NULL},
                           recorded->workspace, error);
@@ -105,6 +102,7 @@ bool prediction_search(const struct recorded_site *recorded, const struct matrix
     for (const struct axis *axis = axes; allowed && axis < axes + axis_count; axis++)
         for (guint i = 0; i < matrix_count(allowed, axis); i++)
             matrix_add(&request.matrix, axis, matrix_value(allowed, axis, i));
+    request_adopt_entries(&request, recorded->site->key_type, recorded->site);
     struct picked picked;
     if (!pick_best(&request, recorded->workspace, experiment, &picked, error))
         return false;

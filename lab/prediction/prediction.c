@@ -4,13 +4,24 @@
 #include <math.h>
 
 #include "lab/libraries/library.h"
+#include "reports/findings/predictions.h"
 
-/* Of the time that the program spends at the site, the part that its replay must take. */
-static const double LEAST_COVERAGE = 1.0 / 3;
+/*
+ * A replay has the caches to itself and overlaps its operations, which favours some tables more
+ * than others. Its ratio is trusted only up to this factor.
+ */
+static const double REPLAY_MARGIN = 1.3;
+/* Any new build lays its code out anew, which can change a program's time by this share. */
+static const double LAYOUT_MARGIN = 0.03;
+/* The replay's time over the program's at the site. Its own loop adds some, so more is allowed. */
+static const double LEAST_COVERAGE = 0.5, MOST_COVERAGE = 3;
+/* A table that keeps no hashes calls the program's hash again as it grows. */
+static const double MOST_HASHES_PER_KEY = 2;
 
 double prediction_ratio(struct prediction prediction)
 {
-    return prediction.high < 1 || prediction.low > 1 ? prediction.estimate : NAN;
+    const bool is_sure = prediction.high < 1 - LAYOUT_MARGIN || prediction.low > 1 + LAYOUT_MARGIN;
+    return is_sure ? prediction.estimate : NAN;
 }
 
 struct prediction prediction_combine(struct prediction one, struct prediction other)
@@ -26,15 +37,107 @@ static double coverage_of(const struct recorded_site *recorded, const struct tri
            (site->share * recorded->program_ns);
 }
 
+static bool was_set_otherwise(const struct result *result, const char *axis, uint64_t number)
+{
+    const char *value = pairs_value(result->axes, axis);
+    return value && g_ascii_strtoull(value, NULL, 10) != number;
+}
+
+/* Of the foreign tables, only those in C++ are replayed with copies. */
+static bool copies_texts(const struct result *result)
+{
+    const char *text_keys = pairs_value(result->axes, "text-keys");
+    if (text_keys)
+        return !g_str_equal(text_keys, text_keys_choices[TEXT_VIEW].name);
+    const struct peer *peer = peer_named(pairs_value(result->axes, "table"));
+    return peer && peer->container;
+}
+
+/* Why the replay of that result does not stand for the program, if it does not. */
+static enum withholding flaw_of(const struct recorded_site *recorded, const struct trial *replay,
+                                const struct result *result)
+{
+    const struct trace_site *site = recorded->site;
+    const struct result *own = trial_baseline(replay);
+    const uint64_t value_size = site_played_value_size(site);
+    const double coverage = coverage_of(recorded, replay);
+    if (!result || !result_has(result, FIGURE_RATIO) || isnan(coverage))
+        return WITHHELD_UNTIMED;
+    if (replay->work < site->operations)
+        return WITHHELD_PARTIAL;
+    if (replay->follows_order)
+        return WITHHELD_FOLLOWS_ORDER;
+    if (site_value_size(site) > value_size)
+        return WITHHELD_LARGE_VALUES;
+    if (was_set_otherwise(own, "reserve", 0) || was_set_otherwise(own, "value-size", value_size) ||
+        was_set_otherwise(result, "value-size", value_size))
+        return WITHHELD_OTHER_SETTINGS;
+    if (site->usage.owns_texts && !copies_texts(result))
+        return WITHHELD_BORROWED_TEXTS;
+    if (coverage < LEAST_COVERAGE)
+        return WITHHELD_REPLAY_TOO_FAST;
+    return coverage > MOST_COVERAGE ? WITHHELD_REPLAY_TOO_SLOW : NOT_WITHHELD;
+}
+
+/* Of the time at the site, as it would be in the program. */
+static struct prediction site_ratio(const struct recorded_site *recorded,
+                                    const struct result *result)
+{
+    const double *figures = result->figures, estimate = figures[FIGURE_RATIO];
+    const bool has_interval = result_has(result, FIGURE_RATIO_LOW);
+    struct prediction ratio = {
+        estimate,
+        (has_interval ? figures[FIGURE_RATIO_LOW] : estimate / REPLAY_MARGIN) / REPLAY_MARGIN,
+        (has_interval ? figures[FIGURE_RATIO_HIGH] : estimate * REPLAY_MARGIN) * REPLAY_MARGIN};
+    if (recorded->site->is_opaque) {
+        /* What the replay lacks may all go to the program's hash, which no table makes faster. */
+        const double covered = MIN(coverage_of(recorded, result->trial), 1);
+        ratio.low = MIN(ratio.low, covered * ratio.low + 1 - covered);
+        ratio.high = MAX(ratio.high, covered * ratio.high + MOST_HASHES_PER_KEY * (1 - covered));
+    }
+    return ratio;
+}
+
+static double whole_ratio(const struct trace_site *site, double ratio_at_site)
+{
+    return 1 + site->share * (ratio_at_site - 1);
+}
+
 struct prediction prediction_of(const struct recorded_site *recorded, const struct trial *replay,
                                 const struct result *result)
 {
-    const double share = recorded->site->share;
-    if (!result || !result_has(result, FIGURE_RATIO) ||
-        !(coverage_of(recorded, replay) >= LEAST_COVERAGE))
-        return (struct prediction){NAN, 1 - share, INFINITY};
-    const double estimate = 1 - share * (1 - result->figures[FIGURE_RATIO]);
-    return (struct prediction){estimate, estimate, estimate};
+    const struct trace_site *site = recorded->site;
+    const struct prediction ratio =
+        flaw_of(recorded, replay, result) == NOT_WITHHELD
+            ? site_ratio(recorded, result)
+            : (struct prediction){result ? result->figures[FIGURE_RATIO] : NAN, 0, INFINITY};
+    return (struct prediction){whole_ratio(site, ratio.estimate), whole_ratio(site, ratio.low),
+                               whole_ratio(site, ratio.high)};
+}
+
+static enum withholding withholding_of(const struct recorded_site *recorded,
+                                       const struct result *result)
+{
+    const enum withholding flaw = flaw_of(recorded, result->trial, result);
+    return flaw || result_has(result, FIGURE_PREDICTED_RATIO) ? flaw : WITHHELD_TOO_CLOSE;
+}
+
+static void add_notes(const struct recorded_site *recorded, const struct trial *replay)
+{
+    struct findings *notes = replay->experiment->notes;
+    for (enum withholding reason = WITHHELD_UNTIMED + 1; reason < WITHHOLDINGS; reason++) {
+        g_autoptr(GPtrArray) variants = g_ptr_array_new();
+        EACH (const struct result, result, replay->results)
+            if (result != trial_baseline(replay) && withholding_of(recorded, result) == reason)
+                g_ptr_array_add(variants, result->variant);
+        if (variants->len > 0)
+            FINDING_ADD(notes, prediction_withheld, recorded->site->name, variants, reason,
+                        coverage_of(recorded, replay));
+    }
+    if (recorded->site->is_opaque)
+        finding_add(notes, &site_is_opaque, NULL);
+    if (recorded->site->usage.has_assertions)
+        finding_add(notes, &site_has_assertions, NULL);
 }
 
 void prediction_record(const struct recorded_site *recorded, struct trial *replay)
@@ -42,6 +145,7 @@ void prediction_record(const struct recorded_site *recorded, struct trial *repla
     EACH (struct result, result, replay->results)
         result->figures[FIGURE_PREDICTED_RATIO] =
             prediction_ratio(prediction_of(recorded, replay, result));
+    add_notes(recorded, replay);
 }
 
 const struct table *site_library(const struct trace_site *site)

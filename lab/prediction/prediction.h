@@ -36,7 +36,7 @@ struct recorded_site {
 /* For a result, which may be NULL, of a replay whose baseline is the site's own library. */
 struct prediction prediction_of(const struct recorded_site *recorded, const struct trial *replay,
                                 const struct result *result);
-/* Gives each result of such a replay its FIGURE_PREDICTED_RATIO, where there is one to show. */
+/* Gives each result of such a replay its FIGURE_PREDICTED_RATIO, or a note on why it has none. */
 void prediction_record(const struct recorded_site *recorded, struct trial *replay);
 
 /* The installed table of the library that the site uses, or NULL. Takes NULL. */

@@ -24,3 +24,12 @@ char *test_random_trace(bool has_text_keys, uint8_t maps, uint32_t operations)
     ck_assert(lab_trace_close(&trace));
     return path;
 }
+
+void test_trace_site(struct lab_trace *trace, const char *key_type, uint64_t flags)
+{
+    uint8_t site[64];
+    const uint64_t numbers[] = {1, 8, 8, 1, flags};
+    const uint8_t *end =
+        lab_trace_encode_site_(site, numbers, (const char *[]){"s", "std", key_type});
+    ck_assert_uint_eq(fwrite(site, (size_t)(end - site), 1, trace->file), 1);
+}

@@ -11,11 +11,16 @@ void trace_site_free(struct trace_site *site)
 }
 
 /* An opaque key is replayed as a word, so the rest of its bytes go with the value. */
-uint64_t site_played_value_size(const struct trace_site *site)
+uint64_t site_value_size(const struct trace_site *site)
 {
     const uint64_t rest =
         site->is_opaque ? MAX(site->key_size, sizeof(uint64_t)) - sizeof(uint64_t) : 0;
-    return MIN(site->value_size + rest, MAX_VALUE_BYTES);
+    return site->value_size + rest;
+}
+
+uint64_t site_played_value_size(const struct trace_site *site)
+{
+    return MIN(site_value_size(site), MAX_VALUE_BYTES);
 }
 
 const char *site_key_type_name(const struct trace_site *site)

@@ -25,6 +25,8 @@ struct trace_site {
 /* A file's struct trace_site, the busiest first. */
 GPtrArray *trace_sites(const char *path, bool counts_entries, GError **error);
 void trace_site_free(struct trace_site *site);
+/* What a replay should hold beside each key, and as much of that as it can. */
+uint64_t site_value_size(const struct trace_site *site);
 uint64_t site_played_value_size(const struct trace_site *site);
 const char *site_key_type_name(const struct trace_site *site);
 
