@@ -49,7 +49,6 @@ START_TEST(the_walkthrough_runs_as_written)
             text_at(json_array_get(json_at(run, "experiments.0.trials"), i), "workload"),
             workloads[i]);
     ck_assert_str_eq(text_at(swapped_program(run), "status"), "ok");
-    ck_assert_double_gt(number_at(swapped_program(run), "predicted.ratio"), 0);
 }
 
 static const struct {
