@@ -11,6 +11,10 @@ struct generator *generator_new(const struct variant *variant, enum build_kind k
     *generator = (struct generator){.ir = ir_module_new(), .variant = variant, .kind = kind};
     generator->maps = g_ptr_array_new();
     counters_define(generator);
+    if (variant->key_type == KEY_OPAQUE) {
+        key_define_opaque(generator);
+        return generator;
+    }
     memory_account_define(generator);
     key_define(generator);
     hash_define(generator);
@@ -37,10 +41,11 @@ ir_val *generator_hash(const struct generator *generator, ir_val *key)
     return ir_let("hash", ir_call(generator->hash, key));
 }
 
-ir_val *generator_rehash(const struct generator *generator, ir_val *stored)
+ir_val *generator_rehash(const struct generator *generator, ir_val *table, ir_val *stored)
 {
     counters_add(generator, COUNTER_REHASHES, 1);
-    return ir_let("moved_hash", ir_call(generator->hash, key_load(generator, stored)));
+    return ir_let("moved_hash", ir_call(generator->hash, key_load(generator, stored),
+                                        key_context(generator, table)));
 }
 
 ir_val *generator_new_object(const struct generator *generator, const ir_type *type)

@@ -52,7 +52,7 @@ enum ir_linkage generator_linkage(enum call call);
 /* Hashes a key for one of the workload's own operations. */
 ir_val *generator_hash(const struct generator *generator, ir_val *key);
 /* Hashes a stored key in order to move it. */
-ir_val *generator_rehash(const struct generator *generator, ir_val *stored);
+ir_val *generator_rehash(const struct generator *generator, ir_val *table, ir_val *stored);
 /* An expression that allocates one zeroed `type`, and the statement that frees it. */
 ir_val *generator_new_object(const struct generator *generator, const ir_type *type);
 void generator_free_object(const struct generator *generator, ir_val *object, const ir_type *type);

@@ -192,6 +192,8 @@ ir_val *ir_param(ir_module *ir, const char *name, const ir_type *type);
  * IR_HIDDEN_HEADER is for a function of the C library that strict C does not declare.
  */
 #define IR_HIDDEN_HEADER ""
+/* For one that comes before the printed C: a header that is always included stands in. */
+#define IR_NO_DECLARATION "stdint.h"
 ir_function *ir_import(ir_module *ir, const char *header, const ir_type *result, const char *name,
                        ...) G_GNUC_NULL_TERMINATED;
 

@@ -86,6 +86,13 @@ struct key_batch key_batch_from_host(const struct generator *generator, ir_val *
     ((batch).lengths ? ir_call(function, map, (batch).keys, (batch).lengths, __VA_ARGS__) \
                      : ir_call(function, map, (batch).keys, __VA_ARGS__))
 
+/* ---- opaque.c ---- */
+
+/* Defines the generator's keys, hash, equality and memory. Each function takes a context last. */
+void key_define_opaque(struct generator *generator);
+/* That argument. For any other type of key it is NULL, which ends the arguments of a call. */
+ir_val *key_context(const struct generator *generator, ir_val *table);
+
 /* ---- fold.c ---- */
 
 /* key_type_fold, as a variable. */

@@ -43,6 +43,8 @@ void key_add_fields(const struct generator *generator, ir_type *layout)
     if (generator->pool)
         ir_add_field(layout, "texts", ir_pointer(generator->ir, generator->pool->layout),
                      "the copies of the keys");
+    if (generator->variant->key_type == KEY_OPAQUE)
+        ir_add_field(layout, "context", ir_pointer(generator->ir, IR_VOID), "for the hooks");
 }
 
 static ir_val *pool_of(ir_val *table)

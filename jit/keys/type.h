@@ -13,6 +13,7 @@ enum key_kind {
     KIND_F64,    /* one field: the bits of a double */
     KIND_BYTES,  /* one field: an array */
     KIND_TEXT,   /* one field: the address of a struct text_key */
+    KIND_OPAQUE, /* one field: a word that only the table's user understands; see opaque.c */
 };
 
 struct key_field {
@@ -29,9 +30,10 @@ struct key_type {
 };
 
 extern const struct key_type *const named_key_types[]; /* ends with NULL */
-extern const struct key_type integer_key_type, text_key_type;
+extern const struct key_type integer_key_type, text_key_type, opaque_key_type;
 #define KEY_INTEGER (&integer_key_type)
 #define KEY_TEXT (&text_key_type)
+#define KEY_OPAQUE (&opaque_key_type) /* no workload has such keys, so it has no name to give */
 
 /* From "u32", "bytes21", "u64+u8+u16" and so on. NULL, with the cause, for anything else. */
 const struct key_type *key_type_named(const char *name, GError **error);

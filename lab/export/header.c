@@ -63,11 +63,11 @@ static void print_introduction(GString *out, const struct export *export, struct
     c_comment(out, 0, text->str);
 }
 
-/* Naming a standard header keeps the user's function from being declared a second time. */
 static ir_val *call_hash_of_bytes(const struct variant *variant, ir_val *first, ir_val *length)
 {
-    return ir_call(ir_import(ir_module_of(first), "stdint.h", IR_U64, variant->hash->function,
-                             ir_type_of(first), length ? IR_U64 : NULL, NULL),
+    return ir_call(ir_import(ir_module_of(first), IR_NO_DECLARATION, IR_U64,
+                             variant->hash->function, ir_type_of(first), length ? IR_U64 : NULL,
+                             NULL),
                    first, length);
 }
 

@@ -155,10 +155,12 @@ static struct c_text print_module(struct printer *printer, const GPtrArray *root
     print_includes(printer, preamble);
     c_print_support(printer, preamble, support);
 
+    const char *before = ir_format(printer->ir, "%s%s%s", structs->str, globals->str, support->str);
     return (struct c_text){
         .preamble = ir_format(printer->ir, "%s\n", g_strchomp(preamble->str)),
-        .definitions = ir_format(printer->ir, "%s%s%s%s", structs->str, globals->str, support->str,
-                                 functions->str),
+        .definitions = ir_format(printer->ir, "%s%s", before, functions->str),
+        .before_functions = before,
+        .functions = ir_format(printer->ir, "%s", functions->str),
         .processors = target_needed_by(printer->uses),
     };
 }

@@ -14,7 +14,8 @@ struct c_options {
 struct c_text {
     const char *preamble;    /* #include and #define */
     const char *definitions; /* types, data and functions, each after a blank line */
-    const char *processors;  /* that can run it, in words */
+    const char *before_functions, *functions; /* the same in two parts */
+    const char *processors;                   /* that can run it, in words */
 };
 
 /*

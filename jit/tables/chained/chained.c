@@ -40,10 +40,10 @@ ir_val *chains_home(const struct chains *c, ir_val *mixed)
 
 ir_val *chains_home_of(const struct chains *c, ir_val *node)
 {
-    return chains_home(c,
-                       chains_keep_hashes(c)
-                           ? ir_field(node, "mixed")
-                           : chains_mix(c, generator_rehash(c->generator, ir_field(node, "key"))));
+    return chains_home(
+        c, chains_keep_hashes(c)
+               ? ir_field(node, "mixed")
+               : chains_mix(c, generator_rehash(c->generator, c->self, ir_field(node, "key"))));
 }
 
 ir_val *chains_value(const struct chains *c, ir_val *node)

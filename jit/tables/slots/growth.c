@@ -7,7 +7,7 @@
 
 struct scratch growth_scratch(const struct slots *s, ir_val *groups, bool in_place)
 {
-    if (!in_place && s->group == 1)
+    if (!in_place && (s->group == 1 || slots_end_with_scratch(s)))
         return (struct scratch){NULL};
     ir_val *bits =
         ir_let("bits", in_place ? ir_mul(ir_add(ir_div(ir_mul(groups, s->group), BLOCK), 1),
@@ -76,6 +76,15 @@ ir_val *growth_blocks_in(ir_val *capacity)
     return ir_let("blocks", ir_div(ir_add(capacity, BLOCK - 1), BLOCK));
 }
 
+static ir_val *emit_counts_in_block(const struct slots *s)
+{
+    ir_val *groups = ir_div(slots_field(s, "capacity"), s->group);
+    ir_val *filled = ir_let(
+        "filled", ir_bytes_at(slots_field(s, "block"), ir_sub(slots_field(s, "bytes"), groups)));
+    ir_zero_bytes(filled, groups);
+    return filled;
+}
+
 static void emit_rebuild_by_copy(const struct slots *s, ir_function *allocate, ir_val *entries)
 {
     const struct slots_type *type = s->type;
@@ -85,6 +94,7 @@ static void emit_rebuild_by_copy(const struct slots *s, ir_function *allocate, i
     IR_IF (ir_not(ir_call(allocate, s->self, entries)))
         growth_return(s, scratch, false);
     const struct slots grown = growth_snapshot(s, "grown");
+    ir_val *filled = slots_end_with_scratch(s) ? emit_counts_in_block(s) : scratch.filled;
     IR_FOR (s->ir, block, growth_blocks_in(slots_field(&old, "capacity"))) {
         ir_val *first = ir_let("first", ir_mul(block, BLOCK));
         ir_val *left = ir_let("left", ir_call(type->occupancy, old.self, first));
@@ -92,14 +102,14 @@ static void emit_rebuild_by_copy(const struct slots *s, ir_function *allocate, i
             ir_val *from = ir_let("from", ir_add(first, ir_trailing_zeros(left)));
             ir_set(left, ir_and(left, ir_sub(left, 1)));
             ir_val *key = slots_look(&old, from);
-            ir_val *to = growth_place(&grown, type->search_new, scratch.filled, key);
+            ir_val *to = growth_place(&grown, type->search_new, filled, key);
             ir_copy(slots_key(&grown, to), key);
             slots_copy_value(&grown, to, &old, from);
         }
     }
     growth_copy_aside(&grown, &old, slots_field(&old, "capacity"));
-    ir_do(
-        ir_call(type->generator->release, slots_field(&old, "block"), slots_field(&old, "bytes")));
+    ir_do(ir_call(type->generator->release, slots_field(&old, "block"), slots_field(&old, "bytes"),
+                  slots_context(s)));
     growth_return(s, scratch, true);
 }
 

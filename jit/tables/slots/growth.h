@@ -8,6 +8,7 @@ enum { BLOCK = CAPACITY_BLOCK };
 /*
  * One allocation for the time of a rebuild. A table with groups counts the entries of each, since
  * a vector load of what was just stored in narrower pieces would stall for every entry.
+ * Where allocating may throw, the counts lie in the new block, so that nothing else can be lost.
  */
 struct scratch {
     ir_val *block, *bytes, *filled;

@@ -179,6 +179,11 @@ ir_val *slots_value_pointer(const struct slots *s, ir_val *slot)
     return pointer;
 }
 
+bool slots_end_with_scratch(const struct slots *s)
+{
+    return s->group > 1 && s->type->generator->variant->key_type == KEY_OPAQUE;
+}
+
 static ir_val *round_up(ir_val *bytes, ir_val *alignment)
 {
     return ir_and(ir_add(bytes, ir_sub(alignment, 1)), ir_negate(alignment));
@@ -206,6 +211,8 @@ struct slots_offsets slots_measure(const struct slots *s, ir_val *groups, ir_val
         offsets.overflow = ir_let("overflow", offsets.end);
         ir_add_to(offsets.end, groups);
     }
+    if (slots_end_with_scratch(s))
+        ir_add_to(offsets.end, groups);
     return offsets;
 }
 

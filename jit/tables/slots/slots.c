@@ -41,7 +41,7 @@ void slots_find_room(const struct slots *s, ir_function *search_new, ir_val *slo
         s->type->probing->emit_claim(s, slot, mixed);
 }
 
-void slots_define(struct map_type *map)
+struct slots_type *slots_define_common(struct map_type *map)
 {
     const struct generator *generator = map->generator;
     struct slots_type *type = ir_allocate(generator->ir, sizeof *type);
@@ -54,8 +54,14 @@ void slots_define(struct map_type *map)
     type->search_new = slots_define_search_new(type, "search_new", false);
     type->occupancy = slots_define_occupancy(type, "occupancy", CAPACITY_BLOCK);
     slots_define_storage(type);
-    slots_define_operations(type);
     slots_define_iteration(type);
+    return type;
+}
+
+void slots_define(struct map_type *map)
+{
+    struct slots_type *type = slots_define_common(map);
+    slots_define_operations(type);
     slots_define_scans(type);
 }
 
@@ -70,6 +76,11 @@ struct slots slots_param(const struct slots_type *type)
 struct capacity slots_capacity(const struct slots *s)
 {
     return (struct capacity){s->type->generator, s->self};
+}
+
+ir_val *slots_context(const struct slots *s)
+{
+    return key_context(s->type->generator, s->self);
 }
 
 ir_val *slots_look(const struct slots *s, ir_val *slot)
@@ -89,7 +100,7 @@ ir_val *slots_mix(const struct slots *s, ir_val *key)
 ir_val *slots_remix(const struct slots *s, ir_val *stored)
 {
     const struct generator *generator = s->type->generator;
-    return s->type->policy->mix(generator->variant, generator_rehash(generator, stored));
+    return s->type->policy->mix(generator->variant, generator_rehash(generator, s->self, stored));
 }
 
 ir_val *slots_home(const struct slots *s, ir_val *mixed)
@@ -151,7 +162,7 @@ void slots_try(const struct slots *s, ir_val *slot, ir_val *stored, ir_val *key)
 {
     if (!key)
         return;
-    IR_IF (ir_likely(ir_call(s->type->generator->equal, stored, key)))
+    IR_IF (ir_likely(ir_call(s->type->generator->equal, stored, key, slots_context(s))))
         slots_found(s, slot);
 }
 

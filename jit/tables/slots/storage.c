@@ -80,10 +80,11 @@ static ir_function *define_allocate(const struct slots_type *type)
         const struct slots s = slots_param(type);
         const struct slots_size size = slots_size_for(&s, ir_param(s.ir, "entries", IR_U64));
         ir_val *nothing = ir_constant(s.ir, ir_pointer(s.ir, IR_VOID), 0);
-        ir_val *block = ir_let(
-            "block", slots_keep_zero_entries(&s)
-                         ? ir_call(type->generator->allocate, size.bytes)
-                         : ir_call(type->generator->resize, nothing, ir_u64(s.ir, 0), size.bytes));
+        ir_val *block =
+            ir_let("block", slots_keep_zero_entries(&s)
+                                ? ir_call(type->generator->allocate, size.bytes, slots_context(&s))
+                                : ir_call(type->generator->resize, nothing, ir_u64(s.ir, 0),
+                                          size.bytes, slots_context(&s)));
         IR_IF (ir_eq(block, 0))
             ir_return(s.ir, false);
         slots_adopt(&s, size, block);
@@ -164,8 +165,8 @@ void slots_define_storage(struct slots_type *type)
     IR_BODY (map->destroy) {
         const struct slots s = slots_param(type);
         key_release_all(type->generator, s.self);
-        ir_do(
-            ir_call(type->generator->release, slots_field(&s, "block"), slots_field(&s, "bytes")));
+        ir_do(ir_call(type->generator->release, slots_field(&s, "block"), slots_field(&s, "bytes"),
+                      slots_context(&s)));
     }
 
     map->size = map_function(map, IR_INLINE, IR_U64, "size", NULL);

@@ -21,9 +21,13 @@ struct slots_type {
     ir_function *occupancy;
 };
 
+/* The layout, storage and iteration: all but the operations on keys. */
+struct slots_type *slots_define_common(struct map_type *map);
 /* Adds the map as a parameter of the open function. */
 struct slots slots_param(const struct slots_type *type);
 struct capacity slots_capacity(const struct slots *s);
+/* key_context, which ends every call for memory or equality. */
+ir_val *slots_context(const struct slots *s);
 /* The mixed hash of an operation's key. */
 ir_val *slots_mix(const struct slots *s, ir_val *key);
 /* Probing for a key that is known to be absent; `in_place` adds the parameter `unmoved`. */
@@ -48,6 +52,8 @@ void slots_zero_value(const struct slots *s, ir_val *pointer);
 void slots_copy_value(const struct slots *s, ir_val *to, const struct slots *source, ir_val *from);
 /* What find returns for a slot. */
 ir_val *slots_value_pointer(const struct slots *s, ir_val *slot);
+/* Whether a block ends with a byte for each group, for the rebuild that fills it; see growth.h. */
+bool slots_end_with_scratch(const struct slots *s);
 /* Where each array starts in an allocation, and where the last one ends. */
 struct slots_offsets {
     ir_val *values, *control, *overflow, *end;
