@@ -109,6 +109,21 @@ GPtrArray *findings_sentences(const struct findings *findings)
     return sentences;
 }
 
+void findings_save(json_t *object, const char *name, const char *name_of_records,
+                   const struct findings *findings)
+{
+    json_t *sentences = json_array(), *records = json_array();
+    EACH (const struct finding, finding, findings->items) {
+        json_t *record = json_pack("{ss so*}", "kind", finding->kind, "detail",
+                                   finding->is_detail ? json_true() : NULL);
+        json_object_update(record, finding->fields);
+        json_array_append_new(records, record);
+        json_array_append_new(sentences, json_string(finding->sentence));
+    }
+    json_object_set_new(object, name, sentences);
+    json_object_set_new(object, name_of_records, records);
+}
+
 FINDING_KIND(command_to_run, FIELD(command))
 {
     return g_strdup(it->command);

@@ -74,6 +74,10 @@ bool findings_say(const struct findings *findings, const char *sentence);
 /* The texts belong to the findings, and the array to the caller. */
 GPtrArray *findings_sentences(const struct findings *findings);
 
+/* Sets two members of the object: the sentences, and their records in the same order. */
+void findings_save(json_t *object, const char *name, const char *name_of_records,
+                   const struct findings *findings);
+
 /* A command to paste. It stays last in its list, and the text report ends with it, on one line. */
 struct command_to_run {
     const char *command;

@@ -75,27 +75,6 @@ START_TEST(a_tables_own_load_is_no_second_cause_and_a_peer_has_no_counts)
     ck_assert(!json_at(run, "results.2.counters.divisions"));
 }
 
-START_TEST(shares_keep_their_proportions_and_a_telling_order_is_named)
-{
-    g_autoptr(Run) run = run_new();
-    struct experiment *experiment = run_add_experiment(run);
-    struct trial *life = invented_trial(experiment, "life");
-    invented_result(life, "old", 6400);
-    struct result *new = invented_result(life, "new", 100);
-    const struct share shares[] = {{"a", "the first", 0.5, {0.5, 0.5}},
-                                   {"b", "the second", 0.25, {0.5, 0.125}},
-                                   {"c", "the third", 1, {1, 1}}};
-    shares_fit(g_array_append_vals(new->attribution, shares, 3), 1.0 / 64);
-    conclusions_add(experiment);
-    ck_assert_str_eq(text_at(fields_of(experiment->findings, &ratio_attribution), "result.variant"),
-                     new->variant);
-    g_autofree char *text = findings_text(experiment);
-    assert_contains(
-        text, "16.0x from the second, 4.0x from the first and next to nothing from the third");
-    assert_contains(text,
-                    "matters: the second makes it 2.0x faster in one order and 8.0x faster in");
-}
-
 START_TEST(compiling_pays_back_only_against_a_baseline_that_needs_none)
 {
     struct job job = {.work = 1000};
@@ -142,7 +121,6 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, code_that_never_runs_is_not_blamed);
     tcase_add_test(tests, the_shares_multiply_to_the_ratio_and_survive_saving);
     tcase_add_test(tests, a_tables_own_load_is_no_second_cause_and_a_peer_has_no_counts);
-    tcase_add_test(tests, shares_keep_their_proportions_and_a_telling_order_is_named);
     tcase_add_test(tests, compiling_pays_back_only_against_a_baseline_that_needs_none);
     tcase_add_test(tests, the_headline_starts_where_the_difference_reaches_and_two_are_not_ranked);
 }

@@ -1,5 +1,7 @@
 /* The measuring commands, as a user or a script sees them. No test here depends on a time. */
 #include "lab/session/command.h"
+#include "reports/findings/measuring.h"
+#include "tests/support/findings.h"
 #include "tests/support/process.h"
 
 START_TEST(compare_gives_the_documented_json)
@@ -84,7 +86,10 @@ START_TEST(all_leaves_out_what_cannot_be_built_and_says_why)
 {
     json_auto_t *run = lab_json("micro", "--rem=all", "--modulus=7", "--once", "--ops=100");
     ck_assert_uint_eq(json_array_size(json_at(run, "results")), 5);
-    assert_contains(text_at(run, "experiments.0.notes.0"), "limbs-short drops carries");
+    assert_contains(
+        text_at(required_record_at(run, "experiments.0.note_records", &variants_left_out),
+                "reason"),
+        "limbs-short drops carries");
     ck_assert_str_eq(text_at(run, "results.1.axes.hash-call"), "inline");
     ck_assert_str_eq(text_at(run, "results.4.digest"), text_at(run, "results.0.digest"));
 }

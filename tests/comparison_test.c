@@ -3,7 +3,9 @@
 
 #include "lab/experiment/sources.h"
 #include "lab/measure/comparison.h"
+#include "reports/findings/measuring.h"
 #include "tests/support/builds.h"
+#include "tests/support/findings.h"
 #include "tests/support/process.h"
 #include "tests/support/traces.h"
 
@@ -73,8 +75,7 @@ START_TEST(a_run_in_slices_gives_the_digest_of_the_whole)
 
 static bool warns_of_shortness(json_t *run)
 {
-    g_autofree char *warnings = json_dumps(json_at(run, "warnings"), 0);
-    return strstr(warnings, "too short to trust");
+    return record_at(run, "warning_records", &job_too_short) != NULL;
 }
 
 START_TEST(a_job_that_a_predictor_could_learn_is_flagged)

@@ -4,7 +4,7 @@
 
 #include "lab/measure/comparison.h"
 #include "life/cells.h"
-#include "reports/finding.h"
+#include "reports/findings/measuring.h"
 #include "reports/formats/format.h"
 #include "reports/saved/saved.h"
 #include "tests/support/process.h"
@@ -186,8 +186,10 @@ START_TEST(markdown_leads_with_the_verdict_and_keeps_text_as_text)
     assert_contains(text, "| \\=\\<script\\>\"x\"\\</script\\>\\]\\]\\>\\|\\[a\\](b),");
     ck_assert(!g_regex_match_simple("^(?!    ).*<script>|^# ", text, G_REGEX_MULTILINE, 0));
 
-    for (guint i = 0; i < 1100; i++)
-        findings_add_sentence(sample_result(run, 0, 1)->notes, "%01000u", i);
+    for (guint i = 0; i < 1100; i++) {
+        g_autofree char *text = text_new("%01000u", i);
+        FINDING_ADD(sample_result(run, 0, 1)->notes, part_caveat, "table", text);
+    }
     g_autofree char *long_text = run_rendered(run, "markdown");
     ck_assert_uint_lt(strlen(long_text), 1 << 20);
     assert_contains(long_text, "does not fit");

@@ -4,8 +4,9 @@
 
 #include "jit/hashes/hash.h"
 #include "lab/measure/instructions/instructions.h"
-#include "reports/finding.h"
+#include "reports/findings/measuring.h"
 #include "tests/support/builds.h"
+#include "tests/support/findings.h"
 #include "tests/support/process.h"
 #include "workloads/job_file.h"
 #include "workloads/traces/trace.h"
@@ -14,7 +15,10 @@
 START_TEST(a_sanitized_lab_says_that_it_cannot_count)
 {
     json_auto_t *run = lab_json("micro", "--spec=jit", "--gens=9", "--once", "--instructions");
-    assert_contains(text_at(run, "experiments.0.notes.0"), "cannot run a sanitized lab");
+    assert_contains(
+        text_at(required_record_at(run, "experiments.0.note_records", &counts_unavailable),
+                "reason"),
+        "cannot run a sanitized lab");
     ck_assert_ptr_null(json_at(run, "results.0.counters.instructions"));
 }
 #else
@@ -74,7 +78,7 @@ START_TEST(a_missing_valgrind_costs_one_line)
                                      "--gens=9", "--once", "--instructions", NULL},
                     environment);
     ck_assert_int_eq(lab.exit_code, 0);
-    assert_contains(lab.out, "No instruction counts: valgrind is not on PATH; install it.\n");
+    assert_contains(lab.out, "valgrind is not on PATH");
     ck_assert_ptr_eq(strstr(lab.out, "valgrind"), g_strrstr(lab.out, "valgrind"));
 }
 #endif
@@ -187,8 +191,7 @@ START_TEST(a_counter_that_took_turns_is_left_out_with_a_note)
     hardware_record(result, hardware_events, counts);
     ck_assert_double_eq(result->figures[FIGURE_HARDWARE_CYCLES], 7);
     ck_assert(!result_has(result, FIGURE_HARDWARE_INSTRUCTIONS));
-    assert_contains(((const struct finding *)result->notes->items->pdata[0])->sentence,
-                    "took turns");
+    ck_assert(findings_find(result->notes, &counters_took_turns));
 }
 
 void add_tests(TCase *tests)

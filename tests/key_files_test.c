@@ -1,6 +1,9 @@
 /* Key files as people save them. */
+#include <inttypes.h>
 #include <zlib.h>
 
+#include "reports/findings/key_file.h"
+#include "tests/support/findings.h"
 #include "tests/support/process.h"
 #include "workloads/keys/file.h"
 
@@ -10,11 +13,11 @@
 #define UUID "0xF47AC10B58CC4372A5670E02B2C3D479\n"
 
 /* `flags` is the type, then perhaps the columns and the separator, with a space between. */
-static struct keys *parse(const char *flags, const char *contents, GPtrArray *warnings,
+static struct keys *parse(const char *flags, const char *contents, struct key_doubts *doubts,
                           GError **error)
 {
     g_auto(GStrv) words = g_strsplit(flags, " ", -1);
-    struct key_format format = {key_type_named(words[0], NULL), .warnings = warnings};
+    struct key_format format = {key_type_named(words[0], NULL), .doubts = doubts};
     for (char **word = words + 1; *word; word++) {
         const char *value = strchr(*word, '=') + 1;
         if (g_str_has_prefix(*word, "--key-type="))
@@ -49,15 +52,16 @@ START_TEST(a_clean_key_has_the_bytes_of_its_type)
     ck_assert_mem_eq(keys->array->data, BYTES[_i][2], keys->type->size);
 }
 
-/* Flags, the file, a clean file of the same keys, and part of the one warning, if there is one. */
+/* Flags, the file, a clean file of the same keys, and the doubts about it, if there are any. */
 static const char *const SAVED[][4] = {
     {"integer", "10\r\n0\r\n-1\r\n-9223372036854775808", EDGES},
     {"integer", "\uFEFF0xA\r0X0\r0xffffFFFFffffFFFF\r-0x8000000000000000\r", EDGES},
     {"integer", "\n  010\t\n\n-0\u00A0\n\u22121\n+00000000009223372036854775808\n\n", EDGES},
     {"integer", "\"user id\"\n\"10\"\n'0'\n=\"-1\"\n\u201C9223372036854775808\u201D\n", EDGES},
     {"integer", "# exported today\nsep=,\nid,\n10,\n0;\n10\n-1\n0x8000000000000000\n-1\n", EDGES},
-    {"integer", "1.001000000000000000e+03\n1008.0\n1.015E+3\n", IDS, "f64"},
-    {"integer", "99999\n1e+05\n9007199254740991.0\n", "99999\n100000\n9007199254740991\n", "f64"},
+    {"integer", "1.001000000000000000e+03\n1008.0\n1.015E+3\n", IDS, "floats"},
+    {"integer", "99999\n1e+05\n9007199254740991.0\n", "99999\n100000\n9007199254740991\n",
+     "floats"},
     /* Printed tables: psql, in German too; mysql; sqlite3's modes; DuckDB. */
     {"integer", "  id  \n------\n 1001\n 1008\n     \n 1015\n(4 rows)\n\n", IDS},
     {"integer --column=id",
@@ -83,14 +87,14 @@ static const char *const SAVED[][4] = {
     {"text", "a\n--\nbirch\n", "\"a\"\n\"--\"\nbirch\n"},
     {"text --separator=none", "a\n--\nb\n", "a\n\"--\"\nb"},
     /* JSON */
-    {"integer", "[10, 0,\n \"-1\", null, 9223372036854775808]", EDGES, "no key in 1 of"},
+    {"integer", "[10, 0,\n \"-1\", null, 9223372036854775808]", EDGES, "1 empty"},
     {"text", "[\n  \"ash \\u00e9\",\n  \"birch\",\n  \"cedar\"\n]\n", HOSTS},
     {"u8+u8", "[[1, 2], [3, 4]]", "1 2\n3 4"},
     {"u8+u8", "[1, 2]\n[3, 4]\n", "1 2\n3 4"},
     {"integer --column=id", "[{\"n\": [], \"id\": 1001}, {\"id\": 1008}, {\"id\": \"1015\"}]", IDS},
     {"f64 --column=x", "{\"x\": 0.1}\n{\"x\": 2}\n", "0.1\n2"},
     {"text", "[INFO] up\n[1] down\n", "\"[INFO] up\"\n[1] down"},
-    {"text", "[1] down\n", "\"[1] down\"", "starts as JSON"},
+    {"text", "[1] down\n", "\"[1] down\"", "array"},
     /* Columns */
     {"integer --column=1", "1001,0.2\n1008,0.0\n1015,0.7\n", IDS},
     {"integer --column=2", "a,b\n\"x,\ny\",1001\n5\" disk,1008\n\"\"\"\",1015\n", IDS},
@@ -99,17 +103,17 @@ static const char *const SAVED[][4] = {
     {"integer --column=2", "2024 sales\n\nhost\tid\na,b\t1001\nb,c\t1008\nc,d\t1015\n", IDS},
     {"integer --column=2", "sep=;\n0,2;1001\n0,0;1008\n0,7;1015\n", IDS},
     {"integer --column=id", "n,id\n#DIV/0!,1001\n#N/A,1008\n#3,7\n4,1015\n", IDS},
-    {"integer --column=2", "#|id\n1|1001\n2|\n3|1008\n4|1015\n", IDS, "no key in 1 of"},
+    {"integer --column=2", "#|id\n1|1001\n2|\n3|1008\n4|1015\n", IDS, "1 empty"},
     {"integer --column=2", "sum,1001\nb,1008\nc,1015\n", IDS},
-    {"integer --column=2", "a,1\nb,2\nTotal,3\n", "1\n2\n3", "ids:3: this row looks like a total"},
-    {"integer --column=2 --separator=:", "a:1001\nb:1008\nc:1015:\n", IDS, "such as line 3"},
+    {"integer --column=2", "a,1\nb,2\nTotal,3\n", "1\n2\n3", "total at 3"},
+    {"integer --column=2 --separator=:", "a:1001\nb:1008\nc:1015:\n", IDS, "uneven at 3"},
     {"u32 --column=1", "0.0.3.233 - \"GET / x\"\n0.0.3.240 - -\n0.0.3.247 - -\n", IDS},
     {"text --column=host", "```csv\nn,host\n1,ash é\n2,birch\n3,cedar\n```\n", HOSTS},
     {"text --column=2", "1,ash é\n2,birch\n3,cedar\n4,birch\n", HOSTS},
     {"text --column=2", "Hosts,\nrank,host\n1,ash é\n2,birch\n3,cedar\n", HOSTS},
-    {"text --column=2", "a,ash é\nb,birch\nc,cedar\n", HOSTS, "if it is a title"},
+    {"text --column=2", "a,ash é\nb,birch\nc,cedar\n", HOSTS, "title"},
     {"text --column=host", "host\nash é\nb c\nd e\n", "ash é\nb c\nd e"},
-    {"text", "1,ash\n2,ash\n", "\"1,ash\"\n\"2,ash\"", "--column"},
+    {"text", "1,ash\n2,ash\n", "\"1,ash\"\n\"2,ash\"", "columns"},
     {"u32+u32", "# x y\n  0   1\n 10  11 \n", "0,1\n10,11"},
     {"integer --column=id", "'n','id'\n1,1001\n2,1008\n3,1015\n", IDS},
     {"u32+u16 --column=y,1", "x,y\n1,0.0.1.0\n", "256 1"},
@@ -126,20 +130,38 @@ static const char *const SAVED[][4] = {
     {"bytes2", "0aff\n0x0AFF\n\\x0aff\n0a:ff\n0A-FF\n", "0aff"},
 };
 
+static char *list_doubts(const struct key_doubts *doubts)
+{
+    static const char *const likenesses[] = {[LIKE_LINES] = "",
+                                             [LIKE_JSON_ARRAY] = "array",
+                                             [LIKE_JSON_OBJECTS] = "objects",
+                                             [LIKE_COLUMNS] = "columns"};
+    GString *list = g_string_new(likenesses[doubts->likeness]);
+    if (doubts->has_floats)
+        g_string_append(list, "floats");
+    if (doubts->empty_rows > 0)
+        g_string_append_printf(list, "%" PRIu64 " empty", doubts->empty_rows);
+    if (doubts->uneven_rows > 0)
+        g_string_append_printf(list, "uneven at %" PRIu64, doubts->uneven_line);
+    if (doubts->total_line > 0)
+        g_string_append_printf(list, "total at %" PRIu64, doubts->total_line);
+    if (doubts->may_have_title)
+        g_string_append(list, "title");
+    return g_string_free(list, false);
+}
+
 START_TEST(a_saved_file_gives_the_keys_of_a_clean_one)
 {
     const char *const *row = SAVED[_i];
     g_autoptr(GString) saved = g_string_new(row[1]);
     for (int pass = 0; pass < 2; pass++) {
         g_autoptr(GError) error = NULL;
-        g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
-        g_autoptr(Keys) keys = parse(row[0], saved->str, warnings, &error);
+        struct key_doubts doubts;
+        g_autoptr(Keys) keys = parse(row[0], saved->str, &doubts, &error);
         assert_no_error(error);
         assert_keys_of(keys, row[2]);
-        ck_assert_msg(warnings->len == (row[3] != NULL), "%s",
-                      warnings->len ? (char *)warnings->pdata[0] : "no warning");
-        if (row[3])
-            assert_contains((char *)warnings->pdata[0], row[3]);
+        g_autofree char *listed = list_doubts(&doubts);
+        ck_assert_str_eq(listed, row[3] ? row[3] : "");
         if (!strchr(saved->str, '\r'))
             g_string_replace(saved, "\n", "\r\n", 0);
     }
@@ -277,7 +299,8 @@ START_TEST(the_flags_reach_the_reader_and_its_warnings_the_run)
     g_autofree char *path = test_file("ranks.csv", "1,ash\n2,birch\n3,ash\n");
     json_auto_t *whole = lab_json("quality", "--key-type=text", "--hash=xxh3", "--keys", path);
     ck_assert_double_eq(number_at(whole, "results.0.quality.keys"), 3);
-    assert_contains(text_at(whole, "warnings.0"), "--column");
+    ck_assert_double_eq(
+        number_at(required_record_at(whole, "warning_records", &keys_like_columns), "columns"), 2);
     json_auto_t *hosts =
         lab_json("quality", "--key-type=text", "--hash=xxh3", "--keys", path, "--column=2");
     ck_assert_double_eq(number_at(hosts, "results.0.quality.keys"), 2);

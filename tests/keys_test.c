@@ -152,7 +152,7 @@ START_TEST(text_runs_in_the_table_kernel_and_not_in_life)
     g_auto(Process) lab = run_lab("micro", "--kernel=table", "--key-type=text", flag, "--hash=all",
                                   "--spec=generic", "--ops=2000", "--rounds=1");
     ck_assert_int_eq(lab.exit_code, 0);
-    assert_contains(lab.out, "Left out: the hashes that take only integers");
+    assert_contains(lab.out, "the hashes that take only integers");
     g_auto(GStrv) words = g_regex_split_simple("\\s+", lab.out, 0, 0);
     g_autofree char *unwrapped = g_strjoinv(" ", words);
     assert_contains(unwrapped, "4 text keys read, 3 distinct");

@@ -1,6 +1,6 @@
 #include "lab/measure/machine.h"
 
-#include "reports/finding.h"
+#include "reports/findings/measuring.h"
 #include "tests/support/support.h"
 
 START_TEST(a_run_records_its_machine)
@@ -16,16 +16,17 @@ START_TEST(a_run_records_its_machine)
 }
 
 static const struct {
-    const char *machine, *warning;
+    const char *machine;
+    const struct finding_kind *warning;
 } MACHINES[] = {
     {"cores_online 2 load 0.10 runnable 1 governor performance virtualisation none steal 0%", NULL},
     {"cores_online 2 load 1.90 runnable 1 governor unknown virtualisation KVM steal 3%", NULL},
     {"cores_online 64 load 3.00 runnable 4", NULL},
-    {"cores_online 2 load 0.10 runnable 3", "busy (load 0.10, 2 more running on 2 cores)"},
-    {"cores_online 2 load 1.90 runnable 2", "busy"},
-    {"governor powersave", "governor is 'powersave'"},
-    {"virtualisation KVM steal 35%", "lost 35% of its CPU time"},
-    {"virtualisation emulation", "emulated"},
+    {"cores_online 2 load 0.10 runnable 3", &machine_busy},
+    {"cores_online 2 load 1.90 runnable 2", &machine_busy},
+    {"governor powersave", &machine_governor},
+    {"virtualisation KVM steal 35%", &machine_robbed},
+    {"virtualisation emulation", &machine_emulated},
 };
 
 START_TEST(only_a_threat_gives_a_warning)
@@ -37,8 +38,7 @@ START_TEST(only_a_threat_gives_a_warning)
     machine_warn(run);
     ck_assert_uint_eq(run->warnings->items->len, MACHINES[_i].warning != NULL);
     if (MACHINES[_i].warning)
-        assert_contains(((const struct finding *)run->warnings->items->pdata[0])->sentence,
-                        MACHINES[_i].warning);
+        ck_assert(findings_find(run->warnings, MACHINES[_i].warning));
 }
 
 void add_tests(TCase *tests)

@@ -1,6 +1,8 @@
 #include <math.h>
 
+#include "reports/findings/comparison.h"
 #include "reports/spread.h"
+#include "tests/support/findings.h"
 #include "tests/support/process.h"
 
 /* The table of occupied slots in Pavel Zemtsov's series on Life and hash tables. */
@@ -42,7 +44,10 @@ START_TEST(the_published_slot_table_is_reproduced)
                             PUBLISHED[_i].count);
         ck_assert_double_le(number_at(result, "probe_lengths.operations.0"), occupied);
     }
-    assert_contains(text_at(run, "experiments.0.findings.0"), "xor, lin-3-5 and lin-11-17.");
+    json_t *clustered = required_record_at(run, "experiments.0.finding_records", &hash_spread);
+    json_auto_t *expected = json_pack("[sss]", "xor", "lin-3-5", "lin-11-17");
+    ck_assert_str_eq(text_at(clustered, "spread"), "clustered");
+    ck_assert(json_equal(json_at(clustered, "variants"), expected));
 }
 
 START_TEST(a_hash_too_poor_to_fill_the_table_still_has_its_slots_counted)

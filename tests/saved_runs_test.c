@@ -3,7 +3,9 @@
 #include <sys/resource.h>
 
 #include "reports/finding.h"
+#include "reports/findings/diff.h"
 #include "reports/formats/format.h"
+#include "tests/support/findings.h"
 #include "tests/support/process.h"
 #include "tests/support/runs.h"
 
@@ -259,8 +261,11 @@ START_TEST(diff_names_what_came_went_or_cannot_be_compared)
     ck_assert_double_eq(number_at(diff, "compared"), 11);
     ck_assert_str_eq(text_at(diff, "changes.0.measure"), "digest");
     ck_assert_str_eq(text_at(diff, "changes.1.measure"), "axes.hash");
-    assert_contains(text_at(diff, "warnings.0"), "cpu: Some CPU, then Home CPU");
-    assert_contains(text_at(diff, "warnings.1"), "life is not compared");
+    assert_contains(
+        text_at(required_record_at(diff, "warning_records", &diff_setups_differ), "difference"),
+        "cpu: Some CPU, then Home CPU");
+    ck_assert_str_eq(
+        text_at(required_record_at(diff, "warning_records", &diff_inputs_differ), "place"), "life");
     expect(run_lab("diff", old, new, "--format=markdown"), 0, "| added | hash | nod swiss |");
     expect(run_lab("diff", old, new, "--fail-on=changed"), 3, "removed  hash: mod swiss");
 }

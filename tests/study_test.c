@@ -1,4 +1,5 @@
 /* Studies are planned and sharded without measuring; one is then run as a user would run it. */
+#include "reports/findings/studies/pitfalls.h"
 #include "tests/support/process.h"
 #include "tests/support/studies.h"
 
@@ -86,21 +87,16 @@ START_TEST(pitfalls_runs_in_shards_that_merge_into_every_finding)
         run_lab("study", "pitfalls", "--rounds=2", "--shard=2/2", "--format=json");
     ck_assert_msg(first.exit_code == 0 && second.exit_code == 0, "%s%s", first.err, second.err);
     g_autofree char *one = test_file("1.json", first.out), *two = test_file("2.json", second.out);
-    g_auto(Process) merged = run_lab("report", two, one);
-    static const char *const pitfalls[] = {"Dead-code elimination:",
-                                           "Constant folding:",
-                                           "No warm-up:",
-                                           "One sample:",
-                                           "Sequential against interleaved:",
-                                           "Code alignment:",
-                                           "One repeated key:",
-                                           "Wall against CPU time:",
-                                           "A mean that hides a tail:"};
+    json_auto_t *run = lab_json("report", two, one);
+    static const struct finding_kind *const pitfalls[] = {
+        &pitfall_mistake,    &pitfall_mistake,    &pitfall_mistake,
+        &pitfall_one_sample, &pitfall_sequential, &pitfall_alignment,
+        &pitfall_mistake,    &pitfall_neighbour,  &pitfall_tail};
+    json_t *records = json_at(run, "experiments.0.finding_records");
     for (size_t i = 0; i < G_N_ELEMENTS(pitfalls); i++)
-        assert_contains(merged.out, pitfalls[i]);
+        ck_assert_str_eq(text_at(json_array_get(records, i), "kind"), pitfalls[i]->name);
 
     /* The careless loops are what they claim to be: the compiler has taken the hash out. */
-    json_auto_t *run = lab_json("report", one, two);
     const double careful =
         number_at(result_in(run, "optimiser", "careful"), "code.multiplications");
     ck_assert_double_ge(careful, 2);

@@ -5,7 +5,7 @@
 #include "lab/error.h"
 #include "lab/libraries/library.h"
 #include "life/engines/engine.h"
-#include "reports/finding.h"
+#include "reports/findings/measuring.h"
 #include "reports/results.h"
 
 void matrix_add(struct matrix *matrix, const struct axis *axis, struct axis_value value)
@@ -196,15 +196,13 @@ static bool expand(const struct product *product, GArray *variants, struct findi
         struct combination combination = combination_at(product, position);
         g_autoptr(GError) reason = NULL;
         if (combination.repeats) {
-            findings_add_sentence(notes,
-                                  "Left out: repeats of variants on which --%s has no effect.",
-                                  combination.repeats->flag.name);
+            FINDING_ADD(notes, repeats_left_out, combination.repeats->flag.name);
         } else if (is_wanted(product->matrix, &combination.variant, &reason)) {
             combination.variant.name = unique_name(product->uses, combination.variant.name);
             g_array_append_vals(variants, &combination.variant, 1);
         } else if (product->has_all &&
                    (variants->len > 0 || position + 1 < (uint64_t)product->size)) {
-            findings_add_sentence(notes, "Left out: %s.", reason->message);
+            FINDING_ADD(notes, variants_left_out, .reason = reason->message);
         } else {
             return usage_fail(error, "%s", reason->message);
         }

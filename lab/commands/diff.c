@@ -30,8 +30,8 @@ static const struct flag_group flags = {
 static bool judge(struct session *session, const struct diff *diff, const struct run *new,
                   size_t gate, GError **error)
 {
-    for (guint i = 0; i < diff->warnings->len; i++)
-        console_say("warning: %s", (const char *)diff->warnings->pdata[i]);
+    EACH (const struct finding, warning, diff->warnings->items)
+        console_say("warning: %s", warning->sentence);
     if (gate == FAIL_ON_NONE)
         return true;
     if (gate != FAIL_ON_CHANGED && diff->compared > 0 && !diff->could_be_slower)

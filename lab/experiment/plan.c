@@ -4,7 +4,7 @@
 
 #include "lab/error.h"
 #include "life/engines/engine.h"
-#include "reports/finding.h"
+#include "reports/findings/measuring.h"
 #include "workloads/quality.h"
 
 static bool may_store_texts(const struct matrix *matrix, struct variant variant)
@@ -141,9 +141,8 @@ static void note_flags_without_effect(struct plan *plan, const struct matrix *ma
             is_compared |= axis_differs(axis, variant_at(variants, 0), variant_at(variants, i));
         if (matrix_count(matrix, axis) == 0 || has_effect(axis, variants, chosen))
             continue;
-        findings_add_sentence(plan->notes,
-                              "--%s has no effect here: it changes no code that runs %s.",
-                              axis->flag.name, chosen[1] ? "in these workloads" : chosen[0]->where);
+        FINDING_ADD(plan->notes, flag_without_effect, axis->flag.name,
+                    chosen[1] ? NULL : chosen[0]->where);
         if (is_compared)
             g_ptr_array_add(plan->no_effect, (void *)axis->flag.name);
     }

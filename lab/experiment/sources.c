@@ -4,6 +4,7 @@
 
 #include "lab/error.h"
 #include "lab/life/life.h"
+#include "reports/findings/key_file.h"
 #include "workloads/keys/file.h"
 
 static struct pattern *find_pattern(const struct sources *sources, const struct reading *reading,
@@ -34,12 +35,35 @@ static struct pattern *load_pattern(const struct sources *sources, uint64_t seed
     return pattern;
 }
 
+static void warn_of_doubts(struct findings *warnings, const struct key_doubts *doubts)
+{
+    const char *file = doubts->file;
+    if (doubts->likeness == LIKE_COLUMNS)
+        FINDING_ADD(warnings, keys_like_columns, file, doubts->columns);
+    else if (doubts->likeness != LIKE_LINES)
+        FINDING_ADD(warnings, keys_like_json, file, doubts->likeness == LIKE_JSON_ARRAY);
+    if (doubts->has_floats)
+        FINDING_ADD(warnings, keys_like_floats, file);
+    if (doubts->empty_rows > 0)
+        FINDING_ADD(warnings, keys_missing, file, doubts->empty_rows);
+    if (doubts->total_line > 0)
+        FINDING_ADD(warnings, key_like_total, file, doubts->total_line);
+    if (doubts->uneven_rows > 0)
+        FINDING_ADD(warnings, keys_uneven, file, doubts->columns, doubts->uneven_rows,
+                    doubts->uneven_line);
+    if (doubts->may_have_title)
+        FINDING_ADD(warnings, key_like_title, file);
+}
+
 static struct keys *read_keys(const char *path, const struct sources *sources,
                               const struct key_type *type, uint64_t seed, GError **error)
 {
-    return key_file_read(
-        path, (struct key_format){type, sources->columns, sources->separator, sources->warnings},
-        seed, error);
+    struct key_doubts doubts;
+    const struct key_format format = {type, sources->columns, sources->separator, &doubts};
+    struct keys *keys = key_file_read(path, format, seed, error);
+    if (keys && sources->warnings)
+        warn_of_doubts(sources->warnings, &doubts);
+    return keys;
 }
 
 static struct keys *find_keys(const struct sources *sources, const struct inputs *inputs,

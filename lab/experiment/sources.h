@@ -2,6 +2,7 @@
 #pragma once
 
 #include "life/patterns/pattern.h"
+#include "reports/finding.h"
 #include "workloads/keys/keys.h"
 #include "workloads/traces/trace.h"
 #include "workloads/workload.h"
@@ -23,7 +24,7 @@ struct sources {
     enum key_source keys;
     const char *columns, *separator; /* of the key file; optional */
     const char *miss_file;           /* laid out like the key file; optional */
-    GPtrArray *warnings; /* gets any doubts about the files as they are read; optional */
+    struct findings *warnings; /* gets any doubts about the files as they are read; optional */
 
     uint64_t operations, size;
     uint32_t mix[MIX_SHARES];

@@ -5,7 +5,7 @@
 #include <math.h>
 
 #include "lab/explain/explain.h"
-#include "reports/finding.h"
+#include "reports/findings/measuring.h"
 
 enum { ORDERS = 2, MOST_BETWEEN = 48, LEAST_ROUNDS = 3, MOST_ROUNDS = 20 };
 
@@ -110,9 +110,7 @@ static void share_out(struct comparison *between, const struct chain *chain)
     const bool forward = chain->count < 2 || measure_steps(between, chain, 0, shares),
                backward = chain->count < 2 || measure_steps(between, chain, 1, shares);
     if (!forward && !backward) {
-        findings_add_sentence(result->notes,
-                              "--why could not time the variants on the way to it; compare "
-                              "fewer, or vary fewer flags.");
+        finding_add(result->notes, &attribution_untimed, NULL);
         return;
     }
     for (size_t i = 0; i < chain->count; i++) {

@@ -7,8 +7,7 @@
 #include "jit/tables/table.h"
 
 #include "lab/axes/axes.h"
-#include "reports/finding.h"
-#include "reports/words.h"
+#include "reports/findings/measuring.h"
 
 /* A branch predictor learns some tens of thousands of branches, if they come again and again. */
 enum { LEARNABLE_OPERATIONS = 50000 };
@@ -82,16 +81,14 @@ void comparison_open(struct comparison *comparison, struct experiment *experimen
         axes_describe(variant, job->workload, result->axes);
         const char *caveat = variant->table->caveat ? variant->table->caveat(variant) : NULL;
         if (caveat && !trial_only_hashes(trial))
-            findings_add_sentence(result->notes, "%s", caveat);
+            FINDING_ADD(result->notes, part_caveat, "table", caveat);
         else if (variant->table->has_own_hash)
-            findings_add_sentence(result->notes,
-                                  "This is %s: a peer's own hash is timed only inside its table.",
-                                  variant->hash->name);
+            FINDING_ADD(result->notes, own_hash_untimed, variant->hash->name);
         if (hash_caveat(variant) && (trial_only_hashes(trial) || !variant->table->has_own_hash))
-            findings_add_sentence(result->notes, "%s", hash_caveat(variant));
+            FINDING_ADD(result->notes, part_caveat, "hash", hash_caveat(variant));
         const struct capacity_policy *policy = capacity_policy_of(variant);
         if (policy->caveat && policy->caveat(variant) && !trial_only_hashes(trial))
-            findings_add_sentence(result->notes, "%s", policy->caveat(variant));
+            FINDING_ADD(result->notes, part_caveat, "capacity", policy->caveat(variant));
     }
 }
 
@@ -170,20 +167,14 @@ static bool is_learnable(const struct subject *subject)
 static void warn_if_short(const struct comparison *comparison, struct experiment *experiment)
 {
     const struct job *job = subject_at(comparison, 0)->job;
-    const char *remedy = experiment->study                      ? "take its ratios as rough"
-                         : job->workload->needs & NEEDS_TRACE   ? "replay a longer trace"
-                         : job->workload->needs & NEEDS_PATTERN ? "raise --gens"
-                         : job->workload == &pipeline_workload  ? "raise --size"
-                                                                : "raise --ops";
+    const char *flag = job->workload->needs & NEEDS_TRACE     ? NULL
+                       : job->workload->needs & NEEDS_PATTERN ? "gens"
+                       : job->workload == &pipeline_workload  ? "size"
+                                                              : "ops";
     EACH (const struct subject, subject, comparison->subjects)
         if (is_learnable(subject))
-            findings_add_sentence(
-                experiment->warnings,
-                "the job '%s%s%s' is too short to trust: the branch predictor can learn "
-                "fewer than %s operations as they are repeated, which no program "
-                "gains from; %s",
-                experiment->study ? experiment->study : "", experiment->study ? "/" : "",
-                comparison->name, words_count(LEARNABLE_OPERATIONS).text, remedy);
+            FINDING_ADD(experiment->warnings, job_too_short, comparison->trial,
+                        LEARNABLE_OPERATIONS, flag);
 }
 
 bool comparison_prepare(struct comparison *comparison, struct experiment *experiment,

@@ -13,7 +13,7 @@
 
 #include "jit/ir/gccjit/gccjit.h"
 #include "jit/target/target.h"
-#include "reports/finding.h"
+#include "reports/findings/measuring.h"
 
 /* From these on, other work competes for the caches and the cores of the run. */
 static const double BUSY_LOAD_PER_CORE = 0.75, BUSY_STEAL_PERCENT = 20;
@@ -123,11 +123,7 @@ static void warn_of_load(struct run *run)
                  others = number_of(run, "runnable") - 1;
     if (others >= cores || (others >= BUSY_LOAD_PER_CORE * (cores - 1) && others > 0 &&
                             load >= BUSY_LOAD_PER_CORE * cores))
-        findings_add_sentence(
-            run->warnings,
-            "the machine is busy (load %.2f, %.0f more running on %.0f cores), which "
-            "widens intervals; measure when it is idle",
-            load, others, cores);
+        FINDING_ADD(run->warnings, machine_busy, load, others, cores);
 }
 
 void machine_warn(struct run *run)
@@ -135,21 +131,11 @@ void machine_warn(struct run *run)
     warn_of_load(run);
     const char *governor = pairs_value(run->machine, "governor");
     if (governor && !g_strv_contains((const char *[]){"performance", "unknown", NULL}, governor))
-        findings_add_sentence(
-            run->warnings,
-            "the CPU governor is '%s', so the clock may change during a run; set it to "
-            "'performance'",
-            governor);
+        FINDING_ADD(run->warnings, machine_governor, governor);
     if (g_strcmp0(pairs_value(run->machine, "virtualisation"), "emulation") == 0)
-        findings_add_sentence(run->warnings,
-                              "this processor is emulated, so its times say little about a "
-                              "real one; use --instructions");
+        finding_add(run->warnings, &machine_emulated, NULL);
     else if (number_of(run, "steal") >= BUSY_STEAL_PERCENT)
-        findings_add_sentence(
-            run->warnings,
-            "this virtual machine has lost %s of its CPU time to others on its host, "
-            "which widens intervals; use a dedicated machine, or --instructions",
-            pairs_value(run->machine, "steal"));
+        FINDING_ADD(run->warnings, machine_robbed, number_of(run, "steal"));
 }
 
 void machine_describe(struct run *run)

@@ -5,7 +5,7 @@
 #include <math.h>
 
 #include "jit/tables/table.h"
-#include "reports/finding.h"
+#include "reports/findings/measuring.h"
 #include "reports/spread.h"
 #include "workloads/quality.h"
 
@@ -28,9 +28,8 @@ static void record_spread(struct variant_subject *subject)
     if (subject->subject.result->status != STATUS_OK)
         forget_probes(subject->subject.result);
     if (variant_has_prime_capacity(&subject->variant))
-        findings_add_sentence(subject->subject.result->notes,
-                              "Its slots are a prime number, %" PRIu64 ".",
-                              quality_slots(subject->job, &subject->variant));
+        FINDING_ADD(subject->subject.result->notes, prime_slots,
+                    quality_slots(subject->job, &subject->variant));
     const uint64_t occupied = quality_take_occupied(subject->job);
     const bool follows_index = !subject->variant.table->has_own_slots;
     if (occupied > 0 && follows_index)

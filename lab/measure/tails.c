@@ -4,9 +4,8 @@
 #include "jit/counters.h"
 #include "jit/memory_account.h"
 #include "life/world.h"
-#include "reports/finding.h"
+#include "reports/findings/measuring.h"
 #include "reports/generation_times.h"
-#include "reports/words.h"
 
 /* A slow generation is slow in every pass and an interruption is not, so the least time counts. */
 enum { PASSES = 3, MAX_GENERATIONS = 1000 * 1000 };
@@ -98,9 +97,7 @@ static void measure(const struct comparison *comparison, struct variant_subject 
         result_stop(subject->subject.result, STATUS_FAILED, "while each generation was timed: %s",
                     problem->message);
     if (!problem && count < subject->job->work)
-        findings_add_sentence(subject->subject.result->notes,
-                              "The times of generations cover the first %s.",
-                              words_about(MAX_GENERATIONS).text);
+        FINDING_ADD(subject->subject.result->notes, generations_cut_short, MAX_GENERATIONS);
     child_shared_free(tail.generations, bytes);
 }
 

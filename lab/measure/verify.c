@@ -8,7 +8,7 @@
 #include "jit/memory_account.h"
 #include "jit/tables/table.h"
 #include "lab/measure/check_user_code.h"
-#include "reports/finding.h"
+#include "reports/findings/measuring.h"
 #include "reports/statistics.h"
 #include "reports/words.h"
 
@@ -163,8 +163,7 @@ static void record_memory(struct result *result, const struct job *job,
     if (first->peak_bytes == 0)
         return;
     if (first->hides_memory) {
-        findings_add_sentence(result->notes, "Its memory is not measured; allocate all of it with "
-                                             "lab_malloc, lab_calloc and lab_realloc.");
+        finding_add(result->notes, &memory_unmeasured, NULL);
         return;
     }
     result->figures[FIGURE_TABLE_BYTES] = (double)first->peak_bytes;

@@ -112,7 +112,7 @@ static bool read_keys(struct sources *sources, const struct arguments *arguments
     g_autoptr(GError) fault = NULL;
     if (!key_format_check((struct key_format){NULL, sources->columns, sources->separator}, &fault))
         return usage_fail(error, "%s", fault->message);
-    sources->warnings = g_ptr_array_new_with_free_func(g_free);
+    sources->warnings = findings_new();
     g_autofree char *names = catalogue_names(key_source_at);
     return !sources->key_file || is_meant_as_file(name) ||
            usage_fail(error, "--keys: '%s' is unknown, and no file; choose from %s", name, names);

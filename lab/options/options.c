@@ -128,5 +128,5 @@ void options_clear(struct options *options)
     matrix_clear(&options->request.matrix);
     g_clear_pointer(&options->request.trace_start, trace_free);
     g_clear_pointer(&options->request.sizes, g_array_unref);
-    g_clear_pointer(&options->request.sources.warnings, g_ptr_array_unref);
+    g_clear_pointer(&options->request.sources.warnings, findings_free);
 }

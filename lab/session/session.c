@@ -26,9 +26,9 @@ struct run *session_new_run(const struct session *session)
 bool session_present(struct session *session, const struct run *run, GError **error)
 {
     progress_clear(&session->workspace.progress);
-    GPtrArray *doubts = session->options.request.sources.warnings;
-    for (guint i = 0; doubts && i < doubts->len; i++)
-        findings_add_sentence(run->warnings, "%s", (const char *)doubts->pdata[i]);
+    const struct findings *doubts = session->options.request.sources.warnings;
+    if (doubts)
+        findings_merge(run->warnings, doubts);
     return output_write(&session->options.output, run, &session->exit_code, error);
 }
 

@@ -5,6 +5,7 @@
 #include "jit/hashes/hash.h"
 #include "lab/studies/results.h"
 #include "lab/studies/study.h"
+#include "reports/findings/studies/remainders.h"
 
 #define REM(name, method)                       \
     {                                           \
@@ -66,11 +67,12 @@ static void conclude_reciprocal(struct experiment *experiment)
                             timed_result(trial_named(experiment, "hash/life-keys"), "reciprocal"),
                         *life = timed_result(trial_named(experiment, "life"), "reciprocal");
     if (one || all || life)
-        finding_add_sentence(experiment,
-                             "Multiplying by a reciprocal, in place of dividing, is %s on one key, "
-                             "%s on Life's keys and %s in Life: %s.",
-                             words_outcome(one).text, words_outcome(all).text,
-                             words_outcome(life).text, words_transfer_between(all, life).text);
+        FINDING_ADD(experiment->findings, division_reciprocal, one, all, life);
+}
+
+static double span_of(const GPtrArray *fastest_first)
+{
+    return time_ratio(fastest_first->pdata[fastest_first->len - 1], fastest_first->pdata[0]);
 }
 
 static void conclude_spread(struct experiment *experiment)
@@ -79,15 +81,10 @@ static void conclude_spread(struct experiment *experiment)
     g_autoptr(GPtrArray) life = timed_results(trial_named(experiment, "life"));
     if (alone->len < 2 || life->len < 2)
         return;
-    const struct result *best_alone = alone->pdata[0], *best = life->pdata[0];
-    finding_add_detail(
-        experiment,
-        "The methods span %s in isolation and %s in Life. In isolation %s leads%s; in "
-        "Life %s does%s.",
-        words_factor(time_ratio(best_alone, alone->pdata[alone->len - 1])).text,
-        words_factor(time_ratio(best, life->pdata[life->len - 1])).text, best_alone->variant,
-        words_rivals(count_rivals(alone)).text, best->variant,
-        words_rivals(count_rivals(life)).text);
+    FINDING_ADD(experiment->findings, division_leaders, .isolated = alone->pdata[0],
+                .life = life->pdata[0], .isolated_span = span_of(alone), .life_span = span_of(life),
+                .isolated_rivals = count_rivals(alone), .life_rivals = count_rivals(life))
+        ->is_detail = true;
 }
 
 /* A result may be inconclusive between a tie and a loss, and still rule out a gain. */
@@ -110,21 +107,15 @@ static void conclude_replay(struct experiment *experiment)
         compared++;
         surprises += alone->verdict == VERDICT_FASTER && gains_nothing(life);
         refuted += gains_nothing(alone) || life->verdict == VERDICT_FASTER;
-        finding_add_detail(experiment,
-                           "Compiled as Java 8 did, %s against %% is %s alone and %s in Life. The "
-                           "article has %s and %s.",
-                           his->variant, words_outcome(alone).text, words_outcome(life).text,
-                           words_change(his->alone / OPERATOR_ALONE).text,
-                           words_change(his->in_life / OPERATOR_IN_LIFE).text);
+        FINDING_ADD(experiment->findings, division_replay, alone, life, his->alone / OPERATOR_ALONE,
+                    his->in_life / OPERATOR_IN_LIFE)
+            ->is_detail = true;
     }
     if (compared == 0)
         return;
-    const char *otherwise = refuted == compared ? "does not recur" : "is inconclusive";
-    finding_add_sentence(
-        experiment,
-        "Pavel Zemtsov found that hand-written remainders beat Java 8's %% alone and gained "
-        "nothing in Life. That surprise %s here: it holds for %u of his %u versions.",
-        surprises > 0 ? "recurs" : otherwise, surprises, compared);
+    const enum surprise otherwise = refuted == compared ? SURPRISE_REFUTED : SURPRISE_INCONCLUSIVE;
+    FINDING_ADD(experiment->findings, division_surprise,
+                surprises > 0 ? SURPRISE_RECURS : otherwise, surprises, compared);
 }
 
 static void conclude(struct experiment *experiment)

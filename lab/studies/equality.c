@@ -1,6 +1,7 @@
 /* A generic table's `memcmp`, against equality that is generated for the key, as keys get wider. */
 #include "lab/studies/results.h"
 #include "lab/studies/study.h"
+#include "reports/findings/studies/calls.h"
 
 static const struct variant variants[] = {
     {"memcmp through a pointer", .eq = EQ_BYTES, .eq_call = CALL_POINTER},
@@ -44,17 +45,10 @@ static void conclude(struct experiment *experiment)
                         *narrow_life = inlined_in(experiment, "life/u32+u32"),
                         *wide_life = inlined_in(experiment, "life/u64+u64");
     if (narrow || wide || wider || widest)
-        finding_add_sentence(
-            experiment,
-            "In the table kernel, equality that is generated and inlined, in place of memcmp "
-            "through a pointer, is %s on keys of 8 bytes, %s on 16, %s on 64 and %s on 256.",
-            words_outcome(narrow).text, words_outcome(wide).text, words_outcome(wider).text,
-            words_outcome(widest).text);
+        FINDING_ADD(experiment->findings, equality_in_kernel, narrow, wide, wider, widest);
     if (narrow_life || wide_life)
-        finding_add_sentence(
-            experiment, "In Life it is %s on keys of 8 bytes (%s) and %s on 16 (%s).",
-            words_outcome(narrow_life).text, words_transfer_between(narrow, narrow_life).text,
-            words_outcome(wide_life).text, words_transfer_between(wide, wide_life).text);
+        FINDING_ADD(experiment->findings, equality_in_life, .bytes_8 = narrow_life,
+                    .bytes_16 = wide_life, .kernel_8 = narrow, .kernel_16 = wide);
 }
 
 const struct study equality_study = {

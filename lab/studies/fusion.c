@@ -2,6 +2,7 @@
 #include "lab/studies/results.h"
 #include "lab/studies/study.h"
 #include "life/engines/engine.h"
+#include "reports/findings/studies/calls.h"
 
 static const struct variant stages[] = {
     {"staged", .settings = &(const struct workload_settings){.stages = STAGES_STAGED}},
@@ -27,29 +28,15 @@ static const struct part parts[] = {
     {0},
 };
 
-static void conclude_pair(struct experiment *experiment, const char *name, const char *change)
-{
-    const struct trial *trial = trial_named(experiment, name);
-    const struct result *before =
-        trial ? timed_result(trial, trial_baseline(trial)->variant) : NULL;
-    const struct result *after =
-        before && trial->results->len > 1 ? trial->results->pdata[1] : NULL;
-    if (after && timed_result(trial, after->variant))
-        finding_add_sentence(experiment,
-                             "%s is %s %s, with %s hashes against %s and a peak of %s against "
-                             "%s.",
-                             change, words_outcome(after).text, trial->where,
-                             words_about(after->figures[FIGURE_HASH_CALLS]).text,
-                             words_about(before->figures[FIGURE_HASH_CALLS]).text,
-                             words_bytes(after->figures[FIGURE_TABLE_BYTES]).text,
-                             words_bytes(before->figures[FIGURE_TABLE_BYTES]).text);
-}
-
 static void conclude(struct experiment *experiment)
 {
-    conclude_pair(experiment, "pipeline/1000", "One pass in place of three");
-    conclude_pair(experiment, "pipeline/100000", "One pass in place of three");
-    conclude_pair(experiment, "life", "One lookup in place of a get and a put");
+    EACH (const struct trial, trial, experiment->trials) {
+        if (trial->results->len < 2)
+            continue;
+        const struct result *separate = trial_baseline(trial), *fused = trial->results->pdata[1];
+        if (timed_result(trial, separate->variant) && timed_result(trial, fused->variant))
+            FINDING_ADD(experiment->findings, fusion_gain, separate, fused);
+    }
 }
 
 const struct study fusion_study = {

@@ -1,8 +1,7 @@
 /* Every hash alone and in Life, under an index that trusts its low bits and one that mixes them. */
-#include <math.h>
-
 #include "lab/studies/results.h"
 #include "lab/studies/study.h"
+#include "reports/findings/studies/tables.h"
 #include "workloads/quality.h"
 
 /* Few enough generations that even `null`, which probes the whole table, can be timed. */
@@ -73,12 +72,9 @@ static struct inversions find_inversions(const struct trial *isolated, const GPt
     return found;
 }
 
-static struct words words_spread(const struct trial *quality, const struct result *in_life)
+static double sigma_of(const struct trial *quality, const struct result *in_life)
 {
-    const double sigma = figure_of(sound_result(quality, in_life->variant), FIGURE_QUALITY_SIGMA);
-    const struct words probes = words_number(in_life->figures[FIGURE_PROBES_PER_OPERATION]);
-    return isfinite(sigma) ? words_printf("%s probes, %+.1f sigma", probes.text, sigma)
-                           : words_printf("%s probes", probes.text);
+    return figure_of(sound_result(quality, in_life->variant), FIGURE_QUALITY_SIGMA);
 }
 
 static void conclude_index(struct experiment *experiment, const char *index)
@@ -90,36 +86,26 @@ static void conclude_index(struct experiment *experiment, const char *index)
     if (!isolated || in_life->len < 2)
         return;
     const struct inversions found = find_inversions(isolated, in_life);
-    const double correlation = rank_correlation(isolated, life, "null");
-    finding_add_sentence(
-        experiment,
-        "Under --index=%s, %s leads in Life%s. Of %u pairs, %u clearly swapped places between "
-        "isolation and Life%s.",
-        index, ((const struct result *)in_life->pdata[0])->variant,
-        words_rivals(count_rivals(in_life)).text, found.pairs, found.count,
-        isfinite(correlation) ? words_printf("; the rank correlation is %.2f", correlation).text
-                              : "");
+    FINDING_ADD(experiment->findings, hashes_order, .index = index, .leader = in_life->pdata[0],
+                .rivals = count_rivals(in_life), .pairs = found.pairs, .inversions = found.count,
+                .spearman = rank_correlation(isolated, life, "null"));
     if (found.count > 0)
-        (g_str_equal(index, "low") ? finding_add_sentence : finding_add_detail)(
-            experiment,
-            "The widest inversion under --index=%s: %s (%s) is %s than %s (%s) in "
-            "isolation, and %s in Life.",
-            index, found.winner->variant, words_spread(quality, found.winner).text,
-            words_change(time_ratio(timed_result(isolated, found.winner->variant),
-                                    timed_result(isolated, found.loser->variant)))
-                .text,
-            found.loser->variant, words_spread(quality, found.loser).text,
-            words_change(time_ratio(found.winner, found.loser)).text);
+        FINDING_ADD(experiment->findings, hashes_inversion, .index = index, .winner = found.winner,
+                    .loser = found.loser, .winner_sigma = sigma_of(quality, found.winner),
+                    .loser_sigma = sigma_of(quality, found.loser),
+                    .isolated_ratio = time_ratio(timed_result(isolated, found.winner->variant),
+                                                 timed_result(isolated, found.loser->variant)),
+                    .life_ratio = time_ratio(found.winner, found.loser))
+            ->is_detail = !g_str_equal(index, "low");
 }
 
 static void conclude(struct experiment *experiment)
 {
     g_autoptr(GPtrArray) alone = real_hashes(trial_named(experiment, "hash"));
     if (alone->len > 1)
-        finding_add_detail(experiment,
-                           "In isolation %s leads%s, apart from the hash that does nothing.",
-                           ((const struct result *)alone->pdata[0])->variant,
-                           words_rivals(count_rivals(alone)).text);
+        FINDING_ADD(experiment->findings, hashes_isolated_leader, alone->pdata[0],
+                    count_rivals(alone))
+            ->is_detail = true;
     conclude_index(experiment, "low");
     conclude_index(experiment, "fib");
 }

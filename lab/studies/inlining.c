@@ -3,6 +3,7 @@
 
 #include "lab/studies/results.h"
 #include "lab/studies/study.h"
+#include "reports/findings/studies/calls.h"
 
 #define CALLS(name, hash, equality, operations)                                                   \
     {                                                                                             \
@@ -33,36 +34,31 @@ static const struct part parts[] = {
 };
 
 /* Returns the ratio of the inline form in Life. */
-static double conclude_call(struct experiment *experiment, const char *call, const char *subject)
+static double conclude_call(struct experiment *experiment, enum studied_call call)
 {
     const struct trial *kernel = trial_named(experiment, "table"),
                        *life = trial_named(experiment, "life");
-    const struct words inlined = words_printf("%s inline", call),
-                       direct = words_printf("%s direct", call);
+    const struct words inlined = words_printf("%s inline", studied_call_names[call]),
+                       direct = words_printf("%s direct", studied_call_names[call]);
     const struct result *alone = timed_result(kernel, inlined.text),
                         *whole = timed_result(life, inlined.text);
     if (alone || whole)
-        finding_add_sentence(experiment, "Inlining %s is %s in the kernel and %s in Life: %s.",
-                             subject, words_outcome(alone).text, words_outcome(whole).text,
-                             words_transfer_between(alone, whole).text);
+        FINDING_ADD(experiment->findings, inlining_call, call, alone, whole);
     if (timed_result(life, direct.text))
-        finding_add_detail(experiment, "Making %s direct, not through a pointer, is %s in Life.",
-                           subject, words_outcome(timed_result(life, direct.text)).text);
+        FINDING_ADD(experiment->findings, inlining_direct_call, call,
+                    timed_result(life, direct.text))
+            ->is_detail = true;
     return figure_of(whole, FIGURE_RATIO);
 }
 
 static void conclude(struct experiment *experiment)
 {
-    const double together = conclude_call(experiment, "all", "all three calls");
-    double apart = conclude_call(experiment, "hash", "the hash");
-    apart *= conclude_call(experiment, "equality", "equality");
-    apart *= conclude_call(experiment, "operations", "the operations");
+    const double together = conclude_call(experiment, STUDIED_ALL);
+    double apart = conclude_call(experiment, STUDIED_HASH);
+    apart *= conclude_call(experiment, STUDIED_EQUALITY);
+    apart *= conclude_call(experiment, STUDIED_OPERATIONS);
     if (isfinite(together * apart))
-        finding_add_detail(
-            experiment,
-            "In Life the three separate estimates multiply to %s; together they measure "
-            "%s.",
-            words_change(apart).text, words_change(together).text);
+        FINDING_ADD(experiment->findings, inlining_product, apart, together)->is_detail = true;
 }
 
 const struct study inlining_study = {

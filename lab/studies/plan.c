@@ -3,7 +3,7 @@
 #include "jit/tables/table.h"
 #include "lab/studies/study.h"
 #include "life/engines/engine.h"
-#include "reports/finding.h"
+#include "reports/findings/measuring.h"
 
 /* On a slow or busy machine, a part may take this many times its own limit to reach a verdict. */
 static const double OVERTIME = 2;
@@ -54,7 +54,7 @@ static void add_peer(GArray *variants, const char *name, struct findings *notes)
     if (variant_check(&variant, &lack))
         g_array_append_vals(variants, &variant, 1);
     else
-        findings_add_sentence(notes, "%s is left out: %s.", name, lack->message);
+        FINDING_ADD(notes, variants_left_out, name, lack->message);
 }
 
 static GArray *variants_of(const struct part *part, struct findings *notes, GError **error)

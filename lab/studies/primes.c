@@ -6,6 +6,7 @@
 #include "jit/tables/table.h"
 #include "lab/studies/results.h"
 #include "lab/studies/study.h"
+#include "reports/findings/studies/remainders.h"
 
 #define REMEDIES(its_hash, its_table)                                                      \
     {"div", (its_hash), .table = (its_table), .capacity = CAPACITY_PRIME, .rem = REM_DIV}, \
@@ -47,8 +48,7 @@ static const struct part parts[] = {
     {0},
 };
 
-static void conclude_trial(struct experiment *experiment, const char *name, const char *subject,
-                           bool is_detail)
+static void conclude_trial(struct experiment *experiment, const char *name, bool is_chained)
 {
     const struct trial *trial = trial_named(experiment, name);
     const struct result *loaded = timed_result(trial, "libdivide"),
@@ -56,30 +56,21 @@ static void conclude_trial(struct experiment *experiment, const char *name, cons
                         *power = timed_result(trial, "power of two"),
                         *switched = timed_result(trial, "open table");
     if (loaded || constant || power)
-        (is_detail ? finding_add_detail : finding_add_sentence)(
-            experiment,
-            "%s is %s with libdivide, %s with a reciprocal compiled for each capacity%s %s with a "
-            "power of two%s.",
-            subject, words_outcome(loaded).text, words_outcome(constant).text,
-            switched ? "," : " and", words_outcome(power).text,
-            switched ? words_printf(" and %s as an open table", words_outcome(switched).text).text
-                     : "");
+        FINDING_ADD(experiment->findings, primes_remedies, trial, is_chained, loaded, constant,
+                    power, switched)
+            ->is_detail = !is_chained;
 }
 
 static void conclude(struct experiment *experiment)
 {
-    conclude_trial(experiment, "life/chained",
-                   "In Life, a table like libstdc++'s, which divides by a prime,", false);
-    conclude_trial(experiment, "table/chained", "In the table kernel, that chained table", false);
+    conclude_trial(experiment, "life/chained", true);
+    conclude_trial(experiment, "table/chained", true);
     const struct result *kernel = timed_result(trial_named(experiment, "table/chained"), "std"),
                         *life = timed_result(trial_named(experiment, "life/chained"), "std");
     if (kernel || life)
-        finding_add_sentence(
-            experiment,
-            "Against that table, std::unordered_map itself is %s in Life and %s in the kernel.",
-            words_outcome(life).text, words_outcome(kernel).text);
-    conclude_trial(experiment, "life/open", "In Life, an open table that divides by a prime", true);
-    conclude_trial(experiment, "table/open", "In the table kernel, that open table", true);
+        FINDING_ADD(experiment->findings, primes_stand_in, kernel, life);
+    conclude_trial(experiment, "life/open", false);
+    conclude_trial(experiment, "table/open", false);
 }
 
 const struct study primes_study = {

@@ -5,6 +5,7 @@
 #include "lab/studies/results.h"
 #include "lab/studies/study.h"
 #include "life/engines/engine.h"
+#include "reports/findings/studies/proxies.h"
 
 static const struct variant remainders[] = {{"div", .rem = REM_DIV},
                                             {"reciprocal", .rem = REM_RECIPROCAL},
@@ -39,14 +40,7 @@ static const struct part parts[] = {
     {0},
 };
 
-static const struct proxy {
-    const char *name;
-    enum figure figure;
-} PROXIES[] = {
-    {"operations", FIGURE_OPERATIONS},
-    {"probes", FIGURE_PROBES},
-    {"instructions", FIGURE_INSTRUCTIONS},
-};
+static const enum figure PROXIES[] = {FIGURE_OPERATIONS, FIGURE_PROBES, FIGURE_INSTRUCTIONS};
 
 /* A pair whose times clearly differ. */
 struct gap {
@@ -94,14 +88,14 @@ static bool has_pair(const struct trial *trial, enum figure figure)
 }
 
 static void conclude_proxy(struct experiment *experiment, const struct trial *life,
-                           struct proxy proxy)
+                           enum figure proxy)
 {
     g_autoptr(GPtrArray) timed = timed_results(life);
     guint pairs = 0, right = 0, wrong = 0;
     for (guint i = 0; i < timed->len; i++) {
         for (guint j = i + 1; j < timed->len; j++) {
             const double excess =
-                figure_of(timed->pdata[j], proxy.figure) - figure_of(timed->pdata[i], proxy.figure);
+                figure_of(timed->pdata[j], proxy) - figure_of(timed->pdata[i], proxy);
             if (isfinite(excess) && clearly_faster(timed->pdata[i], timed->pdata[j])) {
                 pairs++;
                 right += excess > 0;
@@ -110,43 +104,27 @@ static void conclude_proxy(struct experiment *experiment, const struct trial *li
         }
     }
     if (pairs > 0)
-        finding_add_sentence(
-            experiment,
-            "Of %u unequal pairs in Life, counting %s picks the faster in %u, the slower in %u.",
-            pairs, proxy.name, right, wrong);
+        FINDING_ADD(experiment->findings, proxies_score, proxy, pairs, right, wrong);
 }
 
 static void conclude_equal_counts(struct experiment *experiment, const struct trial *life)
 {
     const struct gap gap = widest_gap(life, counts_are_equal);
     if (gap.faster)
-        finding_add_sentence(
-            experiment,
-            "Equal counts, unequal times: %s and %s both make %s operations and %s "
-            "probes, yet %s is %s.",
-            gap.faster->variant, gap.slower->variant,
-            words_count(gap.faster->figures[FIGURE_OPERATIONS]).text,
-            words_count(gap.faster->figures[FIGURE_PROBES]).text, gap.slower->variant,
-            words_change(time_ratio(gap.slower, gap.faster)).text);
+        FINDING_ADD(experiment->findings, proxies_equal_counts, gap.faster, gap.slower,
+                    time_ratio(gap.slower, gap.faster));
     else if (has_pair(life, FIGURE_PROBES))
-        finding_add_detail(experiment, "No two variants with equal counts clearly differ in time.");
+        finding_add(experiment->findings, &proxies_counts_hold, NULL)->is_detail = true;
 }
 
 static void conclude_instructions(struct experiment *experiment, const struct trial *trial)
 {
     const struct gap gap = widest_gap(trial, slower_executes_less);
     if (gap.faster)
-        finding_add_sentence(
-            experiment,
-            "Fewer instructions, more time: %s, %s executes %s against %s for %s, yet "
-            "is %s.",
-            trial->where, gap.slower->variant,
-            words_about(gap.slower->figures[FIGURE_INSTRUCTIONS]).text,
-            words_about(gap.faster->figures[FIGURE_INSTRUCTIONS]).text, gap.faster->variant,
-            words_change(time_ratio(gap.slower, gap.faster)).text);
+        FINDING_ADD(experiment->findings, proxies_fewer_instructions, gap.faster, gap.slower,
+                    time_ratio(gap.slower, gap.faster));
     else if (has_pair(trial, FIGURE_INSTRUCTIONS))
-        finding_add_detail(experiment, "No variant with fewer instructions is clearly slower %s.",
-                           trial->where);
+        FINDING_ADD(experiment->findings, proxies_instructions_hold, trial)->is_detail = true;
 }
 
 static void conclude(struct experiment *experiment)

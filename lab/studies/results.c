@@ -50,24 +50,15 @@ bool clearly_faster(const struct result *result, const struct result *other)
            time_ratio(other, result) > negligible_ratio(result);
 }
 
+double clear_ratio(const struct result *slower, const struct result *faster)
+{
+    return clearly_faster(faster, slower) ? time_ratio(slower, faster) : NAN;
+}
+
 guint count_rivals(const GPtrArray *fastest_first)
 {
     guint rivals = 0;
     for (guint i = 1; i < fastest_first->len; i++)
         rivals += !clearly_faster(fastest_first->pdata[0], fastest_first->pdata[i]);
     return rivals;
-}
-
-struct words words_rivals(guint rivals)
-{
-    if (rivals == 0)
-        return (struct words){""};
-    return words_printf(", though %u %s not clearly slower", rivals,
-                        rivals == 1 ? "other is" : "others are");
-}
-
-struct words words_transfer_between(const struct result *from, const struct result *to)
-{
-    return words_transfer(from && to ? transfer_between(from, to) : TRANSFER_INCONCLUSIVE, from,
-                          to);
 }

@@ -16,10 +16,7 @@ double figure_of(const struct result *result, enum figure figure);
 /* These compare two results of a trial through its baseline, and so hold across shards. */
 double time_ratio(const struct result *result, const struct result *other);
 bool clearly_faster(const struct result *result, const struct result *other);
+/* Their time_ratio, or NAN unless `faster` is clearly faster. */
+double clear_ratio(const struct result *slower, const struct result *faster);
 /* How many of the results are not clearly slower than the first, itself left out. */
 guint count_rivals(const GPtrArray *fastest_first);
-
-/* ", though 2 others are not clearly slower", or nothing. */
-struct words words_rivals(guint rivals);
-/* What became of a candidate's difference between two trials: "the gain shrinks". */
-struct words words_transfer_between(const struct result *from, const struct result *to);

@@ -1,6 +1,6 @@
 /* The registry of studies. */
 #include "lab/studies/study.h"
-#include "reports/findings/findings.h"
+#include "reports/findings/studies/study.h"
 
 const struct study *const studies[] = {
     &division_study, &primes_study,  &inlining_study, &equality_study, &hashes_study, &tables_study,
@@ -48,11 +48,8 @@ static void note_too_few_rounds(struct experiment *experiment)
         }
     }
     if (undecided > 0)
-        finding_add_sentence(
-            experiment,
-            "%u of %u comparisons had too few rounds for any verdict; stop other work, "
-            "or run `lab study %s --rounds=30`.",
-            undecided, compared, experiment->study);
+        FINDING_ADD(experiment->findings, study_lacks_rounds, experiment->study, undecided,
+                    compared);
 }
 
 void study_conclude(struct experiment *experiment)
@@ -65,6 +62,6 @@ void study_conclude(struct experiment *experiment)
     findings_clear(experiment->findings);
     study->conclude(experiment);
     if (experiment->findings->items->len == 0)
-        finding_add_sentence(experiment, "Inconclusive: too little was measured to answer.");
+        finding_add(experiment->findings, &study_unanswered, NULL);
     note_too_few_rounds(experiment);
 }

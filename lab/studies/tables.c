@@ -5,6 +5,7 @@
 #include "lab/studies/results.h"
 #include "lab/studies/study.h"
 #include "life/engines/engine.h"
+#include "reports/findings/studies/tables.h"
 
 static void fill_matrix(struct matrix *matrix)
 {
@@ -78,21 +79,14 @@ static double weight_of(const char *axis, const GPtrArray *fastest_first)
 
 static void conclude_weights(struct experiment *experiment, const GPtrArray *timed)
 {
-    g_autoptr(GString) weights = g_string_new(NULL);
-    for (const char *const *axis = AXES; *axis; axis++) {
-        const double weight = weight_of(*axis, timed);
-        if (isfinite(weight))
-            g_string_append_printf(weights, "%s%s for the %s", weights->len ? ", " : "",
-                                   words_factor(weight).text, *axis);
-    }
-    if (weights->len > 0)
-        finding_add_sentence(
-            experiment,
-            "With all else equal, the best choice is typically ahead of the worst by %s.",
-            weights->str);
+    const double engine = weight_of("engine", timed), table = weight_of("table", timed),
+                 load = weight_of("load", timed);
+    if (isfinite(engine) || isfinite(table) || isfinite(load))
+        FINDING_ADD(experiment->findings, tables_weights, engine, table, load);
 }
 
-static void conclude_group(struct experiment *experiment, bool is_detail, const char *scope,
+/* `engine` is NULL for the results of all engines. */
+static void conclude_group(struct experiment *experiment, const char *engine,
                            const GPtrArray *group)
 {
     if (group->len < 2)
@@ -101,39 +95,27 @@ static void conclude_group(struct experiment *experiment, bool is_detail, const 
     for (guint i = 1; i < group->len; i++)
         if (figure_of(group->pdata[i], FIGURE_TABLE_BYTES) < leanest->figures[FIGURE_TABLE_BYTES])
             leanest = group->pdata[i];
-    g_autofree char *memory =
-        leanest == fastest ? g_strdup("None holds less memory")
-                           : g_strdup_printf("%s holds the least, %s, and is %s", leanest->variant,
-                                             words_bytes(leanest->figures[FIGURE_TABLE_BYTES]).text,
-                                             clearly_faster(fastest, leanest)
-                                                 ? words_change(time_ratio(leanest, fastest)).text
-                                                 : "not clearly slower");
-    (is_detail ? finding_add_detail : finding_add_sentence)(
-        experiment, "%s, %s leads, with %s for the whole run and %s of tables%s. %s.", scope,
-        fastest->variant, words_time(fastest->figures[FIGURE_CPU_MEDIAN]).text,
-        words_bytes(fastest->figures[FIGURE_TABLE_BYTES]).text,
-        words_rivals(count_rivals(group)).text, memory);
+    FINDING_ADD(experiment->findings, tables_leader, .engine = engine, .leader = fastest,
+                .leanest = leanest, .rivals = count_rivals(group),
+                .leanest_ratio = clear_ratio(leanest, fastest))
+        ->is_detail = engine != NULL;
 }
 
 static void conclude(struct experiment *experiment)
 {
     g_autoptr(GPtrArray) timed = timed_results(trial_named(experiment, "life"));
     conclude_weights(experiment, timed);
-    conclude_group(experiment, false, "Overall", timed);
+    conclude_group(experiment, NULL, timed);
     for (size_t i = 0; engine_at(i).name; i++) {
         g_autoptr(GPtrArray) group = g_ptr_array_new();
         EACH (struct result, result, timed)
             if (g_strcmp0(pairs_value(result->axes, "engine"), engine_at(i).name) == 0)
                 g_ptr_array_add(group, result);
-        conclude_group(experiment, true, words_printf("With the %s engine", engine_at(i).name).text,
-                       group);
+        conclude_group(experiment, engine_at(i).name, group);
     }
     const struct result *tiles = timed_result(trial_named(experiment, "tiles"), "tiles");
     if (tiles)
-        finding_add_sentence(experiment,
-                             "Against the bulk engine, another algorithm that keeps tiles of cells "
-                             "in its table is %s.",
-                             words_outcome(tiles).text);
+        FINDING_ADD(experiment->findings, tables_tiles, tiles);
 }
 
 const struct study tables_study = {

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "reports/diff/sameness.h"
+#include "reports/findings/diff.h"
 #include "reports/rows.h"
 #include "reports/saved/saved.h"
 #include "reports/words.h"
@@ -58,10 +59,7 @@ static void warn_of_absence(struct diff *diff, const struct result *old, const s
 {
     const struct field *field = &figure_fields[figure];
     if (result_has(old, figure) != result_has(new, figure))
-        sentences_add_once(
-            diff->warnings,
-            "only one of the runs has %s.%s for some variants, so it is not compared", field->group,
-            field->name);
+        FINDING_ADD(diff->warnings, diff_figure_absent, field->group, field->name);
 }
 
 static void compare_count(struct diff *diff, const struct row *row, const struct result *old,
@@ -205,22 +203,17 @@ static bool check_trial(struct diff *diff, const struct row *row, const struct t
     const struct trial *new = row->trial;
     g_autofree char *place = row_place(row);
     if (!g_str_equal(old->title, new->title) || old->work != new->work) {
-        sentences_add(diff->warnings, "%s is not compared, because its inputs differ: %s, then %s",
-                      place, old->title, new->title);
+        FINDING_ADD(diff->warnings, diff_inputs_differ, place, old->title, new->title);
         return false;
     }
     if (have_one_seed && fingerprints_differ(old->fingerprint, new->fingerprint)) {
-        sentences_add(diff->warnings,
-                      "%s is not compared, because its inputs differ in content, though not in "
-                      "name: %s",
-                      place, new->title);
+        FINDING_ADD(diff->warnings, diff_inputs_differ, place, old->title, new->title,
+                    .is_content = true);
         return false;
     }
     if (!have_one_baseline(old, new))
-        sentences_add(
-            diff->warnings,
-            "the ratios of %s are not compared, because its baseline was %s and is now %s", place,
-            trial_baseline(old)->variant, trial_baseline(new)->variant);
+        FINDING_ADD(diff->warnings, diff_baselines_differ, place, trial_baseline(old)->variant,
+                    trial_baseline(new)->variant);
     return true;
 }
 
@@ -264,18 +257,12 @@ struct diff *diff_new(const struct run *old, const struct run *new, double thres
                           .defaults = defaults,
                           .unjudged = g_ptr_array_new_with_free_func(g_free),
                           .changes = g_ptr_array_new_with_free_func(change_free),
-                          .warnings = g_ptr_array_new_with_free_func(g_free)};
+                          .warnings = findings_new()};
     g_autofree char *difference = machine_difference(old, new);
     if (difference)
-        sentences_add(diff->warnings,
-                      "the machine or the compiler differs, which can move ratios and instruction "
-                      "counts by itself (%s)",
-                      difference);
+        FINDING_ADD(diff->warnings, diff_setups_differ, difference);
     if (old->seed != new->seed)
-        sentences_add(diff->warnings,
-                      "the seeds differ (%" PRIu64 ", then %" PRIu64
-                      "), and with them any random inputs",
-                      old->seed, new->seed);
+        FINDING_ADD(diff->warnings, diff_seeds_differ, old->seed, new->seed);
     compare_runs(diff, old, new);
     find_removed(diff, old, new);
     g_ptr_array_sort(diff->changes, by_kind);
@@ -285,7 +272,7 @@ struct diff *diff_new(const struct run *old, const struct run *new, double thres
 void diff_free(struct diff *diff)
 {
     g_ptr_array_unref(diff->changes);
-    g_ptr_array_unref(diff->warnings);
+    findings_free(diff->warnings);
     g_ptr_array_unref(diff->unjudged);
     g_free(diff);
 }

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "reports/finding.h"
 #include "reports/formats/format.h"
 
 /* The worst come first. */
@@ -31,7 +32,8 @@ struct diff {
     uint32_t stopped;     /* those of them that neither run could time */
     bool could_be_slower; /* some have fingerprints, counts of work or ratios in both */
     uint32_t counts[CHANGE_KINDS];
-    GPtrArray *changes, *warnings;
+    GPtrArray *changes;
+    struct findings *warnings;
     GPtrArray *unjudged; /* "trial: variant", where the code changed and nothing says how much */
     const GPtrArray *defaults;
 };

@@ -75,8 +75,8 @@ static void write_markdown(GString *out, const struct diff *diff, struct style s
     const size_t start = out->len;
     g_autofree char *headline = headline_of(diff);
     markdown(out, "## lab diff: %s\n\n", headline);
-    EACH (const char, warning, diff->warnings)
-        markdown(out, "> **Warning:** %s\n\n", warning);
+    EACH (const struct finding, warning, diff->warnings->items)
+        markdown(out, "> **Warning:** %s\n\n", warning->sentence);
     if (diff->changes->len == 0)
         return;
     write_markdown_row(out, HEADINGS);
@@ -92,18 +92,17 @@ static void write_markdown(GString *out, const struct diff *diff, struct style s
 
 static void write_json(GString *out, const struct diff *diff, struct style style G_GNUC_UNUSED)
 {
-    json_t *warnings = json_array(), *changes = json_array();
-    for (guint i = 0; i < diff->warnings->len; i++)
-        json_array_append_new(warnings, json_string(diff->warnings->pdata[i]));
+    json_t *changes = json_array();
     EACH (const struct change, change, diff->changes)
         json_array_append_new(
             changes,
             json_pack("{ss ss ss ss* ss* ss* so*}", "change", change_names[change->kind], "trial",
                       change->place, "variant", change->variant, "measure", change->measure, "old",
                       change->before, "new", change->after, "factor", json_real(change->factor)));
-    json_auto_t *root = json_pack("{si sf si so so}", "schema", SAVED_SCHEMA, "threshold_percent",
-                                  100 * diff->threshold, "compared", diff->compared, "warnings",
-                                  warnings, "changes", changes);
+    json_auto_t *root = json_pack("{si sf si}", "schema", SAVED_SCHEMA, "threshold_percent",
+                                  100 * diff->threshold, "compared", diff->compared);
+    findings_save(root, "warnings", "warning_records", diff->warnings);
+    json_object_set_new(root, "changes", changes);
     g_autofree char *text = json_dumps(root, JSON_INDENT(1) | JSON_REAL_PRECISION(10));
     g_string_append_printf(out, "%s\n", text);
 }

@@ -16,22 +16,6 @@ static json_t *texts_json(const GPtrArray *texts)
     return array;
 }
 
-/* The sentences go under one name, and their records, in the same order, under the other. */
-static void set_findings(json_t *object, const char *name, const char *name_of_records,
-                         const struct findings *findings)
-{
-    json_t *sentences = json_array(), *records = json_array();
-    EACH (const struct finding, finding, findings->items) {
-        json_t *record = json_pack("{ss so*}", "kind", finding->kind, "detail",
-                                   finding->is_detail ? json_true() : NULL);
-        json_object_update(record, finding->fields);
-        json_array_append_new(records, record);
-        json_array_append_new(sentences, json_string(finding->sentence));
-    }
-    json_object_set_new(object, name, sentences);
-    json_object_set_new(object, name_of_records, records);
-}
-
 static json_t *pairs_json(const GPtrArray *pairs)
 {
     json_t *object = json_object();
@@ -95,7 +79,7 @@ static json_t *result_json(size_t index, const struct experiment *experiment,
     if (result->why)
         json_object_set_new(object, "why", json_string(result->why));
     if (result->notes->items->len > 0)
-        set_findings(object, "notes", "note_records", result->notes);
+        findings_save(object, "notes", "note_records", result->notes);
     return object;
 }
 
@@ -149,8 +133,8 @@ static void add_experiment(json_t *root, const struct experiment *experiment)
     }
     json_t *object =
         json_pack("{ss* ss*}", "study", experiment->study, "question", experiment->question);
-    set_findings(object, "findings", "finding_records", experiment->findings);
-    set_findings(object, "notes", "note_records", experiment->notes);
+    findings_save(object, "findings", "finding_records", experiment->findings);
+    findings_save(object, "notes", "note_records", experiment->notes);
     if (experiment->no_effect->len > 0)
         json_object_set_new(object, "no_effect", texts_json(experiment->no_effect));
     json_object_set_new(object, "trials", trials);
@@ -166,7 +150,7 @@ static void write_json(GString *out, const struct run *run, struct style style G
         json_pack("{si ss ss ss so so* so}", "schema", SAVED_SCHEMA, "version", run->version,
                   "date", run->date, "seed", seed, "command", texts_json(run->command), "shard",
                   shard, "machine", pairs_json(run->machine));
-    set_findings(root, "warnings", "warning_records", run->warnings);
+    findings_save(root, "warnings", "warning_records", run->warnings);
     json_object_update_new(root, json_pack("{s[] s[] s[] s[]}", "experiments", "results",
                                            "transfer", "rank_correlation"));
     for (guint i = 0; i < run->experiments->len; i++)

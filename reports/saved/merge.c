@@ -1,7 +1,7 @@
 #include "reports/saved/saved.h"
 
 #include "reports/error.h"
-#include "reports/finding.h"
+#include "reports/findings/shards.h"
 #include "reports/rows.h"
 
 struct piece {
@@ -61,17 +61,14 @@ static bool sort_pieces(const GPtrArray *runs, const char *const *names, struct 
     return true;
 }
 
-/* "shards 2/4, 3/4 are missing", or NULL. */
-static char *missing_from(const struct piece *pieces, uint32_t count)
+/* Texts such as "2/4". */
+static GPtrArray *missing_from(const struct piece *pieces, uint32_t count)
 {
-    g_autoptr(GString) list = g_string_new(NULL);
+    GPtrArray *missing = texts_new();
     for (uint32_t i = 0; i < count; i++)
         if (!pieces[i].run)
-            g_string_append_printf(list, "%s%u/%u", list->len ? ", " : "", i + 1, count);
-    if (list->len == 0)
-        return NULL;
-    return g_strdup_printf(strchr(list->str, ',') ? "shards %s are missing" : "shard %s is missing",
-                           list->str);
+            sentences_add(missing, "%u/%u", i + 1, count);
+    return missing;
 }
 
 static bool have_one_baseline(const struct trial *one, const struct trial *other)
@@ -143,8 +140,7 @@ static bool merge_run(struct run *into, struct run *from, guint earlier, GError 
     findings_merge(into->warnings, from->warnings);
     g_autofree char *difference = machine_difference(into, from);
     if (difference)
-        findings_add_sentence(into->warnings, "shards %u and %u ran on different set-ups (%s)",
-                              into->shard, from->shard, difference);
+        FINDING_ADD(into->warnings, shards_differ, into->shard, from->shard, difference);
     else if (!check_baseline_code(into, from, error))
         return false;
     for (guint i = 0; i < from->experiments->len;) {
@@ -163,11 +159,7 @@ static bool merge_run(struct run *into, struct run *from, guint earlier, GError 
 static void make_whole(struct run *run, guint merged)
 {
     if (merged > 1)
-        findings_add_sentence(
-            run->warnings,
-            "this is merged from %u shards; each ratio is against the baseline of its own "
-            "shard, so compare ratios and not times",
-            merged);
+        FINDING_ADD(run->warnings, shards_merged, merged);
     GPtrArray *words = repeat_words(run);
     g_ptr_array_unref(run->command);
     run->command = words;
@@ -216,16 +208,17 @@ struct run *merge_shards(GPtrArray *runs, const char *const *names, bool may_be_
     g_autofree struct piece *pieces = g_new0(struct piece, count);
     if (!sort_pieces(runs, names, pieces, error))
         return NULL;
-    g_autofree char *missing = missing_from(pieces, count);
-    if (missing && !may_be_partial) {
-        g_set_error(error, REPORT_ERROR, 0, "%s; give every shard's file, or --partial", missing);
+    g_autoptr(GPtrArray) missing = missing_from(pieces, count);
+    if (missing->len > 0 && !may_be_partial) {
+        g_autofree char *lack = words_missing_shards(missing);
+        g_set_error(error, REPORT_ERROR, 0, "%s; give every shard's file, or --partial", lack);
         return NULL;
     }
     struct run *whole = merge_pieces(pieces, count, error);
     guint index;
     if (!whole || !g_ptr_array_find(runs, whole, &index))
         return NULL;
-    if (missing)
-        findings_add_sentence(whole->warnings, "this is only part of the run: %s", missing);
+    if (missing->len > 0)
+        FINDING_ADD(whole->warnings, shards_missing, missing);
     return g_ptr_array_steal_index(runs, index);
 }

@@ -13,8 +13,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
         return 0;
     const char *const *flags = FORMATS[bytes[size] % G_N_ELEMENTS(FORMATS)];
     g_autoptr(GError) error = NULL;
-    g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
-    const struct key_format format = {key_type_named(flags[0], NULL), flags[1], flags[2], warnings};
+    struct key_doubts doubts;
+    const struct key_format format = {key_type_named(flags[0], NULL), flags[1], flags[2], &doubts};
     /* A copy, so that a read past its end is seen. */
     g_autofree char *file = memcpy(g_malloc(MAX(size, 1)), bytes, size);
     g_autoptr(Keys) keys = key_file_parse("fuzz", file, size, format, 1, &error);

@@ -11,7 +11,7 @@
 #include "jit/support/tool.h"
 #include "lab/error.h"
 #include "lab/files/files.h"
-#include "reports/finding.h"
+#include "reports/findings/measuring.h"
 #include "workloads/job_file.h"
 
 #define PROFILE "profile"
@@ -195,8 +195,8 @@ bool callgrind_measure(const struct comparison *comparison, const char *study, G
             kept =
                 kept && (!out || report_folder_write_profile(out, counts[i].name, profile, error));
         else
-            findings_add_sentence(counts[i].subject->subject.result->notes,
-                                  "Callgrind could not count it: %.300s", problem->message);
+            FINDING_ADD(counts[i].subject->subject.result->notes, counting_failed,
+                        COUNTED_BY_CALLGRIND, problem->message);
         g_free(children[i].message);
     }
     return kept;

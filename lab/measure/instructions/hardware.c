@@ -1,6 +1,6 @@
 /* The processor's own counters, through perf_event_open. */
 #include "lab/measure/instructions/instructions.h"
-#include "reports/finding.h"
+#include "reports/findings/measuring.h"
 
 #include <errno.h>
 #include <linux/perf_event.h>
@@ -71,10 +71,7 @@ void hardware_record(struct result *result, const struct event *events,
             result->figures[event->figure] = (double)value.count;
     }
     if (took_turns)
-        findings_add_sentence(
-            result->notes,
-            "Hardware counters that took turns with others saw only part of the run, and "
-            "are left out; stop any profiler, or set kernel.nmi_watchdog=0.");
+        finding_add(result->notes, &counters_took_turns, NULL);
 }
 
 static bool count_second_run(void *context, GError **error)
@@ -112,7 +109,7 @@ void hardware_measure(struct variant_subject *subject, const struct event *event
     if (child_run(&(struct child){.work = count_second_run, .context = reading}, &problem))
         hardware_record(subject->subject.result, events, reading->counts);
     else
-        findings_add_sentence(subject->subject.result->notes,
-                              "The hardware counters could not be read: %s", problem->message);
+        FINDING_ADD(subject->subject.result->notes, counting_failed, COUNTED_BY_HARDWARE,
+                    problem->message);
     child_shared_free(reading, sizeof *reading);
 }

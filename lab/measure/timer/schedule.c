@@ -1,7 +1,7 @@
 /* How many rounds to run, and when to look at them. */
 
 #include "lab/measure/timer/batch.h"
-#include "reports/finding.h"
+#include "reports/findings/measuring.h"
 #include "reports/statistics.h"
 
 static const uint64_t LOOKS[] = {10, 30, 60, 120};
@@ -109,18 +109,13 @@ static void summarise(const GPtrArray *subjects, const struct subject *subject)
     struct result *result = subject->result;
     result_summarise(result, subject->work, rounds_that_all_ran(subjects));
     if (result->series[SERIES_CPU_NS]->len == 0)
-        findings_add_sentence(result->notes,
-                              "--max-time left no time for a round; raise it, or use --once.");
+        finding_add(result->notes, &no_time_for_a_round, NULL);
     if (result->figures[FIGURE_CPU_MEDIAN] < SHORTEST_SOUND_RUN_NS)
-        findings_add_sentence(result->notes,
-                              "One run is so short that the clock's own jitter blurs it; "
-                              "raise --gens, --ops or --size.");
+        finding_add(result->notes, &run_too_short, NULL);
     if (result == baseline)
         result_make_baseline(result);
     else if (baseline->status != STATUS_OK && !result_has(result, FIGURE_RATIO))
-        findings_add_sentence(result->notes,
-                              "There is no ratio, because the baseline has no time; put "
-                              "another variant first.");
+        finding_add(result->notes, &baseline_untimed, NULL);
 }
 
 /* The chance of a false call that one look at one candidate may take. */

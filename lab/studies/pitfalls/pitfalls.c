@@ -4,7 +4,7 @@
 #include "jit/hashes/hash.h"
 #include "lab/studies/pitfalls/careless.h"
 #include "lab/studies/results.h"
-#include "reports/finding.h"
+#include "reports/findings/studies/pitfalls.h"
 
 /* The trials that time the same code twice all use these. */
 #define SAME(name)                                    \
@@ -62,46 +62,21 @@ static const struct result *timed(const struct experiment *experiment, const cha
     return timed_result(trial_named(experiment, trial), variant);
 }
 
-/* The pitfalls whose careless number is simply a candidate's time. */
-static const struct mistake {
-    const char *name, *trial, *careless, *careful;
-    const char *carelessly, *carefully;
-} DEAD_CODE = {"Dead-code elimination",
-               "optimiser",
-               "result unused",
-               "careful",
-               "when nothing uses the result",
-               "when the results are summed"},
-  FOLDING = {"Constant folding",
-             "optimiser",
-             "constant key",
-             "careful",
-             "when the key is a constant",
-             "when keys come from memory"},
-  NO_WARM_UP = {"No warm-up",     "warm-up", "first run", "warmed up", "in a process's first run",
-                "after a warm-up"},
-  ONE_KEY = {"One repeated key",          "one-key",       "one key", "Life's keys",
-             "when one key is looked up", "on Life's keys"};
-
-/* A small part of a cycle. Below it only the clock was timed, and a ratio means nothing. */
-static const double NO_WORK_NS = 0.01;
-
-static void conclude_mistake(struct experiment *experiment, const struct mistake *mistake)
+static void conclude_mistake(struct experiment *experiment, enum mistake mistake)
 {
-    const struct result *careless = timed(experiment, mistake->trial, mistake->careless),
-                        *careful = timed(experiment, mistake->trial, mistake->careful);
-    if (!careless || !careful)
-        return;
-    const char *unit = trial_named(experiment, mistake->trial)->unit;
-    const struct words truth = words_time(careful->figures[FIGURE_NS_PER_UNIT]);
-    if (careless->figures[FIGURE_NS_PER_UNIT] < NO_WORK_NS)
-        finding_add_sentence(experiment, "%s: no measurable time per %s %s, %s %s.", mistake->name,
-                             unit, mistake->carelessly, truth.text, mistake->carefully);
-    else
-        finding_add_sentence(experiment, "%s: %s per %s %s, %s %s. The careless one looks %s.",
-                             mistake->name, words_time(careless->figures[FIGURE_NS_PER_UNIT]).text,
-                             unit, mistake->carelessly, truth.text, mistake->carefully,
-                             words_outcome(careless).text);
+    static const struct {
+        const char *trial, *careless, *careful;
+    } NAMES[MISTAKES] = {
+        [MISTAKE_DEAD_CODE] = {"optimiser", "result unused", "careful"},
+        [MISTAKE_FOLDING] = {"optimiser", "constant key", "careful"},
+        [MISTAKE_NO_WARM_UP] = {"warm-up", "first run", "warmed up"},
+        [MISTAKE_ONE_KEY] = {"one-key", "one key", "Life's keys"},
+    };
+    const char *trial = NAMES[mistake].trial;
+    const struct result *careless = timed(experiment, trial, NAMES[mistake].careless),
+                        *careful = timed(experiment, trial, NAMES[mistake].careful);
+    if (careless && careful)
+        FINDING_ADD(experiment->findings, pitfall_mistake, mistake, careless, careful);
 }
 
 static void conclude_one_sample(struct experiment *experiment)
@@ -114,12 +89,9 @@ static void conclude_one_sample(struct experiment *experiment)
     guint misleading = 0;
     for (guint i = 0; i < pairs; i++)
         misleading += fabs(log(ratios[i])) > log(negligible_ratio(again));
-    finding_add_sentence(
-        experiment,
-        "One sample: one run each of the same code gives a ratio anywhere from %.2f to "
-        "%.2f, and %u of %u such pairs are over %g%% apart. Their median is %s.",
-        quantile(ratios, pairs, 0), quantile(ratios, pairs, 1), misleading, pairs,
-        100 * (negligible_ratio(again) - 1), words_ratio(again).text);
+    FINDING_ADD(experiment->findings, pitfall_one_sample, .result = again,
+                .lowest = quantile(ratios, pairs, 0), .highest = quantile(ratios, pairs, 1),
+                .misleading = misleading, .pairs = pairs);
 }
 
 static void conclude_sequential(struct experiment *experiment)
@@ -127,12 +99,7 @@ static void conclude_sequential(struct experiment *experiment)
     const struct result *careless = timed(experiment, "sequential", "second"),
                         *careful = timed(experiment, "single-runs", "second");
     if (careless && careful)
-        finding_add_sentence(
-            experiment,
-            "Sequential against interleaved: the same code against itself gives %s, %s, "
-            "when one follows the other, and %s, %s, when they take turns.",
-            words_ratio(careless).text, words_outcome(careless).text, words_ratio(careful).text,
-            words_outcome(careful).text);
+        FINDING_ADD(experiment->findings, pitfall_sequential, careless, careful);
 }
 
 static void conclude_alignment(struct experiment *experiment)
@@ -142,13 +109,8 @@ static void conclude_alignment(struct experiment *experiment)
     if (copies->len < 2 || !careful)
         return;
     const struct result *best = copies->pdata[0], *worst = copies->pdata[copies->len - 1];
-    finding_add_sentence(
-        experiment,
-        "Code alignment: the same instructions are %s at %s than at %s. Averaged over "
-        "all four offsets, two builds give %s, %s.",
-        clearly_faster(best, worst) ? words_change(time_ratio(worst, best)).text
-                                    : "not clearly slower",
-        worst->variant, best->variant, words_ratio(careful).text, words_outcome(careful).text);
+    FINDING_ADD(experiment->findings, pitfall_alignment, best, worst, careful,
+                clear_ratio(worst, best));
 }
 
 static void conclude_neighbour(struct experiment *experiment)
@@ -156,14 +118,7 @@ static void conclude_neighbour(struct experiment *experiment)
     const struct result *alone = timed(experiment, "neighbour", "alone"),
                         *beside = timed(experiment, "neighbour", "busy neighbour");
     if (alone && beside)
-        finding_add_sentence(
-            experiment,
-            "Wall against CPU time: a busy neighbour on the same core takes the wall "
-            "time from %s to %s, and the CPU time from %s to %s.",
-            words_time(alone->figures[FIGURE_WALL_MEDIAN]).text,
-            words_time(beside->figures[FIGURE_WALL_MEDIAN]).text,
-            words_time(alone->figures[FIGURE_CPU_MEDIAN]).text,
-            words_time(beside->figures[FIGURE_CPU_MEDIAN]).text);
+        FINDING_ADD(experiment->findings, pitfall_neighbour, alone, beside);
 }
 
 static void conclude_tail(struct experiment *experiment)
@@ -173,12 +128,7 @@ static void conclude_tail(struct experiment *experiment)
     const double mean = figure_of(result, FIGURE_NS_PER_UNIT),
                  worst = figure_of(result, FIGURE_GENERATION_WORST);
     if (isfinite(worst / mean))
-        finding_add_sentence(experiment,
-                             "A mean that hides a tail: the mean generation takes %s, the 99th "
-                             "percentile %s and the worst %s, %s times the mean.",
-                             words_time(mean).text,
-                             words_time(figure_of(result, FIGURE_GENERATION_P99)).text,
-                             words_time(worst).text, words_number(worst / mean).text);
+        FINDING_ADD(experiment->findings, pitfall_tail, result);
 }
 
 /* These trials are wrong on purpose, so notes that seek a cause or give advice would mislead. */
@@ -195,13 +145,13 @@ static void drop_notes(const struct experiment *experiment)
 static void conclude(struct experiment *experiment)
 {
     drop_notes(experiment);
-    conclude_mistake(experiment, &DEAD_CODE);
-    conclude_mistake(experiment, &FOLDING);
-    conclude_mistake(experiment, &NO_WARM_UP);
+    conclude_mistake(experiment, MISTAKE_DEAD_CODE);
+    conclude_mistake(experiment, MISTAKE_FOLDING);
+    conclude_mistake(experiment, MISTAKE_NO_WARM_UP);
     conclude_one_sample(experiment);
     conclude_sequential(experiment);
     conclude_alignment(experiment);
-    conclude_mistake(experiment, &ONE_KEY);
+    conclude_mistake(experiment, MISTAKE_ONE_KEY);
     conclude_neighbour(experiment);
     conclude_tail(experiment);
 }

@@ -16,7 +16,6 @@ struct reader {
     struct rows *rows;
     struct keys *keys;
     struct key_set *seen;
-    GPtrArray *warnings;
     struct spelling spelling;
     GString *cell; /* the last one read, bare */
     uint64_t keys_read, titles;
@@ -25,14 +24,6 @@ struct reader {
     uint64_t uneven, first_uneven; /* rows with another number of columns, and a line of one */
     uint64_t total_line;           /* of the last key, if its row is labelled as a sum */
 };
-
-G_GNUC_PRINTF(2, 3) static void warn(const struct reader *reader, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_ptr_array_add(reader->warnings, g_strdup_vprintf(format, arguments));
-    va_end(arguments);
-}
 
 static bool seems_to_have_columns(const struct reader *reader)
 {
@@ -197,33 +188,21 @@ static bool fail_without_keys(const struct reader *reader, GError **error)
     return workload_fail(error, "%s holds no keys; put one on each line", name);
 }
 
-/* These go into reports, which are passed around, so they quote no key. */
-static void add_warnings(const struct reader *reader)
+static struct key_doubts doubts_of(const struct reader *reader)
 {
     const struct layout *layout = reader->layout;
-    const char *name = reader->rows->file.name;
-    if (layout->doubt)
-        warn(reader, "%s", layout->doubt);
-    if (reader->spelling.has_floats)
-        warn(reader,
-             "%s has whole numbers written as floats, which are taken as integers; if the "
-             "program's keys are doubles, give --key-type=f64",
-             name);
-    if (reader->empty)
-        warn(reader, "%s has no key in %" PRIu64 " of its rows, which are left out", name,
-             reader->empty);
-    if (reader->total_line)
-        warn(reader, "%s:%" PRIu64 ": this row looks like a total; take it out unless it is a key",
-             name, reader->total_line);
-    if (reader->uneven)
-        warn(reader,
-             "%s does not have %u columns in %" PRIu64 " of its rows, such as line %" PRIu64
-             "; check that no cell holds a separator without quotes",
-             name, layout->columns.count, reader->uneven, reader->first_uneven);
-    if (reader->keys->type == KEY_TEXT && layout->is_chosen && layout->may_have_titles &&
-        !layout->columns.numeric)
-        warn(reader, "the first row of %s is taken as a key; if it is a title, give it as --column",
-             name);
+    return (struct key_doubts){
+        .file = g_intern_string(reader->rows->file.name),
+        .likeness = layout->likeness,
+        .columns = layout->columns.count,
+        .has_floats = reader->spelling.has_floats,
+        .empty_rows = reader->empty,
+        .uneven_rows = reader->uneven,
+        .uneven_line = reader->first_uneven,
+        .total_line = reader->total_line,
+        .may_have_title = reader->keys->type == KEY_TEXT && layout->is_chosen &&
+                          layout->may_have_titles && !layout->columns.numeric,
+    };
 }
 
 static char *describe(const struct reader *reader, struct key_format format)
@@ -256,7 +235,7 @@ struct keys *key_file_parse(const char *name, const char *contents, size_t lengt
     g_autoptr(Keys) keys = keys_empty(format.type, seed);
     g_autoptr(KeySet) seen = key_set_new(format.type);
     g_autoptr(GString) cell = g_string_new(NULL);
-    struct reader reader = {&layout, layout.rows, keys, seen, format.warnings, .cell = cell};
+    struct reader reader = {&layout, layout.rows, keys, seen, .cell = cell};
     while (rows_next(reader.rows) && take_row(&reader)) {
     }
     if (reader.rows->error) {
@@ -265,8 +244,8 @@ struct keys *key_file_parse(const char *name, const char *contents, size_t lengt
     }
     if (reader.keys_read == 0 && !fail_without_keys(&reader, error))
         return NULL;
-    if (format.warnings)
-        add_warnings(&reader);
+    if (format.doubts)
+        *format.doubts = doubts_of(&reader);
     keys->description = describe(&reader, format);
     return g_steal_pointer(&keys);
 }

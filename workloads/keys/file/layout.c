@@ -185,10 +185,7 @@ static bool find_json(struct layout *layout, struct file_text file, struct key_f
     if (!rows)
         return false;
     if (format.type == KEY_TEXT && !format.columns && !(rows->json.is_array && is_sound(file))) {
-        layout->doubt = g_strdup_printf(
-            "%s starts as JSON does, but %s, so each line is taken as a key; give --separator=none "
-            "if that is right",
-            file.name, rows->json.is_array ? "is no sound array" : "--column chooses no member");
+        layout->likeness = rows->json.is_array ? LIKE_JSON_ARRAY : LIKE_JSON_OBJECTS;
         return false;
     }
     use_rows(layout, LAYOUT_JSON, g_steal_pointer(&rows));
@@ -223,12 +220,9 @@ static bool find_separator(struct layout *layout, struct file_text file, struct 
                    file.name, separator_name(columns->separator), separator_name(columns->rival));
     }
     use_rows(layout, LAYOUT_LINES, rows_of_lines(file));
-    if (format.type == KEY_TEXT && !layout->doubt && columns->separator &&
+    if (format.type == KEY_TEXT && layout->likeness == LIKE_LINES && columns->separator &&
         columns->separator != ' ')
-        layout->doubt = g_strdup_printf(
-            "%s seems to have %u columns, and each whole line is taken as a key; choose one with "
-            "--column, or give --separator=none if that is right",
-            file.name, columns->count);
+        layout->likeness = LIKE_COLUMNS;
     return true;
 }
 
@@ -247,5 +241,4 @@ bool layout_find(struct layout *layout, struct file_text file, struct key_format
 void layout_clear(struct layout *layout)
 {
     g_clear_pointer(&layout->rows, rows_free);
-    g_free(layout->doubt);
 }

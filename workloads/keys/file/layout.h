@@ -13,7 +13,7 @@ struct layout {
     bool may_have_titles;
     bool is_chosen; /* by --column; otherwise the key is the whole row */
     uint32_t chosen[MAX_KEY_FIELDS];
-    char *doubt; /* about reading whole lines as text, or NULL */
+    enum likeness likeness;
 };
 
 /* Clear the layout even after a failure. */

@@ -1,8 +1,10 @@
 /* What is said about a verdict follows from the measurements, and claims no more than they show. */
 #include <math.h>
 
+#include "lab/explain/explain.h"
 #include "reports/findings/comparison.h"
 #include "reports/findings/findings.h"
+#include "reports/findings/measuring.h"
 #include "reports/transfer.h"
 #include "tests/support/invented.h"
 
@@ -91,7 +93,7 @@ START_TEST(the_explanation_follows_the_evidence)
         baseline->figures[difference.figure] = difference.baseline;
         candidate->figures[difference.figure] = difference.candidate;
     }
-    findings_add_sentence(candidate->notes, "A caveat.");
+    FINDING_ADD(candidate->notes, part_caveat, "table", "A caveat.");
 
     explanations_add(experiment);
     conclusions_add(experiment); /* as after a merge: it must not say everything twice */
@@ -175,8 +177,30 @@ START_TEST(many_variants_share_a_sentence_for_each_transfer)
     assert_contains(findings, "v6 takes 300 ms, which pays back after 12,345 generations in Life.");
 }
 
+START_TEST(shares_keep_their_proportions_and_a_telling_order_is_named)
+{
+    g_autoptr(Run) run = run_new();
+    struct experiment *experiment = run_add_experiment(run);
+    struct trial *life = invented_trial(experiment, "life");
+    invented_result(life, "old", 6400);
+    struct result *new = invented_result(life, "new", 100);
+    const struct share shares[] = {{"a", "the first", 0.5, {0.5, 0.5}},
+                                   {"b", "the second", 0.25, {0.5, 0.125}},
+                                   {"c", "the third", 1, {1, 1}}};
+    shares_fit(g_array_append_vals(new->attribution, shares, 3), 1.0 / 64);
+    conclusions_add(experiment);
+    ck_assert_str_eq(text_at(fields_of(experiment->findings, &ratio_attribution), "result.variant"),
+                     new->variant);
+    g_autofree char *text = findings_text(experiment);
+    assert_contains(
+        text, "16.0x from the second, 4.0x from the first and next to nothing from the third");
+    assert_contains(text,
+                    "matters: the second makes it 2.0x faster in one order and 8.0x faster in");
+}
+
 void add_tests(TCase *tests)
 {
+    tcase_add_test(tests, shares_keep_their_proportions_and_a_telling_order_is_named);
     tcase_add_loop_test(tests, the_explanation_follows_the_evidence, 0, G_N_ELEMENTS(CASES));
     tcase_add_test(tests, too_few_rounds_are_not_taken_for_a_tie);
     tcase_add_test(tests, kernels_are_held_against_the_order_in_life);

@@ -1,6 +1,7 @@
-/* Conclusions follow the results that they are given, whatever was expected. */
+/* The wording of the studies' findings follows the results, whatever was expected. */
 #include "lab/studies/results.h"
 #include "lab/studies/study.h"
+#include "reports/findings/studies/study.h"
 #include "reports/statistics.h"
 #include "tests/support/invented.h"
 #include "tests/support/studies.h"
@@ -14,6 +15,7 @@ static struct trial *add_trial(struct experiment *experiment, const char *name)
     trial->name = g_strdup(name);
     trial->where = g_strdup_printf("in %s", name);
     trial->unit = g_strdup("step");
+    trial->is_kernel = !g_str_has_prefix(name, "life");
     return trial;
 }
 
@@ -173,10 +175,10 @@ START_TEST(a_conclusion_says_what_the_results_say)
     experiment->study = g_strdup(CASES[_i].study);
     for (const struct timed_variant *timing = CASES[_i].timings; timing->trial; timing++)
         add_timing(experiment, timing);
-    finding_add_sentence(experiment, "stale");
+    finding_add(experiment->findings, &study_unanswered, NULL); /* as from another shard */
     study_conclude(experiment);
     g_autofree char *findings = findings_text(experiment);
-    ck_assert(!strstr(findings, "stale"));
+    ck_assert(!findings_find(experiment->findings, &study_unanswered));
     for (size_t i = 0; i < G_N_ELEMENTS(CASES[_i].says) && CASES[_i].says[i]; i++)
         assert_contains(findings, CASES[_i].says[i]);
 }
@@ -235,7 +237,7 @@ START_TEST(a_conclusion_copes_with_whatever_is_missing)
             ck_assert_msg(!strstr(findings, "not measured") && !strstr(findings, "too little"),
                           "%s", findings);
         if (percent == 100)
-            assert_contains(findings, "Inconclusive");
+            ck_assert(findings_find(experiment->findings, &study_unanswered));
     }
 }
 

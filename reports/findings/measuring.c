@@ -1,0 +1,116 @@
+#include "reports/findings/measuring.h"
+
+#include <inttypes.h>
+
+#include "reports/finding_kind.h"
+
+static const char *const source_names[COUNTER_SOURCES] = {
+    [COUNTED_BY_CALLGRIND] = "callgrind", [COUNTED_BY_HARDWARE] = "hardware"};
+
+FINDING_KIND(variants_left_out, FIELD(variant), FIELD(reason))
+{
+    return it->variant ? text_new("%s is left out: %s.", it->variant, it->reason)
+                       : text_new("Left out: %s.", it->reason);
+}
+
+FINDING_KIND(repeats_left_out, FIELD(flag))
+{
+    return text_new("Left out: repeats of variants on which --%s has no effect.", it->flag);
+}
+
+FINDING_KIND(flag_without_effect, FIELD(flag), FIELD(where))
+{
+    return text_new("--%s has no effect here: it changes no code that runs %s.", it->flag,
+                    it->where ? it->where : "in these workloads");
+}
+
+FINDING_KIND(counts_unavailable, ENUM_FIELD(source, source_names), FIELD(reason))
+{
+    return text_new("No %s: %s.",
+                    it->source == COUNTED_BY_CALLGRIND ? "instruction counts" : "hardware counters",
+                    it->reason);
+}
+
+FINDING_KIND(counting_failed, ENUM_FIELD(source, source_names), FIELD(reason))
+{
+    return it->source == COUNTED_BY_CALLGRIND
+               ? text_new("Callgrind could not count it: %.300s", it->reason)
+               : text_new("The hardware counters could not be read: %s", it->reason);
+}
+
+FINDING_KIND(part_caveat, FIELD(axis))
+{
+    return g_strdup(it->text);
+}
+
+FINDING_KIND(own_hash_untimed, FIELD(hash))
+{
+    return text_new("This is %s: a peer's own hash is timed only inside its table.", it->hash);
+}
+
+FINDING_KIND(prime_slots, FIELD(slots))
+{
+    return text_new("Its slots are a prime number, %" PRIu64 ".", it->slots);
+}
+
+FINDING_KIND(generations_cut_short, FIELD(generations))
+{
+    return text_new("The times of generations cover the first %s.",
+                    words_about((double)it->generations).text);
+}
+
+PLAIN_FINDING_KIND(counters_took_turns,
+                   "Hardware counters that took turns with others saw only part of the run, and "
+                   "are left out; stop any profiler, or set kernel.nmi_watchdog=0.");
+
+PLAIN_FINDING_KIND(memory_unmeasured, "Its memory is not measured; allocate all of it with "
+                                      "lab_malloc, lab_calloc and lab_realloc.");
+
+PLAIN_FINDING_KIND(no_time_for_a_round,
+                   "--max-time left no time for a round; raise it, or use --once.");
+
+PLAIN_FINDING_KIND(run_too_short, "One run is so short that the clock's own jitter blurs it; "
+                                  "raise --gens, --ops or --size.");
+
+PLAIN_FINDING_KIND(baseline_untimed, "There is no ratio, because the baseline has no time; put "
+                                     "another variant first.");
+
+PLAIN_FINDING_KIND(attribution_untimed, "--why could not time the variants on the way to it; "
+                                        "compare fewer, or vary fewer flags.");
+
+FINDING_KIND(job_too_short, FIELD(trial), FIELD(least_operations), FIELD(flag))
+{
+    const char *study = it->trial->experiment->study;
+    const struct words remedy = study      ? words_printf("take its ratios as rough")
+                                : it->flag ? words_printf("raise --%s", it->flag)
+                                           : words_printf("replay a longer trace");
+    return text_new("the job '%s%s%s' is too short to trust: the branch predictor can learn "
+                    "fewer than %s operations as they are repeated, which no program "
+                    "gains from; %s",
+                    study ? study : "", study ? "/" : "", it->trial->name,
+                    words_count((double)it->least_operations).text, remedy.text);
+}
+
+FINDING_KIND(machine_busy, FIELD(load), FIELD(others_running), FIELD(cores))
+{
+    return text_new("the machine is busy (load %.2f, %.0f more running on %.0f cores), which "
+                    "widens intervals; measure when it is idle",
+                    it->load, it->others_running, it->cores);
+}
+
+FINDING_KIND(machine_governor, FIELD(governor))
+{
+    return text_new("the CPU governor is '%s', so the clock may change during a run; set it to "
+                    "'performance'",
+                    it->governor);
+}
+
+FINDING_KIND(machine_robbed, FIELD(steal_percent))
+{
+    return text_new("this virtual machine has lost %g%% of its CPU time to others on its host, "
+                    "which widens intervals; use a dedicated machine, or --instructions",
+                    it->steal_percent);
+}
+
+PLAIN_FINDING_KIND(machine_emulated, "this processor is emulated, so its times say little about a "
+                                     "real one; use --instructions");
