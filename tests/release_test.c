@@ -1,20 +1,29 @@
-/* What release 0.1.0 saved still opens, and its command lines still give what it gave. */
+/* The runs that releases saved still open, and their command lines still give what they gave. */
 #include <unistd.h>
 
 #include "tests/support/process.h"
 #include "workloads/text_file.h"
 
-#define FOLDER LAB_SOURCE_DIR "/tests/data/release-0.1.0"
+#define DATA LAB_SOURCE_DIR "/tests/data/"
 
-/* Each was made by that release, in that folder, by the command that it holds. */
-static const char *const RUNS[] = {"compare.json.gz",   "replay.json.gz", "quality.json.gz",
-                                   "user-code.json.gz", "pick.json.gz",   "study.json.gz"};
+/* Each was made by its folder's release, by the command that it holds. */
+static const char *const RUNS[] = {
+    "release-0.1.0/compare.json.gz",     "release-0.1.0/replay.json.gz",
+    "release-0.1.0/quality.json.gz",     "release-0.1.0/user-code.json.gz",
+    "release-0.1.0/pick.json.gz",        "release-0.1.0/study.json.gz",
+    "release-0.1.0/same-code-1.json.gz", "release-0.2.0/time.json.gz",
+    "release-0.2.0/tune.json.gz",        "release-0.2.0/pick.json.gz",
+    "release-0.2.0/why.json.gz",         "release-0.2.0/study.json.gz",
+    "release-0.2.0/stopped.json.gz",
+};
 enum { REPEATABLE = 4 }; /* the first few, which are quick and do not search */
 
-static json_t *load(const char *file)
+/* Also enters the run's folder, where the files that its command names are. */
+static json_t *load(const char *name)
 {
-    ck_assert_int_eq(chdir(FOLDER), 0);
-    g_autoptr(GString) text = text_file_read(file, 1, NULL);
+    g_autofree char *path = g_strconcat(DATA, name, NULL), *folder = g_path_get_dirname(path);
+    ck_assert_int_eq(chdir(folder), 0);
+    g_autoptr(GString) text = text_file_read(path, 1, NULL);
     return json_loads(text->str, 0, NULL);
 }
 
@@ -36,8 +45,7 @@ static void assert_covers(json_t *new, json_t *old, bool exactly, const char *na
         ck_assert_msg(json_equal(new, old), "%s has changed", name);
 }
 
-/* The one field that has moved: a result's last note, if it began with "Why: ", is now its `why`.
- */
+/* One field has moved: a result's last note, if it began with "Why: ", is now its `why`. */
 static void move_explanations(json_t *run)
 {
     static const char PREFIX[] = "Why: ";
@@ -58,9 +66,33 @@ static void move_explanations(json_t *run)
 START_TEST(a_saved_run_opens_whole)
 {
     json_auto_t *saved = load(RUNS[_i]);
-    json_auto_t *opened = lab_json("report", RUNS[_i]);
+    const char *file = strchr(RUNS[_i], '/') + 1;
+    json_auto_t *opened = lab_json("report", file);
     move_explanations(saved);
     assert_covers(opened, saved, true, "the run");
+
+    /* Saved again, with records now, it is still the same run. */
+    g_autofree char *text = json_dumps(opened, 0), *copy = test_file("copy.json", text);
+    json_auto_t *reopened = lab_json("report", copy);
+    ck_assert(json_equal(reopened, opened));
+}
+
+/* Merging adds a warning, and takes the shard out of the run and its command. */
+START_TEST(a_saved_shard_opens_whole)
+{
+    json_auto_t *saved = load("release-0.2.0/shard.json.gz");
+    json_auto_t *opened = lab_json("report", "shard.json.gz", "--partial");
+    move_explanations(saved);
+    json_object_del(saved, "shard");
+    json_object_del(saved, "command");
+    assert_covers(opened, saved, true, "the run");
+}
+
+START_TEST(a_saved_command_is_still_the_last_line)
+{
+    g_auto(Process) lab = run_lab("report", DATA "release-0.2.0/pick.json.gz");
+    ck_assert(g_str_has_suffix(
+        lab.out, "\nlab export --hash=fib --table=linear --index=high --load=0.5 > map.h\n"));
 }
 
 /* The one upgrade step of CHANGELOG.md that these commands need. */
@@ -96,5 +128,7 @@ START_TEST(a_command_gives_the_same_fields_names_and_digests)
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_saved_run_opens_whole, 0, G_N_ELEMENTS(RUNS));
+    tcase_add_test(tests, a_saved_shard_opens_whole);
+    tcase_add_test(tests, a_saved_command_is_still_the_last_line);
     tcase_add_loop_test(tests, a_command_gives_the_same_fields_names_and_digests, 0, REPEATABLE);
 }
