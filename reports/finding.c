@@ -146,14 +146,6 @@ void finding_add_sentence(struct experiment *experiment, const char *format, ...
     va_end(arguments);
 }
 
-void finding_add_detail(struct experiment *experiment, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    add_bare(experiment->findings, format, arguments)->is_detail = true;
-    va_end(arguments);
-}
-
 void findings_add_sentence(struct findings *findings, const char *format, ...)
 {
     va_list arguments;

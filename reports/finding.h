@@ -90,5 +90,4 @@ extern const struct finding_kind command_to_run;
 /* For code that has no kinds of its own yet. */
 void finding_add_sentence(struct experiment *experiment, const char *format, ...)
     G_GNUC_PRINTF(2, 3);
-void finding_add_detail(struct experiment *experiment, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void findings_add_sentence(struct findings *findings, const char *format, ...) G_GNUC_PRINTF(2, 3);

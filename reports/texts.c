@@ -23,16 +23,6 @@ void sentences_add(GPtrArray *sentences, const char *format, ...)
     va_end(arguments);
 }
 
-void sentences_add_once(GPtrArray *sentences, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *sentence = text_from(format, arguments);
-    va_end(arguments);
-    if (!g_ptr_array_find_with_equal_func(sentences, sentence, g_str_equal, NULL))
-        g_ptr_array_add(sentences, g_steal_pointer(&sentence));
-}
-
 GPtrArray *texts_new(void)
 {
     return g_ptr_array_new_with_free_func(g_free);

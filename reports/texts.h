@@ -20,7 +20,6 @@ char *text_from(const char *format, va_list arguments) G_GNUC_PRINTF(1, 0);
 char *text_new(const char *format, ...) G_GNUC_PRINTF(1, 2);
 GPtrArray *texts_new(void);
 void sentences_add(GPtrArray *sentences, const char *format, ...) G_GNUC_PRINTF(2, 3);
-void sentences_add_once(GPtrArray *sentences, const char *format, ...) G_GNUC_PRINTF(2, 3);
 GPtrArray *pairs_new(void);
 void pairs_add(GPtrArray *pairs, const char *name, const char *value);
 /* NULL if there is no such name. */

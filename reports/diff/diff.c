@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <math.h>
 
-#include "reports/diff/sameness.h"
 #include "reports/findings/diff.h"
 #include "reports/rows.h"
 #include "reports/saved/saved.h"

@@ -45,6 +45,12 @@ void diff_free(struct diff *diff);
 typedef struct diff Diff;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Diff, diff_free)
 
+/* Whether a variant's code is what it was in the earlier run. */
+enum code { CODE_UNKNOWN, CODE_SAME, CODE_CHANGED };
+enum code code_of(const struct result *old, const struct result *new);
+/* False for a figure that a repeated run need not repeat. */
+bool count_differs(const struct result *old, const struct result *new, enum figure figure);
+
 /* A way to write a diff out. */
 struct diff_format {
     const char *name, *summary;

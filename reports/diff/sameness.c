@@ -1,4 +1,5 @@
-#include "reports/diff/sameness.h"
+/* Whether a variant is what it was in an earlier run. */
+#include "reports/diff/diff.h"
 
 /* The groups of figures that come out the same whenever a run is repeated, but for a few. */
 static const char *const COUNTED[] = {"counters", "code", "quality", NULL};

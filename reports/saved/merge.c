@@ -1,6 +1,5 @@
 #include "reports/saved/saved.h"
 
-#include "reports/error.h"
 #include "reports/findings/shards.h"
 #include "reports/rows.h"
 

@@ -3,7 +3,6 @@
 #include <jansson.h>
 #include <math.h>
 
-#include "reports/error.h"
 #include "reports/finding.h"
 #include "reports/rows.h"
 

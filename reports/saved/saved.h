@@ -5,6 +5,11 @@
 
 enum { SAVED_SCHEMA = 1 };
 
+#define REPORT_ERROR g_quark_from_static_string("lab-report")
+
+/* Sets the error and is false. */
+#define report_fail(error, ...) (g_set_error(error, REPORT_ERROR, 0, __VA_ARGS__), false)
+
 /* The text may be anything. A run that is returned can be written in every format. */
 struct run *saved_parse(const char *text, size_t length, GError **error);
 

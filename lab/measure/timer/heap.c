@@ -1,4 +1,5 @@
-#include "lab/measure/timer/heap.h"
+/* Brings malloc into the same state before every run. */
+#include "lab/measure/timer/timer.h"
 
 #include <malloc.h>
 #include <stdint.h>

@@ -1,9 +1,15 @@
 /* The one timer: paired rounds of any subjects. docs/method.md gives the reasons. */
 #pragma once
 
-#include "lab/measure/timer/heap.h"
 #include "lab/measure/timer/stopwatch.h"
 #include "lab/progress.h"
+
+/* What malloc holds when a run begins, so that no run inherits anything from an earlier one. */
+enum heap {
+    HEAP_USUAL, /* none was asked for; to the timer it is warm */
+    HEAP_WARM,  /* the pages that a run needs are mapped before it begins */
+    HEAP_COLD,  /* a run gets them from the system, as a program does once */
+};
 
 struct method {
     bool once;
@@ -74,3 +80,10 @@ uint64_t timer_least_rounds(const struct method *method);
 /* One run, which must give the subject's digest. */
 bool subject_run(struct subject *subject, uint32_t copy, struct timing *timing, GError **error);
 bool subject_check_digest(const struct subject *subject, uint64_t digest, GError **error);
+
+/* Call once in a process that will time, before it sets anything up. */
+void heap_prepare(enum heap heap);
+/* Gives all free memory back to the system, and returns how many bytes that was. */
+size_t heap_release(void);
+/* Leaves so many bytes free and mapped. */
+void heap_warm(size_t bytes);
