@@ -5,7 +5,11 @@
 #include "reports/finding.h"
 
 const char *const status_names[STATUS_COUNT] = {
-    [STATUS_OK] = "ok", [STATUS_FAILED] = "failed", [STATUS_PATHOLOGICAL] = "pathological"};
+    [STATUS_OK] = "ok",
+    [STATUS_FAILED] = "failed",
+    [STATUS_PATHOLOGICAL] = "pathological",
+    [STATUS_UNFINISHED] = "unfinished",
+};
 
 const char *const verdict_names[VERDICT_COUNT] = {
     [VERDICT_NONE] = "",         [VERDICT_BASELINE] = "baseline",

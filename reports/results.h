@@ -12,7 +12,13 @@
 
 #include "reports/texts.h"
 
-enum status { STATUS_OK, STATUS_FAILED, STATUS_PATHOLOGICAL, STATUS_COUNT };
+enum status {
+    STATUS_OK,
+    STATUS_FAILED,
+    STATUS_PATHOLOGICAL, /* stopped for its probes, which shows that it is slow */
+    STATUS_UNFINISHED,   /* stopped by the clock, which shows nothing */
+    STATUS_COUNT,
+};
 enum verdict {
     VERDICT_NONE,
     VERDICT_BASELINE,

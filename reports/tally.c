@@ -20,6 +20,8 @@ enum standing standing_of(const struct trial *trial, const struct result *result
         return STANDING_FAILED;
     if (result->status == STATUS_PATHOLOGICAL && result != trial_baseline(trial))
         return trial_baseline(trial)->status == STATUS_OK ? STANDING_SLOWER : STANDING_INCONCLUSIVE;
+    if (result->status == STATUS_UNFINISHED && result != trial_baseline(trial))
+        return STANDING_INCONCLUSIVE;
     if (result_has_no_effect(result))
         return STANDING_UNJUDGED;
     return by_verdict[result->verdict];

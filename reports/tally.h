@@ -6,8 +6,8 @@
 /* A result's status and verdict as one. The worst come first. */
 enum standing {
     STANDING_FAILED,
-    STANDING_SLOWER, /* or stopped as pathological, where the baseline was not */
-    STANDING_INCONCLUSIVE,
+    STANDING_SLOWER,       /* or stopped as pathological, where the baseline was not */
+    STANDING_INCONCLUSIVE, /* or unfinished */
     STANDING_FASTER,
     STANDING_SAME,
     STANDING_UNJUDGED, /* a baseline or its very code, or a run that compares nothing */

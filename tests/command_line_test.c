@@ -79,7 +79,7 @@ START_TEST(max_time_ends_a_single_run)
 {
     json_auto_t *run =
         lab_json("life", "--spec=jit", "--once", "--gens=1000000000", "--max-time=0.2");
-    ck_assert_str_eq(text_at(run, "results.0.status"), "pathological");
+    ck_assert_str_eq(text_at(run, "results.0.status"), "unfinished");
 }
 
 START_TEST(all_leaves_out_what_cannot_be_built_and_says_why)

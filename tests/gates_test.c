@@ -124,6 +124,18 @@ static struct run *pair_run(void)
     return run;
 }
 
+START_TEST(a_candidate_that_ran_out_of_time_neither_passes_nor_is_slower)
+{
+    g_autoptr(Run) run = pair_run();
+    g_autofree char *finished = run_saved(run, "json");
+    result_stop(sample_result(run, 0, 1), STATUS_UNFINISHED, "out of time");
+    g_autofree char *unfinished = run_saved(run, "json");
+    expect(run_lab("report", unfinished, "--fail-on=slower"), 1, "out of time");
+    expect(run_lab("report", unfinished, "--fail-on=inconclusive"), 1, "out of time");
+    expect(run_lab("diff", finished, unfinished, "--fail-on=slower"), 1, "--max-time");
+    expect(run_lab("diff", unfinished, finished, "--fail-on=slower"), 1, "--max-time");
+}
+
 START_TEST(too_few_rounds_for_an_interval_do_not_pass)
 {
     g_autoptr(Run) run = pair_run();
@@ -204,6 +216,7 @@ void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_script_ends_as_it_should, 0, G_N_ELEMENTS(SCRIPTS));
     tcase_add_test(tests, a_difference_reaches_only_the_workloads_that_run_it);
+    tcase_add_test(tests, a_candidate_that_ran_out_of_time_neither_passes_nor_is_slower);
     tcase_add_test(tests, too_few_rounds_for_an_interval_do_not_pass);
     tcase_add_loop_test(tests, a_ratio_speaks_of_the_code_that_changed, 0, G_N_ELEMENTS(DIFFS));
     tcase_add_loop_test(

@@ -41,6 +41,9 @@ static bool judge(struct session *session, const struct diff *diff, const struct
         return lab_fail(error, "a variant failed in the new run; 'lab report' says how");
     if (gate == FAIL_ON_CHANGED ? diff->changes->len > 0 : diff->counts[CHANGE_SLOWER] > 0)
         session->exit_code = EXIT_REGRESSION;
+    else if (diff->unfinished > 0)
+        return lab_fail(error, "--fail-on cannot judge a variant that did not finish; make both "
+                               "runs with a longer --max-time");
     else if (diff->compared == diff->stopped)
         return lab_fail(error, "--fail-on has nothing to judge: no variant ran in both runs on the "
                                "same inputs; make both with the same flags and files");

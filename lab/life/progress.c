@@ -44,9 +44,8 @@ struct watcher *life_progress_new(bool suggests_engine)
 static bool was_slow(const struct result *result)
 {
     /* One that was stopped for its probes has a bad hash, which no engine mends. */
-    const bool timed_out =
-        result->status == STATUS_PATHOLOGICAL && !result_has(result, FIGURE_PROBES);
-    return timed_out || result->figures[FIGURE_CPU_MEDIAN] >= SLOW_SECONDS * 1e9;
+    return result->status == STATUS_UNFINISHED ||
+           result->figures[FIGURE_CPU_MEDIAN] >= SLOW_SECONDS * 1e9;
 }
 
 void life_suggest_engine(const struct trial *trial)

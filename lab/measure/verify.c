@@ -238,7 +238,7 @@ static bool judge(struct comparison *comparison, const struct child *child, GErr
     struct result *result = subject->subject.result;
     if (child->end == CHILD_TIMED_OUT)
         result_stop(result,
-                    variant_has_user_code(&subject->variant) ? STATUS_FAILED : STATUS_PATHOLOGICAL,
+                    variant_has_user_code(&subject->variant) ? STATUS_FAILED : STATUS_UNFINISHED,
                     "%s; raise --max-time to let it finish", child->message);
     else if (child->end != CHILD_SUCCEEDED)
         result_stop(result, STATUS_FAILED, "%s", child->message);

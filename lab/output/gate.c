@@ -30,6 +30,8 @@ static char *why_unjudged(const struct row *row)
     if (baseline->status != STATUS_OK)
         return text_new("the baseline, %s, has no time (%s)", baseline->variant,
                         baseline->texts[TEXT_PROBLEM]);
+    if (result->status != STATUS_OK)
+        return text_new("%s has no time (%s)", result->variant, result->texts[TEXT_PROBLEM]);
     return text_new("%s had too few rounds for any verdict; raise --max-time or --rounds",
                     result->variant);
 }

@@ -168,17 +168,25 @@ static void compare_axes(struct diff *diff, const struct row *row, const struct 
     }
 }
 
+static enum change_kind change_of_status(enum status old, enum status new)
+{
+    if (old == STATUS_UNFINISHED || new == STATUS_UNFINISHED)
+        return CHANGE_OTHER;
+    if (old == STATUS_OK)
+        return CHANGE_SLOWER;
+    return new == STATUS_OK ? CHANGE_FASTER : CHANGE_OTHER;
+}
+
 static void compare_result(struct diff *diff, const struct row *row, const struct trial *old_trial,
                            const struct result *old)
 {
     const struct result *new = row->result;
     diff->compared++;
     compare_axes(diff, row, old);
-    if (old->status != new->status) {
-        const enum change_kind better = new->status == STATUS_OK ? CHANGE_FASTER : CHANGE_OTHER;
-        add_change(diff, row, old->status == STATUS_OK ? CHANGE_SLOWER : better, "status",
+    if (old->status != new->status)
+        add_change(diff, row, change_of_status(old->status, new->status), "status",
                    status_names[old->status], status_names[new->status]);
-    }
+    diff->unfinished += old->status == STATUS_UNFINISHED || new->status == STATUS_UNFINISHED;
     diff->stopped += old->status != STATUS_OK && new->status != STATUS_OK;
     if (old->status != STATUS_OK || new->status != STATUS_OK)
         return;

@@ -30,6 +30,7 @@ struct diff {
     double threshold;     /* a fraction; smaller changes are neither slower nor faster */
     uint32_t compared;    /* results that both runs have, on the same inputs */
     uint32_t stopped;     /* those of them that neither run could time */
+    uint32_t unfinished;  /* those for which either run had too little time */
     bool could_be_slower; /* some have fingerprints, counts of work or ratios in both */
     uint32_t counts[CHANGE_KINDS];
     GPtrArray *changes;
