@@ -112,10 +112,23 @@ static const struct hash *default_hash(const struct matrix *matrix)
     return hashes[0];
 }
 
+/* A foreign table is only lent its texts, and tables that paid for copies would lose to it
+ * unfairly. */
+static enum text_keys default_text_keys(const struct matrix *matrix)
+{
+    for (guint i = 0; !matrix->site_owns_texts && i < matrix_count(matrix, AXIS(table)); i++) {
+        const struct table *table = matrix_value(matrix, AXIS(table), i).as.row;
+        if (table->has_own_slots)
+            return TEXT_VIEW;
+    }
+    return TEXT_COPY;
+}
+
 static struct combination combination_at(const struct product *product, uint64_t position)
 {
     struct combination combination = {.variant = variant_default()};
     combination.variant.hash = default_hash(product->matrix);
+    combination.variant.text_keys = default_text_keys(product->matrix);
     uint64_t stride = (uint64_t)product->size;
     guint indexes[MAX_AXES];
     for (size_t i = 0; i < axis_count; i++) {

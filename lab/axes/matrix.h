@@ -14,6 +14,7 @@ struct axis_list {
 /* All zeros is the default variant alone. */
 struct matrix {
     struct axis_list lists[MAX_AXES]; /* in the order of the axes */
+    bool site_owns_texts;             /* so the C++ tables that replay it copy them too */
 };
 
 /* `text` is a comma list, or "all". */

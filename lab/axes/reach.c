@@ -63,6 +63,6 @@ void axes_describe_defaults(GPtrArray *pairs)
 {
     const struct variant usual = variant_default();
     for (const struct axis *axis = axes; axis < axes + axis_count; axis++)
-        if (axis->size > 0)
+        if (axis->size > 0 && axis != AXIS(text_keys)) /* whose default follows the other tables */
             pairs_add(pairs, axis->flag.name, axis_text(axis, &usual));
 }

@@ -24,6 +24,7 @@ void request_adopt_entries(struct request *request, const struct key_type *key_t
     like.key_type = key_type;
     if (site)
         like.value_size = site_played_value_size(site);
+    matrix->site_owns_texts = site && site->usage.owns_texts;
     /* A site that was traced by hand has no library, and does not say who owns its texts. */
     if (site && site->library[0] && !site->usage.owns_texts && may_store_texts(matrix, like))
         like.text_keys = TEXT_VIEW;

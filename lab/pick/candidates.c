@@ -160,7 +160,7 @@ static bool add_fixed_axes(struct matrix *searched, const struct matrix *given, 
 
 GPtrArray *candidates_new(const struct matrix *given, GError **error)
 {
-    g_auto(Matrix) searched = {0};
+    g_auto(Matrix) searched = {.site_owns_texts = given->site_owns_texts};
     for (size_t i = 0; searched_axis(i); i++)
         list_values(&searched, given, searched_axis(i));
     if (!add_fixed_axes(&searched, given, error))
