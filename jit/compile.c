@@ -1,6 +1,5 @@
 #include "jit/compile.h"
 
-#include <stdio.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 
@@ -11,11 +10,10 @@
 #include "jit/ir/gccjit/gccjit.h"
 #include "jit/target/target.h"
 
-#define ONLY_FORCED_INLINING "-fno-inline"
 /* What -falign-functions=64 puts before each function. Data is aligned with .align. */
 #define FUNCTION_START "\t.p2align 6\n"
 
-static const char *const COMPILER_OPTIONS[] = {
+const char *const compile_options[] = {
     /* In libgccjit not even char may alias. */
     "-fno-strict-aliasing",
     /* A function's linkage alone decides how it is called: no cloning or merging. */
@@ -70,13 +68,6 @@ static uint32_t padding_of(const struct build *build)
     return build->alignment * ALIGNMENT_STEP;
 }
 
-static GStrvBuilder *compiler_options_new(void)
-{
-    GStrvBuilder *options = g_strv_builder_new();
-    g_strv_builder_addv(options, (const char **)COMPILER_OPTIONS);
-    return options;
-}
-
 /* One build on its way. Builds that differ only in alignment share the first one's assembly. */
 struct task {
     struct build *build;
@@ -86,7 +77,8 @@ struct task {
 
 static bool write_assembly(const struct task *task, struct generator *generator, GError **error)
 {
-    g_autoptr(GStrvBuilder) builder = compiler_options_new();
+    g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+    g_strv_builder_addv(builder, (const char **)compile_options);
     g_strv_builder_add(builder, ONLY_FORCED_INLINING);
     if (task->build->kind == BUILD_COUNTING) /* it runs once, and its counts are in the source */
         g_strv_builder_add(builder, "-O1");
@@ -113,8 +105,7 @@ static bool link_assembly(const struct task *task, GError **error)
     g_autoptr(ir_module) empty = ir_module_new();
     g_autoptr(GStrvBuilder) inputs = g_strv_builder_new();
     g_strv_builder_add(inputs, path);
-    user_sources_add_libraries(task->build->variant, inputs);
-    foreign_add_libraries(task->build->variant->table, inputs);
+    foreign_add_libraries(task->build->variant, inputs);
     g_auto(GStrv) driver = g_strv_builder_end(inputs);
     const struct gccjit_options options = {.isa = task->build->variant->isa,
                                            .compiler = (const char *const[]){NULL},
@@ -123,44 +114,6 @@ static bool link_assembly(const struct task *task, GError **error)
                         gccjit_compile(empty, &options, task->build->path, error);
     unlink(path);
     return linked;
-}
-
-static bool keep_assembly(const char *folder, const char *path, GError **error)
-{
-    g_autoptr(GDir) files = g_dir_open(folder, 0, NULL);
-    for (const char *name; files && (name = g_dir_read_name(files));) {
-        g_autofree char *found = g_build_filename(folder, name, NULL);
-        if (g_pattern_match_simple("*lto*.s", name) && rename(found, path) == 0)
-            return true;
-    }
-    return jit_fail(error, "the compiler left no assembly after linking; use GCC 11 or later");
-}
-
-/* A user's C joins the module at link time, so the assembly is one of the linker's own files. */
-static bool compile_with_user_code(const struct task *task, struct generator *generator,
-                                   GError **error)
-{
-    const struct build *build = task->build;
-    const enum isa isa = build->variant->isa;
-    g_autofree char *folder = g_strconcat(build->path, ".sources/", NULL);
-    g_autoptr(GStrvBuilder) for_module = compiler_options_new(), for_user = compiler_options_new();
-    g_strv_builder_add_many(for_module, ONLY_FORCED_INLINING, "-flto", NULL);
-    g_strv_builder_add_many(for_user, isa_compiler_option(isa), "-save-temps", "-dumpdir", folder,
-                            NULL);
-    if (user_sources_are_cxx(build->variant)) { /* or what may throw could not be inlined */
-        g_strv_builder_add(for_module, "-fexceptions");
-        g_strv_builder_add(for_user, "-fexceptions");
-    }
-    if (!user_sources_write(generator, folder, for_user, error))
-        return false;
-    g_auto(GStrv) compiler = g_strv_builder_end(for_module), driver = g_strv_builder_end(for_user);
-    const struct gccjit_options options = {.isa = isa,
-                                           .compiler = (const char *const *)compiler,
-                                           .driver = (const char *const *)driver};
-    /* The compiler has printed what is wrong, and libgccjit knows only that something is. */
-    if (!gccjit_compile(generator->ir, &options, build->path, NULL))
-        return user_sources_advise(build->variant, error);
-    return keep_assembly(folder, task->assembly, error);
 }
 
 /* So that libgccjit's own files go where they will be cleaned up. */
@@ -175,10 +128,8 @@ static bool compile_in_child(void *context, GError **error)
     const struct task *task = context;
     work_beside(task->build);
     g_autoptr(Generator) generator = build_generate(task->build);
-    if (foreign_is_used(generator))
-        return foreign_write_assembly(generator, task->assembly, error);
-    return variant_has_user_code(task->build->variant)
-               ? compile_with_user_code(task, generator, error)
+    return foreign_is_used(generator)
+               ? foreign_compile(task->build, generator, task->assembly, error)
                : write_assembly(task, generator, error);
 }
 

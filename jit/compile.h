@@ -24,6 +24,11 @@ struct build {
     double cpu_ns; /* of the linking alone, where a neighbour did the compiling */
 };
 
+/* GCC's options for generated code and for users' code; ends with NULL. */
+extern const char *const compile_options[];
+/* For generated code alone. */
+#define ONLY_FORCED_INLINING "-fno-inline"
+
 /* Fails once, and clearly, if nothing could be built into `folder` and then loaded. */
 bool compile_check_tools(const char *folder, GError **error);
 /*

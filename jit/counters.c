@@ -1,7 +1,5 @@
 #include "jit/counters.h"
 
-#include "jit/foreign/user/user.h"
-
 uint64_t counters_bin_limit(uint32_t bin)
 {
     return bin <= PROBE_EXACT_BINS ? bin : (uint64_t)PROBE_EXACT_BINS << (bin - PROBE_EXACT_BINS);
@@ -59,11 +57,10 @@ void counters_define(struct generator *generator)
     generator->end_operation = define_end_operation(ir, generator->counters);
 }
 
-/* A user's table gets the hash as C text, which cannot reach the counters. */
 void counters_finish(const struct generator *generator)
 {
     ir_val *counters = generator->counters;
-    if (counters && !user_table_file(generator->variant->table))
+    if (counters)
         ir_count_executed(generator->ir, (struct ir_counts){ir_at(counters, COUNTER_CALLS),
                                                             ir_at(counters, COUNTER_POINTER_CALLS),
                                                             ir_at(counters, COUNTER_DIVISIONS)});

@@ -1,8 +1,9 @@
 #include "jit/variant.h"
 
 #include "jit/error.h"
-#include "jit/foreign/user/user.h"
+#include "jit/hashes/hash.h"
 #include "jit/tables/capacity/capacity.h"
+#include "jit/tables/table.h"
 
 static const double MAX_OPEN_LOAD = 0.98;
 
@@ -103,7 +104,7 @@ bool variant_stores_texts(const struct variant *variant)
 
 bool variant_has_user_code(const struct variant *variant)
 {
-    return variant->hash->file || user_table_file(variant->table);
+    return variant->hash->file || variant->table->file;
 }
 
 bool variant_check(const struct variant *variant, GError **error)

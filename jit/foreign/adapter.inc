@@ -1,6 +1,16 @@
 /*
- * What every adapter starts from. Each is compiled once for each type of map, with MAP as its name,
- * and defines struct MAP, struct ITERATOR and the OPERATIONs that jit/foreign/map.c calls.
+ * What every adapter starts from. An adapter is compiled once for each type of map, with MAP as its
+ * name and a value of VALUE_SIZE bytes. It defines struct MAP, struct ITERATOR and these OPERATIONs,
+ * which are NAMED, take a struct MAP * first, and mean what jit/tables/map.h says:
+ *
+ *   bool init(), on zeroed memory         void *find(const void *key)
+ *   void destroy()                        void *upsert(const void *key)
+ *   uint64_t size()                       bool erase(const void *key)
+ *   bool reserve(uint64_t entries)        void begin(struct ITERATOR *)
+ *                                         void *advance(struct ITERATOR *, void *key)
+ * Its struct foreign_table says which of these it adds:
+ *
+ *   void clear()    void erase_at(struct ITERATOR *)    void decrement(const void *key)
  */
 #include <string.h>
 
@@ -10,7 +20,18 @@
 #define ITERATOR JOIN(MAP, _iterator)
 #define OPERATION static inline __attribute__((always_inline))
 
-/* As in lab's own tables, a text stays where it is. */
+#if HASH_IS_LABS
+#ifdef __cplusplus
+#define FROM_MODULE extern "C" __attribute__((always_inline, visibility("default")))
+#else
+#define FROM_MODULE __attribute__((always_inline, visibility("default")))
+#endif
+/* The variant's hash and equality, of keys at these addresses. */
+FROM_MODULE uint64_t lab_hash_at(void *key);
+FROM_MODULE bool lab_equal_at(void *stored, void *key);
+#endif
+
+/* A text key points to one of these, which stays where it is. */
 struct peer_text {
     const char *data;
     size_t length;

@@ -1,5 +1,4 @@
-/* A peer as a map_type. Its adapter defines both structs, and a NAME_peer_OPERATION for each call.
- */
+/* A foreign table as a map_type, whose operations call those of its adapter. */
 #include "jit/tables/map.h"
 
 #include "jit/foreign/foreign.h"
@@ -69,10 +68,6 @@ static void define_lifetime(struct map_type *type)
         ir_return(ir, call_adapter(map, IR_BOOL, "reserve", ir_param(ir, "entries", IR_U64), NULL));
     }
 
-    type->clear = map_function(type, IR_COLD, IR_VOID, "clear", NULL);
-    IR_BODY (type->clear)
-        ir_do(call_adapter(map_param(type), IR_VOID, "clear", NULL, NULL));
-
     type->destroy = map_function(type, IR_COLD, IR_VOID, "destroy", NULL);
     IR_BODY (type->destroy)
         ir_do(call_adapter(map_param(type), IR_VOID, "destroy", NULL, NULL));
@@ -81,7 +76,8 @@ static void define_lifetime(struct map_type *type)
     IR_BODY (type->init) {
         const struct map map = map_param(type);
         ir_val *entries = ir_param(ir, "entries", IR_U64);
-        ir_do(call_adapter(map, IR_VOID, "init", NULL, NULL));
+        IR_IF (ir_not(call_adapter(map, IR_BOOL, "init", NULL, NULL)))
+            ir_return(ir, false);
         IR_IF (ir_either(ir_eq(entries, 0), map_reserve(map, entries)))
             ir_return(ir, true);
         map_destroy(map);
@@ -104,7 +100,6 @@ static void define_iteration(struct map_type *type)
     ir_module *ir = type->generator->ir;
     const ir_type *value = ir_pointer(ir, type->value), *key = ir_pointer(ir, type->generator->key);
     type->begin = define_step(type, "begin");
-    type->erase_at = define_step(type, "erase_at");
 
     type->advance = map_operation(type, value, "advance", NULL);
     IR_BODY (type->advance) {
@@ -115,14 +110,59 @@ static void define_iteration(struct map_type *type)
     }
 }
 
+static void define_optional(struct map_type *type, const struct foreign_table *table)
+{
+    if (table->has_erase_at)
+        type->erase_at = define_step(type, "erase_at");
+    if (table->has_clear) {
+        type->clear = map_function(type, IR_COLD, IR_VOID, "clear", NULL);
+        IR_BODY (type->clear)
+            ir_do(call_adapter(map_param(type), IR_VOID, "clear", NULL, NULL));
+    }
+    if (table->has_decrement && map_has_numbers(type)) {
+        type->decrement = map_operation(type, IR_VOID, "decrement", NULL);
+        IR_BODY (type->decrement) {
+            const struct map map = map_param(type);
+            ir_val *key = clean_key_param(type->generator);
+            ir_do(call_adapter(map, IR_VOID, "decrement", key, NULL));
+        }
+    }
+}
+
+static ir_val *key_at_param(const struct generator *generator, const char *name)
+{
+    ir_module *ir = generator->ir;
+    ir_val *address = ir_param(ir, name, ir_pointer(ir, IR_VOID));
+    return ir_deref(ir_cast(ir_pointer(ir, generator->key), address));
+}
+
+/* adapter.inc declares these. They are exported, since nothing in the module calls them. */
+static void lend_hash_and_equality(const struct generator *generator)
+{
+    ir_module *ir = generator->ir;
+    IR_BODY (ir_function_new(ir, IR_EXPORTED, IR_U64, "lab_hash_at"))
+        ir_return(ir, ir_call(generator->hash, key_at_param(generator, "key")));
+    IR_BODY (ir_function_new(ir, IR_EXPORTED, IR_BOOL, "lab_equal_at")) {
+        ir_val *stored = key_at_param(generator, "stored");
+        ir_return(ir, ir_call(generator->equal, stored, key_at_param(generator, "key")));
+    }
+}
+
 void foreign_define(struct map_type *type)
 {
-    ir_module *ir = type->generator->ir;
+    const struct generator *generator = type->generator;
+    const struct foreign_table *table = foreign_table_of(generator->variant->table);
+    ir_module *ir = generator->ir;
+    if (!table->table.has_own_hash && generator->maps->len == 0)
+        lend_hash_and_equality(generator);
+    if (table->values_are_words)
+        type->value = IR_U64;
     type->layout = ir_struct(ir, type->name);
     type->iterator = ir_struct(ir, ir_format(ir, "%s_iterator", type->name));
     define_lifetime(type);
     define_operations(type);
     define_iteration(type);
+    define_optional(type, table);
 }
 
 const struct foreign_table *foreign_table_of(const struct table *table)

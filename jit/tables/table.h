@@ -19,6 +19,8 @@ struct table {
     bool (*check)(const struct variant *variant, GError **error);
     /* Optional: a sentence that must stand beside this variant's results, or NULL. */
     const char *(*caveat)(const struct variant *variant);
+    /* Only for a user's table: an absolute path, and what user_options_in gives. */
+    const char *file, *options;
     const struct probing *probing; /* for slots_define */
 };
 

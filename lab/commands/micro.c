@@ -23,7 +23,7 @@ static bool is_compared(const struct axis *axis, const struct request *request)
     const struct matrix *matrix = &request->matrix;
     return matrix_varies(matrix, axis) ||
            (request->base && axis == AXIS(table) && matrix_count(matrix, axis) > 0 &&
-            user_table_file(matrix_value(matrix, axis, 0).as.row));
+            ((const struct table *)matrix_value(matrix, axis, 0).as.row)->file);
 }
 
 /* Whether the kernel, unlike the other, runs code that a compared axis shapes in the variant. */

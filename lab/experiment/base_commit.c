@@ -45,7 +45,7 @@ bool base_add(GArray *variants, const char *ref, const char *scratch, GError **e
     if (!check_variants(variants, error))
         return false;
     struct variant base = *variant_at(variants, 0);
-    const char *hash = base.hash->file, *table = user_table_file(base.table);
+    const char *hash = base.hash->file, *table = base.table->file;
     const bool is_one_file = hash == table;
     if (hash && !(hash = file_at(hash, ref, scratch, error)))
         return false;

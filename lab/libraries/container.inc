@@ -74,7 +74,12 @@ using stored_key = peer_key;
 #define SOUGHT(key) std::as_const(KEY_AT(key))
 #endif
 
-#if KEY_IS_TEXT || (KEY_IS_STRUCT && HASHES_STRUCTS_AS_BYTES)
+#if HASH_IS_LABS
+struct peer_hash {
+    using is_avalanching = void; /* so that Boost takes it as it is */
+    size_t operator()(peer_key key) const noexcept { return lab_hash_at(&key); }
+};
+#elif KEY_IS_TEXT || (KEY_IS_STRUCT && HASHES_STRUCTS_AS_BYTES)
 struct bytes_hash {
     size_t operator()(const peer_key &key) const noexcept
     {
@@ -131,9 +136,10 @@ struct ITERATOR {
     NAMED(table)::iterator given, next;
 };
 
-OPERATION void NAMED(init)(struct MAP *map)
+OPERATION bool NAMED(init)(struct MAP *map)
 {
     map->table.emplace();
+    return true;
 }
 
 OPERATION void NAMED(destroy)(struct MAP *map)
@@ -187,6 +193,15 @@ OPERATION bool NAMED(erase)(struct MAP *map, const void *key)
 {
     return map->table->erase(SOUGHT(key));
 }
+
+#if VALUE_SIZE
+OPERATION void NAMED(decrement)(struct MAP *map, const void *key)
+{
+    const auto at = map->table->find(SOUGHT(key));
+    if (--at->second.parts[0] == 0)
+        map->table->erase(at);
+}
+#endif
 
 OPERATION void NAMED(begin)(struct MAP *map, struct ITERATOR *iterator)
 {

@@ -21,6 +21,7 @@ struct peer {
     /* A table in C++ is a container. One in C has a header and an adapter of its own. */
     const struct container *container;
     const char *header, *adapter; /* jit/foreign/adapter.inc says what an adapter defines */
+    bool has_decrement;           /* that adapter does */
 };
 
 struct table_library {
@@ -53,3 +54,5 @@ void peer_add_flags(const struct peer *peer, GStrvBuilder *words);
 
 /* The peer as a table that a variant can have. It lasts as long as the process. */
 const struct table *peer_table(const struct peer *peer);
+/* The same with the variant's hash, unmixed, in place of the library's own. */
+const struct table *peer_table_with_labs_hash(const struct peer *peer);

@@ -50,23 +50,37 @@ static void add_flags(const struct table *table, GStrvBuilder *words)
     peer_add_flags(peer_of(table), words);
 }
 
-const struct table *peer_table(const struct peer *peer)
+static const struct table *bind_peer(const struct peer *peer, bool has_own_hash)
 {
     const struct peer_table bound = {
         .foreign = {.table = {.name = peer->name,
                               .summary = peer->summary,
                               .values_stay = peer->entries_stay,
                               .has_own_slots = true,
-                              .has_own_hash = true,
+                              .has_own_hash = has_own_hash,
                               .define = foreign_define,
                               .check = check,
-                              .caveat = caveat},
+                              .caveat = has_own_hash ? caveat : NULL},
                     .is_cxx = peer->container != NULL,
                     .adapter = peer->container ? container_adapter : peer->adapter,
+                    .has_clear = true,
+                    .has_erase_at = true,
+                    .has_decrement = peer->container || peer->has_decrement,
                     .append_prelude = append_prelude,
                     .add_flags = add_flags},
         .peer = peer,
     };
-    g_autofree char *identity = g_strconcat("peer ", peer->name, NULL);
+    g_autofree char *identity =
+        g_strconcat(has_own_hash ? "peer " : "peer with lab's hash ", peer->name, NULL);
     return intern_object(identity, &bound, sizeof bound);
+}
+
+const struct table *peer_table(const struct peer *peer)
+{
+    return bind_peer(peer, true);
+}
+
+const struct table *peer_table_with_labs_hash(const struct peer *peer)
+{
+    return bind_peer(peer, false);
 }

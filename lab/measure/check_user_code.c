@@ -55,7 +55,7 @@ static bool check_texts_fit(const struct variant *variant, const struct job *job
 static void emit(struct generator *generator, const void *context G_GNUC_UNUSED)
 {
     oracle_emit(generator);
-    if (user_table_file(generator->variant->table))
+    if (generator->variant->table->file)
         model_emit(map_define(generator, "map", MAP_WORDS));
 }
 
@@ -74,7 +74,7 @@ static bool examine_in_child(void *context, GError **error)
         if (!oracle_check_steady(&variant, keys->data, keys->len, error))
             return false;
     }
-    if (user_table_file(variant.table)) {
+    if (variant.table->file) {
         examination->stage = "the table failed its check against a model map";
         struct model_map map = model_bind(&library, "map", &variant);
         map.value_size = MAP_WORDS;

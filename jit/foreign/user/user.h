@@ -20,9 +20,6 @@ const struct table *user_table_named(const char *name, GError **error);
 /* The same under another name, read from another version of its file. */
 const struct hash *user_hash_from(const struct hash *hash, const char *file, const char *name);
 const struct table *user_table_from(const struct table *table, const char *file, const char *name);
-/* The absolute path of a user's table, and its options; NULL for a built-in one. */
-const char *user_table_file(const struct table *table);
-const char *user_table_options(const struct table *table);
 
 /* ---- user.c: a user's file, and how to compile it ---- */
 
@@ -47,13 +44,13 @@ bool user_advise_library(GError **error);
 
 enum { USER_COMPILE_TIME_LIMIT = 120 };
 
-/* Writes them into a new `folder`, and adds them and their options to the driver's command line. */
-bool user_sources_write(struct generator *generator, const char *folder, GStrvBuilder *driver,
-                        GError **error);
+/* Writes them into `folder`, and adds them and their options to the compiler's command line. */
+bool user_sources_write(const struct variant *variant, bool with_table, const char *folder,
+                        GStrvBuilder *driver, GError **error);
 bool user_sources_are_cxx(const struct variant *variant);
 /* Adds what the variant's own code links with, if it has any. */
 void user_sources_add_libraries(const struct variant *variant, GStrvBuilder *driver);
-/* Always false: what the user's code should look like, to follow a compiler's complaint. */
+/* Always false. Adds to a compiler's complaint what the user's code should look like. */
 bool user_sources_advise(const struct variant *variant, GError **error);
 
 /* ---- oracle.c: a user's hash has no twin on the host, so a build of it is its oracle ---- */

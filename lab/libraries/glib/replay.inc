@@ -3,7 +3,17 @@
 #define PEER_GLIB
 #include <glib.h>
 
-#if KEY_IS_NUMBER && KEY_SIZE == 8
+#if HASH_IS_LABS
+static guint peer_hash(const void *key)
+{
+    return (guint)lab_hash_at((void *)key);
+}
+
+static gboolean peer_equality(const void *a, const void *b)
+{
+    return lab_equal_at((void *)a, (void *)b);
+}
+#elif KEY_IS_NUMBER && KEY_SIZE == 8
 #define peer_hash g_int64_hash
 #define peer_equality g_int64_equal
 #elif KEY_IS_NUMBER && KEY_SIZE == 4
@@ -58,10 +68,11 @@ OPERATION void NAMED(settle)(struct MAP *map, uint64_t entries_freed)
     account_add(map->table_bytes);
 }
 
-OPERATION void NAMED(init)(struct MAP *map)
+OPERATION bool NAMED(init)(struct MAP *map)
 {
     map->table = g_hash_table_new(NULL, NULL);
     NAMED(settle)(map, 0);
+    return true;
 }
 
 OPERATION void *NAMED(lend)(struct MAP *map, void *value)
@@ -108,10 +119,11 @@ OPERATION void NAMED(settle)(struct MAP *map, uint64_t entries_freed)
     account_add(map->table_bytes);
 }
 
-OPERATION void NAMED(init)(struct MAP *map)
+OPERATION bool NAMED(init)(struct MAP *map)
 {
     map->table = g_hash_table_new_full(peer_hash, peer_equality, free, NULL);
     NAMED(settle)(map, 0);
+    return true;
 }
 
 OPERATION void *NAMED(find)(struct MAP *map, const void *key)

@@ -10,6 +10,7 @@ static const struct peer peers[] = {
         .summary = "klib's khash, as htslib ships it",
         .header = "htslib/khash.h",
         .adapter = khash_adapter,
+        .has_decrement = true,
     },
     {NULL},
 };

@@ -7,7 +7,9 @@
 #define kfree account_release
 #include <htslib/khash.h>
 
-#if KEY_IS_NUMBER && KEY_SIZE == 8
+#if HASH_IS_LABS
+#define peer_hash(key) (khint_t) lab_hash_at(&(key))
+#elif KEY_IS_NUMBER && KEY_SIZE == 8
 #define peer_hash kh_int64_hash_func
 #elif KEY_IS_NUMBER
 #define peer_hash kh_int_hash_func
@@ -38,8 +40,9 @@ struct ITERATOR {
     khint_t next;
 };
 
-OPERATION void NAMED(init)(struct MAP *map)
+OPERATION bool NAMED(init)(struct MAP *map)
 {
+    return true;
 }
 
 OPERATION void NAMED(destroy)(struct MAP *map)
@@ -103,6 +106,15 @@ OPERATION bool NAMED(erase)(struct MAP *map, const void *key)
     KH(kh_del, MAP, &map->table, at);
     return true;
 }
+
+#if VALUE_SIZE
+OPERATION void NAMED(decrement)(struct MAP *map, const void *key)
+{
+    const khint_t at = KH(kh_get, MAP, &map->table, KEY_AT(key));
+    if (--kh_value(&map->table, at).parts[0] == 0)
+        KH(kh_del, MAP, &map->table, at);
+}
+#endif
 
 OPERATION void NAMED(begin)(struct MAP *map, struct ITERATOR *iterator)
 {

@@ -5,6 +5,18 @@
 #define uthash_malloc account_malloc
 #define uthash_free account_free
 #include <uthash.h>
+
+OPERATION unsigned peer_hash(const void *key)
+{
+#if HASH_IS_LABS
+    return (unsigned)lab_hash_at((void *)key);
+#else
+    const struct peer_text bytes = peer_bytes(key);
+    unsigned hash;
+    HASH_VALUE(bytes.data, bytes.length, hash);
+    return hash;
+#endif
+}
 #endif
 
 struct NAMED(entry) {
@@ -21,8 +33,9 @@ struct ITERATOR {
     struct NAMED(entry) *given, *next;
 };
 
-OPERATION void NAMED(init)(struct MAP *map)
+OPERATION bool NAMED(init)(struct MAP *map)
 {
+    return true;
 }
 
 OPERATION void NAMED(clear)(struct MAP *map)
@@ -55,7 +68,10 @@ OPERATION struct NAMED(entry) *NAMED(search)(struct MAP *map, const void *key)
 {
     const struct peer_text bytes = peer_bytes(key);
     struct NAMED(entry) *entry;
-    HASH_FIND(hh, map->head, bytes.data, bytes.length, entry);
+    if (!map->head) /* as in HASH_FIND, an empty table hashes nothing */
+        return NULL;
+    const unsigned hash = peer_hash(key);
+    HASH_FIND_BYHASHVALUE(hh, map->head, bytes.data, bytes.length, hash, entry);
     return entry;
 }
 
@@ -75,8 +91,7 @@ OPERATION void *NAMED(upsert)(struct MAP *map, const void *key)
 {
     struct peer_text bytes = peer_bytes(key);
     struct NAMED(entry) *entry;
-    unsigned hash;
-    HASH_VALUE(bytes.data, bytes.length, hash);
+    const unsigned hash = peer_hash(key);
     HASH_FIND_BYHASHVALUE(hh, map->head, bytes.data, bytes.length, hash, entry);
     if (entry)
         return entry->value;

@@ -1,4 +1,4 @@
-/* Gives maps of every type one set of signatures. lab/export/adapter.inc does so for a header. */
+/* Gives maps of every type one set of signatures. lab/export/driver.c does so for a header. */
 #include "lab/measure/model/model.h"
 
 #include <dlfcn.h>
@@ -77,9 +77,9 @@ void model_emit(const struct map_type *type)
 {
     ir_module *ir = type->generator->ir;
     const ir_type *value = ir_pointer(ir, type->value);
-    IR_BODY (exported(type, ir_pointer(ir, type->layout), "create"))
+    IR_BODY (exported(type, ir_pointer(ir, type->layout), "new"))
         ir_return(ir, map_new(type).self);
-    IR_BODY (exported(type, IR_VOID, "destroy"))
+    IR_BODY (exported(type, IR_VOID, "delete"))
         map_delete(map_param(type));
 #define FORWARD(name, result, parameters) forward(type, type->name, result, #name, parameters)
     FORWARD(reserve, IR_BOOL, "w");
@@ -123,8 +123,8 @@ struct model_map model_bind(const struct library *library, const char *name,
                               .stores_texts = variant_stores_texts(variant),
                               .text_keys = variant->text_keys,
                               .account = library->account,
-                              BOUND(create),
-                              BOUND(destroy),
+                              .create = bound(library, name, "new"),
+                              .destroy = bound(library, name, "delete"),
                               BOUND(reserve),
                               BOUND(size),
                               BOUND(find),

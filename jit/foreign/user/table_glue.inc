@@ -1,26 +1,27 @@
-/* Follows the user's file, in C or C++, and offers its table to generated code. */
+/* Follows the user's file, in C or C++, and offers its table to table_adapter.inc. */
 #pragma GCC reset_options
 #include <lab_table.h>
 
 #ifdef __cplusplus
-#define LAB_INLINED extern "C" __attribute__((always_inline, flatten))
+#define LAB_OFFERED extern "C" __attribute__((flatten))
 #define LAB_ASSERT static_assert
 #define LAB_CONSTRUCT(table) new (table) struct lab_table()
 #define LAB_DESTRUCT(table) (table)->~lab_table()
 #define LAB_MAY_THROW(statements) try { statements } catch (const std::bad_alloc &) { return {}; }
 #else
-#define LAB_INLINED __attribute__((always_inline, flatten))
+#define LAB_OFFERED __attribute__((flatten))
 #define LAB_ASSERT _Static_assert
 #define LAB_CONSTRUCT(table)
 #define LAB_DESTRUCT(table)
 #define LAB_MAY_THROW(statements) statements
 #endif
+#define LAB_INLINED LAB_OFFERED __attribute__((always_inline))
 #define LAB_TABLE ((struct lab_table *)lab_map)
 
 LAB_ASSERT(sizeof(struct lab_table) <= LAB_TABLE_MAX_BYTES && __alignof__(struct lab_table) <= 8,
            "struct lab_table is too large or too strictly aligned; let it hold a pointer");
 
-LAB_INLINED bool lab_user_init(void *lab_map)
+LAB_OFFERED LAB_GROWTH bool lab_user_init(void *lab_map)
 {
     LAB_MAY_THROW(LAB_CONSTRUCT(lab_map); return lab_table_init(LAB_TABLE);)
 }
