@@ -90,8 +90,7 @@ static void emit_apply(const struct two_tables *world, ir_val *cells, ir_val *co
 
 static void emit_births(const struct two_tables *world, ir_val *cells, ir_val *count)
 {
-    /* They come in hash order, and would pile up at one end of a field that had yet to grow. */
-    emit_require(map_reserve(world->field, ir_add(map_size(world->field), count)));
+    two_tables_make_room(world, count);
     emit_apply(world, cells, count, emit_birth);
 }
 

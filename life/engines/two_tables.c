@@ -45,6 +45,11 @@ ir_val *cell_of_key(const struct two_tables *world, ir_val *key)
     return ir_or(ir_field(key, "f0"), ir_shl(ir_field(key, "f1"), 32));
 }
 
+void two_tables_make_room(const struct two_tables *world, ir_val *births)
+{
+    emit_require(map_reserve(world->field, ir_add(map_size(world->field), births)));
+}
+
 void two_tables_add_cells(const struct two_tables *world, ir_val *cells, ir_val *count)
 {
     IR_FOR (world->ir, i, count) {

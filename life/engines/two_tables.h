@@ -39,3 +39,5 @@ ir_val *cell_of_key(const struct two_tables *world, ir_val *key);
 ir_val *count_is_in(ir_val *count, uint32_t counts);
 /* The cell of neighbour number `which`. */
 ir_val *neighbour_of(ir_val *cell, ir_val *which);
+/* Births may come in hash order, and would pile up at one end of a field that had yet to grow. */
+void two_tables_make_room(const struct two_tables *world, ir_val *births);

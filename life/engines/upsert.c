@@ -13,6 +13,12 @@ static void emit_list_changes(const struct two_tables *world)
                 list_push(world->births, cell_of_key(world, near.key));
 }
 
+static void emit_births(const struct two_tables *world, ir_val *cells, ir_val *count)
+{
+    two_tables_make_room(world, count);
+    two_tables_add_cells(world, cells, count);
+}
+
 static void emit_deaths(const struct two_tables *world, ir_val *cells, ir_val *count)
 {
     IR_FOR (world->ir, i, count) {
@@ -28,7 +34,7 @@ static void define(struct world_type *world)
     static const struct two_table_engine engine = {
         .emit_list_changes = emit_list_changes,
         .emit_seeding = two_tables_add_cells,
-        .emit_births = two_tables_add_cells,
+        .emit_births = emit_births,
         .emit_deaths = emit_deaths,
     };
     two_tables_define(world, &engine);

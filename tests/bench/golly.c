@@ -3,7 +3,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "tests/bench/rivals.h"
+#include "tests/bench/golly.h"
 #include "workloads/life.h"
 
 static double children_cpu_ns(void)

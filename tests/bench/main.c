@@ -9,11 +9,12 @@
 #include "lab/console.h"
 #include "lab/error.h"
 #include "lab/experiment/plan.h"
+#include "lab/libraries/library.h"
 #include "life/engines/engine.h"
 #include "reports/statistics.h"
 #include "reports/words.h"
+#include "tests/bench/golly.h"
 #include "tests/bench/headers/headers.h"
-#include "tests/bench/rivals.h"
 
 #define GOLLY_PATTERN(path)                    \
     {                                          \
@@ -21,7 +22,7 @@
     }
 
 enum rivals { HASH_MAPS, QUICKLIFE, GOLLY };
-enum { MAX_RIVALS = 8 };
+enum { MAX_RIVALS = 2 };
 
 struct event {
     const char *title;
@@ -45,24 +46,59 @@ static const struct event EVENTS[] = {
      GOLLY, 12},
 };
 
-static void add_engine(struct comparison *comparison, const struct engine *engine,
-                       const struct table *table, struct job *job)
+/* fib's product, with its halves folded together: good in every bit, as Abseil and khash need. */
+static ir_val *emit_folded(const struct variant *variant, ir_val *key)
+{
+    ir_val *factor = ir_u64(ir_module_of(key), fib_hash.oracle(1, 0));
+    return ir_xor(fib_hash.emit(variant, key), ir_mul_high(key, factor));
+}
+
+static const struct hash FOLDED = {"folded multiply", "for the rival maps", 64, emit_folded};
+
+/* Each runs the upsert engine, with the hashes that suit it. Boost takes a hash's top bits. */
+static const struct rival_map {
+    const char *peer;
+    const struct hash *hash;
+} RIVAL_MAPS[] = {
+    {"boost", &fib_hash}, {"boost", &FOLDED}, {"abseil", &FOLDED}, {"khash", &FOLDED}};
+
+static struct variant variant_on(const struct table *table, const struct engine *engine)
 {
     struct variant variant = variant_default();
     variant.hash = &fib_hash;
     variant.index = INDEX_HIGH;
     variant.table = table;
     variant.settings = SETTINGS(.engine = engine);
+    return variant;
+}
+
+static void add_engine(struct comparison *comparison, const struct engine *engine,
+                       const struct table *table, struct job *job)
+{
+    struct variant variant = variant_on(table, engine);
     variant.name = g_intern_string(words_printf("lab %s on %s", engine->name, table->name).text);
     comparison_add(comparison, &variant, job);
+}
+
+static bool add_rival_maps(struct comparison *comparison, struct job *job, GError **error)
+{
+    for (size_t i = 0; i < G_N_ELEMENTS(RIVAL_MAPS); i++) {
+        const struct rival_map *rival = &RIVAL_MAPS[i];
+        struct variant variant =
+            variant_on(peer_table_with_labs_hash(peer_named(rival->peer)), &upsert_engine);
+        variant.hash = rival->hash;
+        variant.name = g_intern_string(words_printf("%s, %s", rival->peer, rival->hash->name).text);
+        if (!variant_check(&variant, error))
+            return false;
+        comparison_add(comparison, &variant, job);
+    }
+    return true;
 }
 
 /* The list ends with a NULL name. */
 static bool find_rivals(struct rival *rivals, const struct event *event, const struct job *job,
                         const char *pattern_file, GError **error)
 {
-    for (size_t i = 0; event->rivals == HASH_MAPS && peers[i].name; i++)
-        rivals[i] = peer_rival(&peers[i], job);
     return (event->rivals < QUICKLIFE ||
             golly_rival(&rivals[0], "QuickLife", job, pattern_file, error)) &&
            (event->rivals < GOLLY || golly_rival(&rivals[1], "HashLife", job, pattern_file, error));
@@ -74,25 +110,17 @@ static bool time_with_rivals(const struct comparison *comparison, struct rival *
     const struct subject *ours = comparison->subjects->pdata[0];
     g_autoptr(GPtrArray) subjects = g_ptr_array_new();
     g_ptr_array_extend(subjects, comparison->subjects, NULL, NULL);
-    uint64_t *peaks = child_shared_new(MAX_RIVALS * sizeof *peaks);
     for (struct rival *rival = rivals; rival->name; rival++) {
-        rival->peak_bytes = &peaks[rival - rivals];
         rival->subject.result = trial_add_result(comparison->trial, rival->name);
         rival->subject.copies = 1;
         rival->subject.digest = (uint64_t)ours->result->figures[FIGURE_POPULATION];
         g_ptr_array_add(subjects, rival);
     }
-    const bool timed =
-        timer_run(subjects, &comparison->method, comparison->workspace, comparison->name, error);
-    for (const struct rival *rival = rivals; rival->name; rival++)
-        if (*rival->peak_bytes > 0)
-            rival->subject.result->figures[FIGURE_TABLE_BYTES] = (double)*rival->peak_bytes;
-    child_shared_free(peaks, MAX_RIVALS * sizeof *peaks);
-    return timed;
+    return timer_run(subjects, &comparison->method, comparison->workspace, comparison->name, error);
 }
 
 /* Each one's time and memory, and its time over that of each of lab's engines. */
-static bool print(const struct comparison *comparison, GError **error)
+static bool print(const struct comparison *comparison, guint ours, GError **error)
 {
     const GPtrArray *results = comparison->trial->results;
     g_autoptr(GString) out = g_string_new(NULL);
@@ -105,7 +133,7 @@ static bool print(const struct comparison *comparison, GError **error)
         g_string_append_printf(out, "  %-26s %9s %9s", result->variant,
                                words_time(result->figures[FIGURE_CPU_MEDIAN]).text,
                                words_bytes(result->figures[FIGURE_TABLE_BYTES]).text);
-        for (guint i = 0; i < comparison->subjects->len; i++) {
+        for (guint i = 0; i < ours; i++) {
             g_array_set_size(result->series[SERIES_RATIOS], 0);
             result_judge(result, results->pdata[i], FALSE_CALL_RATE);
             g_string_append_printf(out, "   %-22s",
@@ -146,11 +174,14 @@ static bool run_event(const struct event *event, const struct bench_options *opt
                job);
     if (event->rivals == HASH_MAPS) /* the peers' own algorithm, with no scans or prefetching */
         add_engine(comparison, &upsert_engine, &swiss_table, job);
+    const guint ours = comparison->subjects->len;
+    if (event->rivals == HASH_MAPS && !add_rival_maps(comparison, job, error))
+        return false;
     struct rival rivals[MAX_RIVALS + 1] = {0};
     g_autofree char *pattern_file = g_build_filename(workspace->scratch, "pattern.lif", NULL);
     const bool ran = comparison_prepare(comparison, run_add_experiment(run), error) &&
                      find_rivals(rivals, event, job, pattern_file, error) &&
-                     time_with_rivals(comparison, rivals, error) && print(comparison, error);
+                     time_with_rivals(comparison, rivals, error) && print(comparison, ours, error);
     unlink(pattern_file);
     return ran;
 }
