@@ -1,6 +1,7 @@
 /* Other people's tables: right, measured, aligned, and named with their package when missing. */
 #include <unistd.h>
 
+#include "jit/counters.h"
 #include "jit/hashes/hash.h"
 #include "jit/memory_account.h"
 #include "lab/flags/catalogue.h"
@@ -52,7 +53,7 @@ static void check_map(struct model_map map, const struct variant *variant)
 {
     const uint64_t *account = map.account;
     uint64_t unread[ACCOUNT_ENTRIES] = {0};
-    const bool survives_refusal = variant->table != table_named("abseil");
+    const bool survives_refusal = !g_str_equal(variant->table->name, "abseil");
     if (!survives_refusal)
         map.account = unread;
     g_autoptr(GError) error = NULL;
@@ -168,6 +169,19 @@ static void emit_kernel(struct generator *generator, const void *context G_GNUC_
     table_workload.emit(generator, NULL);
 }
 
+START_TEST(a_peer_can_take_labs_hash)
+{
+    struct variant variant = test_variant();
+    variant.table = peer_table_with_labs_hash(peer_numbered((size_t)_i));
+    variant.hash = &murmur3_hash;
+    variant.hash_call = CALL_POINTER;
+    const struct sizes sizes = {0, 1};
+    const struct library library =
+        test_library(&variant, (struct program){emit_maps, &sizes}, BUILD_COUNTING);
+    check_map(model_bind(&library, "map0", &variant), &variant);
+    ck_assert_uint_gt(library.counters[COUNTER_POINTER_CALLS], KEYS);
+}
+
 START_TEST(a_peer_is_built_at_every_alignment)
 {
     struct variant variant = test_variant();
@@ -245,6 +259,9 @@ void add_tests(TCase *tests)
     for (int i = 0; i < peers * count_of(engines); i++)
         if (is_thorough() || i < 2 || (i < peers && !peer_numbered((size_t)i)->container))
             tcase_add_loop_test(tests, life_on_a_peer_agrees_with_the_reference, i, i + 1);
+    for (int i = 0; i < peers; i++)
+        if (is_thorough() || i == 1 || !peer_numbered((size_t)i)->container)
+            tcase_add_loop_test(tests, a_peer_can_take_labs_hash, i, i + 1);
     tcase_add_test(tests, a_peer_is_built_at_every_alignment);
     tcase_add_test(tests, a_peer_runs_once_and_says_that_its_hash_is_its_own);
     tcase_add_test(tests, what_is_missing_is_named_with_its_package);
