@@ -6,6 +6,7 @@
 #include "reports/findings/predictions.h"
 #include "tests/support/findings.h"
 #include "tests/support/invented.h"
+#include "tests/support/traces.h"
 
 /* The site takes half of a program of 20 us, and its own library replays in 10 us. */
 enum { OPERATIONS = 1000, PROGRAM_NS = 20000, OWN_NS = 10000 };
@@ -81,9 +82,51 @@ START_TEST(sites_add_up_and_so_do_their_doubts)
     ck_assert_double_nan(prediction_ratio(prediction_combine(gain, unknown)));
 }
 
+static char *trace_of_owned_texts(void)
+{
+    char *path = test_file("texts.trace", "");
+    struct lab_trace trace;
+    ck_assert(lab_trace_open_sites(&trace, path));
+    test_trace_site(&trace, "text", LAB_TRACE_OWNS_TEXTS_);
+    lab_trace_create(&trace, 0, 1);
+    for (uint32_t i = 0; i < OPERATIONS; i++) {
+        g_autofree char *text = g_strdup_printf("page %u", i % 300);
+        lab_trace_key(&trace, 0, LAB_TRACE_UPDATE, text, strlen(text));
+    }
+    ck_assert(lab_trace_close(&trace));
+    return path;
+}
+
+START_TEST(the_search_gives_the_variant_that_it_timed)
+{
+    g_autofree char *path = trace_of_owned_texts(), *folder = test_new_folder();
+    g_autoptr(GPtrArray) sites = trace_sites(path, false, NULL);
+    struct workspace workspace = {folder};
+    const struct recorded_site recorded = {sites->pdata[0], PROGRAM_NS, path, 1,
+                                           {.rounds = 1},   &workspace};
+    g_auto(Matrix) allowed = {0};
+    ck_assert(matrix_parse(&allowed, AXIS(table), "swiss", NULL) &&
+              matrix_parse(&allowed, AXIS(hash), "xxh3", NULL) &&
+              matrix_parse(&allowed, AXIS(index), "fib", NULL) &&
+              matrix_parse(&allowed, AXIS(load), "0.75", NULL));
+    g_autoptr(Run) run = run_new();
+    struct experiment *experiment = run_add_experiment(run);
+    struct own_table best;
+    g_autoptr(GError) error = NULL;
+    ck_assert_msg(prediction_search(&recorded, &allowed, 600, experiment, &best, &error), "%s",
+                  error->message);
+    ck_assert_str_eq(trial_baseline(best.result->trial)->variant, "std");
+    ck_assert_str_eq(best.variant.name, best.result->variant);
+    ck_assert_int_ne(best.variant.text_keys, TEXT_VIEW);
+    assert_contains(best.result->texts[TEXT_PICK_EXPORT], "--table=swiss");
+    ck_assert_uint_eq(experiment->findings->items->len, 0);
+    ck_assert_double_nan(prediction_ratio(best.prediction)); /* the trace has no share */
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_prediction_is_given_or_its_absence_explained, 0,
                         G_N_ELEMENTS(CASES));
     tcase_add_test(tests, sites_add_up_and_so_do_their_doubts);
+    tcase_add_test(tests, the_search_gives_the_variant_that_it_timed);
 }

@@ -48,7 +48,7 @@ static char *say_reason(const struct prediction_withheld *it)
     case WITHHELD_BORROWED_TEXTS:
         return g_strdup("the program's map owns its texts, and the replay did not copy them");
     default:
-        return g_strdup("the difference is too small for a replay to tell its direction");
+        return g_strdup("the replay does not show surely enough whether the program would gain");
     }
 }
 
