@@ -1,4 +1,5 @@
 /* Studies are planned and sharded without measuring; one is then run as a user would run it. */
+#include "reports/findings/measuring.h"
 #include "reports/findings/studies/pitfalls.h"
 #include "tests/support/process.h"
 #include "tests/support/studies.h"
@@ -65,6 +66,25 @@ START_TEST(the_replay_keeps_the_division_only_in_isolation)
                          baseline->job->workload->is_kernel ? REM_DIV : REM_CONST);
     }
     ck_assert_int_eq(operators, 2);
+}
+
+/* The jobs that come nearest to the limit. */
+static const struct {
+    const struct study *study;
+    guint part;
+} SHORTEST[] = {{&fusion_study, 0}, {&tables_study, 1}};
+
+START_TEST(the_shortest_jobs_can_be_trusted)
+{
+    const struct request request = {.method = {.rounds = 1, .max_memory = UINT64_C(1) << 30}};
+    g_autoptr(Plan) plan = test_study_plan(SHORTEST[_i].study, request);
+    struct comparison *comparison = plan->comparisons->pdata[SHORTEST[_i].part];
+    comparison->workspace = &(struct workspace){.scratch = test_folder(), .progress.terminal = -1};
+    g_ptr_array_remove_index(comparison->subjects, 0); /* the candidate does less */
+    g_autoptr(Run) run = run_new();
+    ck_assert(comparison_run(comparison, run_add_experiment(run), NULL));
+    ck_assert(result_has(trial_baseline(comparison->trial), FIGURE_CPU_MEDIAN));
+    ck_assert_ptr_null(findings_find(run->warnings, &job_too_short));
 }
 
 static json_t *result_in(json_t *run, const char *trial, const char *variant)
@@ -166,8 +186,10 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, shards_measure_every_candidate_once, 0, count_of(studies));
     tcase_add_test(tests, max_time_is_shared_by_all_the_studies);
     tcase_add_test(tests, the_replay_keeps_the_division_only_in_isolation);
-    if (test_runs_everything())
+    if (test_runs_everything()) {
+        tcase_add_loop_test(tests, the_shortest_jobs_can_be_trusted, 0, G_N_ELEMENTS(SHORTEST));
         tcase_add_test(tests, pitfalls_runs_in_shards_that_merge_into_every_finding);
+    }
     tcase_add_test(tests, studies_are_printed_once_each_in_the_order_given);
     tcase_add_test(tests, list_names_every_study);
     tcase_add_loop_test(tests, a_mistake_is_named_before_anything_is_timed, 0,

@@ -21,9 +21,10 @@ static const struct variant lookups[] = {
         }                                          \
     }
 
+/* A branch predictor would learn a pass over fewer entries. */
 static const struct part parts[] = {
-    {"pipeline/1000", "over 1,000 entries", PIPELINE(1000), stages, .max_time = 2},
-    {"pipeline/100000", "over 100,000 entries", PIPELINE(100000), stages, .max_time = 3},
+    {"pipeline/50000", "over 50,000 entries", PIPELINE(50000), stages, .max_time = 2},
+    {"pipeline/200000", "over 200,000 entries", PIPELINE(200000), stages, .max_time = 3},
     {"life", NULL, {&life_workload, {.generations = 300}}, lookups, .max_time = 4},
     {0},
 };
@@ -43,6 +44,6 @@ const struct study fusion_study = {
     .name = "fusion",
     .question = "What does it gain to do in one pass what could be done in several?",
     .parts = parts,
-    .seconds = 6,
+    .seconds = 8,
     .conclude = conclude,
 };

@@ -38,7 +38,8 @@ static const struct part parts[] = {
      {&life_workload, {.generations = 280}},
      .fill_matrix = fill_matrix,
      .max_time = 18},
-    {"tiles", NULL, {&life_workload, {.generations = 3000}}, algorithms, .max_time = 3},
+    /* In fewer generations, `tiles` does so little that a branch predictor could learn it. */
+    {"tiles", NULL, {&life_workload, {.generations = 15000}}, algorithms, .max_time = 5},
     {0},
 };
 
@@ -122,6 +123,6 @@ const struct study tables_study = {
     .name = "tables",
     .question = "What do the table, its load factor and the engine cost in time and memory?",
     .parts = parts,
-    .seconds = 36,
+    .seconds = 43,
     .conclude = conclude,
 };

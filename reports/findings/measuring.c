@@ -81,7 +81,7 @@ PLAIN_FINDING_KIND(attribution_untimed, "--why could not time the variants on th
 FINDING_KIND(job_too_short, FIELD(trial), FIELD(least_operations), FIELD(flag))
 {
     const char *study = it->trial->experiment->study;
-    const struct words remedy = study      ? words_printf("take its ratios as rough")
+    const struct words remedy = study      ? words_printf("the study needs a longer one")
                                 : it->flag ? words_printf("raise --%s", it->flag)
                                            : words_printf("replay a longer trace");
     return text_new("the job '%s%s%s' is too short to trust: the branch predictor can learn "

@@ -66,7 +66,7 @@ static void conclude_mistake(struct experiment *experiment, enum mistake mistake
 {
     static const struct {
         const char *trial, *careless, *careful;
-    } NAMES[MISTAKES] = {
+    } NAMES[MISTAKE_COUNT] = {
         [MISTAKE_DEAD_CODE] = {"optimiser", "result unused", "careful"},
         [MISTAKE_FOLDING] = {"optimiser", "constant key", "careful"},
         [MISTAKE_NO_WARM_UP] = {"warm-up", "first run", "warmed up"},

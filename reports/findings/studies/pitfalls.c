@@ -7,7 +7,7 @@
 /* A small part of a cycle. Below it only the clock was timed, and a ratio means nothing. */
 static const double NO_WORK_NS = 0.01;
 
-static const char *const mistake_names[MISTAKES] = {
+static const char *const mistake_names[MISTAKE_COUNT] = {
     [MISTAKE_DEAD_CODE] = "dead-code",
     [MISTAKE_FOLDING] = "constant-folding",
     [MISTAKE_NO_WARM_UP] = "no-warm-up",
@@ -16,7 +16,7 @@ static const char *const mistake_names[MISTAKES] = {
 
 static const struct mistake_words {
     const char *title, *carelessly, *carefully;
-} mistake_words[MISTAKES] = {
+} mistake_words[MISTAKE_COUNT] = {
     [MISTAKE_DEAD_CODE] = {"Dead-code elimination", "when nothing uses the result",
                            "when the results are summed"},
     [MISTAKE_FOLDING] = {"Constant folding", "when the key is a constant",

@@ -4,7 +4,13 @@
 #include "reports/findings/studies/study.h"
 
 /* The pitfalls whose careless number is simply a candidate's time. */
-enum mistake { MISTAKE_DEAD_CODE, MISTAKE_FOLDING, MISTAKE_NO_WARM_UP, MISTAKE_ONE_KEY, MISTAKES };
+enum mistake {
+    MISTAKE_DEAD_CODE,
+    MISTAKE_FOLDING,
+    MISTAKE_NO_WARM_UP,
+    MISTAKE_ONE_KEY,
+    MISTAKE_COUNT
+};
 struct pitfall_mistake {
     enum mistake mistake;
     const struct result *careless, *careful;
