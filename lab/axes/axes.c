@@ -237,8 +237,8 @@ const struct axis axes[] = {
      parse_modulus,
      .reach_in = reach_of_remainder},
     {{"table", "LIST",
-      "the table: your own C or C++ as FILE[:-lLIBRARY]; a peer (std, boost, abseil, glib, "
-      "khash, uthash, boost-node) or 'peers'; or one of",
+      "the table: your own C or C++ as FILE[:-lLIBRARY]; a peer from 'lab list', or 'peers'; or "
+      "one of",
       table_at},
      FIELD(table),
      parse_table,
