@@ -145,6 +145,15 @@ START_TEST(memory_includes_the_texts_that_a_table_copies)
     ck_assert_double_ge(number_at(run, "results.1.counters.table_bytes"), viewed + KEYS * LENGTH);
 }
 
+START_TEST(a_peer_in_cxx_copies_texts_when_the_other_tables_do)
+{
+    json_auto_t *run =
+        lab_json("micro", "--kernel=pipeline", "--key-type=text", "--spec=jit", "--table=std",
+                 "--text-keys=copy,view", "--stages=staged", "--once");
+    ck_assert_double_gt(number_at(run, "results.0.counters.table_bytes"),
+                        number_at(run, "results.1.counters.table_bytes"));
+}
+
 START_TEST(tables_view_their_texts_beside_one_that_cannot_copy_them)
 {
     json_auto_t *run = lab_json(
@@ -182,6 +191,7 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, bytes_are_shared_among_the_most_entries_that_there_were, 0, 2);
     tcase_add_test(tests, crc32c_gives_its_check_value);
     tcase_add_test(tests, memory_includes_the_texts_that_a_table_copies);
+    tcase_add_test(tests, a_peer_in_cxx_copies_texts_when_the_other_tables_do);
     tcase_add_loop_test(tests, tables_view_their_texts_beside_one_that_cannot_copy_them, 0, 2);
     tcase_add_test(tests, text_runs_in_the_table_kernel_and_not_in_life);
 }

@@ -23,7 +23,7 @@ static void append_settings(GString *unit, const struct generator *generator)
         g_string_append(unit, "#define HASH_IS_LABS 1\n");
     if (generator->peer_usage.has_assertions)
         g_string_append(unit, "#undef NDEBUG\n");
-    if (generator->peer_usage.owns_texts)
+    if (generator->variant->key_type == KEY_TEXT && generator->variant->text_keys != TEXT_VIEW)
         g_string_append(unit, "#define KEY_IS_OWNED 1\n");
     if (generator->peer_usage.has_direct_keys)
         g_string_append(unit, "#define KEY_IS_DIRECT 1\n");

@@ -13,6 +13,7 @@ struct table {
     bool values_stay;   /* where they are, until they are erased */
     bool has_own_slots; /* it chooses them and its load, and lab counts nothing inside it */
     bool has_own_hash;  /* and its own equality, so it never calls the variant's */
+    bool may_own_texts; /* with slots of its own, it still copies texts unless they are viewed */
     /* Fills in the type's layout and operations. */
     void (*define)(struct map_type *type);
     /* Optional: refuses a variant that the table cannot serve. */

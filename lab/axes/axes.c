@@ -187,7 +187,8 @@ static enum reach reach_of_remainder(const struct variant *variant)
 
 static enum reach reach_of_texts(const struct variant *variant)
 {
-    return variant_stores_texts(variant) ? REACH_TABLE : REACH_ABSENT;
+    const bool can_copy = !variant->table->has_own_slots || variant->table->may_own_texts;
+    return variant->key_type == KEY_TEXT && can_copy ? REACH_TABLE : REACH_ABSENT;
 }
 
 static enum reach reach_of_index(const struct variant *variant)

@@ -112,8 +112,7 @@ static const struct hash *default_hash(const struct matrix *matrix)
     return hashes[0];
 }
 
-/* A foreign table is only lent its texts, and tables that paid for copies would lose to it
- * unfairly. */
+/* Most foreign tables can only be lent their texts, so beside them no table pays for copies. */
 static enum text_keys default_text_keys(const struct matrix *matrix)
 {
     for (guint i = 0; !matrix->site_owns_texts && i < matrix_count(matrix, AXIS(table)); i++) {
