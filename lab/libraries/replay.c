@@ -58,6 +58,7 @@ static const struct table *bind_peer(const struct peer *peer, bool has_own_hash)
                               .values_stay = peer->entries_stay,
                               .has_own_slots = true,
                               .has_own_hash = has_own_hash,
+                              .may_own_texts = peer->container != NULL,
                               .define = foreign_define,
                               .check = check,
                               .caveat = has_own_hash ? caveat : NULL},
