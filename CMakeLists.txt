@@ -82,10 +82,9 @@ add_library(recorder MODULE ${recorder_sources})
 target_compile_options(recorder PRIVATE ${LAB_WARNINGS} -O2 -fvisibility=hidden -fno-sanitize=all)
 target_link_options(recorder PRIVATE -fno-sanitize=all)
 add_dependencies(lab_lab recorder)
-file(GLOB_RECURSE shims CONFIGURE_DEPENDS lab/recorder/*.h lab/libraries/std/*)
 set(recorder ${PROJECT_BINARY_DIR}/librecorder.so)
-set_source_files_properties(lab/recording/shims.c PROPERTIES OBJECT_DEPENDS "${shims};${recorder}"
-  COMPILE_DEFINITIONS RECORDER_LIBRARY="${recorder}")
+set_property(SOURCE lab/recording/shims.c APPEND PROPERTY OBJECT_DEPENDS ${recorder})
+set_property(SOURCE lab/recording/shims.c PROPERTY COMPILE_DEFINITIONS RECORDER_LIBRARY="${recorder}")
 
 # Each lab/commands/NAME.c defines NAME_command; the folder is the registry.
 file(GLOB commands CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/lab/commands lab/commands/*.c)

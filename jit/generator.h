@@ -20,6 +20,7 @@ struct peer_usage {
     bool has_assertions;
     bool has_direct_keys; /* a GHashTable holds the keys themselves, as if they were pointers */
     bool has_hashed_keys; /* a key is the program's own hash, which a C++ table gets unchanged */
+    uint32_t max_load;    /* its max_load_factor in thousandths; 0 if it set none */
 };
 
 struct generator {

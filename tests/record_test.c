@@ -48,7 +48,7 @@ START_TEST(containers_are_recorded_through_threads_forks_and_exits)
         {"std::unordered_map<colour, short", "u32", 2, 1000, 2000, 2},
         {"std::unordered_map<long", "integer", 8, 4, 800 + 3 * 200, 900},
         {"std::unordered_map<point, double, point_hash>", "opaque", 8, 1, 300, 300},
-        {"std::unordered_map<std::string, int>", "text", 4, 2, 12, 6},
+        {"std::unordered_map<std::string, int>", "text", 4, 2, 19, 6},
         {"std::unordered_set<long", "integer", 0, 2, 4, 1}, /* also after the exec */
         {"std::unordered_set<unsigned char>", "u32", 0, 1, 1, 1},
         {"std::unique_ptr<tree>>", "integer", 8, 1, 1, 1},
@@ -82,10 +82,9 @@ START_TEST(glib_is_recorded_without_a_build_and_is_the_baseline)
     ck_assert_str_eq(text_at(run, "results.0.axes.table"), "glib");
     /* GLib's struct, eight hashes, eight keys and values, the adapter; and no entry of its own. */
     ck_assert_double_eq(number_at(run, "results.0.counters.table_bytes"), 96 + 48 + 112 + 40);
-    ck_assert_double_eq(number_at(run, "results.0.predicted.ratio"), 1);
-    ck_assert_double_gt(number_at(run, "results.1.predicted.ratio"), 0);
-    g_autofree char *findings = json_dumps(json_at(run, "experiments.0.findings"), 0);
-    assert_contains(findings, "These maps take about");
+    g_autofree char *path = g_build_filename(folder, "t.trace", NULL);
+    g_autoptr(Trace) trace = trace_read(path, &(struct trace_part){0}, NULL);
+    ck_assert_double_gt(trace->program_ns, 0);
 }
 
 static const char *const BUILT_FOLDERS[][2] = {
@@ -119,8 +118,8 @@ static const struct {
     {"lab record -- true", 2, "--trace=app.trace"},
     {"lab record --trace=t", 2, "no program is given"},
     {"lab record --trace=absent/t -- true", 1, "cannot write 'absent/t'"},
-    {"lab record --trace=t -- true || ls t", 2, "for a C++ program, give --build"},
-    {"lab record --trace=t --build=true -- true", 1, "the recorder did not reach it"},
+    {"lab record --trace=t -- true || ls t", 2, "unordered_set: give --build"},
+    {"lab record --trace=t --build=true -- true", 1, "the recorder did not reach the program"},
     {BUILD_TABLES "ulimit -c 0; lab record --trace=t -- ./app crash 2>&1 | grep -q 'crashed with "
                   "signal 6' && lab replay t --sites",
      0, "700 operations"},

@@ -139,6 +139,9 @@ struct ITERATOR {
 OPERATION bool NAMED(init)(struct MAP *map)
 {
     map->table.emplace();
+#ifdef MAX_LOAD
+    map->table->max_load_factor(MAX_LOAD);
+#endif
     return true;
 }
 

@@ -24,11 +24,29 @@ struct peer {
     bool has_decrement;           /* that adapter does */
 };
 
+/* A file that lab carries with it. Its name is relative to a folder of headers. */
+struct header_file {
+    const char *name, *text;
+};
+
+/*
+ * How a program's tables of this library are recorded. Any C in the library's folder recorder/ is
+ * built into the recorder, which every recorded run preloads.
+ */
+struct capture {
+    const char *tables;    /* as the program names them */
+    const char *condition; /* for them to be seen; it follows "the program runs" or "is compiled" */
+    /* What a build finds before its own headers; ends with no name. NULL if preloading is enough.
+     */
+    const struct header_file *headers;
+};
+
 struct table_library {
     const char *package; /* Debian's */
     const char *module;  /* pkg-config's name for it; NULL if it is all headers */
     /* Ends with no name. The first is named after the library, and `--table=peers` takes it. */
     const struct peer *peers;
+    const struct capture *capture; /* NULL if only lab_trace.h records it */
 };
 
 /* ---- registry.c ---- */

@@ -4,10 +4,9 @@
 #include <errno.h>
 #include <pthread.h>
 #include <signal.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
-#include "lab/recorder/recorder.h"
+#include "lab/recorder/inside.h"
 
 static struct mark *marks, spare;
 static __thread struct mark *own __attribute__((tls_model("initial-exec")));
@@ -22,14 +21,10 @@ int marks_are_sampled(void)
     static int has_looked;
     if (has_looked)
         return marks != NULL;
-    const int saved = errno, file = recorder_open(MARKS_FILE);
-    if (file >= 0) {
-        void *memory =
-            mmap(NULL, MARK_SLOTS * sizeof *marks, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-        marks = memory == MAP_FAILED ? NULL : memory;
-        close(file);
+    const int saved = errno;
+    marks = shared_file_map(MARKS_FILE, MARK_SLOTS * sizeof *marks);
+    if (marks)
         pthread_atfork(NULL, NULL, forget_own);
-    }
     has_looked = 1;
     errno = saved;
     return marks != NULL;
@@ -41,7 +36,7 @@ __attribute__((noinline)) static struct mark *take_mark(void)
     struct mark *taken = &spare;
     for (struct mark *mark = marks; taken == &spare && mark < marks + MARK_SLOTS; mark++) {
         const int32_t thread = mark->thread;
-        if ((!thread || thread == gettid() || kill(thread, 0) != 0) &&
+        if ((!thread || thread == gettid() || (kill(thread, 0) != 0 && errno == ESRCH)) &&
             __sync_bool_compare_and_swap(&mark->thread, thread, gettid()))
             taken = mark;
     }

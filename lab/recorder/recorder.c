@@ -1,18 +1,13 @@
 /*
- * Writes a program's map operations to the spool. It keeps no file open and never
- * calls malloc, so the program's descriptors and heap are what they would have been.
+ * Writes a program's map operations to the spool. It keeps no file open and never calls malloc, so
+ * the program's descriptors and heap are what they would have been.
  */
-#include "lab/recorder/recorder.h"
-
-#include <dlfcn.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
 #include <pthread.h>
 #include <sys/mman.h>
-#include <sys/param.h>
 
 #include "lab/recorder/addresses.h"
+#include "lab/recorder/inside.h"
 #include "lab/recorder/spool.h"
 #include "lab_trace.h"
 
@@ -24,17 +19,25 @@ _Static_assert((int)RECORDER_OPERATION == LAB_TRACE_OPERATION_, "recorder_repeat
 struct map {
     struct recorder_map known;
     uint64_t number;
-    /* The count of its latest iteration, which grows in place while its chunk is mapped. */
-    uint64_t walk_chunk, walked;
-    unsigned char *walk;
+    /* The count of its latest walk, which grows in place, and its offset in the spool. */
+    uint64_t walked, walk_offset;
 };
+
+/* Two pages of an earlier chunk, so that a count on the first may run over to the second. */
+struct window {
+    uint64_t offset;
+    unsigned char *bytes;
+};
+enum { WINDOWS = 31, WINDOW_BYTES = 2 * SPOOL_PAGE };
 
 /* In memory that a fork zeroes: the child starts as a new process, with the lock free. */
 static struct process {
     pthread_mutex_t lock;
-    uint64_t number, sites, maps, chunks;
+    uint64_t number, sites, maps;
     bool has_stopped;
     struct spool_chunk *chunk;
+    uint64_t chunk_offset;
+    struct window windows[WINDOWS];
     struct recorder_cursor cursor;
     uint64_t previous_map;
     struct addresses live; /* of struct map */
@@ -44,58 +47,11 @@ static struct spool_header *spool;
 /* A signal handler may call exit, which destroys maps, while its thread holds the lock. */
 static __thread bool is_inside __attribute__((tls_model("initial-exec")));
 
-/* It is kept from the start, since dladdr takes a lock that a fork may leave locked. */
-const char *recorder_path(void)
-{
-    static Dl_info library;
-    if (!library.dli_fname)
-        dladdr(&library, &library);
-    return library.dli_fname;
-}
-
-int recorder_open(const char *name)
-{
-    char path[PATH_MAX];
-    const char *library = recorder_path();
-    snprintf(path, sizeof path, "%.*s%s", (int)(basename(library) - library), library, name);
-    return open(path, O_RDWR | O_CLOEXEC);
-}
-
-/*
- * Without its blocks, a full disk would end the program with SIGBUS. Writing gets them in large
- * pieces, at a quarter of the cost of posix_fallocate and a fault for each page.
- */
-static bool write_zeros(int file, uint64_t from, uint64_t until)
-{
-    static char zeros[LARGEST_CHUNK];
-    ssize_t written = 0;
-    for (; from < until && written >= 0; from += (uint64_t)written)
-        written = pwrite(file, zeros, MIN(until - from, sizeof zeros), (off_t)from);
-    return written >= 0;
-}
-
-/* The header is there already, and a chunk is new. */
-static void *map_spool(uint64_t offset, uint64_t size)
-{
-    const int file = recorder_open(SPOOL_FILE);
-    if (file < 0)
-        return NULL;
-    void *memory = offset == 0 || write_zeros(file, offset, offset + size)
-                       ? mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, (off_t)offset)
-                       : MAP_FAILED;
-    const int problem = errno;
-    if (memory != MAP_FAILED)
-        madvise(memory, size, MADV_POPULATE_WRITE);
-    close(file);
-    errno = problem;
-    return memory == MAP_FAILED ? NULL : memory;
-}
-
 __attribute__((constructor)) static void start(void)
 {
     const int saved = errno;
     if (!spool && !marks_are_sampled())
-        spool = map_spool(0, SPOOL_PAGE);
+        spool = shared_file_map(SPOOL_FILE, SPOOL_PAGE);
     if (spool && !self) {
         self = private_memory(sizeof *self);
         if (!self || madvise(self, sizeof *self, MADV_WIPEONFORK) != 0) {
@@ -123,7 +79,9 @@ __attribute__((noinline)) static bool claim_chunk(size_t needed)
     if (offset + size > spool->limit)
         return stop(EFBIG);
     const int saved = errno;
-    struct spool_chunk *chunk = map_spool(offset, size);
+    struct spool_chunk *chunk =
+        self->chunk ? shared_file_map_further(self->chunk, offset - self->chunk_offset, size)
+                    : shared_file_map_further(spool, offset, size);
     if (!chunk)
         stop(errno);
     else if (self->chunk)
@@ -135,7 +93,7 @@ __attribute__((noinline)) static bool claim_chunk(size_t needed)
         self->number = __atomic_add_fetch(&spool->processes, 1, __ATOMIC_RELAXED);
     *chunk = (struct spool_chunk){self->number, size, 0};
     self->chunk = chunk;
-    self->chunks++;
+    self->chunk_offset = offset;
     self->cursor.used = &chunk->used;
     self->cursor.at = chunk->records;
     self->cursor.end = (unsigned char *)chunk + size;
@@ -169,7 +127,8 @@ static void write_site(struct recorder_site *site)
     const uint64_t numbers[] = {site->number, site->key_size, site->value_size, site->type_id,
                                 (site->owns_texts ? LAB_TRACE_OWNS_TEXTS_ : 0) |
                                     (site->has_assertions ? LAB_TRACE_ASSERTS_ : 0) |
-                                    (site->has_direct_keys ? LAB_TRACE_DIRECT_KEYS_ : 0)};
+                                    (site->has_direct_keys ? LAB_TRACE_DIRECT_KEYS_ : 0) |
+                                    site->max_load << LAB_TRACE_MAX_LOAD_SHIFT_};
     const char *const texts[] = {site->name, site->library, site->key_type};
     commit(lab_trace_encode_site_(self->cursor.at, numbers, texts));
 }
@@ -201,18 +160,39 @@ static void write_key(struct map *map, enum recorder_event event, const void *ke
     commit(at + length);
 }
 
+/* A byte that this process has written. NULL if it cannot be mapped again. */
+static unsigned char *written_at(uint64_t offset)
+{
+    if (offset >= self->chunk_offset)
+        return (unsigned char *)self->chunk + (offset - self->chunk_offset);
+    const uint64_t page = offset / SPOOL_PAGE;
+    struct window *window = &self->windows[page % WINDOWS];
+    if (window->offset != page * SPOOL_PAGE) {
+        const int saved = errno;
+        if (window->bytes)
+            munmap(window->bytes, WINDOW_BYTES);
+        window->offset = page * SPOOL_PAGE;
+        window->bytes = shared_file_map_further(spool, window->offset, WINDOW_BYTES);
+        if (!window->bytes)
+            stop(errno);
+        errno = saved;
+    }
+    return window->bytes ? window->bytes + offset % SPOOL_PAGE : NULL;
+}
+
 /* The count is written at its full width, so that it can grow. */
 static void write_walk(struct map *map, bool is_new, uint64_t entries)
 {
-    if (is_new || map->walk_chunk != self->chunks) {
+    if (is_new || !map->walk_offset) {
         write_event(LAB_TRACE_ITERATE, map, UINT32_MAX);
-        map->walk = self->cursor.at - WALK_COUNT_BYTES;
-        map->walk_chunk = self->chunks;
+        const unsigned char *count = self->cursor.at - WALK_COUNT_BYTES;
+        map->walk_offset = self->chunk_offset + (uint64_t)(count - (unsigned char *)self->chunk);
         map->walked = 0;
     }
     map->walked += entries;
-    for (uint32_t i = 0; i < WALK_COUNT_BYTES && !self->has_stopped; i++)
-        map->walk[i] = (map->walked >> 7 * i & 0x7f) | (i + 1 < WALK_COUNT_BYTES ? 0x80 : 0);
+    unsigned char *count = self->has_stopped ? NULL : written_at(map->walk_offset);
+    for (uint32_t i = 0; count && i < WALK_COUNT_BYTES; i++)
+        count[i] = (map->walked >> 7 * i & 0x7f) | (i + 1 < WALK_COUNT_BYTES ? 0x80 : 0);
 }
 
 static void forget(struct map *map)
@@ -239,37 +219,55 @@ __attribute__((noinline)) static struct map *create(struct recorder_site *site, 
     return map;
 }
 
-static int record_locked(struct recorder_site *site, const void *address, size_t size,
-                         enum recorder_event event, const void *key, size_t amount)
+/* False if the map has entries that the trace lacks. Those that it no longer has are cleared. */
+static bool catch_up(struct map *map, size_t size)
+{
+    if (size >= map->known.least && size <= map->known.most)
+        return true;
+    if (map->known.most > 0)
+        write_event(LAB_TRACE_CLEAR, map, 0);
+    map->known.least = map->known.most = size;
+    return size == 0;
+}
+
+static void limit_load(struct recorder_site *site, uint64_t thousandths)
+{
+    if (site->max_load == thousandths)
+        return;
+    site->max_load = thousandths;
+    write_site(site);
+}
+
+static bool record_locked(struct recorder_site *site, const void *address, size_t size,
+                          enum recorder_event event, const void *key, size_t amount)
 {
     struct map *map = addresses_find(&self->live, address, sizeof *map);
     if (event == RECORDER_ADVANCE && map)
         write_walk(map, false, amount);
-    if (event == RECORDER_ADVANCE || (!map && size == 0 && event == RECORDER_DESTROY))
+    if (event == RECORDER_ADVANCE || (!map && event == RECORDER_DESTROY))
         return true;
     if (!map || map->known.type_id != site->type_id)
         map = create(site, address, map);
     if (!map)
         return true;
-    if (event != RECORDER_HOLD && (size < map->known.least || size > map->known.most)) {
-        if (map->known.most > 0)
-            write_event(LAB_TRACE_CLEAR, map, 0);
-        map->known.least = map->known.most = size;
-        if (size > 0)
+    /* The keys of entries that are about to go are not asked for: they may have been freed. */
+    if (event != RECORDER_HOLD && event != RECORDER_CLEAR && event != RECORDER_DESTROY) {
+        if (!catch_up(map, size))
             return false;
-    }
-    if (event != RECORDER_HOLD)
         recorder_expect_size(&map->known, size, event);
+    }
     if (event <= RECORDER_HOLD) {
         write_key(map, event, key, amount);
     } else if (event == RECORDER_RESERVE) {
         write_event(LAB_TRACE_RESERVE, map, amount);
+    } else if (event == RECORDER_LIMIT_LOAD) {
+        limit_load(site, amount);
     } else if (event == RECORDER_CLEAR) {
         write_event(LAB_TRACE_CLEAR, map, 0);
         map->known.least = map->known.most = 0;
     } else if (event == RECORDER_BEGIN) {
         write_walk(map, true, amount);
-    } else {
+    } else if (event == RECORDER_DESTROY) {
         forget(map);
     }
     return true;
@@ -363,6 +361,12 @@ static void exchange(const void *one, const void *other)
     leave(entry);
 }
 
+static void remember(uint64_t name, const void *key, size_t length)
+{
+    if (spool && length <= LAB_TRACE_MAX_TEXT && !borrowed_remember(name, key, length))
+        spool->problem = ENOMEM;
+}
+
 static void announce(void)
 {
     if (spool)
@@ -375,5 +379,6 @@ void recorder_note_escape(void)
         spool->has_escape = true;
 }
 
-__attribute__((visibility("default"))) const struct recorder lab_recorder = {
-    record, record_word, cursor, exchange, announce, marks_are_sampled, marks_own};
+EXPORTED const struct recorder lab_recorder = {record,   record_word,       cursor,
+                                               exchange, remember,          borrowed_recall,
+                                               announce, marks_are_sampled, marks_own};

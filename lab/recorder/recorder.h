@@ -1,20 +1,24 @@
 /*
- * The library that runs inside a recorded program, as the C++ headers and glib.c see it. A map is
- * known by its address, so that its layout stays what other libraries expect.
+ * The library that runs inside a recorded program, as the code for each library of tables sees it.
+ * A map is known by its address, so that its layout stays what other libraries expect.
+ *
+ * C++ reads this inside a namespace, and declares what it needs of the C library itself.
  */
 #pragma once
 
+#ifndef __cplusplus
 #include <stddef.h>
 #include <stdint.h>
 #include <sys/single_threaded.h>
+#endif
 
 struct recorder_site {
     const char *name, *library, *key_type;
     uint64_t key_size, value_size;
     uint64_t type_id; /* by which a later build picks the site out */
     int owns_texts, has_assertions, has_direct_keys;
-    /* The recorder's own: the site's number, and the process that gave it. */
-    uint64_t number, process;
+    /* The recorder's own: the site's number, the process that gave it, and its limit of load. */
+    uint64_t number, process, max_load;
 };
 
 /* Beside the first four, in the order of the file's operations. */
@@ -23,8 +27,10 @@ enum recorder_event {
     RECORDER_INSERT,
     RECORDER_UPDATE,
     RECORDER_ERASE,
-    RECORDER_HOLD, /* the map has this key, though no recorded operation put it there */
+    RECORDER_HOLD,  /* the map has this key, though no recorded operation put it there */
+    RECORDER_EXIST, /* nothing happens, but the trace catches up with the map */
     RECORDER_RESERVE,
+    RECORDER_LIMIT_LOAD, /* to so many thousandths */
     RECORDER_CLEAR,
     RECORDER_BEGIN, /* to iterate, over so many entries at first */
     RECORDER_ADVANCE,
@@ -59,6 +65,12 @@ struct recorder {
     struct recorder_cursor *(*cursor)(void);
     /* The two maps have changed places. */
     void (*exchange)(const void *one, const void *other);
+    /*
+     * For a table that borrows its keys, which the program may free while they are in it. `name` is
+     * from recorder_key_name. Where nothing was remembered, `recall` changes nothing and gives 0.
+     */
+    void (*remember)(uint64_t name, const void *key, size_t length);
+    int (*recall)(uint64_t name, const void **key, size_t *length);
     /* Says that the program has the C++ headers in it, whether or not it makes a map. */
     void (*announce)(void);
 
@@ -67,17 +79,16 @@ struct recorder {
     volatile uint64_t *(*mark)(void);
 };
 
-#ifndef __cplusplus /* within the library */
-extern const struct recorder lab_recorder;
-const char *recorder_path(void);
-/* Opens a file beside the library, to read and write. */
-int recorder_open(const char *name);
-void recorder_note_escape(void);
-int marks_are_sampled(void);
-volatile uint64_t *marks_own(void);
-#endif
+static inline uint64_t recorder_key_name(uint64_t type_id, const void *address, size_t length)
+{
+    return (uint64_t)address + (type_id + length) * 0xbf58476d1ce4e5b9;
+}
 
-#define RECORDER_SYMBOL "lab_recorder"
+static inline size_t recorder_thousandths(double load)
+{
+    const double most = 1e9;
+    return load * 1000 < most ? (size_t)(load * 1000 + 0.5) : (size_t)most;
+}
 
 /* A trace leaves out the high bytes of a number where they are zero. */
 static inline size_t recorder_word_length(uint64_t word)

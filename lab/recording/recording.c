@@ -3,13 +3,16 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "lab/console.h"
 #include "lab/error.h"
 #include "lab/files/user_file.h"
+#include "lab/libraries/library.h"
 #include "lab/programs/subject.h"
 #include "lab/recorder/marks.h"
+#include "lab/recorder/preload.h"
 #include "lab/recorder/spool.h"
 #include "lab/recording/sampler.h"
 #include "lab/recording/shims.h"
@@ -19,6 +22,7 @@ enum { SAMPLED_RUNS = 3 };
 
 /* The build's own runs find no library. Which of the other two is there tells it what to do. */
 struct recorder_files {
+    char *folder; /* holds the others, and is all that a recorded run writes in */
     char *headers, *library, *spool, *marks;
 };
 
@@ -30,6 +34,7 @@ struct times {
 
 static void recorder_files_clear(struct recorder_files *files)
 {
+    g_free(files->folder);
     g_free(files->headers);
     g_free(files->spool);
     g_free(files->library);
@@ -38,28 +43,52 @@ static void recorder_files_clear(struct recorder_files *files)
 typedef struct recorder_files RecorderFiles;
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RecorderFiles, recorder_files_clear)
 
+static struct recorder_files recorder_files_in(const char *scratch)
+{
+    char *folder = g_build_filename(scratch, "recorder", NULL);
+    return (struct recorder_files){folder, g_build_filename(folder, "include", NULL),
+                                   g_build_filename(folder, "recorder.so", NULL),
+                                   g_build_filename(folder, SPOOL_FILE, NULL),
+                                   g_build_filename(folder, MARKS_FILE, NULL)};
+}
+
 static bool write_shims(const struct recorder_files *files, GError **error)
 {
+    if (strpbrk(files->folder, " :"))
+        return lab_fail(error,
+                        "cannot preload the recorder from %s, since LD_PRELOAD takes no path with "
+                        "a space or a colon; set TMPDIR to a folder without one",
+                        files->folder);
     g_autoptr(GString) settings = g_string_new(NULL);
     settings_define_text(settings, "LAB_RECORDER", files->library);
     return shims_write(files->headers, settings->str, error);
 }
 
+static uint64_t spool_limit(void)
+{
+    struct rlimit file_size;
+    getrlimit(RLIMIT_FSIZE, &file_size);
+    return MIN(file_size.rlim_cur, MAX_TRACE_GB * UINT64_C(1000000000));
+}
+
 static bool write_recorder(const struct recorder_files *files, GError **error)
 {
-    const struct spool_header header = {SPOOL_PAGE, MAX_TRACE_GB * UINT64_C(1000000000)};
+    const struct spool_header header = {SPOOL_PAGE, spool_limit()};
     return shims_write_recorder(files->library, error) &&
-           g_file_set_contents(files->spool, (const char *)&header, sizeof header, error);
+           g_file_set_contents(files->spool, (const char *)&header, sizeof header, error) &&
+           (truncate(files->spool, (off_t)header.limit) == 0 ||
+            lab_fail(error, "cannot make %s: %s; set TMPDIR to a folder that takes large files",
+                     files->spool, g_strerror(errno)));
 }
 
 static bool run_preloaded(const struct program_subject *program, const char *library,
                           struct launch *launch, GError **error)
 {
-    g_autofree char *preloaded = g_strjoin(":", library, g_getenv("LD_PRELOAD"), NULL),
-                    *options =
-                        g_strjoin(":", "verify_asan_link_order=0", g_getenv("ASAN_OPTIONS"), NULL);
-    g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "LD_PRELOAD", preloaded, true);
-    environment = g_environ_setenv(environment, "ASAN_OPTIONS", options, true);
+    g_autofree char *preloaded = g_strjoin(":", library, g_getenv(PRELOAD_VARIABLE), NULL),
+                    *options = g_strjoin(":", SANITIZER_OPTION, g_getenv(SANITIZER_VARIABLE), NULL);
+    g_auto(GStrv) environment =
+        g_environ_setenv(g_get_environ(), PRELOAD_VARIABLE, preloaded, true);
+    environment = g_environ_setenv(environment, SANITIZER_VARIABLE, options, true);
     struct progress *progress = &program->project->workspace->progress;
     progress_clear(progress);
     if (launch->output != OUTPUT_SHOWN)
@@ -114,11 +143,12 @@ static int by_process(const void *a, const void *b)
 }
 
 /* Each process's chunks together, in order. One that was claimed and never begun is all zeros. */
-static GArray *find_chunks(int spool)
+static GArray *find_chunks(int spool, uint64_t end)
 {
     GArray *chunks = g_array_new(false, false, sizeof(struct chunk_place));
     struct spool_chunk chunk;
-    for (uint64_t at = SPOOL_PAGE; pread(spool, &chunk, sizeof chunk, (off_t)at) == sizeof chunk;
+    for (uint64_t at = SPOOL_PAGE;
+         at < end && pread(spool, &chunk, sizeof chunk, (off_t)at) == sizeof chunk;
          at += MAX(chunk.size, SPOOL_PAGE))
         if (chunk.used > 0 && chunk.used < chunk.size)
             g_array_append_vals(
@@ -179,22 +209,42 @@ static bool write_trace(int spool, const GArray *chunks, const struct times *tim
 static bool fail_for_no_map(const struct project *project, const struct spool_header *header,
                             GError **error)
 {
-    const char *cause =
-        project->steps->len == 0 ? "without --build, only GLib's GHashTable can be seen; for a C++ "
-                                   "program, give --build=COMMAND"
-        : header->has_headers
-            ? "the recorder is in it, but it used no std::unordered_map or unordered_set; give it "
-              "an input that does"
-            : "the recorder did not reach it; check that --build compiles the program that runs, "
-              "with g++ or clang++, and that it has a std::unordered_map or unordered_set";
+    g_autoptr(GString) advice = g_string_new(NULL);
+    for (const struct table_library *const *library = table_libraries; *library; library++) {
+        const struct capture *capture = (*library)->capture;
+        if (!capture)
+            continue;
+        g_string_append_printf(advice, "  %s: ", capture->tables);
+        if (capture->headers && project->steps->len == 0)
+            g_string_append(advice,
+                            "give --build=COMMAND, since the program must be built again\n");
+        else if (capture->headers && header->has_headers)
+            g_string_append(advice,
+                            "the recorder is in the program; give it an input that uses one\n");
+        else if (capture->headers)
+            g_string_append_printf(advice,
+                                   "the recorder did not reach the program; check that --build "
+                                   "compiles the one that runs, %s\n",
+                                   capture->condition);
+        else
+            g_string_append_printf(advice, "check that the program runs %s\n", capture->condition);
+    }
     return lab_fail(error,
-                    "the program made no map that lab can see: %s. Any other table can be recorded "
-                    "with lab_trace.h",
-                    cause);
+                    "the program made no map that lab can see. If it should have used\n%s  any "
+                    "other table: record it with lab_trace.h",
+                    advice->str);
 }
 
 static bool check_whole(const struct spool_header *header, GError **error)
 {
+    if (header->problem == EFBIG && spool_limit() < MAX_TRACE_GB * UINT64_C(1000000000))
+        return lab_fail(error,
+                        "the recording stopped at %" G_GUINT64_FORMAT
+                        " bytes, the limit for a file; raise it with `ulimit -f`",
+                        spool_limit());
+    if (header->problem == ENOMEM)
+        return lab_fail(error, "the recording stopped when the program had no memory left for it; "
+                               "raise the program's limit, or give it less to do");
     if (header->problem == EFBIG)
         return lab_fail(
             error,
@@ -207,7 +257,7 @@ static bool check_whole(const struct spool_header *header, GError **error)
                         LAB_TRACE_MAX_TEXT);
     return header->problem == 0 || lab_fail(error,
                                             "the recording stopped early: %s; set TMPDIR to a "
-                                            "folder with room that the program may write in",
+                                            "folder with room",
                                             g_strerror((int)header->problem));
 }
 
@@ -216,13 +266,14 @@ static bool conclude(const struct program_subject *program, const struct recorde
                      int spool, const struct recording *recording, GError *problem, GError **error)
 {
     struct spool_header header = {0};
-    g_autoptr(GArray) chunks = find_chunks(spool);
     g_autoptr(GArray) sites = g_array_new(false, false, sizeof(struct site_time));
     struct times times = {.sites = sites};
     const bool has_header = pread(spool, &header, sizeof header, 0) == sizeof header;
+    g_autoptr(GArray) chunks = find_chunks(spool, header.end);
     if (header.has_escape)
-        console_say("warning: the program started another without LD_PRELOAD, and any GHashTable "
-                    "in that one is not recorded; to see them, record that one itself");
+        console_say("warning: the program changed its user or its root folder and then started "
+                    "another, which could not read the recorder and ran without it; to see the "
+                    "maps of that one, record it by itself");
     if (!problem && has_header && check_whole(&header, &problem) && chunks->len == 0)
         return fail_for_no_map(program->project, &header, error);
     if (!problem && !recording->runs_once)
@@ -239,10 +290,7 @@ static bool conclude(const struct program_subject *program, const struct recorde
 bool program_record(struct project *project, char **argv, struct recording recording,
                     GError **error)
 {
-    const char *scratch = project->workspace->scratch;
-    g_auto(RecorderFiles) files = {
-        g_build_filename(scratch, "recorder", NULL), g_build_filename(scratch, "recorder.so", NULL),
-        g_build_filename(scratch, SPOOL_FILE, NULL), g_build_filename(scratch, MARKS_FILE, NULL)};
+    g_auto(RecorderFiles) files = recorder_files_in(project->workspace->scratch);
     g_autoptr(ProgramSubject) program = program_subject_new(project, argv, NULL, NULL);
     const struct additions additions = {"with the recorder", .headers = files.headers};
     if (!write_shims(&files, error) ||

@@ -1,43 +1,58 @@
 #include "lab/recording/shims.h"
 
 #include "jit/support/embed.h"
+#include "lab/libraries/library.h"
 
-EMBED(unordered_map_stand_in, "lab/libraries/std/stand_ins/unordered_map");
-EMBED(unordered_set_stand_in, "lab/libraries/std/stand_ins/unordered_set");
-EMBED(functional_stand_in, "lab/libraries/std/stand_ins/functional");
-EMBED(first_shim, "lab/libraries/std/first.hh");
-EMBED(keys_shim, "lab/libraries/std/keys.hh");
-EMBED(recorded_shim, "lab/libraries/std/recorded.hh");
-EMBED(recorded_map_shim, "lab/libraries/std/recorded_map.hh");
-EMBED(recorder_header_shim, "lab/recorder/recorder.h");
-EMBED(swapped_shim, "lab/libraries/std/swapped.hh");
-EMBED(unordered_shim, "lab/libraries/std/unordered.hh");
+EMBED(recorder_header, "lab/recorder/recorder.h");
 EMBED(recorder_library, RECORDER_LIBRARY);
+
+static bool write_header(const char *folder, const char *name, const char *text, GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, name, NULL),
+                    *parent = g_path_get_dirname(path);
+    g_mkdir_with_parents(parent, 0700); /* a failure shows when the file is written */
+    return g_file_set_contents(path, text, -1, error);
+}
+
+/*
+ * A program may have a macro of any name that is not reserved, such as K or I. So the headers put
+ * their text between these two files, which set every word of it aside and bring it back.
+ */
+static bool write_macro_guards(const char *folder, const char *text, GError **error)
+{
+    /* Comments and strings are skipped, with lab's own macros and what C++ lets none undefine. */
+    g_autoptr(GRegex) word = g_regex_new(
+        "(?:/\\*.*?\\*/|\"[^\"\\n]*\")(*SKIP)(?!)|\\b(?!LAB_|NDEBUG\\b|defined\\b)[A-Za-z]\\w*",
+        G_REGEX_DOTALL | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_autoptr(GString) hide = g_string_new(NULL), restore = g_string_new(NULL);
+    g_autoptr(GMatchInfo) match = NULL;
+    for (g_regex_match(word, text, 0, &match); g_match_info_matches(match);
+         g_match_info_next(match, NULL)) {
+        char *name = g_match_info_fetch(match, 0);
+        if (!g_hash_table_add(seen, name))
+            continue;
+        g_string_append_printf(hide, "#pragma push_macro(\"%s\")\n#undef %s\n", name, name);
+        g_string_append_printf(restore, "#pragma pop_macro(\"%s\")\n", name);
+    }
+    return write_header(folder, "lab/hide_macros.h", hide->str, error) &&
+           write_header(folder, "lab/restore_macros.h", restore->str, error);
+}
 
 bool shims_write(const char *folder, const char *settings, GError **error)
 {
-    /* Only the first three can hide a header of the program's. */
-    const char *const files[][2] = {
-        {"unordered_map", unordered_map_stand_in},
-        {"unordered_set", unordered_set_stand_in},
-        {"functional", functional_stand_in},
-        {"lab/first.h", first_shim},
-        {"lab/keys.hh", keys_shim},
-        {"lab/recorded.hh", recorded_shim},
-        {"lab/recorded_map.hh", recorded_map_shim},
-        {"lab/recorder.h", recorder_header_shim},
-        {"lab/swapped.hh", swapped_shim},
-        {"lab/unordered.hh", unordered_shim},
-        {"lab/lab_settings.h", settings},
-    };
-    g_autofree char *inner = g_build_filename(folder, "lab", NULL);
-    g_mkdir_with_parents(inner, 0700); /* a failure shows when the first file is written */
-    for (size_t i = 0; i < G_N_ELEMENTS(files); i++) {
-        g_autofree char *path = g_build_filename(folder, files[i][0], NULL);
-        if (!g_file_set_contents(path, files[i][1], -1, error))
-            return false;
+    g_autoptr(GString) all = g_string_new(recorder_header);
+    for (const struct table_library *const *library = table_libraries; *library; library++) {
+        const struct header_file *file = (*library)->capture ? (*library)->capture->headers : NULL;
+        for (; file && file->name; file++) {
+            if (!write_header(folder, file->name, file->text, error))
+                return false;
+            g_string_append(all, file->text);
+        }
     }
-    return true;
+    return write_header(folder, "lab/recorder.h", recorder_header, error) &&
+           write_header(folder, "lab/lab_settings.h", settings, error) &&
+           write_macro_guards(folder, all->str, error);
 }
 
 bool shims_write_recorder(const char *path, GError **error)

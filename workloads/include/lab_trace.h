@@ -62,6 +62,8 @@ enum lab_trace_record {
 enum { LAB_TRACE_OWNS_TEXTS_ = 1, LAB_TRACE_ASSERTS_ = 2, LAB_TRACE_DIRECT_KEYS_ = 4 };
 /* The site is one numbered map, which is there from the start and lasts to the end. */
 enum { LAB_TRACE_NUMBERED_ = 8 };
+/* The flags from this bit up are the max_load_factor that the program set, in thousandths. */
+enum { LAB_TRACE_MAX_LOAD_SHIFT_ = 16 };
 /* An operation's first byte: these two bits, four for the key's length and two for its kind. */
 enum { LAB_TRACE_OPERATION_ = 0x80, LAB_TRACE_NAMES_MAP_ = 0x40, LAB_TRACE_LONG_KEY_ = 15 };
 enum { LAB_TRACE_HEAD_ = 32 }; /* bytes that hold any event, or an operation without its key */

@@ -48,6 +48,8 @@ static struct trace_site *site_like(struct decoder *decoder, struct trace_site l
     struct trace_site *site = g_hash_table_lookup(decoder->sites_by_identity, identity);
     if (site) {
         g_free(like.name);
+        if (like.usage.max_load) /* a site is described again when the program sets it */
+            site->usage.max_load = like.usage.max_load;
     } else {
         site = g_memdup2(&like, sizeof like);
         site->share = NAN;
@@ -238,7 +240,8 @@ static bool read_site(struct decoder *decoder, GError **error)
     decoder->has_numbered_maps = is_numbered;
     site.usage = (struct peer_usage){
         site.key_type == KEY_TEXT && traits & LAB_TRACE_OWNS_TEXTS_, traits & LAB_TRACE_ASSERTS_,
-        site.key_type == KEY_INTEGER && traits & LAB_TRACE_DIRECT_KEYS_};
+        site.key_type == KEY_INTEGER && traits & LAB_TRACE_DIRECT_KEYS_,
+        .max_load = (uint32_t)(traits >> LAB_TRACE_MAX_LOAD_SHIFT_)};
     site.name = site_name_tidied(name);
     g_strlcpy(site.library, library, sizeof site.library);
     g_hash_table_replace(decoder->sites_by_number, GSIZE_TO_POINTER(number),

@@ -16,8 +16,14 @@ static const struct peer peers[] = {
     {NULL},
 };
 
+static const struct capture capture = {
+    .tables = "GLib's GHashTable",
+    .condition = "with GLib as a shared library, and is not setuid",
+};
+
 const struct table_library glib_library = {
     .package = "libglib2.0-dev",
     .module = "glib-2.0",
     .peers = peers,
+    .capture = &capture,
 };

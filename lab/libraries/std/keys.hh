@@ -1,76 +1,12 @@
-/* How the C++ containers reach the recorder, and what they tell it of their keys and types. */
+/* What the C++ containers tell the recorder of their keys and types. */
 #pragma once
 
-#include <dlfcn.h>
-#include <errno.h>
+#include "connection.hh"
 
-#include "recorder.h"
+#include "hide_macros.h"
 
 namespace lab_shim
 {
-
-/* One of the first two at most is set. The build's own runs find no library. */
-struct library {
-    const recorder *recording;
-    volatile uint64_t *(*mark)();
-    recorder_cursor *cursor; /* with `recording` */
-};
-
-inline library load_library()
-{
-    const int saved = errno;
-    void *file = dlopen(LAB_RECORDER, RTLD_NOW);
-    const auto found = static_cast<const recorder *>(file ? dlsym(file, RECORDER_SYMBOL) : nullptr);
-    dlerror();
-    errno = saved;
-    if (!found)
-        return {nullptr, nullptr, nullptr};
-    found->announce();
-    return found->is_sampled() ? library{nullptr, found->mark, nullptr}
-                               : library{found, nullptr, found->cursor()};
-}
-
-inline const library &the_library()
-{
-    static const library loaded = load_library();
-    return loaded;
-}
-
-inline const recorder *the_recorder()
-{
-    return the_library().recording;
-}
-static const recorder *const loaded_at_start = the_recorder();
-
-/* While one lives, the thread's time goes to that site. */
-class busy_in
-{
-    volatile uint64_t *const mark = the_library().mark ? the_library().mark() : nullptr;
-    const uint64_t before = mark ? *mark : 0;
-
-  public:
-    explicit busy_in(uint64_t type_id) noexcept
-    {
-        if (mark)
-            *mark = type_id;
-        __atomic_signal_fence(__ATOMIC_SEQ_CST);
-    }
-    ~busy_in()
-    {
-        __atomic_signal_fence(__ATOMIC_SEQ_CST);
-        if (mark)
-            *mark = before;
-    }
-};
-
-template <class Container>
-using type_constant = std::integral_constant<uint64_t, type_id<Container>()>;
-
-template <class Container> struct busy : busy_in {
-    busy() noexcept : busy_in(type_constant<Container>::value)
-    {
-    }
-};
 
 struct key_bytes {
     uint64_t word;
@@ -83,12 +19,12 @@ inline key_bytes word_bytes(uint64_t word)
     return {word, nullptr, recorder_word_length(word)};
 }
 
-enum key_form { opaque_form, number_form, pointer_form, double_form, text_form };
+enum key_form { opaque_form, pointer_form, number_form, double_form, text_form };
 
 template <class K, class H, class E> constexpr key_form form_of()
 {
     return !is_plain<K, H, E>::value        ? opaque_form
-           : is_string<K>::value            ? text_form
+           : is_text<K>()                   ? text_form
            : std::is_pointer<K>::value      ? pointer_form
            : std::is_same<K, double>::value ? double_form
            : sizeof(K) <= sizeof(uint64_t)  ? number_form
@@ -102,14 +38,15 @@ template <class Map, class K> key_bytes bytes_of(const Map &map, const K &key, f
 {
     return word_bytes(map.hash_function()(key));
 }
+/* The library's hash of a pointer is its address. */
+template <class Map, class K> key_bytes bytes_of(const Map &map, const K &key, form<pointer_form>)
+{
+    return word_bytes(map.hash_function()(key));
+}
 template <class Map, class K> key_bytes bytes_of(const Map &, const K &key, form<number_form>)
 {
     const uint64_t word = static_cast<uint64_t>(key);
     return word_bytes(sizeof key > sizeof(uint32_t) ? word : static_cast<uint32_t>(word));
-}
-template <class Map, class K> key_bytes bytes_of(const Map &, const K &key, form<pointer_form>)
-{
-    return word_bytes(reinterpret_cast<uintptr_t>(key));
 }
 template <class Map> key_bytes bytes_of(const Map &, double key, form<double_form>)
 {
@@ -121,6 +58,77 @@ template <class Map, class K> key_bytes bytes_of(const Map &, const K &key, form
 {
     return {0, key.data(), key.size() * sizeof *key.data()};
 }
+
+template <class V> struct value_of {
+    static constexpr size_t size()
+    {
+        return sizeof(V);
+    }
+    template <class Entry> static auto key(const Entry &entry) -> decltype((entry.first))
+    {
+        return entry.first;
+    }
+};
+template <> struct value_of<void> {
+    static constexpr size_t size()
+    {
+        return 0;
+    }
+    template <class Entry> static const Entry &key(const Entry &entry)
+    {
+        return entry;
+    }
+};
+
+/*
+ * The key of the entry at an iterator. Where libstdc++ has stored its hash, it does not compute it
+ * again, so the program may already have freed what the hash would read.
+ */
+template <class V, class Map, class At>
+auto bytes_at(const Map &, const At &at, form<opaque_form>)
+    -> decltype(word_bytes(at._M_cur->_M_hash_code))
+{
+    return word_bytes(at._M_cur->_M_hash_code);
+}
+template <class V, class Map, class At, class Form>
+key_bytes bytes_at(const Map &map, const At &at, Form of_key)
+{
+    return lab_shim::bytes_of(map, value_of<V>::key(*at), of_key);
+}
+
+/* An iterator over a range to be inserted, which shows each entry to the map before the library. */
+template <class Map, class I> struct lab_reader : std::iterator_traits<I> {
+    using lab_entry = decltype(*std::declval<I &>());
+    mutable I at;
+    const Map *map;
+
+    lab_reader(I first, const Map *destination) : at(std::move(first)), map(destination)
+    {
+    }
+    lab_entry operator*() const
+    {
+        lab_entry entry = *at;
+        map->lab_inserting(entry, 0);
+        return static_cast<lab_entry &&>(entry);
+    }
+    lab_reader &operator++()
+    {
+        ++at;
+        return *this;
+    }
+    bool operator!=(const lab_reader &other) const
+    {
+        return at != other.at;
+    }
+    bool operator==(const lab_reader &other) const
+    {
+        return !(at != other.at);
+    }
+    std::ptrdiff_t operator-(const lab_reader &other) const
+    {
+        return at - other.at;
+    }
+};
 
 constexpr const char *key_type_name(key_form form, size_t size)
 {
@@ -145,99 +153,20 @@ template <class Container> const char *type_name()
 
 template <class Container, key_form Form> recorder_site *site_of(size_t value_size)
 {
-    static recorder_site site = {type_name<Container>(),
-                                 "std",
-                                 key_type_name(Form, sizeof(typename Container::key_type)),
-                                 sizeof(typename Container::key_type),
-                                 value_size,
-                                 type_id<Container>(),
-                                 owns_text<typename Container::key_type>::value,
-                                 has_assertions,
-                                 false,
-                                 0,
-                                 0};
+    using K = typename Container::key_type;
+    static recorder_site site = {
+        type_name<Container>(),
+        "std",
+        key_type_name(Form, sizeof(K)),
+        sizeof(K),
+        value_size,
+        type_id<Container>(),
+        owns_text<K>::value,
+        has_assertions,
+    };
     return &site;
 }
 
-template <class V> struct value_of {
-    static constexpr size_t size()
-    {
-        return sizeof(V);
-    }
-    template <class Entry> static auto key(const Entry &entry) -> decltype((entry.first))
-    {
-        return entry.first;
-    }
-};
-template <> struct value_of<void> {
-    static constexpr size_t size()
-    {
-        return 0;
-    }
-    template <class Entry> static const Entry &key(const Entry &entry)
-    {
-        return entry;
-    }
-};
-
-/* Whether a range can be read a second time, and holds keys that need no converting. */
-template <class I, class K, class V, class = void> struct can_read_keys : std::false_type {
-};
-template <class I, class K, class V>
-struct can_read_keys<
-    I, K, V,
-    typename std::enable_if<
-        std::is_base_of<std::forward_iterator_tag,
-                        typename std::iterator_traits<I>::iterator_category>::value &&
-        std::is_lvalue_reference<decltype(*std::declval<I>())>::value &&
-        std::is_same<decltype(value_of<V>::key(*std::declval<I>())), const K &>::value>::type>
-    : std::true_type {
-};
-
-#if __cplusplus > 201703L
-template <class H, class E>
-concept is_transparent = requires
-{
-    typename H::is_transparent;
-    typename E::is_transparent;
-};
-#endif
-
-/* An iterator that tells the recorder of each step, if it came from begin(). */
-template <class Container, class Base> struct __attribute__((abi_tag("lab"))) walker : Base {
-    const void *lab_map = nullptr;
-
-    walker() = default;
-    walker(const Base &base, const void *map = nullptr) noexcept : Base(base), lab_map(map)
-    {
-    }
-    template <class Other,
-              class = typename std::enable_if<std::is_convertible<Other, Base>::value>::type>
-    walker(const walker<Container, Other> &other) noexcept
-        : Base(static_cast<const Other &>(other)), lab_map(other.lab_map)
-    {
-    }
-    walker &operator++() noexcept
-    {
-        if (lab_map)
-            the_recorder()->record(nullptr, lab_map, 0, RECORDER_ADVANCE, nullptr, 1);
-        const busy<Container> meanwhile;
-        Base::operator++();
-        lab_fetch();
-        return *this;
-    }
-    /* Else the wait for the next node would pass for the program's own work. */
-    void lab_fetch() const noexcept
-    {
-        if (static_cast<const Base &>(*this) != Base())
-            static_cast<void>(*&reinterpret_cast<const volatile char &>(**this) + 0);
-    }
-    walker operator++(int) noexcept
-    {
-        const walker before = *this;
-        ++*this;
-        return before;
-    }
-};
-
 } // namespace lab_shim
+
+#include "restore_macros.h"

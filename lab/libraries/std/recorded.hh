@@ -1,152 +1,317 @@
-/* The standard containers, with every operation reported. They gain no member, and so no size. */
+/*
+ * What recorded maps and sets share. Each member passes its arguments to the same member of the
+ * library's container, so results, moves and the order of iteration stay the library's. Members
+ * that only read a field, such as size, are inherited.
+ */
 #pragma once
 
-#include "keys.hh"
+#include "reporting.hh"
+
+#include "hide_macros.h"
 
 namespace lab_shim
 {
 
-/* What maps and sets share. `V` is void in a set. */
-template <class Container, class Base, class V> class recorded : public Base
+#if __cplusplus > 201703L
+template <class H, class E>
+concept is_transparent = requires
 {
-    using K = typename Base::key_type;
-    using H = typename Base::hasher;
-    using E = typename Base::key_equal;
-    using Entry = typename Base::value_type;
-    using A = typename Base::allocator_type;
+    typename H::is_transparent;
+    typename E::is_transparent;
+};
+#endif
+
+#if __cplusplus >= 201703L
+template <class I> constexpr bool is_walker = false;
+template <class Container, class Base> constexpr bool is_walker<lab_walker<Container, Base>> = true;
+#endif
+
+template <class Container, class Base, class V>
+class lab_recorded : public lab_reporting<Container, Base, V>
+{
+    using lab_parent = lab_reporting<Container, Base, V>;
+    template <class I> using lab_range = lab_reader<lab_parent, I>;
 
   protected:
     using lab_busy = busy<Container>;
+    using typename lab_parent::lab_key;
+    using typename lab_parent::lab_place;
 
   public:
-    using iterator = walker<Container, typename Base::iterator>;
-    using const_iterator = walker<Container, typename Base::const_iterator>;
+    using typename Base::allocator_type;
+    using typename Base::hasher;
+    using typename Base::key_equal;
+    using typename Base::value_type;
+    using iterator = lab_walker<Container, typename Base::iterator>;
+    using const_iterator = lab_walker<Container, typename Base::const_iterator>;
+    using local_iterator = lab_walker<Container, typename Base::local_iterator>;
+    using const_local_iterator = lab_walker<Container, typename Base::const_local_iterator>;
 
-    using Base::Base;
-    recorded() = default;
-    explicit recorded(size_t buckets, const H &hash = H(), const E &equal = E(),
-                      const A &allocator = A())
-        : Base((lab_busy(), buckets), hash, equal, allocator)
+    /* ---- Lifetime. A temporary lab_busy lasts until the base is constructed. ---- */
+
+    lab_recorded() = default;
+    explicit lab_recorded(const allocator_type &allocator) : lab_parent(allocator)
     {
-        lab_event(RECORDER_RESERVE, buckets);
+    }
+    lab_recorded(size_t buckets, const hasher &hash, const key_equal &equal,
+                 const allocator_type &allocator)
+        : lab_parent(lab_parent::lab_reserving(this, buckets), (void(lab_busy()), hash), equal,
+                     allocator)
+    {
     }
     template <class I>
-    recorded(I from, I to, size_t buckets = 0, const H &hash = H(), const E &equal = E(),
-             const A &allocator = A())
-        : Base(from, to, (lab_busy(), buckets), hash, equal, allocator)
+    lab_recorded(I from, I to, size_t buckets, const hasher &hash, const key_equal &equal,
+                 const allocator_type &allocator)
+        : lab_parent(lab_range<I>(from, this), lab_range<I>(to, this),
+                     lab_parent::lab_reserving(this, buckets), (void(lab_busy()), hash), equal,
+                     allocator)
     {
+        this->lab_filled();
     }
-    recorded(const recorded &other) : Base((lab_busy(), static_cast<const Base &>(other)))
+    lab_recorded(const lab_recorded &other) : lab_parent((void(lab_busy()), other))
     {
+        this->lab_filled();
     }
-    recorded(recorded &&other) noexcept(std::is_nothrow_move_constructible<Base>::value)
-        : Base(static_cast<Base &&>(other))
+    lab_recorded(const lab_recorded &other, const allocator_type &allocator)
+        : lab_parent((void(lab_busy()), other), allocator)
     {
-        lab_exchange(other);
+        this->lab_filled();
     }
-    recorded &operator=(const recorded &other)
+    lab_recorded(lab_recorded &&other) noexcept(std::is_nothrow_move_constructible<Base>::value)
+        : lab_parent(std::move(other))
     {
-        if (this != &other)
-            lab_event(RECORDER_CLEAR);
-        const lab_busy meanwhile;
-        Base::operator=(other);
-        return *this;
+        this->lab_exchange(other);
     }
-    recorded &operator=(recorded &&other) noexcept(std::is_nothrow_move_assignable<Base>::value)
+    lab_recorded(lab_recorded &&other, const allocator_type &allocator) noexcept(
+        std::is_nothrow_constructible<Base, Base, const allocator_type &>::value)
+        : lab_parent((void(lab_busy()), std::move(other)), allocator)
     {
-        lab_event(RECORDER_DESTROY);
-        const lab_busy meanwhile;
-        Base::operator=(static_cast<Base &&>(other));
-        lab_exchange(other);
-        return *this;
+        this->lab_exchange(other);
     }
-    ~recorded()
+    ~lab_recorded()
     {
-        lab_event(RECORDER_DESTROY);
+        this->lab_event(RECORDER_DESTROY);
         const lab_busy meanwhile;
         if (the_library().mark) /* the base's destructor would come too late for the mark */
             Base::clear();
     }
-    void swap(recorded &other) noexcept
+
+    lab_recorded &operator=(const lab_recorded &other)
+    {
+        if (this != std::addressof(other))
+            this->lab_event(RECORDER_CLEAR);
+        const lab_busy meanwhile;
+        Base::operator=(other);
+        this->lab_filled();
+        return *this;
+    }
+    lab_recorded &
+    operator=(lab_recorded &&other) noexcept(std::is_nothrow_move_assignable<Base>::value)
+    {
+        this->lab_event(RECORDER_DESTROY);
+        const lab_busy meanwhile;
+        Base::operator=(static_cast<Base &&>(other));
+        this->lab_exchange(other);
+        return *this;
+    }
+    lab_recorded &operator=(std::initializer_list<value_type> entries)
+    {
+        this->lab_event(RECORDER_CLEAR);
+        const lab_busy meanwhile;
+        Base::operator=(entries);
+        size_t size = 0;
+        for (lab_place at = Base::begin(); the_recorder() && at != Base::end(); ++at)
+            this->lab_inserted(at, size++);
+        return *this;
+    }
+    void swap(lab_recorded &other) noexcept(noexcept(std::declval<Base &>().swap(other)))
     {
         Base::swap(other);
-        lab_exchange(other);
+        this->lab_exchange(other);
     }
     void clear() noexcept
     {
-        lab_event(RECORDER_CLEAR);
+        this->lab_event(RECORDER_CLEAR);
         const lab_busy meanwhile;
         Base::clear();
     }
+
+    /* ---- Buckets ---- */
+
     void reserve(size_t entries)
     {
-        lab_event(RECORDER_RESERVE, entries);
+        this->lab_event(RECORDER_RESERVE, entries);
         const lab_busy meanwhile;
         Base::reserve(entries);
     }
     void rehash(size_t buckets)
     {
-        lab_event(RECORDER_RESERVE, buckets);
+        this->lab_event(RECORDER_RESERVE, static_cast<size_t>(buckets * double(max_load_factor())));
         const lab_busy meanwhile;
         Base::rehash(buckets);
     }
+    using Base::max_load_factor;
+    void max_load_factor(float load)
+    {
+        this->lab_event(RECORDER_LIMIT_LOAD, recorder_thousandths(load));
+        Base::max_load_factor(load);
+    }
+    size_t bucket(const lab_key &key) const
+    {
+        const lab_busy meanwhile;
+        return Base::bucket(key);
+    }
+    size_t bucket_size(size_t bucket) const
+    {
+        const lab_busy meanwhile;
+        const size_t entries = Base::bucket_size(bucket);
+        if (entries > 0)
+            this->lab_event(RECORDER_BEGIN, entries);
+        return entries;
+    }
 
+    /* ---- Walks ---- */
+
+    iterator begin() noexcept
+    {
+        const lab_busy meanwhile;
+        return this->lab_begin(iterator(Base::begin()));
+    }
+    const_iterator begin() const noexcept
+    {
+        const lab_busy meanwhile;
+        return this->lab_begin(const_iterator(Base::begin()));
+    }
+    local_iterator begin(size_t bucket)
+    {
+        const lab_busy meanwhile;
+        const local_iterator first = Base::begin(bucket);
+        return first != end(bucket) ? this->lab_begin(first) : first;
+    }
+    const_local_iterator begin(size_t bucket) const
+    {
+        const lab_busy meanwhile;
+        const const_local_iterator first = Base::begin(bucket);
+        return first != end(bucket) ? this->lab_begin(first) : first;
+    }
     /* clang-format off */
-    using Base::begin;
-    using Base::cbegin;
-    using Base::end;
-    using Base::cend;
-    iterator begin() noexcept { return lab_busy(), lab_begin<iterator>(Base::begin()); }
-    const_iterator begin() const noexcept { return lab_busy(), lab_begin<const_iterator>(Base::begin()); }
     const_iterator cbegin() const noexcept { return begin(); }
+    const_local_iterator cbegin(size_t bucket) const { return begin(bucket); }
     iterator end() noexcept { return Base::end(); }
     const_iterator end() const noexcept { return Base::end(); }
-    const_iterator cend() const noexcept { return end(); }
-
-#define LAB_LOOKUPS(Key, ...) \
-    __VA_ARGS__ iterator find(const Key &key) { return lab_find(key), lab_busy(), Base::find(key); } \
-    __VA_ARGS__ const_iterator find(const Key &key) const { return lab_find(key), lab_busy(), Base::find(key); } \
-    __VA_ARGS__ size_t count(const Key &key) const { return lab_find(key), lab_busy(), Base::count(key); } \
-    __VA_ARGS__ bool contains(const Key &key) const { return count(key) != 0; } \
-    __VA_ARGS__ std::pair<iterator, iterator> equal_range(const Key &key) \
-        { return lab_find(key), lab_busy(), Base::equal_range(key); } \
-    __VA_ARGS__ std::pair<const_iterator, const_iterator> equal_range(const Key &key) const \
-        { return lab_find(key), lab_busy(), Base::equal_range(key); }
-    LAB_LOOKUPS(K, )
-#if __cplusplus > 201703L
-    LAB_LOOKUPS(Like, template <class Like> requires is_transparent<H, E>)
-#endif
-#undef LAB_LOOKUPS
-
-    template <class... Parts> std::pair<iterator, bool> emplace(Parts &&...parts)
-        { return lab_busy(), lab_inserted(Base::emplace(std::forward<Parts>(parts)...)); }
-    template <class... Parts> iterator emplace_hint(const_iterator hint, Parts &&...parts)
-        { return lab_hinted(this->size(), [&] { return Base::emplace_hint(hint, std::forward<Parts>(parts)...); }); }
-    std::pair<iterator, bool> insert(const Entry &entry) { return lab_busy(), lab_inserted(Base::insert(entry)); }
-    std::pair<iterator, bool> insert(Entry &&entry) { return lab_busy(), lab_inserted(Base::insert(std::move(entry))); }
-    iterator insert(const_iterator hint, const Entry &entry) { return emplace_hint(hint, entry); }
-    iterator insert(const_iterator hint, Entry &&entry) { return emplace_hint(hint, std::move(entry)); }
-    void insert(std::initializer_list<Entry> entries) { insert(entries.begin(), entries.end()); }
-
-    size_t erase(const K &key) { return lab_key(RECORDER_ERASE, key), lab_busy(), Base::erase(key); }
-    iterator erase(iterator at) { return erase(const_iterator(at)); }
+    const_iterator cend() const noexcept { return Base::end(); }
+    local_iterator end(size_t bucket) { return Base::end(bucket); }
+    const_local_iterator end(size_t bucket) const { return Base::end(bucket); }
+    const_local_iterator cend(size_t bucket) const { return Base::end(bucket); }
     /* clang-format on */
 
+    /* ---- Lookups ---- */
+
+#define LAB_LOOKUP_OF(Key, Result, name, qualifier) \
+    Result name(const Key &key) qualifier           \
+    {                                               \
+        this->lab_finding(key);                     \
+        const lab_busy meanwhile;                   \
+        return Base::name(key);                     \
+    }
+#if __cplusplus > 201703L
+#define LAB_LOOKUP(...)                 \
+    LAB_LOOKUP_OF(lab_key, __VA_ARGS__) \
+    template <class Like>               \
+    requires is_transparent<hasher, key_equal> LAB_LOOKUP_OF(Like, __VA_ARGS__)
+    LAB_LOOKUP(bool, contains, const)
+#else
+#define LAB_LOOKUP(...) LAB_LOOKUP_OF(lab_key, __VA_ARGS__)
+#endif
+    template <class At> using lab_two = std::pair<At, At>;
+    LAB_LOOKUP(iterator, find, )
+    LAB_LOOKUP(const_iterator, find, const)
+    LAB_LOOKUP(size_t, count, const)
+    LAB_LOOKUP(lab_two<iterator>, equal_range, )
+    LAB_LOOKUP(lab_two<const_iterator>, equal_range, const)
+#undef LAB_LOOKUP
+#undef LAB_LOOKUP_OF
+
+    friend bool operator==(const lab_recorded &one, const lab_recorded &other)
+    {
+        const lab_busy meanwhile;
+        if (the_recorder() && one.size() == other.size())
+            one.lab_comparing(other);
+        return static_cast<const Base &>(one) == static_cast<const Base &>(other);
+    }
+#if __cplusplus <= 201703L
+    friend bool operator!=(const lab_recorded &one, const lab_recorded &other)
+    {
+        return !(one == other);
+    }
+#endif
+
+    /* ---- Insertions ---- */
+
+/* The body of a member that makes this call of the library's, which inserts one entry. */
+#define LAB_INSERTION(...)                            \
+    {                                                 \
+        const lab_busy meanwhile;                     \
+        const size_t before = this->size();           \
+        return this->lab_result(__VA_ARGS__, before); \
+    }
+    /* clang-format off */
+    template <class... Parts> std::pair<iterator, bool> emplace(Parts &&...parts)
+        LAB_INSERTION(Base::emplace(std::forward<Parts>(parts)...))
+    template <class... Parts> iterator emplace_hint(const_iterator hint, Parts &&...parts)
+        LAB_INSERTION(Base::emplace_hint(lab_place(hint), std::forward<Parts>(parts)...))
+    std::pair<iterator, bool> insert(const value_type &entry)
+        LAB_INSERTION(Base::insert(entry))
+    std::pair<iterator, bool> insert(value_type &&entry)
+        LAB_INSERTION(Base::insert(std::move(entry)))
+    iterator insert(const_iterator hint, const value_type &entry)
+        LAB_INSERTION(Base::insert(lab_place(hint), entry))
+    iterator insert(const_iterator hint, value_type &&entry)
+        LAB_INSERTION(Base::insert(lab_place(hint), std::move(entry)))
+    template <class I> void insert(I from, I to)
+    /* clang-format on */
+    {
+        this->lab_event(RECORDER_EXIST); /* so that one more entry cannot go unnoticed */
+        const lab_busy meanwhile;
+        Base::insert(lab_range<I>(from, this), lab_range<I>(to, this));
+        this->lab_filled();
+    }
+    void insert(std::initializer_list<value_type> entries)
+    {
+        insert(entries.begin(), entries.end());
+    }
+
+    /* ---- Erasures ---- */
+
+    size_t erase(const lab_key &key)
+    {
+        this->lab_operation(RECORDER_ERASE, key, this->size());
+        const lab_busy meanwhile;
+        return Base::erase(key);
+    }
     iterator erase(const_iterator at)
     {
-        lab_key(RECORDER_ERASE, value_of<V>::key(*at));
+        this->lab_erasing(at, this->size());
         const lab_busy meanwhile;
-        const typename Base::const_iterator &place = at;
-        return {Base::erase(place), at.lab_map};
+        return {Base::erase(lab_place(at)), at.lab_map};
+    }
+    iterator erase(iterator at)
+    {
+        return erase(const_iterator(at));
     }
     iterator erase(const_iterator from, const_iterator to)
     {
-        while (from != to)
-            from = erase(from);
-        return Base::erase(to, to);
+        size_t size = this->size();
+        for (lab_place at = from; the_recorder() && at != to; ++at)
+            this->lab_erasing(at, size--);
+        const lab_busy meanwhile;
+        return {Base::erase(lab_place(from), lab_place(to)), from.lab_map};
     }
+
 #if __cplusplus >= 201703L
-    using node_type = typename Base::node_type;
+    /* ---- Nodes ---- */
+
+    using typename Base::node_type;
     struct insert_return_type {
         iterator position;
         bool inserted;
@@ -155,136 +320,98 @@ template <class Container, class Base, class V> class recorded : public Base
     insert_return_type insert(node_type &&node)
     {
         const lab_busy meanwhile;
+        const size_t before = this->size();
         auto result = Base::insert(std::move(node));
-        if (result.position != Base::end())
-            lab_inserted({result.position, result.inserted});
-        return {result.position, result.inserted, std::move(result.node)};
+        return {lab_result(result.position, before), result.inserted, std::move(result.node)};
     }
+    /* clang-format off */
     iterator insert(const_iterator hint, node_type &&node)
+        LAB_INSERTION(Base::insert(lab_place(hint), std::move(node)))
+    node_type extract(const lab_key &key)
+    /* clang-format on */
     {
-        if (node.empty())
-            return end();
-        return lab_hinted(this->size(), [&] { return Base::insert(hint, std::move(node)); });
-    }
-    node_type extract(const K &key)
-    {
-        lab_key(RECORDER_ERASE, key);
+        this->lab_operation(RECORDER_ERASE, key, this->size());
         const lab_busy meanwhile;
         return Base::extract(key);
     }
     node_type extract(const_iterator at)
     {
-        lab_key(RECORDER_ERASE, value_of<V>::key(*at));
+        this->lab_erasing(at, this->size());
         const lab_busy meanwhile;
-        return Base::extract(static_cast<const typename Base::const_iterator &>(at));
+        return Base::extract(lab_place(at));
     }
-    template <class Source> void merge(Source &&source)
+    template <class Source>
+    auto merge(Source &&source) -> decltype(std::declval<Base &>().merge(source))
     {
-        size_t size = this->size();
-        for (const auto &entry : source) {
-            lab_key(RECORDER_INSERT, value_of<V>::key(entry), size);
-            size += !Base::count(value_of<V>::key(entry));
-        }
+        if (the_recorder())
+            lab_merging(source);
         const lab_busy meanwhile;
         Base::merge(source);
     }
 #endif
-    /*
-     * The library may make room for the whole range first, which decides the order of iteration, so
-     * it gets the range whole. Where its keys cannot be read again, the next event finds them.
-     */
-    template <class I, class = typename std::iterator_traits<I>::iterator_category>
-    void insert(I from, I to)
-    {
-        const lab_busy meanwhile;
-        lab_range(from, to, can_read_keys<I, K, V>());
-    }
 
   protected:
-    template <class Key> void lab_key(recorder_event event, const Key &key) const
+    iterator lab_result(typename Base::iterator at, size_t before) const
     {
-        lab_key(event, key, this->size());
+        if (at != Base::end()) /* as after an empty node */
+            this->lab_inserted(at, before);
+        return at;
     }
-    template <class Key> void lab_find(const Key &key) const
+    std::pair<iterator, bool> lab_result(std::pair<typename Base::iterator, bool> result,
+                                         size_t before) const
     {
-        lab_key(RECORDER_FIND, key);
-    }
-    std::pair<iterator, bool> lab_inserted(std::pair<typename Base::iterator, bool> result) const
-    {
-        lab_key(RECORDER_INSERT, value_of<V>::key(*result.first), this->size() - result.second);
+        this->lab_inserted(result.first, before);
         return {result.first, result.second};
-    }
-    template <class Insert> iterator lab_hinted(size_t before, Insert insert)
-    {
-        const lab_busy meanwhile;
-        const typename Base::iterator at = insert();
-        return lab_inserted({at, this->size() > before}).first;
     }
 
   private:
-    template <class I> void lab_range(I from, I to, std::false_type)
+    /* A comparison walks one map, and looks each entry up in the other until one differs. */
+    void lab_comparing(const lab_recorded &other) const
     {
-        Base::insert(from, to);
+        for (const value_type &entry : *this) {
+            const const_iterator found = other.find(value_of<V>::key(entry));
+            if (found == other.end() || !(*found == entry))
+                return;
+        }
     }
-    template <class I> void lab_range(I from, I to, std::true_type)
+
+#if __cplusplus >= 201703L
+    /* A merge walks the source, and moves each entry whose key this map lacks. */
+    template <class Another, class Source>
+    void lab_merging(const lab_reporting<Another, Source, V> &source) const
+    {
+        size_t size = this->size(), left = source.size();
+        source.lab_event(RECORDER_BEGIN, left);
+        for (auto at = source.begin(); at != source.end(); ++at)
+            if (lab_taking(value_of<V>::key(*at), size))
+                source.lab_erasing(at, left--);
+    }
+    /* A multimap is not recorded itself. It has its equal keys together. */
+    template <class Source, class = std::enable_if_t<!is_walker<typename Source::iterator>>>
+    void lab_merging(const Source &source) const
     {
         size_t size = this->size();
-        lab_event(RECORDER_RESERVE, 0); /* catches up with what the map holds so far */
-        Base::insert(from, to);
-        for (; the_recorder() && from != to; ++from, size += size < this->size())
-            lab_key(RECORDER_INSERT, value_of<V>::key(*from), size);
+        for (auto at = source.begin(); at != source.end();) {
+            lab_taking(value_of<V>::key(*at), size);
+            at = source.equal_range(value_of<V>::key(*at)).second;
+        }
     }
-    template <class Key> void lab_key(recorder_event event, const Key &key, size_t size) const
+    bool lab_taking(const lab_key &key, size_t &size) const
     {
-        const library &loaded = the_library();
-        if (!loaded.recording)
-            return;
-        const key_bytes bytes = lab_bytes(key);
-        const uint64_t id = type_constant<Container>::value;
-        if (form_of<K, H, E>() == text_form ||
-            !(recorder_repeat(loaded.cursor, id, this, size, event, bytes.word) ||
-              loaded.recording->record_word(id, this, size, event, bytes.word)))
-            lab_send(event, bytes, size);
+        const bool is_new = Base::count(key) == 0;
+        this->lab_operation(is_new ? RECORDER_INSERT : RECORDER_FIND, key, size);
+        if (is_new)
+            this->lab_keeping(key);
+        size += is_new;
+        return is_new;
     }
-    template <class Key> key_bytes lab_bytes(const Key &key) const
-    {
-        return lab_shim::bytes_of(*this, key, form<form_of<K, H, E>()>());
-    }
-    void lab_event(recorder_event event, size_t amount = 0) const
-    {
-        if (the_recorder())
-            lab_send(event, {0, nullptr, amount}, this->size());
-    }
-    template <class Walker> Walker lab_begin(Walker first) const
-    {
-        lab_event(RECORDER_BEGIN);
-        first.lab_map = the_recorder() ? this : nullptr;
-        first.lab_fetch();
-        return first;
-    }
-    void lab_exchange(const recorded &other) const
-    {
-        if (the_recorder())
-            the_recorder()->exchange(this, &other);
-    }
-    bool lab_try(recorder_event event, const key_bytes &key, size_t size) const
-    {
-        return the_recorder()->record(site_of<Container, form_of<K, H, E>()>(value_of<V>::size()),
-                                      this, size, event, key.text ? key.text : &key.word,
-                                      key.length);
-    }
-    __attribute__((noinline)) void lab_send(recorder_event event, const key_bytes &key,
-                                            size_t size) const
-    {
-        if (lab_try(event, key, size))
-            return;
-        for (const Entry &entry : static_cast<const Base &>(*this))
-            lab_try(RECORDER_HOLD, lab_bytes(value_of<V>::key(entry)), size);
-        lab_try(event, key, size);
-    }
+#endif
 };
 
 template <class K, class H, class E, class A>
-using set_base = recorded<std::unordered_set<K, H, E, A>, std::lab_standard_set<K, H, E, A>, void>;
+using set_base =
+    lab_recorded<std::unordered_set<K, H, E, A>, std::lab_standard_set<K, H, E, A>, void>;
 
 } // namespace lab_shim
+
+#include "restore_macros.h"

@@ -3,53 +3,90 @@
 
 #include "recorded.hh"
 
+#include "hide_macros.h"
+
 namespace lab_shim
 {
 
-template <class K, class V, class H, class E, class A>
-class recorded_map
-    : public recorded<std::unordered_map<K, V, H, E, A>, std::lab_standard_map<K, V, H, E, A>, V>
+template <class Container, class Base, class K, class V>
+class lab_recorded_map : public lab_recorded<Container, Base, V>
 {
-    using Base = std::lab_standard_map<K, V, H, E, A>;
-    using Shared = recorded<std::unordered_map<K, V, H, E, A>, Base, V>;
-    using typename Shared::lab_busy;
-    using Inserted = std::pair<typename Shared::iterator, bool>;
+    using lab_shared = lab_recorded<Container, Base, V>;
+    using typename lab_shared::lab_busy;
+    using typename lab_shared::lab_place;
     template <class Like, class Result>
-    using if_entry =
+    using lab_if_entry =
         typename std::enable_if<std::is_constructible<std::pair<const K, V>, Like &&>::value,
                                 Result>::type;
 
   public:
-    using Shared::insert;
-    using Shared::Shared;
-    using typename Shared::const_iterator;
-    using typename Shared::iterator;
+    using lab_shared::insert;
+    using lab_shared::lab_shared;
+    using lab_shared::operator=;
+    using typename lab_shared::const_iterator;
+    using typename lab_shared::iterator;
+
+    V &operator[](const K &key)
+    {
+        return lab_update(key);
+    }
+    V &operator[](K &&key)
+    {
+        return lab_update(std::move(key));
+    }
+    V &at(const K &key)
+    {
+        this->lab_finding(key);
+        const lab_busy meanwhile;
+        return Base::at(key);
+    }
+    const V &at(const K &key) const
+    {
+        this->lab_finding(key);
+        const lab_busy meanwhile;
+        return Base::at(key);
+    }
 
     /* clang-format off */
-    V &operator[](const K &key) { return this->lab_key(RECORDER_UPDATE, key), lab_busy(), Base::operator[](key); }
-    V &operator[](K &&key) { return this->lab_key(RECORDER_UPDATE, key), lab_busy(), Base::operator[](std::move(key)); }
-    V &at(const K &key) { return this->lab_find(key), lab_busy(), Base::at(key); }
-    const V &at(const K &key) const { return this->lab_find(key), lab_busy(), Base::at(key); }
-    template <class Like> if_entry<Like, Inserted> insert(Like &&entry)
-        { return lab_busy(), this->lab_inserted(Base::insert(std::forward<Like>(entry))); }
-    template <class Like> if_entry<Like, iterator> insert(const_iterator hint, Like &&entry)
-        { return this->emplace_hint(hint, std::forward<Like>(entry)); }
+    template <class Like> lab_if_entry<Like, std::pair<iterator, bool>> insert(Like &&entry)
+        LAB_INSERTION(Base::insert(std::forward<Like>(entry)))
+    template <class Like> lab_if_entry<Like, iterator> insert(const_iterator hint, Like &&entry)
+        LAB_INSERTION(Base::insert(lab_place(hint), std::forward<Like>(entry)))
 
-#define LAB_INSERTION(name, Key) \
-    template <class... Parts> Inserted name(Key key, Parts &&...parts) \
-        { return lab_busy(), this->lab_inserted(Base::name(static_cast<Key>(key), std::forward<Parts>(parts)...)); } \
-    template <class... Parts> iterator name(const_iterator, Key key, Parts &&...parts) \
-        { return name(static_cast<Key>(key), std::forward<Parts>(parts)...).first; }
 #if __cplusplus >= 201703L
-    LAB_INSERTION(try_emplace, const K &)
-    LAB_INSERTION(try_emplace, K &&)
-    LAB_INSERTION(insert_or_assign, const K &)
-    LAB_INSERTION(insert_or_assign, K &&)
+#define LAB_KEYED_INSERTIONS(Key) \
+    template <class... Parts> std::pair<iterator, bool> try_emplace(Key key, Parts &&...parts) \
+        LAB_INSERTION(Base::try_emplace(static_cast<Key>(key), std::forward<Parts>(parts)...)) \
+    template <class... Parts> iterator try_emplace(const_iterator hint, Key key, Parts &&...parts) \
+        LAB_INSERTION(Base::try_emplace(lab_place(hint), static_cast<Key>(key), std::forward<Parts>(parts)...)) \
+    template <class Value> std::pair<iterator, bool> insert_or_assign(Key key, Value &&value) \
+        LAB_INSERTION(Base::insert_or_assign(static_cast<Key>(key), std::forward<Value>(value))) \
+    template <class Value> iterator insert_or_assign(const_iterator hint, Key key, Value &&value) \
+        LAB_INSERTION(Base::insert_or_assign(lab_place(hint), static_cast<Key>(key), std::forward<Value>(value)))
+    LAB_KEYED_INSERTIONS(const K &)
+    LAB_KEYED_INSERTIONS(K &&)
+#undef LAB_KEYED_INSERTIONS
 #endif
 #undef LAB_INSERTION
+
+  private:
+    template <class Key> V &lab_update(Key &&key)
     /* clang-format on */
+    {
+        const size_t before = this->size();
+        this->lab_operation(RECORDER_UPDATE, key, before);
+        const lab_busy meanwhile;
+        V &value = Base::operator[](std::forward<Key>(key));
+        if (borrows_text<K>::value && this->size() > before) /* a view is whole after a move */
+            this->lab_keeping(key);
+        return value;
+    }
 };
 
-template <class K, class V, class H, class E, class A> using map_base = recorded_map<K, V, H, E, A>;
+template <class K, class V, class H, class E, class A>
+using map_base =
+    lab_recorded_map<std::unordered_map<K, V, H, E, A>, std::lab_standard_map<K, V, H, E, A>, K, V>;
 
 } // namespace lab_shim
+
+#include "restore_macros.h"

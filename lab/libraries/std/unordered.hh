@@ -1,80 +1,15 @@
 /*
- * Stands in for <unordered_map> and <unordered_set>. The library's containers are read under other
- * names, and classes derived from them take the standard ones, so the program's own text and its
- * mangled names stay as they are. lab_settings.h, which lab writes, says what those classes do.
+ * Stands in for <unordered_map> and <unordered_set>. Classes derived from lab_shim::map_base and
+ * set_base take the standard names, so the program's own text and its mangled names stay as they
+ * are. lab_settings.h, which lab writes, says what those bases do.
+ *
+ * A program may derive from a container, and would then see the names of its members and of its
+ * base classes before its own. So each of those that the standard lacks begins with lab_.
  */
 #pragma once
 #pragma GCC system_header
 
-#define unordered_map lab_standard_map
-#define unordered_set lab_standard_set
-#define LAB_READING_STANDARD
-#if __cplusplus >= 201703L
-#include <functional> /* it would ask for the map when half read, and a table needs all of it */
-#endif
-#include <unordered_map>
-#include <unordered_set>
-#undef LAB_READING_STANDARD
-#undef unordered_map
-#undef unordered_set
-
-#include <stdint.h>
-#include <string>
-
-namespace std
-{
-template <class K, class V, class H = hash<K>, class E = equal_to<K>,
-          class A = allocator<pair<const K, V>>>
-class unordered_map;
-template <class K, class H = hash<K>, class E = equal_to<K>, class A = allocator<K>>
-class unordered_set;
-} // namespace std
-
-namespace lab_shim
-{
-
-/* In halves, because C++11 has no loops in constants and recursion is limited. */
-constexpr uint64_t mix(uint64_t word)
-{
-    return (word ^ word >> 29) * 0x9e3779b97f4a7c15;
-}
-constexpr uint64_t digest(const char *text, size_t length)
-{
-    return length == 1 ? mix(static_cast<unsigned char>(*text))
-                       : mix(mix(digest(text, length / 2)) +
-                             digest(text + length / 2, length - length / 2));
-}
-
-/* The same in every build of a program, which lets a later one choose among its types. */
-template <class Container> constexpr uint64_t type_id()
-{
-    return digest(__PRETTY_FUNCTION__, sizeof __PRETTY_FUNCTION__);
-}
-
-template <class K> struct owns_text : std::false_type {
-};
-template <class C, class A>
-struct owns_text<std::basic_string<C, std::char_traits<C>, A>> : std::true_type {
-};
-template <class K> struct is_string : owns_text<K> {
-};
-#if __cplusplus >= 201703L
-template <class C> struct is_string<std::basic_string_view<C>> : std::true_type {
-};
-#endif
-
-/* Whether the key's own bytes say all that its hash and its equality do. */
-template <class K, class H, class E>
-struct is_plain
-    : std::integral_constant<bool, (std::is_integral<K>::value || std::is_enum<K>::value ||
-                                    std::is_pointer<K>::value || std::is_same<K, double>::value ||
-                                    is_string<K>::value) &&
-                                       std::is_same<H, std::hash<K>>::value &&
-                                       (std::is_same<E, std::equal_to<K>>::value ||
-                                        std::is_same<E, std::equal_to<void>>::value)> {
-};
-
-} // namespace lab_shim
+#include "standard.hh"
 
 #include "lab_settings.h"
 #ifdef LAB_RECORDER
@@ -83,65 +18,159 @@ struct is_plain
 #include "swapped.hh"
 #endif
 
+#include "hide_macros.h"
+
+namespace lab_shim
+{
+
+/* Has the standard's constructors and no others, which could make a call ambiguous. */
+template <class Base> class lab_container : public Base
+{
+  protected:
+    using lab_hash = typename Base::hasher;
+    using lab_equal = typename Base::key_equal;
+    using lab_allocator = typename Base::allocator_type;
+    using lab_list = std::initializer_list<typename Base::value_type>;
+
+  public:
+    lab_container() = default;
+    explicit lab_container(const lab_allocator &allocator) : Base(allocator)
+    {
+    }
+    lab_container(const lab_container &other, const lab_allocator &allocator)
+        : Base(static_cast<const Base &>(other), allocator)
+    {
+    }
+    lab_container(lab_container &&other, const lab_allocator &allocator) noexcept(
+        std::is_nothrow_constructible<Base, Base, const lab_allocator &>::value)
+        : Base(static_cast<Base &&>(other), allocator)
+    {
+    }
+
+    explicit lab_container(size_t buckets, const lab_hash &hash = lab_hash(),
+                           const lab_equal &equal = lab_equal(),
+                           const lab_allocator &allocator = lab_allocator())
+        : Base(buckets, hash, equal, allocator)
+    {
+    }
+    lab_container(size_t buckets, const lab_allocator &allocator)
+        : Base(buckets, lab_hash(), lab_equal(), allocator)
+    {
+    }
+    lab_container(size_t buckets, const lab_hash &hash, const lab_allocator &allocator)
+        : Base(buckets, hash, lab_equal(), allocator)
+    {
+    }
+
+    template <class I>
+    lab_container(I from, I to, size_t buckets = 0, const lab_hash &hash = lab_hash(),
+                  const lab_equal &equal = lab_equal(),
+                  const lab_allocator &allocator = lab_allocator())
+        : Base(from, to, buckets, hash, equal, allocator)
+    {
+    }
+    template <class I>
+    lab_container(I from, I to, const lab_allocator &allocator)
+        : Base(from, to, 0, lab_hash(), lab_equal(), allocator)
+    {
+    }
+    template <class I>
+    lab_container(I from, I to, size_t buckets, const lab_allocator &allocator)
+        : Base(from, to, buckets, lab_hash(), lab_equal(), allocator)
+    {
+    }
+    template <class I>
+    lab_container(I from, I to, size_t buckets, const lab_hash &hash,
+                  const lab_allocator &allocator)
+        : Base(from, to, buckets, hash, lab_equal(), allocator)
+    {
+    }
+
+    lab_container(lab_list entries, size_t buckets, const lab_hash &hash = lab_hash(),
+                  const lab_equal &equal = lab_equal(),
+                  const lab_allocator &allocator = lab_allocator())
+        : lab_container(entries.begin(), entries.end(), buckets, hash, equal, allocator)
+    {
+    }
+    lab_container(lab_list entries, const lab_allocator &allocator)
+        : lab_container(entries.begin(), entries.end(), allocator)
+    {
+    }
+    lab_container(lab_list entries, size_t buckets, const lab_allocator &allocator)
+        : lab_container(entries.begin(), entries.end(), buckets, allocator)
+    {
+    }
+    lab_container(lab_list entries, size_t buckets, const lab_hash &hash,
+                  const lab_allocator &allocator)
+        : lab_container(entries.begin(), entries.end(), buckets, hash, allocator)
+    {
+    }
+
+  protected:
+    void lab_assign(lab_list entries)
+    {
+        Base::operator=(entries);
+    }
+};
+
+} // namespace lab_shim
+
 namespace std
 {
 
 template <class K, class V, class H, class E, class A>
-class unordered_map : public lab_shim::map_base<K, V, H, E, A>
+class unordered_map : public lab_shim::lab_container<lab_shim::map_base<K, V, H, E, A>>
 {
-    using lab_base = lab_shim::map_base<K, V, H, E, A>;
+    using lab_base = lab_shim::lab_container<lab_shim::map_base<K, V, H, E, A>>;
 
   public:
     using lab_base::lab_base;
     unordered_map() = default;
-    /* Written out, so that the types of a list can be deduced. */
-    unordered_map(initializer_list<pair<const K, V>> entries) : lab_base(entries)
+    /* GCC deduces types from a list in braces only if the class itself has this constructor. */
+    unordered_map(initializer_list<typename lab_base::value_type> entries)
+        : lab_base(entries.begin(), entries.end())
     {
     }
-    unordered_map &operator=(initializer_list<pair<const K, V>> entries)
+    unordered_map &operator=(typename lab_base::lab_list entries)
     {
-        this->clear();
-        this->insert(entries);
+        this->lab_assign(entries);
         return *this;
-    }
-    friend void swap(unordered_map &one, unordered_map &other) noexcept
-    {
-        one.swap(other);
     }
 };
 
 template <class K, class H, class E, class A>
-class unordered_set : public lab_shim::set_base<K, H, E, A>
+class unordered_set : public lab_shim::lab_container<lab_shim::set_base<K, H, E, A>>
 {
-    using lab_base = lab_shim::set_base<K, H, E, A>;
+    using lab_base = lab_shim::lab_container<lab_shim::set_base<K, H, E, A>>;
 
   public:
     using lab_base::lab_base;
     unordered_set() = default;
-    unordered_set(initializer_list<K> keys) : lab_base(keys)
+    unordered_set(initializer_list<typename lab_base::value_type> keys)
+        : lab_base(keys.begin(), keys.end())
     {
     }
-    unordered_set &operator=(initializer_list<K> keys)
+    unordered_set &operator=(typename lab_base::lab_list keys)
     {
-        this->clear();
-        this->insert(keys);
+        this->lab_assign(keys);
         return *this;
-    }
-    friend void swap(unordered_set &one, unordered_set &other) noexcept
-    {
-        one.swap(other);
     }
 };
 
-#if __cplusplus >= 201703L
-template <class I, class Entry = typename iterator_traits<I>::value_type>
-unordered_map(I, I, size_t = 0)
-    -> unordered_map<remove_const_t<typename Entry::first_type>, typename Entry::second_type>;
-template <class K, class V>
-unordered_map(initializer_list<pair<K, V>>, size_t = 0) -> unordered_map<remove_const_t<K>, V>;
-template <class I, class K = typename iterator_traits<I>::value_type>
-unordered_set(I, I, size_t = 0) -> unordered_set<K>;
+template <class K, class V, class H, class E, class A>
+void swap(unordered_map<K, V, H, E, A> &one,
+          unordered_map<K, V, H, E, A> &other) noexcept(noexcept(one.swap(other)))
+{
+    one.swap(other);
+}
+template <class K, class H, class E, class A>
+void swap(unordered_set<K, H, E, A> &one,
+          unordered_set<K, H, E, A> &other) noexcept(noexcept(one.swap(other)))
+{
+    one.swap(other);
+}
 
+#if __cplusplus >= 201703L
 namespace pmr
 {
 template <class K, class V, class H = hash<K>, class E = equal_to<K>>
@@ -165,13 +194,19 @@ template <class Container, class Test> size_t lab_erase_if(Container &container,
 template <class K, class V, class H, class E, class A, class Test>
 size_t erase_if(unordered_map<K, V, H, E, A> &map, Test test)
 {
-    return std::lab_erase_if(map, test);
+    return std::lab_erase_if(map, std::move(test));
 }
 template <class K, class H, class E, class A, class Test>
 size_t erase_if(unordered_set<K, H, E, A> &set, Test test)
 {
-    return std::lab_erase_if(set, test);
+    return std::lab_erase_if(set, std::move(test));
 }
 #endif
 
 } // namespace std
+
+#include "restore_macros.h"
+
+#if __cplusplus >= 201703L
+#include "deduction.hh"
+#endif

@@ -1,0 +1,215 @@
+/* A recorded program behaves as it does alone, and its trace says what it did. */
+#include <inttypes.h>
+#include <unistd.h>
+
+#include "tests/support/shell.h"
+#include "workloads/traces/decoder.h"
+
+#define PROGRAMS LAB_SOURCE_DIR "/tests/data/programs/"
+#define WITH_GLIB "-D_GNU_SOURCE $(pkg-config --cflags --libs glib-2.0)"
+
+/* The new folder has the trace, and what the program printed, which is the same as when alone. */
+static char *record_and_compare(const char *source, const char *compiler, const char *flags,
+                                const char *argument)
+{
+    char *folder = test_new_folder();
+    g_autofree char *build = g_strdup_printf("%s %s -o app %s", compiler, source, flags);
+    g_autofree char *option =
+        g_str_has_suffix(source, ".cc") ? g_strdup_printf("--build='%s'", build) : g_strdup("");
+    g_autofree char *script = g_strdup_printf(
+        "set -e; cp '" PROGRAMS "%s' .; %s; ./app %s > alone; "
+        "lab record --once --trace=t.trace %s -- ./app %s > recorded; cmp alone recorded",
+        source, build, argument, option, argument);
+    g_auto(Process) shell = run_shell(folder, script);
+    ck_assert_msg(shell.exit_code == 0, "%.3000s%s", shell.err, shell.out);
+    ck_assert_ptr_null(strstr(shell.err, "warning"));
+    return folder;
+}
+
+static GPtrArray *sites_in(const char *folder)
+{
+    g_autofree char *path = g_build_filename(folder, "t.trace", NULL);
+    GPtrArray *sites = trace_sites(path, true, NULL);
+    ck_assert_ptr_nonnull(sites);
+    return sites;
+}
+
+static char *key_text(const struct record *record)
+{
+    uint64_t word = 0;
+    if (record->map->site->key_type == KEY_TEXT)
+        return g_strndup((const char *)record->key.data, record->key.length);
+    memcpy(&word, record->key.data, record->key.length);
+    return g_strdup_printf("%" PRIu64, word);
+}
+
+/* The line that a program of steps prints for a record, or NULL. Keeps the map's entries too. */
+static char *line_for(const struct record *record)
+{
+    static const char *const operations[] = {
+        [OPERATION_FIND] = "find",
+        [OPERATION_INSERT] = "insert",
+        [OPERATION_UPDATE] = "update",
+        [OPERATION_ERASE] = "erase",
+    };
+    struct live_map *map = record->map;
+    if (!map->entries)
+        map->entries = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    const guint size = g_hash_table_size(map->entries);
+    if (record->kind == RECORD_OPERATION) {
+        g_autofree char *key = key_text(record);
+        if (record->operation == OPERATION_ERASE)
+            g_hash_table_remove(map->entries, key);
+        else if (record->operation != OPERATION_FIND)
+            g_hash_table_add(map->entries, g_strdup(key));
+        return g_strdup_printf("> %s %s %u", operations[record->operation], key, size);
+    }
+    switch (record->event) {
+    case EVENT_FILL:
+        g_hash_table_add(map->entries, key_text(record));
+        return g_strdup_printf("> hold  %u", size);
+    case EVENT_CLEAR:
+        g_hash_table_remove_all(map->entries);
+        return g_strdup_printf("> clear  %u", size);
+    case EVENT_RESERVE:
+        return g_strdup_printf("> reserve %" PRIu64 " %u", record->amount, size);
+    case EVENT_ITERATE:
+        return g_strdup_printf("> walk %" PRIu64 " %u", record->amount, size);
+    default:
+        return NULL;
+    }
+}
+
+static char *next_line(struct decoder *decoder)
+{
+    for (;;) {
+        struct record record;
+        if (!decoder_next(decoder, &record, NULL))
+            ck_abort_msg("the trace is damaged");
+        char *line = record.map ? line_for(&record) : NULL;
+        if (line || record.kind == RECORD_END)
+            return line;
+    }
+}
+
+static const struct {
+    const char *source, *compiler, *flags;
+} STEPS[] = {
+    {"container_steps.cc", "g++", "-std=c++20"},
+    {"container_steps.cc", "clang++", "-std=c++17"},
+    {"table_steps.c", "gcc", WITH_GLIB},
+};
+
+START_TEST(each_step_is_the_librarys_and_is_in_the_trace)
+{
+    g_autofree char *folder =
+        record_and_compare(STEPS[_i].source, STEPS[_i].compiler, STEPS[_i].flags, "");
+    g_autofree char *output = g_build_filename(folder, "alone", NULL),
+                    *path = g_build_filename(folder, "t.trace", NULL), *printed = NULL;
+    ck_assert(g_file_get_contents(output, &printed, NULL, NULL));
+    g_auto(Decoder) decoder = {0};
+    ck_assert(decoder_open(&decoder, gzopen(path, "rb"), path, NULL));
+    size_t checked = 0;
+    for (char *rest = printed, *expected; (expected = strsep(&rest, "\n"));) {
+        if (expected[0] != '>')
+            continue;
+        g_autofree char *line = next_line(&decoder);
+        if (g_strcmp0(line, expected) != 0)
+            ck_abort_msg("event %zu is \"%s\", not \"%s\"", checked, line, expected);
+        checked++;
+    }
+    ck_assert_ptr_null(next_line(&decoder));
+    ck_assert_uint_gt(checked, 10000);
+}
+
+static const char *const DIALECTS[][2] = {
+    {"g++", "-std=c++11"},
+    {"g++", "-std=c++17"},
+    {"clang++", "-std=c++20"},
+};
+
+START_TEST(a_programs_names_and_deductions_are_its_own)
+{
+    g_autofree char *folder = record_and_compare("names.cc", DIALECTS[_i][0], DIALECTS[_i][1], "");
+    g_autoptr(GPtrArray) sites = sites_in(folder);
+    ck_assert_uint_ge(sites->len, 4);
+}
+
+static const struct trace_site *site_named(const GPtrArray *sites, const char *name)
+{
+    for (guint i = 0; i < sites->len; i++)
+        if (strstr(((const struct trace_site *)sites->pdata[i])->name, name))
+            return sites->pdata[i];
+    ck_abort_msg("no site is named %s", name);
+    return NULL;
+}
+
+START_TEST(keys_mean_what_the_program_says_and_are_not_read_once_freed)
+{
+    static const struct {
+        const char *name, *key_type;
+        uint64_t peak_entries, max_load;
+    } expected[] = {
+        {"map<term*, int>", "opaque", 50}, {"map<const term*, long", "integer", 300, 250},
+        {"set<piece>", "opaque", 2},       {"set<side>", "u32", 2},
+        {"set<term*>", "opaque", 1},       {"map<std::string_view", "text", 1},
+    };
+    g_autofree char *folder = record_and_compare("own_keys.cc", "g++", "-fsanitize=address", "");
+    g_autoptr(GPtrArray) sites = sites_in(folder);
+    for (size_t i = 0; i < G_N_ELEMENTS(expected); i++) {
+        const struct trace_site *site = site_named(sites, expected[i].name);
+        ck_assert_str_eq(site_key_type_name(site), expected[i].key_type);
+        ck_assert_uint_eq(site->peak_entries, expected[i].peak_entries);
+        ck_assert_uint_eq(site->usage.max_load, expected[i].max_load);
+    }
+
+    /* The replay has four buckets for each of its nodes, as the program had. */
+    guint rank;
+    g_ptr_array_find(sites, site_named(sites, "map<const term*"), &rank);
+    g_autofree char *replay = g_strdup_printf(
+        "lab replay t.trace --site=%u --table=std --rounds=1 --format=json", rank + 1);
+    json_auto_t *run = json_output(run_shell(folder, replay));
+    ck_assert_double_ge(number_at(run, "results.0.counters.table_bytes"), 300 * (4 * 8 + 24));
+}
+
+static const struct {
+    const char *argument;
+    uint64_t workers;
+} PROCESSES[] = {
+    {"file-size", 1}, {"descriptors", 1}, {"addresses", 1}, {"user", 1},
+    {"cancel", 2},    {"signal", 1},      {"start", 14},
+};
+
+START_TEST(a_process_may_do_as_it_likes_and_is_recorded_whole)
+{
+    g_autofree char *folder =
+        record_and_compare("process.c", "gcc", WITH_GLIB, PROCESSES[_i].argument);
+    g_autoptr(GPtrArray) sites = sites_in(folder);
+    const struct trace_site *busiest = sites->pdata[0];
+    ck_assert_uint_eq(busiest->maps, PROCESSES[_i].workers);
+    ck_assert_uint_eq(busiest->operations, 300000 * PROCESSES[_i].workers);
+}
+
+/* Only root can become another user; any other stays itself, and there is nothing to say. */
+START_TEST(a_program_that_cannot_read_the_recorder_runs_quietly_without_it)
+{
+    g_autofree char *folder = test_new_folder();
+    g_auto(Process) shell =
+        run_shell(folder, "gcc '" PROGRAMS "process.c' -o app " WITH_GLIB
+                          " && lab record --once --trace=t -- ./app user-then-start");
+    ck_assert_msg(shell.exit_code == 0, "%s", shell.err);
+    ck_assert_ptr_null(strstr(shell.err, "ld.so"));
+    ck_assert_int_eq(strstr(shell.err, "changed its user") != NULL, geteuid() == 0);
+}
+
+void add_tests(TCase *tests)
+{
+    tcase_add_loop_test(tests, each_step_is_the_librarys_and_is_in_the_trace, 0,
+                        G_N_ELEMENTS(STEPS));
+    tcase_add_loop_test(tests, a_programs_names_and_deductions_are_its_own, 0,
+                        G_N_ELEMENTS(DIALECTS));
+    tcase_add_test(tests, keys_mean_what_the_program_says_and_are_not_read_once_freed);
+    tcase_add_loop_test(tests, a_process_may_do_as_it_likes_and_is_recorded_whole, 0,
+                        G_N_ELEMENTS(PROCESSES));
+    tcase_add_test(tests, a_program_that_cannot_read_the_recorder_runs_quietly_without_it);
+}
