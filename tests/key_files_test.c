@@ -37,7 +37,7 @@ static void assert_keys_of(const struct keys *keys, const char *clean)
         ck_assert_uint_eq(key_set_number(set, key_at(keys->array, i)), i);
 }
 
-static const char *const BYTES[][3] = {
+static const char *const CLEAN[][3] = {
     {"integer", "-2", "\xFE\xFF\xFF\xFF\xFF\xFF\xFF\xFF"},
     {"u32", "192.0.2.1", "\1\2\0\xC0"},
     {"u128", "0x0102030405060708090a0b0c0d0e0f10", "\x10\xF\xE\xD\xC\xB\xA\x9\x8\7\6\5\4\3\2\1"},
@@ -48,8 +48,8 @@ static const char *const BYTES[][3] = {
 
 START_TEST(a_clean_key_has_the_bytes_of_its_type)
 {
-    g_autoptr(Keys) keys = parse(BYTES[_i][0], BYTES[_i][1], NULL, NULL);
-    ck_assert_mem_eq(keys->array->data, BYTES[_i][2], keys->type->size);
+    g_autoptr(Keys) keys = parse(CLEAN[_i][0], CLEAN[_i][1], NULL, NULL);
+    ck_assert_mem_eq(keys->array->data, CLEAN[_i][2], keys->type->size);
 }
 
 /* Flags, the file, a clean file of the same keys, and the doubts about it, if there are any. */
@@ -310,7 +310,7 @@ START_TEST(the_flags_reach_the_reader_and_its_warnings_the_run)
 
 void add_tests(TCase *tests)
 {
-    tcase_add_loop_test(tests, a_clean_key_has_the_bytes_of_its_type, 0, G_N_ELEMENTS(BYTES));
+    tcase_add_loop_test(tests, a_clean_key_has_the_bytes_of_its_type, 0, G_N_ELEMENTS(CLEAN));
     tcase_add_loop_test(tests, a_saved_file_gives_the_keys_of_a_clean_one, 0, G_N_ELEMENTS(SAVED));
     tcase_add_loop_test(tests, a_refusal_names_the_cause_and_its_advice_works, 0,
                         G_N_ELEMENTS(REFUSED));
