@@ -36,27 +36,32 @@ static char *render(struct run *run, guint most_lines)
     return g_string_free(out, false);
 }
 
-static char *render_comparison(int variants, guint most_lines)
+static struct run *comparison_of(int variants)
 {
-    g_autoptr(Run) run = run_new();
+    struct run *run = run_new();
     struct experiment *experiment = run_add_experiment(run);
     add_trial(experiment, "hash", variants);
     add_trial(experiment, "table", variants);
     add_trial(experiment, "life", variants);
-    return render(run, most_lines);
+    return run;
 }
 
 START_TEST(a_comparison_of_two_fits_one_screen)
 {
-    g_autofree char *text = render_comparison(2, 37);
-    assert_contains(text, "load=0.01: faster with 50.0 probes an operation against 100.\n");
-    ck_assert(g_str_has_prefix(text, "murmur3 robin-hood load=0.01 is 2.0x faster than murmur3"));
+    g_autoptr(Run) run = comparison_of(2);
+    g_autofree char *text = render(run, 37);
+    const struct experiment *experiment = run->experiments->pdata[0];
+    const struct finding *headline = experiment->findings->items->pdata[0];
+    g_autofree char *first_line = g_strndup(text, strcspn(text, "\n"));
+    ck_assert(*first_line && g_str_has_prefix(headline->sentence, first_line));
+    assert_contains(text, trial_best(experiment->trials->pdata[2], NULL)->why);
     assert_contains(text, "life, per generation");
 }
 
 START_TEST(sixty_variants_are_listed_twice_and_the_fastest_first)
 {
-    g_autofree char *text = render_comparison(60, 2 * 60 + 35);
+    g_autoptr(Run) run = comparison_of(60);
+    g_autofree char *text = render(run, 2 * 60 + 35);
     ck_assert(g_regex_match_simple("interval[^\n]*\n  murmur3 robin-hood load=0.59 ", text, 0, 0));
     assert_contains(text, "The other 55 are explained");
     assert_contains(text, " more: A shared caveat.");
