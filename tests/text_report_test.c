@@ -54,7 +54,7 @@ START_TEST(a_comparison_of_two_fits_one_screen)
     const struct finding *headline = experiment->findings->items->pdata[0];
     g_autofree char *first_line = g_strndup(text, strcspn(text, "\n"));
     ck_assert(*first_line && g_str_has_prefix(headline->sentence, first_line));
-    assert_contains(text, trial_best(experiment->trials->pdata[2], NULL)->why);
+    assert_contains(text, trial_best(experiment->trials->pdata[0], NULL)->why);
     assert_contains(text, "life, per generation");
 }
 
