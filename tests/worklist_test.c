@@ -8,7 +8,14 @@
 enum { ENTRIES = 300 };
 
 /* What the program does for each entry, after it has filled the map. */
-enum step { LOOK = 'l', ERASE = 'e', FIND = 'f', ADD_AND_DROP = 'a', USE_ANOTHER_MAP = 'o' };
+enum step {
+    LOOK = 'l',
+    STEP_ONCE = 's',
+    ERASE = 'e',
+    FIND = 'f',
+    ADD_AND_DROP = 'a',
+    USE_ANOTHER_MAP = 'o'
+};
 
 static const struct worklist {
     const char *steps;
@@ -19,6 +26,7 @@ static const struct worklist {
     {"lloe", ENTRIES},      /* reads the entry, and notes it elsewhere before erasing it */
     {"lef", ENTRIES, true}, /* what is still in the map depends on the table */
     {"lea", ENTRIES, true}, /* likewise */
+    {"se", ENTRIES},        /* as with GLib's iterator */
     {"lfe", 0, true},       /* nothing shows that it erased what it looked at */
     {"e", 0},               /* erases keys that it knows */
     {"lf", 0},              /* no front is emptied */
@@ -38,7 +46,8 @@ static void write_step(struct lab_trace *trace, enum step step, uint64_t entry, 
 {
     switch (step) {
     case LOOK:
-        lab_trace_iterate(trace, 0, 0);
+    case STEP_ONCE:
+        lab_trace_iterate(trace, 0, step == STEP_ONCE);
         break;
     case ERASE:
         write_key(trace, 0, LAB_TRACE_ERASE, entry, is_text);
@@ -100,6 +109,7 @@ static const struct {
     {1, true, "--table=swiss,chained,glib"},
     {0, false, "--table=linear,swiss", "--first=450"}, /* ends with the map half empty */
     {2, false, "--table=linear,swiss"},
+    {4, false, "--table=linear,glib"},
 };
 
 /* A replay that disagrees with the model fails. */

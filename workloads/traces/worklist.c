@@ -16,10 +16,10 @@ struct adaptation {
     bool has_diverged;
 };
 
-/* The recorder counts a walk's steps, and begin() alone makes none. */
+/* The recorder counts a walk's steps, of which begin() makes none and GLib's iterator one. */
 static bool is_look(const struct trace_event *event)
 {
-    return event && event->kind == EVENT_ITERATE && event->amount == 0;
+    return event && event->kind == EVENT_ITERATE && event->amount <= 1;
 }
 
 /* Scanning an emptied front takes quadratic time in all, and so matters from the root on. */
@@ -47,7 +47,8 @@ static void diverge(struct adaptation *adaptation, const struct model_step *step
 static bool reads_entries(const struct model_step *step)
 {
     return !step->event || step->event->kind == EVENT_FILL ||
-           (step->event->kind == EVENT_ITERATE && step->event->amount >= step->size_before);
+           (step->event->kind == EVENT_ITERATE && !is_look(step->event) &&
+            step->event->amount >= step->size_before);
 }
 
 /* A look is held back until the map's next step shows whether it was part of a take. */
@@ -70,7 +71,7 @@ static void adapt_step(struct adaptation *adaptation, const struct model_step *s
     map->differs = (map->differs || takes) && step->size_after > 0;
     map->has_erased = (map->has_erased || erases) && step->size_after > 0;
     adaptation->takes += takes;
-    adaptation->scans += map->has_looked && map->has_erased;
+    adaptation->scans += map->has_looked && map->has_erased && step->size_before > 1;
 }
 
 static uint64_t count_looks(const struct trace *trace)
