@@ -19,6 +19,7 @@ static const struct replay_case {
     struct trace_site site;
     uint64_t unplayed;
     bool follows_order;
+    bool has_other_texts;     /* its own library was not replayed as it keeps them in the program */
     const char *axis, *value; /* of the other table */
 } CASES[] = {
     {0.5, 0.75},
@@ -36,7 +37,7 @@ static const struct replay_case {
     {0.5, 0, "large-values", .site.value_size = MAX_VALUE_BYTES + 1},
     {0.5, 0, "large-values", .site = {.is_opaque = true, .key_size = 400}},
     {0.5, 0, "other-settings", .axis = "value-size", .value = "64"},
-    {0.5, 0.75, .site.usage.owns_texts = true, .axis = "table", .value = "boost"},
+    {0.5, 0, "other-settings", .has_other_texts = true},
     {0.5, 0.75, .site.usage.owns_texts = true, .axis = "text-keys", .value = "inline"},
     {0.5, 0, "borrowed-texts", .site.usage.owns_texts = true, .axis = "table", .value = "khash"},
     {0.5, 0, "borrowed-texts", .site.usage.owns_texts = true, .axis = "text-keys", .value = "view"},
@@ -49,7 +50,9 @@ START_TEST(a_prediction_is_given_or_its_absence_explained)
     struct experiment *experiment = run_add_experiment(run);
     struct trial *replay = invented_trial(experiment, "replay");
     replay->follows_order = row->follows_order;
-    pairs_add(invented_result(replay, "std", OWN_NS)->axes, "table", "std");
+    struct result *own = invented_result(replay, "std", OWN_NS);
+    pairs_add(own->axes, "text-keys",
+              row->site.usage.owns_texts != row->has_other_texts ? "copy" : "view");
     struct result *other = invented_result(replay, "other", row->ratio * OWN_NS);
     if (row->axis)
         pairs_add(other->axes, row->axis, row->value);

@@ -43,14 +43,18 @@ static bool was_set_otherwise(const struct result *result, const char *axis, uin
     return value && g_ascii_strtoull(value, NULL, 10) != number;
 }
 
-/* Of the foreign tables, only those in C++ are replayed with copies. */
+/* A table without that axis is only lent its texts. */
 static bool copies_texts(const struct result *result)
 {
     const char *text_keys = pairs_value(result->axes, "text-keys");
-    if (text_keys)
-        return !g_str_equal(text_keys, text_keys_choices[TEXT_VIEW].name);
-    const struct peer *peer = peer_named(pairs_value(result->axes, "table"));
-    return peer && peer->container;
+    return text_keys && !g_str_equal(text_keys, text_keys_choices[TEXT_VIEW].name);
+}
+
+static bool is_like_site(const struct result *own, const struct trace_site *site)
+{
+    return !was_set_otherwise(own, "reserve", 0) &&
+           !was_set_otherwise(own, "value-size", site_played_value_size(site)) &&
+           copies_texts(own) == site->usage.owns_texts;
 }
 
 /* Why the replay of that result does not stand for the program, if it does not. */
@@ -58,7 +62,6 @@ static enum withholding flaw_of(const struct recorded_site *recorded, const stru
                                 const struct result *result)
 {
     const struct trace_site *site = recorded->site;
-    const struct result *own = trial_baseline(replay);
     const uint64_t value_size = site_played_value_size(site);
     const double coverage = coverage_of(recorded, replay);
     if (!result || !result_has(result, FIGURE_RATIO) || isnan(coverage))
@@ -69,7 +72,7 @@ static enum withholding flaw_of(const struct recorded_site *recorded, const stru
         return WITHHELD_FOLLOWS_ORDER;
     if (site_value_size(site) > value_size)
         return WITHHELD_LARGE_VALUES;
-    if (was_set_otherwise(own, "reserve", 0) || was_set_otherwise(own, "value-size", value_size) ||
+    if (!is_like_site(trial_baseline(replay), site) ||
         was_set_otherwise(result, "value-size", value_size))
         return WITHHELD_OTHER_SETTINGS;
     if (site->usage.owns_texts && !copies_texts(result))

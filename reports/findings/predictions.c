@@ -38,7 +38,7 @@ static char *say_reason(const struct prediction_withheld *it)
     case WITHHELD_LARGE_VALUES:
         return g_strdup("the site's entries are larger than those that a replay can hold");
     case WITHHELD_OTHER_SETTINGS:
-        return g_strdup("the replay's --value-size or --reserve is not the program's");
+        return g_strdup("the replay's --value-size, --text-keys or --reserve is not the program's");
     case WITHHELD_REPLAY_TOO_FAST:
         return text_new("the replay takes only %s of the time that the program spends there; the "
                         "rest may go to its own hash, to copying entries, or to unoptimised code",
