@@ -4,21 +4,24 @@
 #include "lab/recorder/inside.h"
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static __thread volatile bool is_held __attribute__((tls_model("initial-exec")));
-static __thread bool is_held_for_fork __attribute__((tls_model("initial-exec")));
+static PER_THREAD volatile bool is_held;
+static PER_THREAD bool is_locked, is_held_for_fork;
 
 bool inherited_lock(void)
 {
     if (is_held)
         return false;
     is_held = true;
-    pthread_mutex_lock(&lock);
+    is_locked = !__libc_single_threaded;
+    if (is_locked)
+        pthread_mutex_lock(&lock);
     return true;
 }
 
 void inherited_unlock(void)
 {
-    pthread_mutex_unlock(&lock);
+    if (is_locked)
+        pthread_mutex_unlock(&lock);
     is_held = false;
 }
 

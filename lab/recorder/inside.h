@@ -5,6 +5,8 @@
 
 #include "lab/recorder/recorder.h"
 
+/* Reached without a call, which might allocate. */
+#define PER_THREAD __thread __attribute__((tls_model("initial-exec")))
 #define EXPORTED __attribute__((visibility("default")))
 
 /* ---- recorder.c ---- */
@@ -24,6 +26,13 @@ void *shared_file_map_further(void *mapped, size_t distance, size_t size);
 
 int marks_are_sampled(void);
 volatile uint64_t *marks_own(void);
+extern PER_THREAD volatile uint64_t *marks_taken; /* by this thread, if it has asked for one */
+
+/* NULL unless the run is sampled. It is inline, since until it is set the time is the program's. */
+static inline volatile uint64_t *marks_own_if_sampled(void)
+{
+    return marks_taken ? marks_taken : marks_are_sampled() ? marks_own() : NULL;
+}
 
 /* ---- inherited.c ---- */
 

@@ -9,11 +9,11 @@
 #include "lab/recorder/inside.h"
 
 static struct mark *marks, spare;
-static __thread struct mark *own __attribute__((tls_model("initial-exec")));
+PER_THREAD volatile uint64_t *marks_taken;
 
 static void forget_own(void)
 {
-    own = NULL;
+    marks_taken = NULL;
 }
 
 int marks_are_sampled(void)
@@ -47,7 +47,7 @@ __attribute__((noinline)) static struct mark *take_mark(void)
 
 volatile uint64_t *marks_own(void)
 {
-    if (!own)
-        own = take_mark();
-    return &own->site;
+    if (!marks_taken)
+        marks_taken = &take_mark()->site;
+    return marks_taken;
 }

@@ -45,7 +45,7 @@ static struct process {
 
 static struct spool_header *spool;
 /* A signal handler may call exit, which destroys maps, while its thread holds the lock. */
-static __thread bool is_inside __attribute__((tls_model("initial-exec")));
+static PER_THREAD bool is_inside;
 
 __attribute__((constructor)) static void start(void)
 {

@@ -38,20 +38,13 @@ static const struct peer peers[] = {
 
 /* Only the first three can hide a header of the program's. */
 static const struct header_file headers[] = {
-    {"unordered_map", std_unordered_map_stand_in},
-    {"unordered_set", std_unordered_set_stand_in},
-    {"functional", std_functional_stand_in},
-    {"lab/first.h", std_first_header},
-    {"lab/standard.hh", std_standard_header},
-    {"lab/unordered.hh", std_unordered_header},
-    {"lab/deduction.hh", std_deduction_header},
-    {"lab/swapped.hh", std_swapped_header},
-    {"lab/connection.hh", std_connection_header},
-    {"lab/keys.hh", std_keys_header},
-    {"lab/reporting.hh", std_reporting_header},
-    {"lab/recorded.hh", std_recorded_header},
-    {"lab/recorded_map.hh", std_recorded_map_header},
-    {NULL},
+    {"unordered_map", std_unordered_map_stand_in},    {"unordered_set", std_unordered_set_stand_in},
+    {"functional", std_functional_stand_in},          {"lab/first.h", std_first_header},
+    {"lab/standard.hh", std_standard_header},         {"lab/unordered.hh", std_unordered_header},
+    {"lab/deduction.hh", std_deduction_header},       {"lab/swapped.hh", std_swapped_header},
+    {"lab/connection.hh", std_connection_header},     {"lab/keys.hh", std_keys_header},
+    {"lab/reporting.hh", std_reporting_header},       {"lab/recorded.hh", std_recorded_header},
+    {"lab/recorded_map.hh", std_recorded_map_header}, {NULL},
 };
 
 static const struct capture capture = {

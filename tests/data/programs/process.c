@@ -1,4 +1,5 @@
 /* Does to its own process what its argument names, and then makes 300,000 insertions. */
+/* NOLINTBEGIN(cert-env33-c,bugprone-signal-handler,cert-sig30-c): programs do these things */
 #include <fcntl.h>
 #include <glib.h>
 #include <pthread.h>
@@ -97,3 +98,4 @@ int main(int argc, char **argv)
     }
     printf("%u\n", work());
 }
+/* NOLINTEND(cert-env33-c,bugprone-signal-handler,cert-sig30-c) */

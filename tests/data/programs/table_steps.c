@@ -40,7 +40,7 @@ static void discard(void *key)
     g_free(key);
 }
 
-static void show(void *key, void *value, void *data)
+static void show(void *key, void *value, G_GNUC_UNUSED void *data)
 {
     /* A value that g_hash_table_add gave is an address, which varies. */
     printf("%s=%u, ", (char *)key, GPOINTER_TO_SIZE(value) <= 100 ? GPOINTER_TO_UINT(value) : 0);
@@ -100,7 +100,7 @@ static void list(void)
     }
 }
 
-static gboolean counts_down(void *key, void *value, void *left)
+static gboolean counts_down(G_GNUC_UNUSED void *key, G_GNUC_UNUSED void *value, void *left)
 {
     return --*(guint *)left == 0;
 }
@@ -112,7 +112,7 @@ static void find(void)
     printf("%d\n", g_hash_table_find(table, counts_down, &left) != NULL);
 }
 
-static gboolean is_discarded(void *key, void *value, void *data)
+static gboolean is_discarded(void *key, G_GNUC_UNUSED void *value, G_GNUC_UNUSED void *data)
 {
     if (below(12) > 0)
         return FALSE;

@@ -25,12 +25,11 @@ static void charge(const struct call *call, uint64_t mark)
 }
 
 /* Finding the table is the recorder's own time, and what follows is the site's. */
-static struct call call_begin(void *address, int references)
+static inline struct call call_begin(void)
 {
-    struct call call = {.mark = marks_are_sampled() ? marks_own() : NULL};
+    struct call call = {.mark = marks_own_if_sampled()};
     call.before = call.mark ? *call.mark : MARK_PROGRAM;
     charge(&call, MARK_RECORDER);
-    call.table = table_at(address, references);
     return call;
 }
 
@@ -40,8 +39,9 @@ static void call_end(const struct call *call)
 }
 
 /* Declares `call`, which lasts to the end of the block. */
-#define CALL(address, references) \
-    __attribute__((cleanup(call_end))) struct call call = call_begin(address, references)
+#define CALL(address, references)                                       \
+    __attribute__((cleanup(call_end))) struct call call = call_begin(); \
+    call.table = table_at(address, references)
 /* GLib's function, with the time from here on charged to the table's site. */
 #define TIMED(name) (charge(&call, table_mark(call.table)), REAL(name))
 
@@ -180,11 +180,12 @@ typedef int test_function(void *key, void *value, void *data);
 
 struct walk {
     const struct call *call;
+    uint64_t site_mark;
     void *function, *data;
     bool removes; /* the entries that pass the test */
 };
 
-static void pause_walk(const struct walk *walk)
+static void begin_callback(const struct walk *walk)
 {
     if (!walk->call->mark)
         table_record(walk->call->table, RECORDER_ADVANCE, 1);
@@ -194,32 +195,30 @@ static void pause_walk(const struct walk *walk)
 static void visit(void *key, void *value, void *context)
 {
     const struct walk *walk = context;
-    const uint64_t site = walk->call->mark ? *walk->call->mark : MARK_PROGRAM;
-    pause_walk(walk);
+    begin_callback(walk);
     ((visit_function *)walk->function)(key, value, walk->data);
-    charge(walk->call, site);
+    charge(walk->call, walk->site_mark);
 }
 
 static int test(void *key, void *value, void *context)
 {
     const struct walk *walk = context;
-    const uint64_t site = walk->call->mark ? *walk->call->mark : MARK_PROGRAM;
-    pause_walk(walk);
+    begin_callback(walk);
     const int passes = ((test_function *)walk->function)(key, value, walk->data);
-    charge(walk->call, site);
+    charge(walk->call, walk->site_mark);
     if (passes && walk->removes)
         table_record_removal(walk->call->table, key);
     return passes;
 }
 
 /* A null function is passed on, for GLib to refuse. */
-#define ON_EACH(result, name, step, removes)                                \
-    EXPORT(result, name, void *table, void *function, void *data)           \
-    {                                                                       \
-        CALL(table, 0);                                                     \
-        struct walk walk = {&call, function, data, removes};                \
-        table_record(call.table, RECORDER_BEGIN, 0);                        \
-        return TIMED(name)(table, function ? (void *)(step) : NULL, &walk); \
+#define ON_EACH(result, name, step, removes)                                         \
+    EXPORT(result, name, void *table, void *function, void *data)                    \
+    {                                                                                \
+        CALL(table, 0);                                                              \
+        struct walk walk = {&call, table_mark(call.table), function, data, removes}; \
+        table_record(call.table, RECORDER_BEGIN, 0);                                 \
+        return TIMED(name)(table, function ? (void *)(step) : NULL, &walk);          \
     }
 ON_EACH(void, foreach, visit, false)
 ON_EACH(void *, find, test, false)
