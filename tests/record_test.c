@@ -68,6 +68,9 @@ START_TEST(containers_are_recorded_through_threads_forks_and_exits)
 
 #define BUILD_TABLES "gcc '" PROGRAMS "tables.c' $(pkg-config --cflags --libs glib-2.0) -o app; "
 
+#define BUILD_PROCESS \
+    "gcc -D_GNU_SOURCE '" PROGRAMS "process.c' $(pkg-config --cflags --libs glib-2.0) -o app; "
+
 START_TEST(glib_is_recorded_without_a_build_and_is_the_baseline)
 {
     g_autofree char *folder = test_new_folder();
@@ -129,6 +132,8 @@ static const struct {
     {BUILD_TABLES "lab record --trace=t -- sh -c 'dd if=/dev/zero "
                   "of=${LD_PRELOAD%%/recorder.so*}/spool bs=8 seek=1 count=1 conv=notrunc; ./app'",
      1, "stopped at 16 GB, the limit for a trace"},
+    {BUILD_PROCESS "ulimit -f 500; lab record --once --trace=t -- ./app", 1,
+     "raise it with `ulimit -f`"},
     {"lab record --help | tr -s ' \\n' ' '", 0, "The trace holds the program's keys"},
 };
 

@@ -54,11 +54,6 @@ static struct recorder_files recorder_files_in(const char *scratch)
 
 static bool write_shims(const struct recorder_files *files, GError **error)
 {
-    if (strpbrk(files->folder, " :"))
-        return lab_fail(error,
-                        "cannot preload the recorder from %s, since LD_PRELOAD takes no path with "
-                        "a space or a colon; set TMPDIR to a folder without one",
-                        files->folder);
     g_autoptr(GString) settings = g_string_new(NULL);
     settings_define_text(settings, "LAB_RECORDER", files->library);
     return shims_write(files->headers, settings->str, error);
