@@ -128,28 +128,3 @@ FINDING_KIND(command_to_run, FIELD(command))
 {
     return g_strdup(it->command);
 }
-
-static struct finding *add_bare(struct findings *findings, const char *format, va_list arguments)
-    G_GNUC_PRINTF(2, 0);
-static struct finding *add_bare(struct findings *findings, const char *format, va_list arguments)
-{
-    g_autofree char *sentence = text_from(format, arguments);
-    json_auto_t *fields = json_object();
-    return add_once(findings, KIND_OF_BARE_SENTENCE, fields, sentence);
-}
-
-void finding_add_sentence(struct experiment *experiment, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    add_bare(experiment->findings, format, arguments);
-    va_end(arguments);
-}
-
-void findings_add_sentence(struct findings *findings, const char *format, ...)
-{
-    va_list arguments;
-    va_start(arguments, format);
-    add_bare(findings, format, arguments);
-    va_end(arguments);
-}

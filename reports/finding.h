@@ -86,8 +86,3 @@ extern const struct finding_kind command_to_run;
 
 /* The kind of a finding that an older release saved as a sentence alone. */
 #define KIND_OF_BARE_SENTENCE "sentence"
-
-/* For code that has no kinds of its own yet. */
-void finding_add_sentence(struct experiment *experiment, const char *format, ...)
-    G_GNUC_PRINTF(2, 3);
-void findings_add_sentence(struct findings *findings, const char *format, ...) G_GNUC_PRINTF(2, 3);

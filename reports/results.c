@@ -69,6 +69,9 @@ const struct field figure_fields[FIGURE_COUNT] = {
     [FIGURE_PAGE_FAULTS] = {"counters", "page_faults", true},
     [FIGURE_PEAK_RSS] = {"counters", "peak_rss", true},
     [FIGURE_NEARBY_PROBES] = {"pick", "nearby_probes", false},
+    [FIGURE_WALL_RATIO] = {"wall_ratio", "estimate", false},
+    [FIGURE_WALL_RATIO_LOW] = {"wall_ratio", "low", false},
+    [FIGURE_WALL_RATIO_HIGH] = {"wall_ratio", "high", false},
 };
 
 const struct field series_fields[SERIES_COUNT] = {
@@ -92,6 +95,7 @@ const struct field text_fields[TEXT_COUNT] = {
     [TEXT_PICK_FRAGILE] = {"pick", "fragile", false},
     [TEXT_FINGERPRINT] = {"code", "fingerprint", false},
     [TEXT_NO_EFFECT] = {NULL, "no_effect", false},
+    [TEXT_CLOCK] = {NULL, "clock", false},
 };
 
 static void result_free(void *data)
@@ -174,6 +178,8 @@ void result_stop(struct result *result, enum status status, const char *format, 
     result->status = status;
     result->verdict = VERDICT_NONE;
     for (enum figure figure = FIGURE_ROUNDS; figure <= FIGURE_RATIO_HIGH; figure++)
+        result->figures[figure] = NAN;
+    for (enum figure figure = FIGURE_WALL_RATIO; figure <= FIGURE_WALL_RATIO_HIGH; figure++)
         result->figures[figure] = NAN;
     for (enum series series = SERIES_CPU_NS; series <= SERIES_RATIOS; series++)
         g_array_set_size(result->series[series], 0);

@@ -88,6 +88,9 @@ enum figure {
     FIGURE_PAGE_FAULTS,         /* of one run */
     FIGURE_PEAK_RSS,
     FIGURE_NEARBY_PROBES, /* on the worst nearby keys, over those on random keys */
+    FIGURE_WALL_RATIO,    /* for programs, beside the ratio of CPU times */
+    FIGURE_WALL_RATIO_LOW,
+    FIGURE_WALL_RATIO_HIGH,
     FIGURE_COUNT,
 };
 
@@ -113,6 +116,7 @@ enum text {
     TEXT_PICK_FRAGILE, /* completes "it collapses on the same keys ..."; NULL if it holds */
     TEXT_FINGERPRINT,  /* of the timed build's machine code and constants */
     TEXT_NO_EFFECT,    /* "table,load": all that differ from the baseline, if none has an effect */
+    TEXT_CLOCK,        /* on which a program was judged; NULL for CPU time alone */
     TEXT_COUNT,
 };
 

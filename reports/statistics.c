@@ -80,6 +80,89 @@ void result_summarise(struct result *result, uint64_t work, size_t rounds)
     }
 }
 
+const char *const clock_names[CLOCK_COUNT] = {"cpu", "wall", "both"};
+
+void result_set_clock(struct result *result, enum clock clock)
+{
+    g_free(result->texts[TEXT_CLOCK]);
+    result->texts[TEXT_CLOCK] = g_strdup(clock_names[clock]);
+}
+
+static enum clock clock_of(const struct result *result)
+{
+    for (enum clock clock = 0; clock < CLOCK_COUNT; clock++)
+        if (g_strcmp0(result->texts[TEXT_CLOCK], clock_names[clock]) == 0)
+            return clock;
+    return CLOCK_CPU;
+}
+
+/* The estimate, which the interval's two ends follow. */
+static enum figure ratio_figure(enum clock clock)
+{
+    return clock == CLOCK_WALL ? FIGURE_WALL_RATIO : FIGURE_RATIO;
+}
+
+struct ratio result_ratio(const struct result *result, enum clock clock)
+{
+    const double *figures = &result->figures[ratio_figure(clock)];
+    return (struct ratio){figures[0], figures[1], figures[2]};
+}
+
+static void set_ratio(struct result *result, enum clock clock, struct ratio ratio)
+{
+    double *figures = &result->figures[ratio_figure(clock)];
+    figures[0] = ratio.estimate;
+    figures[1] = ratio.low;
+    figures[2] = ratio.high;
+}
+
+static enum verdict verdict_on(const struct result *result, enum clock clock)
+{
+    return verdict_of(result_ratio(result, clock), negligible_ratio(result));
+}
+
+/* A gain on one clock waits while the other looks like a loss, even one that is not yet shown. */
+static enum verdict verdict_on_both(const struct result *result)
+{
+    const enum verdict cpu = verdict_on(result, CLOCK_CPU), wall = verdict_on(result, CLOCK_WALL);
+    if (cpu == VERDICT_SLOWER || wall == VERDICT_SLOWER)
+        return VERDICT_SLOWER;
+    const double worse = MAX(result->figures[FIGURE_RATIO], result->figures[FIGURE_WALL_RATIO]);
+    if ((cpu == VERDICT_FASTER || wall == VERDICT_FASTER) && worse <= negligible_ratio(result))
+        return VERDICT_FASTER;
+    return cpu == wall ? cpu : VERDICT_INCONCLUSIVE;
+}
+
+enum clock result_deciding_clock(const struct result *result)
+{
+    const enum clock clock = clock_of(result);
+    if (clock != CLOCK_BOTH)
+        return clock;
+    return verdict_differs(result->verdict) && verdict_on(result, CLOCK_CPU) != result->verdict
+               ? CLOCK_WALL
+               : CLOCK_CPU;
+}
+
+bool result_clocks_disagree(const struct result *result)
+{
+    if (!result_has(result, FIGURE_WALL_RATIO) || result->verdict == VERDICT_BASELINE)
+        return false;
+    const enum verdict cpu = verdict_on(result, CLOCK_CPU), wall = verdict_on(result, CLOCK_WALL);
+    const double apart =
+        fabs(log(result->figures[FIGURE_RATIO] / result->figures[FIGURE_WALL_RATIO]));
+    return cpu != wall || (verdict_differs(cpu) && apart > log(negligible_ratio(result)));
+}
+
+static struct ratio wall_ratio(const struct result *candidate, const struct result *baseline,
+                               size_t rounds, double alpha)
+{
+    g_autofree double *ratios = g_new(double, rounds);
+    for (size_t i = 0; i < rounds; i++)
+        ratios[i] =
+            series_data(candidate, SERIES_WALL_NS)[i] / series_data(baseline, SERIES_WALL_NS)[i];
+    return median_ratio(ratios, rounds, alpha);
+}
+
 void result_judge(struct result *candidate, const struct result *baseline, double alpha)
 {
     const size_t rounds =
@@ -88,16 +171,22 @@ void result_judge(struct result *candidate, const struct result *baseline, doubl
         series_add(candidate, SERIES_RATIOS,
                    series_data(candidate, SERIES_CPU_NS)[i] /
                        series_data(baseline, SERIES_CPU_NS)[i]);
-    const struct ratio ratio = median_ratio(series_data(candidate, SERIES_RATIOS), rounds, alpha);
-    candidate->figures[FIGURE_RATIO] = ratio.estimate;
-    candidate->figures[FIGURE_RATIO_LOW] = ratio.low;
-    candidate->figures[FIGURE_RATIO_HIGH] = ratio.high;
-    candidate->verdict = verdict_of(ratio, negligible_ratio(candidate));
+    const enum clock clock = clock_of(candidate);
+    /* Two clocks share the chance of a false call, unless that leaves neither an interval. */
+    if (clock == CLOCK_BOTH && interval_exists(rounds, alpha / 2))
+        alpha /= 2;
+    set_ratio(candidate, CLOCK_CPU,
+              median_ratio(series_data(candidate, SERIES_RATIOS), rounds, alpha));
+    if (candidate->texts[TEXT_CLOCK])
+        set_ratio(candidate, CLOCK_WALL, wall_ratio(candidate, baseline, rounds, alpha));
+    candidate->verdict =
+        clock == CLOCK_BOTH ? verdict_on_both(candidate) : verdict_on(candidate, clock);
 }
 
 void result_make_baseline(struct result *result)
 {
     result->verdict = VERDICT_BASELINE;
-    for (enum figure figure = FIGURE_RATIO; figure <= FIGURE_RATIO_HIGH; figure++)
-        result->figures[figure] = 1;
+    set_ratio(result, CLOCK_CPU, (struct ratio){1, 1, 1});
+    if (result->texts[TEXT_CLOCK])
+        set_ratio(result, CLOCK_WALL, (struct ratio){1, 1, 1});
 }

@@ -26,6 +26,17 @@ void result_set_threshold(struct result *result, double percent);
 /* The result's threshold as a factor, such as 1.02. */
 double negligible_ratio(const struct result *result);
 
+enum clock { CLOCK_CPU, CLOCK_WALL, CLOCK_BOTH, CLOCK_COUNT };
+extern const char *const clock_names[CLOCK_COUNT];
+
+/* For a program: gives it a ratio on each clock, and a verdict on this one. */
+void result_set_clock(struct result *result, enum clock clock);
+struct ratio result_ratio(const struct result *result, enum clock clock);
+/* The one that its verdict rests on; CPU time where both do. */
+enum clock result_deciding_clock(const struct result *result);
+/* Whether one of its two ratios would give a wrong idea of the other. */
+bool result_clocks_disagree(const struct result *result);
+
 /* Sets the figures that follow from a result's own samples, of which the first `rounds` count. */
 void result_summarise(struct result *result, uint64_t work, size_t rounds);
 /* Sets the candidate's ratio and verdict from the rounds that it shared with the baseline. */

@@ -94,7 +94,11 @@ struct words words_verdict(const struct result *result)
         return words_printf("%s", status_names[result->status]);
     if (!verdict_differs(result->verdict))
         return words_printf("%s", verdict_names[result->verdict]);
-    return words_change(result->figures[FIGURE_RATIO]);
+    const enum clock clock = result_deciding_clock(result);
+    return words_printf("%s%s", words_change(result_ratio(result, clock).estimate).text,
+                        !result_clocks_disagree(result) ? ""
+                        : clock == CLOCK_WALL           ? " (elapsed)"
+                                                        : " (CPU)");
 }
 
 struct words words_plural(const char *unit)
@@ -127,15 +131,21 @@ char *words_list(const GPtrArray *texts, guint most)
     return g_string_free(list, false);
 }
 
+struct words words_judged(struct ratio ratio, enum verdict verdict)
+{
+    if (verdict == VERDICT_SAME)
+        return words_printf("no different");
+    if (verdict == VERDICT_INCONCLUSIVE)
+        return words_printf(isnan(ratio.low) ? "undecided" : "not clearly different");
+    return words_change(ratio.estimate);
+}
+
 struct words words_outcome(const struct result *result)
 {
     if (!result || (result->status == STATUS_OK && !result_has(result, FIGURE_RATIO)))
         return words_printf("not measured");
-    if (result->verdict == VERDICT_SAME)
-        return words_printf("no different");
-    if (result->verdict == VERDICT_INCONCLUSIVE)
-        return words_printf(result_has(result, FIGURE_RATIO_LOW) ? "not clearly different"
-                                                                 : "undecided");
+    if (result->verdict == VERDICT_SAME || result->verdict == VERDICT_INCONCLUSIVE)
+        return words_judged(result_ratio(result, CLOCK_CPU), result->verdict);
     return words_verdict(result);
 }
 

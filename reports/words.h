@@ -22,6 +22,8 @@ struct words words_interval(struct ratio ratio, int decimals);
 struct words words_ratio(const struct result *result);
 /* "1.4x faster", "same", "pathological" */
 struct words words_verdict(const struct result *result);
+/* "1.4x faster", "no different", "not clearly different" */
+struct words words_judged(struct ratio ratio, enum verdict verdict);
 /* Against the baseline: "1.4x faster", "no different", "not clearly different". Takes NULL. */
 struct words words_outcome(const struct result *result);
 struct words words_change(double ratio); /* 1.4x faster, 2.0x slower */

@@ -1,27 +1,29 @@
 /* `lab time`, and the running and building that `record` and `tune` share with it. */
-#include "lab/programs/folder.h"
-#include "tests/support/shell.h"
+#include "lab/files/folder.h"
+#include "reports/findings/programs.h"
+#include "tests/support/findings.h"
+#include "tests/support/scenarios.h"
 
-START_TEST(commands_are_subjects_with_their_children)
+START_TEST(commands_are_subjects_with_all_their_descendants)
 {
-    json_auto_t *run = lab_json("time", "--rounds=3", "echo a", "echo b", "echo a", "date +%N",
-                                "sh -c 'dd if=/dev/zero of=/dev/null bs=40M count=1 & echo a'");
+    json_auto_t *run =
+        lab_json("time", "--rounds=3", "echo a", "echo b", "echo a", "sh -c 'date +%N >&2; echo a'",
+                 "sh -c 'setsid dd if=/dev/zero of=/dev/null bs=40M count=1 status=none & echo a'");
     ck_assert_str_eq(text_at(run, "results.0.workload"), "program");
     ck_assert_str_eq(text_at(run, "results.0.verdict"), "baseline");
     ck_assert_double_eq(number_at(run, "results.1.rounds"), 3);
-    assert_contains(text_at(run, "results.1.notes.0"), "differs from the baseline's");
+    json_t *headline = required_record_at(run, "experiments.0.finding_records", &program_outcome);
+    ck_assert_str_eq(text_at(headline, "result.variant"), "echo b");
+    ck_assert_str_eq(text_at(headline, "differing"), "standard output");
     ck_assert_str_eq(text_at(run, "results.2.variant"), "echo a (3)");
     ck_assert(!json_at(run, "results.2.notes"));
-    assert_contains(text_at(run, "results.3.notes.0"), "differs from itself");
+    ck_assert_str_eq(
+        text_at(required_record_at(run, "results.3.note_records", &output_varies), "part"),
+        "standard error");
     ck_assert_double_ge(number_at(run, "results.4.counters.peak_rss"), 40 << 20);
     ck_assert_double_gt(number_at(run, "results.4.counters.page_faults"),
                         number_at(run, "results.0.counters.page_faults"));
 }
-
-#define REPOSITORY                                                          \
-    "git init -q; printf 'app:\\n\\tcp source app\\n' > Makefile; "         \
-    "printf '#!/bin/sh\\ncat $1\\n' > source; chmod +x source; git add .; " \
-    "git -c user.name=a -c user.email=a@example.org commit -qm one; echo 1 > untracked; "
 
 static const struct {
     const char *script;
@@ -45,23 +47,14 @@ static const struct {
      "--rounds=2 < in",
      0, "baseline"},
     {"lab time true --build=\"sh -c 'seq 100; exit 2'\"", 1, "99\n100"},
-    {"truncate -s 3G large; lab time true --build=true", 1, "more than 2 GB"},
     {"echo old > file; ln -s $PWD/file link; lab time 'grep -q new file' --rounds=1 "
      "--build=\"sh -c 'echo new > link'\" --build=\"touch $PWD/made\" > /dev/null && echo * $(cat "
      "file)",
      0, "file link old\n"},
-    {REPOSITORY "echo 'echo more' >> source; lab time --base=HEAD --build=make --rounds=1 './app "
-                "untracked' && test ! -e app",
-     0, "working tree: Its output differs from the baseline's"},
     {"lab time \"sh -c 'setsid sleep 100 & echo \\$! > pid; wait'\" & until test -s pid; do sleep "
      "0.05; done; "
      "kill $!; wait; kill -0 $(cat pid)",
      1, "No such process"},
-    {"env --default-signal=INT lab time true --build=\"sh -c 'echo \\$\\$ > $TMPDIR/pid; exec "
-     "sleep 100'\" & "
-     "until test -s $TMPDIR/pid; do sleep 0.05; done; mv $TMPDIR/pid .; kill -INT $!; wait $!; "
-     "echo ended $?; kill -0 $(cat pid)",
-     1, "No such process\nended 130"},
     {"for command in time record tune; do lab $command --help | tr -s ' \\n' ' ' | "
      "grep -c 'many times, side effects included, with your rights'; done | xargs",
      0, "1 1 1"},
@@ -80,7 +73,8 @@ START_TEST(only_whole_paths_are_moved)
 
 void add_tests(TCase *tests)
 {
-    tcase_add_test(tests, commands_are_subjects_with_their_children);
+    tcase_add_test(tests, commands_are_subjects_with_all_their_descendants);
     tcase_add_loop_test(tests, each_case_ends_as_it_should, 0, G_N_ELEMENTS(CASES));
     tcase_add_test(tests, only_whole_paths_are_moved);
+    add_scenarios(tests, "runs.sh", AS_EVERY_USER);
 }

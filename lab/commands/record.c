@@ -1,5 +1,6 @@
 #include "lab/console.h"
 #include "lab/files/user_file.h"
+#include "lab/programs/program.h"
 #include "lab/recording/recording.h"
 #include "lab/session/command.h"
 #include "reports/words.h"
@@ -49,8 +50,13 @@ static bool run(struct session *session, GError **error)
                                  "--trace=app.trace -- ./app input");
     g_auto(Project) project = {0};
     if (!check_path(recording.path, error) ||
-        !project_read(&project, session->arguments, method, &session->workspace, error) ||
-        !program_record(&project, argv, recording, error))
+        !project_read(&project, session->arguments, method, &session->workspace, error))
+        return false;
+    const bool is_recorded = program_record(&project, argv, recording, error);
+    const struct user_program plain = program_of(&project, argv, NULL);
+    if (!program_write_last(&plain, &(struct change){"of the program as it is"},
+                            is_recorded ? error : NULL) ||
+        !is_recorded)
         return false;
     progress_clear(&session->workspace.progress);
     return summarise(recording.path, error);

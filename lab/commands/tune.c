@@ -1,21 +1,16 @@
 #include "lab/tune/tune.h"
 
-#include "lab/recording/recording.h"
 #include "lab/session/command.h"
 
-static struct choice replacement_at(size_t index)
-{
-    return index < REPLACEMENTS ? (struct choice){replacements[index].peer, replacements[index].map}
-                                : (struct choice){0};
-}
+CATALOGUE_OF_POINTERS(remedy_at, remedies)
 
 static const struct flag_group flags = {
     "Measuring",
     .flags =
         (const struct flag[]){
             {"with", "LIST",
-             "try just these, whatever is predicted (default: all that promise a gain)",
-             replacement_at},
+             "try just these, whatever is predicted (default: all that promise a gain)", remedy_at},
+            CLOCK_FLAG,
             ROUNDS_FLAG,
             PROGRAM_MAX_TIME_FLAG,
             THRESHOLD_FLAG(PROGRAM_THRESHOLD),
@@ -23,63 +18,47 @@ static const struct flag_group flags = {
         },
 };
 
-static void tune_clear(struct tune *tune)
+static bool read_remedies(struct tune *tune, const struct arguments *arguments, GError **error)
 {
-    for (size_t i = 0; i < REPLACEMENTS; i++)
-        g_clear_pointer(&tune->swaps[i].program, program_subject_free);
-    g_clear_pointer(&tune->baseline, program_subject_free);
-    g_clear_pointer(&tune->sites, g_ptr_array_unref);
-    g_free(tune->trace);
-    g_strfreev(tune->with);
-    project_clear(&tune->project);
-}
-typedef struct tune Tune;
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Tune, tune_clear)
-
-/* It comes first, so that a build or a program that fails by itself is not blamed on the recorder.
- */
-static bool try_baseline(struct tune *tune, GError **error)
-{
-    struct project *project = &tune->project;
-    tune->baseline = program_subject_new(project, tune->argv, NULL, NULL);
-    return (project->steps->len == 0 ||
-            (tune->baseline->copy = project_build(
-                 project, (struct additions){"of the program as it is"}, tune->argv, error))) &&
-           program_try(tune->baseline, 2, error);
+    g_auto(GStrv) names = arguments_names(arguments, "with", "all", remedy_at, error);
+    if (!names)
+        return false;
+    for (const struct remedy *const *remedy = remedies; *remedy; remedy++)
+        if (g_strv_contains((const char *const *)names, (*remedy)->name))
+            g_ptr_array_add(tune->remedies, (void *)*remedy);
+    decision_init(&tune->decision, arguments_has(arguments, "with"));
+    return true;
 }
 
 static bool run(struct session *session, GError **error)
 {
+    const struct output *output = &session->options.output;
     g_autoptr(Run) run = session_new_run(session);
     g_auto(Tune) tune = {
         .method = session->options.request.method,
         .argv = session->arguments->operands,
+        .remedies = g_ptr_array_new(),
         .run = run,
         .experiment = run_add_experiment(run),
-        .trace = g_build_filename(session->workspace.scratch, "program.trace", NULL),
     };
     if (!tune.argv[0])
         return usage_fail(
             error,
             "no program is given; write it after --, as in lab tune --build=make -- ./app input");
-    if (session->options.output.gate != GATE_NONE)
+    if (output->gate != GATE_NONE)
         return usage_fail(error, "tune has no baseline to guard; use --fail-on with `lab time`");
-    tune.is_insisted = arguments_has(session->arguments, "with");
-    if (!(tune.with = arguments_names(session->arguments, "with", "all", replacement_at, error)) ||
+    if (!read_remedies(&tune, session->arguments, error) ||
         !project_read(&tune.project, session->arguments, &tune.method, &session->workspace,
                       error) ||
-        !try_baseline(&tune, error) ||
-        !program_record(&tune.project, tune.argv, (struct recording){tune.trace}, error) ||
-        !(tune.sites = trace_sites(tune.trace, false, error)) || !tune_predict(&tune, error) ||
-        !tune_swap(&tune, error))
+        !tune_program(&tune, error))
         return false;
-    const struct output *output = &session->options.output;
     if (output->folder || output->format != &text_format) /* for the report's slope chart */
         tune_add_kernel(&tune);
-    tune_advise(&tune);
+    const enum outcome outcome = tune_advise(&tune);
     if (!session_present(session, run, error))
         return false;
-    session->exit_code = EXIT_OK; /* a swap that fails is an answer */
+    /* A change that is rejected is an answer. */
+    session->exit_code = outcome == OUTCOME_UNTESTED ? EXIT_ERROR : EXIT_OK;
     return true;
 }
 

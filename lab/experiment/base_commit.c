@@ -2,7 +2,7 @@
 #include "jit/foreign/user/user.h"
 #include "lab/error.h"
 #include "lab/experiment/plan.h"
-#include "lab/files/files.h"
+#include "lab/files/git.h"
 
 /* The file's version at the commit, among those of all the files that it may include. */
 static const char *file_at(const char *file, const char *ref, const char *scratch, GError **error)
@@ -10,10 +10,13 @@ static const char *file_at(const char *file, const char *ref, const char *scratc
     g_autofree char *real = realpath(file, NULL); /* a link could lead back to the working tree */
     g_autofree char *folder = g_path_get_dirname(real ? real : file),
                     *name = g_path_get_basename(real ? real : file);
-    g_autofree char *twin = git_checkout(folder, ref, scratch, error);
-    if (!twin)
+    g_autofree char *unique = g_uuid_string_random(),
+                    *copy = g_build_filename(scratch, unique, NULL);
+    g_auto(Commit) commit = {0};
+    if (!commit_find(&commit, folder, ref, error) || !commit_check_out(&commit, copy, error))
         return NULL;
-    g_autofree char *path = g_build_filename(twin, name, NULL);
+    const char *inner = folder + MIN(strlen(commit.top), strlen(folder));
+    g_autofree char *path = g_build_filename(copy, inner, name, NULL);
     if (g_file_test(path, G_FILE_TEST_EXISTS))
         return user_locate(path, error);
     g_set_error(error, LAB_ERROR, EXIT_ERROR,

@@ -18,11 +18,3 @@ bool report_folder_write_profile(const char *folder, const char *name, const cha
 
 /* `path` is a file, the folder of an earlier --out, or - for standard input. */
 struct run *saved_run_load(const char *path, GError **error);
-
-/* ---- Commits ---- */
-
-/*
- * Writes the whole tree of the repository around `folder`, as it stands at `ref`, into a new folder
- * under `scratch`. Returns the path that `folder` has there. The repository is left as it was.
- */
-char *git_checkout(const char *folder, const char *ref, const char *scratch, GError **error);

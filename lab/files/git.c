@@ -1,66 +1,196 @@
-/* A commit's files, through an index of our own: `git archive` would obey export-ignore. */
-#include "lab/error.h"
-#include "lab/files/files.h"
+#include "lab/files/git.h"
 
-/* What git printed, less the last line break. A hook's variables would name another repository. */
-static char *run_git(const char *const *argv, const char *index, GError **error)
+#include <errno.h>
+#include <unistd.h>
+
+#include "jit/support/tool.h"
+#include "lab/error.h"
+#include "lab/files/folder.h"
+
+char **git_forget_repository(char **environment)
 {
-    g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "GIT_INDEX_FILE", index, true);
-    environment = g_environ_unsetenv(g_environ_unsetenv(environment, "GIT_DIR"), "GIT_WORK_TREE");
-    g_autofree char *out = NULL, *complaint = NULL;
-    int status;
-    if (!g_spawn_sync(NULL, (char **)argv, environment, G_SPAWN_SEARCH_PATH, NULL, NULL, &out,
-                      &complaint, &status, NULL))
-        g_set_error(error, LAB_ERROR, EXIT_ERROR, "git cannot be run; install the package git");
-    else if (status != 0)
-        g_set_error(error, LAB_ERROR, EXIT_ERROR, "git says: %s", g_strchomp(complaint));
-    else
-        return g_strndup(out, strlen(out) - (g_str_has_suffix(out, "\n") ? 1 : 0));
-    return NULL;
+    static const char *const names[] = {"GIT_DIR",        "GIT_WORK_TREE", "GIT_INDEX_FILE",
+                                        "GIT_COMMON_DIR", "GIT_PREFIX",    "GIT_OBJECT_DIRECTORY"};
+    for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
+        environment = g_environ_unsetenv(environment, names[i]);
+    return environment;
 }
 
-#define git(folder, index, error, ...)                                                 \
-    run_git((const char *[]){"git", "-C", folder, "-c", "core.splitIndex=false", "-c", \
-                             "core.quotePath=false", __VA_ARGS__, NULL},               \
-            index, error)
-
-static bool write_tree(const char *top, const char *commit, const char *into, const char *index,
-                       GError **error)
+/* What git printed, less the last line break. It runs none of the user's hooks. */
+static char *run_git(const char *folder, const char **arguments, GError **error)
 {
-    g_autofree char *prefix = g_strconcat("--prefix=", into, "/", NULL);
-    g_autofree char *read = git(top, index, error, "read-tree", "--no-recurse-submodules", commit);
-    g_autofree char *written =
-        read ? git(top, index, error, "checkout-index", "--all", prefix) : NULL;
-    g_autofree char *listing = written ? git(top, index, error, "ls-files", "--stage") : NULL;
-    if (!listing)
+    g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+    g_strv_builder_add_many(words, "git", "-c", "core.hooksPath=/dev/null", "-c",
+                            "core.fsmonitor=false", "-c", "core.quotePath=false", NULL);
+    g_strv_builder_addv(words, arguments);
+    g_auto(GStrv) environment = git_forget_repository(g_get_environ());
+    g_autofree char *out = NULL;
+    if (!tool_run(words, (struct tool){folder, environment, &out}, error))
+        return NULL;
+    return g_strndup(out, strlen(out) - (g_str_has_suffix(out, "\n") ? 1 : 0));
+}
+
+#define git(folder, error, ...) run_git(folder, (const char *[]){__VA_ARGS__, NULL}, error)
+
+static char *commit_id(const char *top, const char *ref)
+{
+    g_autofree char *wanted = g_strconcat(ref, "^{commit}", NULL);
+    return git(top, NULL, "rev-parse", "--verify", "--end-of-options", wanted);
+}
+
+bool commit_find(struct commit *commit, const char *folder, const char *ref, GError **error)
+{
+    g_autofree char *program = g_find_program_in_path("git");
+    *commit = (struct commit){.ref = ref};
+    if (!program)
+        return lab_fail(error, "--base needs git; install the package git");
+    if (!(commit->top = git(folder, error, "rev-parse", "--show-toplevel"))) {
+        g_prefix_error(error, "--base: cannot take '%s' for %s: git says: ", ref, folder);
         return false;
-    /* A submodule that is not at hand stays empty, as it does in a clone. */
-    g_auto(GStrv) entries = g_regex_split_simple("^160000 (\\w+) 0\t(.*)$", listing,
-                                                 G_REGEX_MULTILINE | G_REGEX_RAW, 0);
-    for (char **entry = entries; entry[0] && entry[1] && entry[2]; entry += 3) {
-        g_autofree char *from = g_build_filename(top, entry[2], NULL),
-                        *to = g_build_filename(into, entry[2], NULL);
-        write_tree(from, entry[1], to, index, NULL);
+    }
+    return (commit->id = commit_id(commit->top, ref)) ||
+           lab_fail(error,
+                    "--base: cannot take '%s' for %s: git knows no such commit; check the name, or "
+                    "fetch it if the clone is shallow",
+                    ref, folder);
+}
+
+void commit_clear(struct commit *commit)
+{
+    g_clear_pointer(&commit->top, g_free);
+    g_clear_pointer(&commit->id, g_free);
+}
+
+/* ---- A repository of the copy's own; gitrepository-layout(5) describes the files ---- */
+
+/* The folder that a file in `folder` names after `prefix`, or NULL. */
+static char *folder_named_in(const char *folder, const char *file, const char *prefix)
+{
+    g_autofree char *path = g_build_filename(folder, file, NULL), *text = NULL;
+    if (!g_file_get_contents(path, &text, NULL, NULL) || !g_str_has_prefix(text, prefix))
+        return NULL;
+    g_autofree char *named = g_canonicalize_filename(g_strchomp(text) + strlen(prefix), folder);
+    return realpath(named, NULL);
+}
+
+/* It holds HEAD and the index. A submodule or a linked worktree has a file that names it. */
+static char *state_of(const char *top)
+{
+    g_autofree char *path = g_build_filename(top, ".git", NULL);
+    return g_file_test(path, G_FILE_TEST_IS_DIR) ? realpath(path, NULL)
+                                                 : folder_named_in(top, ".git", "gitdir: ");
+}
+
+char *git_history_of(const char *top)
+{
+    g_autofree char *state = state_of(top);
+    char *shared = state ? folder_named_in(state, "commondir", "") : NULL;
+    return shared ? shared : g_steal_pointer(&state);
+}
+
+static bool copy_matching(const char *from, const char *to, const char *pattern, GError **error)
+{
+    g_autoptr(GDir) entries = g_dir_open(from, 0, NULL);
+    for (const char *name; entries && (name = g_dir_read_name(entries));) {
+        g_autofree char *entry = g_build_filename(from, name, NULL), *real = realpath(entry, NULL),
+                        *copy = g_build_filename(to, name, NULL);
+        if (real && g_regex_match_simple(pattern, name, G_REGEX_RAW, 0) &&
+            !folder_copy(real, copy, NULL, error))
+            return false;
     }
     return true;
 }
 
-char *git_checkout(const char *folder, const char *ref, const char *scratch, GError **error)
+/* The original's settings may name the original's folder, or say that there is none. */
+static bool forget_folder(const char *own, const char *name, GError **error)
 {
-    g_autofree char *unique = g_uuid_string_random(),
-                    *into = g_canonicalize_filename(unique, scratch),
-                    *index = g_strconcat(into, ".index", NULL),
-                    *wanted = g_strconcat(ref, "^{commit}", NULL);
-    g_autofree char *top = git(folder, index, error, "rev-parse", "--show-toplevel");
-    g_autofree char *inner = top ? git(folder, index, error, "rev-parse", "--show-prefix") : NULL;
-    g_autofree char *commit =
-        inner ? git(top, index, NULL, "rev-parse", "--verify", "--end-of-options", wanted) : NULL;
-    if (inner && !commit)
-        g_set_error(
-            error, LAB_ERROR, EXIT_ERROR,
-            "git knows no such commit; check the name, or fetch it if the clone is shallow");
-    if (commit && write_tree(top, commit, into, index, error))
-        return g_build_filename(into, inner, NULL);
-    g_prefix_error(error, "--base: cannot take '%s' for %s: ", ref, folder);
-    return NULL;
+    g_autofree char *path = g_build_filename(own, name, NULL), *old = NULL;
+    if (!g_file_get_contents(path, &old, NULL, NULL))
+        return true;
+    g_autoptr(GRegex) setting = g_regex_new(
+        "^\\h*(worktree|bare)\\h*=.*", G_REGEX_RAW | G_REGEX_MULTILINE | G_REGEX_CASELESS, 0, NULL);
+    g_autofree char *rest = g_regex_replace_literal(setting, old, -1, 0, "", 0, NULL);
+    return g_file_set_contents_full(path, rest, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600, error);
+}
+
+/* Git has a file for that. Git LFS, which keeps large files apart, takes a link. */
+static bool borrow_objects(const char *history, const char *own, GError **error)
+{
+    g_autofree char *objects = g_strconcat(history, "/objects\n", NULL),
+                    *info = g_build_filename(own, "objects", "info", NULL),
+                    *alternates = g_build_filename(info, "alternates", NULL);
+    g_autofree char *large = g_build_filename(history, "lfs", "objects", NULL),
+                    *own_large = g_build_filename(own, "lfs", NULL),
+                    *link = g_build_filename(own_large, "objects", NULL);
+    g_mkdir_with_parents(info, 0700);
+    if (g_file_test(large, G_FILE_TEST_IS_DIR) &&
+        (g_mkdir_with_parents(own_large, 0700) != 0 || symlink(large, link) != 0))
+        return lab_fail(error, "cannot make %s: %s", link, g_strerror(errno));
+    return g_file_set_contents_full(alternates, objects, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600,
+                                    error);
+}
+
+bool git_copy_history(const char *top, const char *copy, GError **error)
+{
+    g_autofree char *state = state_of(top), *history = git_history_of(top),
+                    *own = g_build_filename(copy, ".git", NULL);
+    return borrow_objects(history, own, error) &&
+           copy_matching(history, own, "^(config|refs|packed-refs|reftable|shallow|info)$",
+                         error) &&
+           copy_matching(state, own, "^(HEAD|index|sharedindex\\..*|config\\.worktree)$", error) &&
+           forget_folder(own, "config", error) && forget_folder(own, "config.worktree", error);
+}
+
+/* ---- Checking out ---- */
+
+static bool check_out(const char *top, const char *id, const char *copy, GError **error);
+
+/* One that the user has not checked out stays empty, as it is in the working tree. */
+static bool check_out_submodule(const char *top, const char *id, const char *copy, GError **error)
+{
+    g_autofree char *history = git_history_of(top);
+    if (!history && g_file_test(top, G_FILE_TEST_IS_DIR))
+        return true;
+    g_autofree char *known = history ? commit_id(top, id) : NULL;
+    if (known)
+        return check_out(top, id, copy, error);
+    return lab_fail(error,
+                    history ? "it needs the commit %.12s of the submodule %s, which that lacks; "
+                              "run `git fetch` there, with --unshallow if it is shallow"
+                            : "it needs the commit %.12s of the submodule %s, which is no longer "
+                              "there; clone it to that place, or choose a later commit",
+                    id, top);
+}
+
+static bool check_out(const char *top, const char *id, const char *copy, GError **error)
+{
+    /* Without a repository here, git would look for one in the folders above. */
+    g_autofree char *own = g_build_filename(copy, ".git", "HEAD", NULL);
+    if (!g_file_test(own, G_FILE_TEST_EXISTS) && !git_copy_history(top, copy, error))
+        return false;
+    /* Otherwise git takes every copied file for a changed one, and writes it again. */
+    g_free(git(copy, NULL, "update-index", "-q", "--unmerged", "--refresh"));
+    g_autofree char *done = git(copy, error, "checkout", "--quiet", "--force", "--detach",
+                                "--no-recurse-submodules", id);
+    g_autofree char *listing = done ? git(copy, error, "ls-files", "--stage") : NULL;
+    if (!listing)
+        return false;
+    g_auto(GStrv) entries = g_regex_split_simple("^160000 (\\w+) 0\t(.*)$", listing,
+                                                 G_REGEX_MULTILINE | G_REGEX_RAW, 0);
+    for (char **entry = entries; entry[0] && entry[1] && entry[2]; entry += 3) {
+        g_autofree char *from = g_build_filename(top, entry[2], NULL),
+                        *to = g_build_filename(copy, entry[2], NULL);
+        if (!g_file_test(to, G_FILE_TEST_IS_SYMLINK) &&
+            !check_out_submodule(from, entry[1], to, error))
+            return false;
+    }
+    return true;
+}
+
+bool commit_check_out(const struct commit *commit, const char *copy, GError **error)
+{
+    if (check_out(commit->top, commit->id, copy, error))
+        return true;
+    g_prefix_error(error, "--base: cannot check out '%s': ", commit->ref);
+    return false;
 }

@@ -2,9 +2,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
 #include <unistd.h>
 
+#include "lab/files/signals.h"
 #include "lab/files/target.h"
 #include "workloads/include/lab_trace.h"
 
@@ -16,15 +16,6 @@ bool user_file_write_text(FILE *stream, const void *text)
 {
     const GString *string = text;
     return fwrite(string->str, 1, string->len, stream) == string->len;
-}
-
-/* Returns the mask to restore. While signals are held, no draft can be left behind. */
-static sigset_t hold_signals(void)
-{
-    sigset_t all, before;
-    sigfillset(&all);
-    sigprocmask(SIG_BLOCK, &all, &before);
-    return before;
 }
 
 static bool is_stream(const struct target *target)
@@ -89,12 +80,12 @@ bool user_file_check(const struct user_file *file, GError **error)
         return false;
     if (is_stream(&target))
         return true;
-    const sigset_t before = hold_signals();
+    const sigset_t before = signals_hold();
     g_autofree char *path = NULL;
     const int draft = open_draft(&target, file->kind, &path);
     const bool is_possible =
         (draft >= 0 && close(draft) == 0 && unlink(path) == 0) || target_fail(file, error);
-    sigprocmask(SIG_SETMASK, &before, NULL);
+    signals_release(&before);
     return is_possible;
 }
 
@@ -129,7 +120,7 @@ bool user_files_write(const struct user_file *files, size_t count, GError **erro
         if (is_stream(&targets[i]) && !write_stream(&targets[i], &files[i], error))
             return false;
 
-    const sigset_t before = hold_signals();
+    const sigset_t before = signals_hold();
     g_autofree char **drafts = g_new0(char *, count);
     const bool is_replaced = replace(files, targets, drafts, count, error);
     for (size_t i = 0; i < count; i++) {
@@ -137,6 +128,6 @@ bool user_files_write(const struct user_file *files, size_t count, GError **erro
             unlink(drafts[i]);
         g_free(drafts[i]);
     }
-    sigprocmask(SIG_SETMASK, &before, NULL);
+    signals_release(&before);
     return is_replaced;
 }

@@ -22,7 +22,7 @@ typedef struct choice catalogue(size_t index);
 
 catalogue command_at, hash_at, table_at, peer_at, engine_at, workload_at, format_at, pattern_at,
     key_source_at, key_type_at, equality_at, capacity_at, index_at, growth_at, pages_at, rem_at,
-    call_at, isa_at, stages_at, heap_at;
+    call_at, isa_at, stages_at, heap_at, remedy_at;
 
 /* One of lab's own tables, or a peer; NULL if there is none. */
 const struct table *table_named(const char *name);

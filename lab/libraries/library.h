@@ -47,6 +47,8 @@ struct table_library {
     /* Ends with no name. The first is named after the library, and `--table=peers` takes it. */
     const struct peer *peers;
     const struct capture *capture; /* NULL if only lab_trace.h records it */
+    /* Optional: the names of those in lab/remedies/ that can replace its tables. Ends with NULL. */
+    const char *const *remedies;
 };
 
 /* ---- registry.c ---- */
@@ -60,6 +62,9 @@ const struct peer *peer_numbered(size_t index);
 /* NULL if there is none. */
 const struct peer *peer_named(const char *name);
 const struct table_library *peer_library(const struct peer *peer);
+
+/* Whether the library of that name has the remedy or, for NULL, any at all. */
+bool library_has_remedy(const char *library, const char *remedy);
 
 /* ---- installed.c ---- */
 

@@ -32,3 +32,10 @@ const struct table_library *peer_library(const struct peer *peer)
                 return *library;
     g_assert_not_reached();
 }
+
+bool library_has_remedy(const char *library, const char *remedy)
+{
+    const struct peer *peer = peer_named(library);
+    const char *const *remedies = peer ? peer_library(peer)->remedies : NULL;
+    return remedies && (!remedy || g_strv_contains(remedies, remedy));
+}

@@ -32,6 +32,27 @@ const struct flag_group method_flags = {
         },
 };
 
+/* In the order of enum clock. */
+static const struct choice clocks[] = {
+    {"cpu", "the CPU time of the program and all its descendants"},
+    {"wall", "the time that elapses until it returns"},
+    {"both", "slower if either says so, and otherwise faster if one does"},
+    {NULL, NULL},
+};
+
+struct choice clock_at(size_t index)
+{
+    return clocks[MIN(index, CLOCK_COUNT)];
+}
+
+static bool read_clock(enum clock *clock, const struct arguments *arguments, GError **error)
+{
+    size_t chosen = CLOCK_BOTH;
+    const bool is_read = arguments_choice(arguments, "clock", clock_at, &chosen, error);
+    *clock = (enum clock)chosen;
+    return is_read;
+}
+
 static bool read_heap(enum heap *heap, const struct arguments *arguments, GError **error)
 {
     size_t chosen = 0;
@@ -52,6 +73,7 @@ bool method_options_read(struct method *method, const struct arguments *argument
     return (!threshold || parse_percent("threshold", threshold, LEAST_THRESHOLD, MOST_THRESHOLD,
                                         &method->threshold, error)) &&
            read_heap(&method->heap, arguments, error) &&
+           read_clock(&method->clock, arguments, error) &&
            arguments_number(arguments, "rounds", 1, MAX_ROUNDS, &method->rounds, error) &&
            arguments_real(arguments, "max-time", 0.001, MAX_SECONDS, &method->max_time, error) &&
            arguments_number(arguments, "max-probes", 1, INT64_MAX, &method->max_probes, error) &&

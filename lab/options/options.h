@@ -22,6 +22,11 @@ extern const struct flag_group key_flags, kernel_flags, pattern_flags, trace_fla
 #define MAX_TIME_FLAG MAX_TIME_FLAG_WITH("bound the measuring; too few rounds give 'inconclusive'")
 #define PROGRAM_MAX_TIME_FLAG \
     MAX_TIME_FLAG_WITH("bound the rounds, and stop a run that outlasts it (default 600)")
+struct choice clock_at(size_t index);
+#define CLOCK_FLAG                                                               \
+    {                                                                            \
+        "clock", "NAME", "on which programs are judged (default both)", clock_at \
+    }
 #define THRESHOLD_FLAG(usual)                                                               \
     {                                                                                       \
         "threshold", "PERCENT",                                                             \

@@ -1,134 +1,144 @@
 #include "lab/programs/launch.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <malloc.h>
 #include <poll.h>
-#include <signal.h>
+#include <stdio.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/signalfd.h>
 #include <sys/wait.h>
 #include <unistd.h>
-#include <xxhash.h>
 
 #include "lab/error.h"
+#include "lab/programs/descendants.h"
 
 enum { KEPT_BYTES = 1 << 16, SHOWN_LINES = 15, SHOWN_BYTES = 2000 };
 enum { WAIT_NS = 50 * 1000 * 1000, WATCHING_WAIT_NS = 200 * 1000 };
-enum { FROM_OUTPUT, FROM_ERRORS, FROM_SIGNALS, SOURCES };
+enum { FROM_SIGNALS = STREAMS, FROM_GUARDED_CALLS, SOURCES };
+/* In microseconds. A process that has left the group, and then rests so long, is a daemon. */
+enum { LONGEST_REST = G_USEC_PER_SEC };
 
 struct running {
     struct launch *launch;
-    pid_t leader;
-    int status;
+    struct spawned spawned;
     struct pollfd sources[SOURCES];
-    XXH3_state_t *digest;
+    FILE *saved[STREAMS];
     GString *kept;
+
+    bool has_returned; /* the leader has ended, with this status */
+    int status;
+    int interruption; /* the signal that lab got, or 0 */
+    int64_t deadline;
+
+    int64_t next_look; /* at those that have left the group */
+    uint64_t their_ticks;
 };
 
-/* A group of its own lets all its processes be awaited, or ended. */
-static void prepare_child(void *mask)
+static void read_stream(struct running *running, enum stream stream)
 {
-    setpgid(0, 0);
-    signal(SIGPIPE, SIG_DFL);
-    signal(SIGXFSZ, SIG_DFL);
-    sigprocmask(SIG_SETMASK, mask, NULL);
+    char bytes[KEPT_BYTES];
+    const ssize_t count = read(running->sources[stream].fd, bytes, sizeof bytes);
+    if (count <= 0) {
+        running->sources[stream].fd = -1;
+        return;
+    }
+    if (running->saved[stream])
+        fwrite(bytes, 1, (size_t)count, running->saved[stream]);
+    if (stream == STREAM_ERRORS || running->launch->output == OUTPUT_KEPT) {
+        g_string_append_len(running->kept, bytes, count);
+        g_string_erase(running->kept, 0, MAX((gssize)running->kept->len - KEPT_BYTES, 0));
+    }
 }
 
-static bool start(struct running *running, sigset_t *mask, GError **error)
+/* One Ctrl-C arrives from the terminal, from the supervisor and at a parent's death. */
+static void read_signal(struct running *running)
 {
-    const struct launch *launch = running->launch;
-    const int input = open(launch->input ? launch->input : "/dev/null", O_RDONLY | O_CLOEXEC);
-    const bool is_piped = launch->output != OUTPUT_SHOWN;
-    g_autoptr(GError) problem = NULL;
-    if (input < 0)
-        g_set_error(error, LAUNCH_ERROR, LAUNCH_NOT_STARTED, "could not be given %s: %s",
-                    launch->input, g_strerror(errno));
-    else if (!g_spawn_async_with_pipes_and_fds(
-                 launch->folder, (const char *const *)launch->argv,
-                 (const char *const *)launch->environment,
-                 G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_SEARCH_PATH_FROM_ENVP, prepare_child, mask,
-                 input, -1, -1, NULL, NULL, 0, &running->leader, NULL,
-                 is_piped ? &running->sources[FROM_OUTPUT].fd : NULL,
-                 is_piped ? &running->sources[FROM_ERRORS].fd : NULL, &problem))
-        g_set_error(
-            error, LAUNCH_ERROR, LAUNCH_NOT_STARTED,
-            "did not start: %s; check its name, and write ./ before a program of this folder",
-            problem->message);
-    if (input >= 0)
-        close(input);
-    return input >= 0 && !problem;
+    struct signalfd_siginfo received;
+    if (read(running->sources[FROM_SIGNALS].fd, &received, sizeof received) != sizeof received ||
+        received.ssi_signo == SIGCHLD || running->interruption)
+        return;
+    running->interruption = (int)received.ssi_signo;
+    running->deadline = g_get_monotonic_time() + (int64_t)TIME_TO_END * G_USEC_PER_SEC;
+    kill(-running->spawned.leader, running->interruption);
+    kill(-running->spawned.leader, SIGCONT);
 }
 
 /* False if nothing came in time. */
 static bool read_sources(struct running *running, long wait_ns)
 {
-    if (ppoll(running->sources, SOURCES, &(struct timespec){0, wait_ns}, NULL) <= 0)
+    struct pollfd *sources = running->sources, *calls = &sources[FROM_GUARDED_CALLS];
+    if (ppoll(sources, SOURCES, &(struct timespec){0, wait_ns}, NULL) <= 0)
         return false;
-    for (size_t i = 0; i < SOURCES; i++) {
-        struct pollfd *source = &running->sources[i];
-        char bytes[KEPT_BYTES];
-        const ssize_t count = source->revents ? read(source->fd, bytes, sizeof bytes) : -1;
-        if (count == 0) {
-            close(source->fd);
-            source->fd = -1;
-        } else if (count > 0 && i == FROM_OUTPUT && running->launch->output == OUTPUT_DIGESTED) {
-            XXH3_64bits_update(running->digest, bytes, (size_t)count);
-        } else if (count > 0 && i != FROM_SIGNALS) {
-            g_string_append_len(running->kept, bytes, count);
-            g_string_erase(running->kept, 0, MAX((gssize)running->kept->len - KEPT_BYTES, 0));
-        }
-    }
+    for (enum stream stream = 0; stream < STREAMS; stream++)
+        if (sources[stream].revents)
+            read_stream(running, stream);
+    if (sources[FROM_SIGNALS].revents)
+        read_signal(running);
+    if (calls->revents & POLLIN)
+        guard_answer(running->launch->guard, calls->fd);
+    else if (calls->revents & POLLHUP)
+        calls->fd = -1;
     return true;
 }
 
-/* Adds up those of the group that have ended. False once none is left. */
-static bool reap(struct running *running, int options)
+/* Adds up those that have ended. False once none is left. */
+static bool reap(struct running *running)
 {
     struct timing *timing = &running->launch->timing;
     struct rusage usage;
     int status;
     pid_t pid;
-    while ((pid = wait4(-running->leader, &status, options, &usage)) > 0 ||
-           (pid < 0 && (pid = wait4(running->leader, &status, options, &usage)) > 0)) {
+    while ((pid = wait4(-1, &status, WNOHANG, &usage)) > 0) {
         timing->cpu_ns += (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * 1e9 +
                           (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) * 1e3;
         timing->page_faults += (double)(usage.ru_minflt + usage.ru_majflt);
         timing->peak_rss = MAX(timing->peak_rss, (double)usage.ru_maxrss * 1024);
-        running->status = pid == running->leader ? status : running->status;
+        if (pid == running->spawned.leader) {
+            timing->wall_ns = (double)(g_get_monotonic_time() - running->spawned.started) * 1e3;
+            running->has_returned = true;
+            running->status = status;
+        }
     }
     return pid == 0;
 }
 
-/* False if the time ran out. */
-static bool await(struct running *running, int64_t started)
+static bool has_only_daemons(struct running *running, int64_t now)
+{
+    if (!running->has_returned || now < running->next_look ||
+        kill(-running->spawned.leader, 0) == 0)
+        return false;
+    const uint64_t ticks = descendants_ticks();
+    const bool have_rested = running->next_look && ticks == running->their_ticks;
+    running->their_ticks = ticks;
+    running->next_look = now + LONGEST_REST;
+    return have_rested;
+}
+
+/* False if the time ran out. What the killed ones did until then counts too. */
+static bool await(struct running *running)
 {
     const struct launch *launch = running->launch;
-    for (int64_t watched = g_get_monotonic_time(); reap(running, WNOHANG);) {
-        if (launch->time_limit > 0 &&
-            (double)(g_get_monotonic_time() - started) >= launch->time_limit * G_USEC_PER_SEC) {
-            kill(-running->leader, SIGKILL);
-            kill(running->leader, SIGKILL);
-            reap(running, 0);
-            return false;
-        }
+    bool is_late = false, is_killing = false;
+    for (int64_t watched = g_get_monotonic_time(); reap(running);) {
+        const int64_t now = g_get_monotonic_time();
+        is_late |= !is_killing && now >= running->deadline;
+        is_killing = is_killing || is_late || has_only_daemons(running, now);
+        if (is_killing)
+            descendants_signal(SIGKILL, 0);
         /* A look that output brought on would find the program at its output. */
-        const int64_t due_ns = WATCHING_WAIT_NS - (g_get_monotonic_time() - watched) * 1000;
+        const int64_t due_ns = WATCHING_WAIT_NS - (now - watched) * 1000;
         if (launch->watch && due_ns <= 0) {
-            const int64_t now = g_get_monotonic_time();
             launch->watch(launch->watcher, (double)(now - watched) * 1e3);
             watched = now;
         } else {
             read_sources(running, launch->watch ? due_ns : WAIT_NS);
         }
     }
-    running->launch->timing.wall_ns = (double)(g_get_monotonic_time() - started) * 1e3;
-    running->launch->timing.cpu_ns = MAX(running->launch->timing.cpu_ns, 1);
-    /* A daemon that it left may hold the pipes open, so this takes only what they can hold. */
-    for (int i = 0; i < 32 && read_sources(running, 0); i++)
+    running->launch->timing.cpu_ns = MAX(launch->timing.cpu_ns, 1);
+    while (read_sources(running, 0))
         ;
-    return true;
+    return !is_late;
 }
 
 /* A compiler's report ends with notes, so its first error is given too. */
@@ -147,15 +157,19 @@ static char *end_of(GString *kept)
     return *text ? text_new("%s; its output ends:\n%s", cause, from) : g_strdup("");
 }
 
-static bool judge(const struct running *running, bool ended, GError **error)
+static bool judge(const struct running *running, bool is_in_time, GError **error)
 {
     const int status = running->status;
-    if (ended && WIFEXITED(status) && WEXITSTATUS(status) == 0)
+    if (running->interruption)
+        return lab_fail(error, "was interrupted");
+    if (!spawn_check(&running->spawned, running->launch, error))
+        return false;
+    if (is_in_time && WIFEXITED(status) && WEXITSTATUS(status) == 0)
         return true;
     g_autofree char *output = end_of(running->kept);
     g_autofree char *remedy =
         running->launch->remedy ? g_strconcat("; ", running->launch->remedy, NULL) : g_strdup("");
-    if (!ended)
+    if (!is_in_time)
         g_set_error(error, LAUNCH_ERROR, LAUNCH_HUNG,
                     "was still running after %.3g s, and was stopped; if it does not hang, raise "
                     "--max-time or give it less to do%s",
@@ -169,64 +183,65 @@ static bool judge(const struct running *running, bool ended, GError **error)
     return false;
 }
 
-bool launch_run(struct launch *launch, GError **error)
+static bool start_and_await(struct running *running, const sigset_t *awaited, GError **error)
 {
-    sigset_t children, before;
-    sigemptyset(&children);
-    sigaddset(&children, SIGCHLD);
-    sigprocmask(SIG_BLOCK, &children, &before);
-    prctl(PR_SET_CHILD_SUBREAPER, 1); /* so that children whom it does not wait for count too */
-    g_autoptr(GString) kept = g_string_new(NULL);
-    struct running running = {
-        .launch = launch,
-        .sources = {{-1, POLLIN}, {-1, POLLIN}, {signalfd(-1, &children, SFD_CLOEXEC), POLLIN}},
-        .digest = XXH3_createState(),
-        .kept = kept,
-    };
-    XXH3_64bits_reset(running.digest);
-    launch->timing = (struct timing){0};
+    struct launch *launch = running->launch;
+    struct spawned *spawned = &running->spawned;
     malloc_trim(0); /* what is resident at the fork counts towards the child's peak */
-    const int64_t started = g_get_monotonic_time();
-    const bool succeeded =
-        start(&running, &before, error) && judge(&running, await(&running, started), error);
-    launch->digest = XXH3_64bits_digest(running.digest);
-    XXH3_freeState(running.digest);
-    for (size_t i = 0; i < SOURCES; i++)
-        if (running.sources[i].fd >= 0)
-            close(running.sources[i].fd);
-    prctl(PR_SET_CHILD_SUBREAPER, 0);
-    sigprocmask(SIG_SETMASK, &before, NULL);
+    bool succeeded = spawn(spawned, launch, error);
+    if (succeeded) {
+        const int signals = signalfd(-1, awaited, SFD_CLOEXEC);
+        const int sources[SOURCES] = {spawned->streams[STREAM_OUTPUT],
+                                      spawned->streams[STREAM_ERRORS], signals, spawned->listener};
+        for (size_t i = 0; i < SOURCES; i++)
+            running->sources[i] = (struct pollfd){sources[i], POLLIN};
+        running->deadline = launch->time_limit > 0
+                                ? spawned->started + (int64_t)(launch->time_limit * G_USEC_PER_SEC)
+                                : INT64_MAX;
+        succeeded = judge(running, await(running), error);
+        close(signals);
+    }
+    spawn_close(spawned);
     return succeeded;
 }
 
-char **command_words(const char *command, GError **error)
+static bool run_and_save(struct running *running, const sigset_t *awaited, GError **error)
 {
-    g_autoptr(GError) problem = NULL;
-    g_autoptr(GRegex) quoted =
-        g_regex_new("\\\\.|'[^']*'|\"(\\\\.|[^\"\\\\])*\"", G_REGEX_RAW, 0, NULL);
-    g_autofree char *bare = g_regex_replace_literal(quoted, command, -1, 0, "_", 0, NULL);
-    const char *special = strpbrk(bare, "|&;<>`");
-    g_auto(GStrv) words = NULL;
-    if (!g_shell_parse_argv(command, NULL, &words, &problem))
-        g_set_error(error, LAB_ERROR, EXIT_USAGE, "'%s' is not a command: %s", command,
-                    problem->message);
-    else if (special || g_regex_match_simple("^\\s*\\w+=|\\$[({\\w]", bare, G_REGEX_RAW, 0))
-        g_set_error(error, LAB_ERROR, EXIT_USAGE,
-                    "'%s' needs a shell, and commands are run without one; write it as sh -c "
-                    "'...', or use --input for standard input and one --build for each step",
-                    command);
-    else
-        return g_steal_pointer(&words);
-    return NULL;
+    const char *const *paths = running->launch->saved;
+    bool is_saved = true;
+    for (enum stream stream = 0; stream < STREAMS; stream++)
+        is_saved &= !paths[stream] || (running->saved[stream] = fopen(paths[stream], "wbe"));
+    const bool failed = is_saved && !start_and_await(running, awaited, error);
+    for (enum stream stream = 0; stream < STREAMS; stream++) {
+        FILE *file = running->saved[stream];
+        is_saved &= !file || !ferror(file);
+        is_saved &= !file || fclose(file) == 0;
+    }
+    return !failed && (is_saved || lab_fail(error,
+                                            "has output that cannot be kept for comparing: %s; set "
+                                            "TMPDIR to a folder with room",
+                                            g_strerror(errno)));
 }
 
-char *command_text(char *const *words)
+bool launch_run(struct launch *launch, GError **error)
 {
-    GString *text = g_string_new(NULL);
-    for (; *words; words++) {
-        const bool is_plain = g_regex_match_simple("^[\\w@%+=:,./-]+$", *words, G_REGEX_RAW, 0);
-        g_autofree char *word = is_plain ? g_strdup(*words) : g_shell_quote(*words);
-        g_string_append_printf(text, "%s%s", text->len ? " " : "", word);
-    }
-    return g_string_free(text, false);
+    sigset_t awaited = interruptions(), before;
+    sigaddset(&awaited, SIGCHLD);
+    sigprocmask(SIG_BLOCK, &awaited, &before);
+    int at_parents_death;
+    prctl(PR_GET_PDEATHSIG, &at_parents_death);
+    prctl(PR_SET_PDEATHSIG, at_parents_death ? SIGTERM : 0); /* so that we see the program out */
+    prctl(PR_SET_CHILD_SUBREAPER, 1); /* so that children whom it does not wait for count too */
+
+    g_autoptr(GString) kept = g_string_new(NULL);
+    struct running running = {launch, .kept = kept};
+    launch->timing = (struct timing){0};
+    const bool succeeded = run_and_save(&running, &awaited, error);
+
+    prctl(PR_SET_CHILD_SUBREAPER, 0);
+    prctl(PR_SET_PDEATHSIG, at_parents_death);
+    if (running.interruption)
+        raise(running.interruption);
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    return succeeded;
 }

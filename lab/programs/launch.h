@@ -1,37 +1,59 @@
-/* One run of another program, with all the processes that it starts. */
+/* One run of a user's command, with all the processes that it starts. */
 #pragma once
 
 #include "lab/measure/timer/stopwatch.h"
+#include "lab/programs/confinement/confinement.h"
 
+enum stream { STREAM_OUTPUT, STREAM_ERRORS, STREAMS };
+
+/* What becomes of the two streams. The end of what is kept goes into the message of a failure. */
 enum launch_output {
-    OUTPUT_DIGESTED, /* standard output is digested, and the end of standard error kept */
-    OUTPUT_KEPT,     /* the end of both is kept */
-    OUTPUT_SHOWN,    /* both are lab's own */
+    OUTPUT_ERRORS_KEPT,
+    OUTPUT_KEPT,
+    OUTPUT_SHOWN, /* both are lab's own */
 };
 
+/* Only `argv` and `environment` are needed. */
 struct launch {
-    char **argv;
-    const char *folder; /* NULL for the current one */
-    char **environment;
-    const char *input; /* a file; NULL for none */
-    double time_limit; /* in seconds; 0 for none */
+    char **argv, **environment;
+    const char *folder;
+    const struct input *input;
+    double time_limit; /* in seconds */
     enum launch_output output;
-    const char *remedy; /* optional: what to do if it fails or crashes */
-    /* Optional: called some thousand times a second while it runs, with the time since the last. */
+    const char *saved[STREAMS]; /* new files that take the streams too */
+    const struct confinement *confinement;
+    struct guard *guard;
+    const char *remedy; /* what to do if it fails or crashes */
+    /* Called some thousand times a second while it runs, with the time since the last. */
     void (*watch)(void *watcher, double elapsed_ns);
     void *watcher;
 
+    /* The CPU time is that of all its processes. The wall time ends when the command returns. */
     struct timing timing;
-    uint64_t digest;
 };
 
 #define LAUNCH_ERROR g_quark_from_static_string("launch")
-enum launch_error { LAUNCH_NOT_STARTED, LAUNCH_FAILED, LAUNCH_HUNG };
+/* The first two are the program's own doing. Every other error is of lab's, or of its setting. */
+enum launch_error { LAUNCH_FAILED, LAUNCH_HUNG };
 
-/* Any end but exit code 0 is an error. Its message continues a sentence that names the program. */
+/*
+ * Any end but exit code 0 is an error. Its message continues a sentence that names the program.
+ * Ctrl-C goes to the program first, and takes effect in lab once that has ended or, if the caller
+ * holds its signals, once it releases them. No process of the command outlives the call.
+ */
 bool launch_run(struct launch *launch, GError **error);
 
-/* Splits it as a shell would, and refuses what only a shell could do. */
-char **command_words(const char *command, GError **error);
-/* The words as one line, quoted where a shell would need it. */
-char *command_text(char *const *words);
+/* ---- spawn.c ---- */
+
+struct spawned {
+    pid_t leader; /* of a group of its own */
+    int streams[STREAMS];
+    int listener; /* for the guard, or -1 */
+    int channel;
+    int64_t started; /* by the monotonic clock, in microseconds */
+};
+
+bool spawn(struct spawned *spawned, const struct launch *launch, GError **error);
+/* Once the leader has ended: whether it ever became the program. */
+bool spawn_check(const struct spawned *spawned, const struct launch *launch, GError **error);
+void spawn_close(const struct spawned *spawned);

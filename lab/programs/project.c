@@ -1,14 +1,12 @@
 #include "lab/programs/project.h"
 
 #include <errno.h>
-#include <stdio.h>
-#include <sys/ioctl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "lab/console.h"
 #include "lab/error.h"
-#include "lab/programs/folder.h"
+#include "lab/files/folder.h"
+#include "lab/programs/command_line.h"
 
 enum { USUAL_TIME_LIMIT = 600 };
 
@@ -20,32 +18,98 @@ const struct flag_group program_flags = {
              "builds it from clean, in a copy of this folder (up to 2 GB); give one for each step",
              NULL},
             {"input", "FILE", "its standard input in every run", NULL},
+            {"prepare", "COMMAND", "runs before every run, and is not timed", NULL},
+            {"writes", "PATH",
+             "with --build, a file or folder outside this one that a build or a run may write",
+             NULL},
             {0},
         },
 };
 
-/* A file that lab's own input is redirected from serves too, since it can be read again. */
-static bool read_input(struct project *project, const struct arguments *arguments, GError **error)
+static bool read_commands(GPtrArray *commands, const struct arguments *arguments, const char *flag,
+                          GError **error)
 {
-    const char *input = arguments_text(arguments, "input", NULL);
-    struct stat status;
-    if (!input) {
-        const bool is_file = fstat(STDIN_FILENO, &status) == 0 && S_ISREG(status.st_mode);
-        project->input = is_file ? g_strdup("/proc/self/fd/0") : NULL;
-        int waiting = 0;
-        if (!is_file && !isatty(STDIN_FILENO) && ioctl(STDIN_FILENO, FIONREAD, &waiting) == 0 &&
-            waiting > 0)
-            console_say("warning: the program gets no input from lab's pipe, which only one run "
-                        "could read; save it as a file, and give that as --input");
-        return true;
+    for (const char *const *text = arguments_all(arguments, flag); *text; text++) {
+        char **words = command_words(*text, error);
+        if (!words)
+            return false;
+        g_ptr_array_add(commands, words);
     }
-    project->input = g_canonicalize_filename(input, NULL);
-    if (access(input, R_OK) != 0 || stat(input, &status) != 0)
-        return lab_fail(error, "--input: cannot read %s: %s", input, g_strerror(errno));
-    return S_ISREG(status.st_mode) || g_str_equal(input, "/dev/null") ||
-           usage_fail(error,
-                      "--input: %s is not a file that every run can read afresh; save it as one",
-                      input);
+    return true;
+}
+
+/* It may be yet to be made, but not the folder that it is to be in. */
+static char *real_path_of(const char *named)
+{
+    g_autofree char *whole = g_canonicalize_filename(named, NULL),
+                    *parent = g_path_get_dirname(whole), *name = g_path_get_basename(whole);
+    char *real = realpath(named, NULL);
+    g_autofree char *folder = real ? NULL : realpath(parent, NULL);
+    return folder ? g_build_filename(folder, name, NULL) : real;
+}
+
+static bool allow_writing(struct project *project, const char *named, GError **error)
+{
+    const char *original = project->confinement.original;
+    g_autofree char *path = *named ? real_path_of(named) : NULL;
+    if (!project_is_built(project))
+        return usage_fail(error, "--writes needs --build; without it, the program runs in this "
+                                 "folder and may write anywhere");
+    if (!path)
+        return usage_fail(error, "--writes: the folder above '%s' does not exist; make it first",
+                          named);
+    if (path_is_within(path, original))
+        return usage_fail(error,
+                          "--writes: %s is in the project, which lab never changes; the program "
+                          "may write the same path in its copy without this flag",
+                          named);
+    if (path_is_within(original, path) || path_is_within(project->workspace->scratch, path))
+        return usage_fail(error,
+                          "--writes: %s holds %s; name only the files or folders in it that are "
+                          "written",
+                          named,
+                          path_is_within(original, path) ? "the project" : "lab's own folder");
+    g_ptr_array_add(project->confinement.outside, g_steal_pointer(&path));
+    return true;
+}
+
+/* A program may open its standard streams again by name, as /dev/stdin. */
+static void allow_stream(GPtrArray *paths, const char *stream)
+{
+    char *path = stream ? realpath(stream, NULL) : NULL;
+    if (path && g_file_test(path, G_FILE_TEST_IS_REGULAR))
+        g_ptr_array_add(paths, path);
+    else
+        g_free(path);
+}
+
+static bool confine(struct project *project, const struct arguments *arguments, GError **error)
+{
+    struct confinement *confinement = &project->confinement;
+    const char *ref = arguments_text(arguments, "base", NULL);
+    if (ref && !project_is_built(project))
+        return usage_fail(error,
+                          "--base needs --build=COMMAND, to make the program at that commit");
+    if (ref && !commit_find(&project->base, project->folder, ref, error))
+        return false;
+    confinement->original = g_strdup(ref ? project->base.top : project->folder);
+    g_ptr_array_add(confinement->own, g_strdup(project->place));
+    g_ptr_array_add(confinement->own, g_strdup(project->shared));
+    g_ptr_array_add(confinement->readable, g_strdup(project->workspace->scratch));
+    for (const char *const *path = arguments_all(arguments, "writes"); *path; path++)
+        if (!allow_writing(project, *path, error))
+            return false;
+    if (project_is_built(project) && !landlock_is_available())
+        console_say("warning: this kernel has no Landlock (Linux 5.13), which keeps builds and "
+                    "runs apart from your files; lab will check %s before and after each, and fail "
+                    "if it has changed",
+                    confinement->original);
+    return true;
+}
+
+static GPtrArray *paths_new(void)
+{
+    return g_ptr_array_new_with_free_func(g_free);
 }
 
 bool project_read(struct project *project, const struct arguments *arguments,
@@ -54,8 +118,16 @@ bool project_read(struct project *project, const struct arguments *arguments,
     *project = (struct project){
         .workspace = workspace,
         .steps = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev),
-        .folder = getcwd(NULL, 0),
+        .preparations = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev),
         .time_limit = method->max_time > 0 ? method->max_time : USUAL_TIME_LIMIT,
+        .started = g_get_real_time(),
+        .folder = getcwd(NULL, 0),
+        .confinement = {NULL, paths_new(), paths_new(), paths_new()},
+        .place = g_build_filename(workspace->scratch, "in", NULL),
+        .root = g_build_filename(workspace->scratch, "in", "root", NULL),
+        .shared = g_build_filename(workspace->scratch, "shared", NULL),
+        .differing = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .leftovers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
     };
     if (!project->folder)
         return lab_fail(error, "cannot find the current folder: %s", g_strerror(errno));
@@ -64,58 +136,35 @@ bool project_read(struct project *project, const struct arguments *arguments,
                         "the temporary folder %s has a space or a colon in its path; set TMPDIR "
                         "to one that has not",
                         workspace->scratch);
-    g_autofree char *name = g_path_get_basename(project->folder);
-    project->place = g_build_filename(workspace->scratch, "in", name, NULL);
-    for (const char *const *step = arguments_all(arguments, "build"); *step; step++) {
-        char **words = command_words(*step, error);
-        if (!words)
-            return false;
-        g_ptr_array_add(project->steps, words);
-    }
-    return read_input(project, arguments, error);
+    g_mkdir_with_parents(project->shared, 0700);
+    if (!read_commands(project->steps, arguments, "build", error) ||
+        !read_commands(project->preparations, arguments, "prepare", error) ||
+        !confine(project, arguments, error) ||
+        !input_find(&project->input, arguments_text(arguments, "input", NULL), workspace,
+                    project->time_limit, error))
+        return false;
+    allow_stream(project->confinement.readable, project->input.file);
+    allow_stream(project->confinement.own, "/proc/self/fd/1");
+    allow_stream(project->confinement.own, "/proc/self/fd/2");
+    return true;
 }
 
 void project_clear(struct project *project)
 {
-    g_clear_pointer(&project->steps, g_ptr_array_unref);
+    if (!project->workspace)
+        return;
+    g_ptr_array_unref(project->steps);
+    g_ptr_array_unref(project->preparations);
+    g_free(project->input.file);
     g_free(project->folder);
+    commit_clear(&project->base);
+    g_free(project->confinement.original);
+    g_ptr_array_unref(project->confinement.readable);
+    g_ptr_array_unref(project->confinement.own);
+    g_ptr_array_unref(project->confinement.outside);
     g_free(project->place);
-    g_free(project->input);
-}
-
-char *project_path_in_copy(const struct project *project, const char *word)
-{
-    g_autofree char *outside =
-        g_str_has_prefix(word, "../") && g_file_test(word, G_FILE_TEST_EXISTS)
-            ? g_canonicalize_filename(word, project->folder)
-            : g_strdup(word);
-    g_autofree char *as_typed = g_get_current_dir(); /* which may go through a link */
-    g_autofree char *real = paths_moved(outside, as_typed, project->folder);
-    return paths_moved(real, project->folder, project->place);
-}
-
-bool project_run(const struct project *project, const char *copy, struct launch *launch,
-                 GError **error)
-{
-    struct launch there = *launch;
-    there.input = project->input;
-    g_auto(GStrv) argv = there.argv = g_strdupv(launch->argv);
-    g_auto(GStrv) environment = there.environment = g_strdupv(launch->environment);
-    if (copy) {
-        for (char **word = argv; *word; word++) {
-            g_autofree char *typed = *word;
-            *word = project_path_in_copy(project, typed);
-        }
-        there.environment = environment =
-            g_environ_setenv(environment, "PWD", project->place, true);
-        there.folder = project->place;
-        if (rename(copy, project->place) != 0)
-            return lab_fail(error, "could not run in %s: %s", project->place, g_strerror(errno));
-    }
-    const bool succeeded = launch_run(&there, error);
-    if (copy)
-        rename(project->place, copy);
-    launch->timing = there.timing;
-    launch->digest = there.digest;
-    return succeeded;
+    g_free(project->root);
+    g_free(project->shared);
+    g_hash_table_unref(project->differing);
+    g_hash_table_unref(project->leftovers);
 }

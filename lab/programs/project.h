@@ -1,8 +1,18 @@
-/* The user's program: how it is built, in a copy of its folder, and how it is run. */
+/*
+ * The user's project: its folder, which is only ever read, and how it is built and run.
+ *
+ * Each build has a copy of its own. The copies take turns at one place, so that they all see the
+ * same paths and can print the same:
+ *
+ *   PLACE/root/home/ann/project   the copy
+ *   PLACE/root/home/ann/...       links to all that is beside its path, so that ../include is there
+ *   PLACE/tmp, PLACE/cache        TMPDIR and XDG_CACHE_HOME
+ */
 #pragma once
 
 #include "lab/flags/arguments.h"
-#include "lab/measure/timer/timer.h"
+#include "lab/programs/change.h"
+#include "lab/programs/input.h"
 #include "lab/programs/launch.h"
 
 /* For the help of each command that runs a program. */
@@ -12,13 +22,24 @@ extern const struct flag_group program_flags;
 
 struct project {
     struct workspace *workspace;
-    GPtrArray *steps; /* the build's commands, each as its words; none if there is no build */
-    char *folder;     /* the user's */
-    /* Every copy takes its turn here, so that all see the same paths and can print the same. */
-    char *place;
-    char *input;       /* or NULL */
+    GPtrArray *steps;        /* the build's commands, each as its words; none without --build */
+    GPtrArray *preparations; /* the same, of --prepare */
+    struct input input;
     double time_limit; /* of one run, in seconds */
-    uint32_t copies;
+    int64_t started;   /* by the real clock, in microseconds */
+
+    char *folder;       /* the current one */
+    struct commit base; /* that --base names; otherwise it has no id */
+    /* Its `original` is what is copied: the current folder, or under --base the whole checkout. */
+    struct confinement confinement;
+    char *place, *root;
+    char *shared; /* a folder in which a program can leave things for lab */
+
+    /* What the builds so far have shown. Names are as a listing of the original has them. */
+    uint32_t builds;
+    GHashTable *differing; /* the set of files that the base commit has otherwise */
+    GHashTable *leftovers; /* an enum leftover for each file that leftovers.c has settled */
+    bool has_built_outside, has_run_outside; /* into a path of --writes */
 };
 
 /* Clear it even after a failure. */
@@ -28,29 +49,29 @@ void project_clear(struct project *project);
 typedef struct project Project;
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Project, project_clear)
 
-/* What a build gets besides the user's own settings. All of it is optional. */
-struct additions {
-    const char *purpose;           /* completes "building ..." */
-    const char *source;            /* the folder to copy, if not the user's */
-    const char *headers;           /* a folder of C++ headers that come before the system's */
-    const char *flags, *libraries; /* for every compiler, as a shell would read them */
-};
+static inline bool project_is_built(const struct project *project)
+{
+    return project->steps->len > 0;
+}
 
+/* ---- confined.c: commands in the copy that has its turn ---- */
+
+/* The path that a file of the user's has there. */
+char *project_twin(const struct project *project, const char *path);
 /*
- * Builds a copy from clean, and gives the folder in which it waits for its turn. `program` is the
- * command that will run in it: a stale binary of that name is removed first.
+ * The text with each mention of the original moved to the copy. This only spares the user a
+ * refusal: a spelling that it misses reaches nothing.
  */
-char *project_build(struct project *project, struct additions additions, char *const *program,
-                    GError **error);
-/* Runs the launch with the project's input: in a copy, or with NULL in the user's folder. */
-bool project_run(const struct project *project, const char *copy, struct launch *launch,
-                 GError **error);
+char *project_moved(const struct project *project, const char *text);
+/* The reverse, for messages. */
+char *project_moved_back(const struct project *project, const char *text);
+char **project_environment(const struct project *project);
 
-/* ---- For the build ---- */
-
-/* A word of a command, with its paths as they must be for a command that runs in the copy. */
-char *project_path_in_copy(const struct project *project, const char *word);
-/* Writes a wrapper for each compiler into the new `folder`, and gives the build's environment. */
-char **wrappers_write(const char *folder, const struct additions *additions, GError **error);
-/* The text with each whole path of a compiler replaced by that of a wrapper around it. */
-char *wrappers_substitute(const char *folder, const struct additions *additions, const char *text);
+enum strictness {
+    STRICT,  /* a refusal is an error even if the command goes on, perhaps with less to do */
+    LENIENT, /* as builds are, whose tools try to write in many places that they can do without */
+};
+/* Runs it there, confined, with its words moved. A refusal's message names the path and a remedy.
+ */
+bool project_launch(const struct project *project, struct launch *launch,
+                    enum strictness strictness, GError **error);

@@ -1,13 +1,6 @@
 #include "lab/programs/subject.h"
 
-#include <malloc.h>
-
-#include "lab/programs/folder.h"
-#include "reports/statistics.h"
-
-enum { MOST_PADDING = 4096 };
-/* Files are dated by a clock that lags by up to 10 ms. */
-enum { FILE_CLOCK_LAG = 12 * 1000 };
+enum { MOST_PADDING = 4096, MOST_TRANSCRIPTS = 5 };
 
 struct trial *program_trial_new(struct experiment *experiment, const char *title)
 {
@@ -22,99 +15,91 @@ struct trial *program_trial_new(struct experiment *experiment, const char *title
 }
 
 /* The environment lies above the stack, so its size decides how the stack is aligned. */
-static bool run_padded(const struct program_subject *subject, size_t padding, struct launch *launch,
-                       GError **error)
-{
-    g_autofree char *pad = g_strnfill(padding, '.');
-    g_auto(GStrv) environment = g_environ_setenv(g_get_environ(), "LAB_PADDING", pad, true);
-    if (subject->sanitizer_options)
-        environment =
-            g_environ_setenv(environment, "ASAN_OPTIONS", subject->sanitizer_options, true);
-    *launch = (struct launch){subject->argv, .environment = environment,
-                              .time_limit = subject->time_limit, .remedy = subject->remedy};
-    if (project_run(subject->project, subject->copy, launch, error))
-        return true;
-    g_prefix_error(error, "the program ");
-    return false;
-}
-
 static bool run(struct subject *base, uint32_t copy G_GNUC_UNUSED, struct timing *timing,
                 uint64_t *digest, GError **error)
 {
-    const struct program_subject *subject = (const struct program_subject *)base;
-    struct launch launch;
+    struct program_subject *subject = (struct program_subject *)base;
+    g_autofree char *padding =
+        g_strdup_printf("LAB_PADDING=%*s", (int)(g_get_monotonic_time() % MOST_PADDING), "");
+    struct launch launch = {0};
     const bool ran =
-        run_padded(subject, (size_t)g_get_monotonic_time() % MOST_PADDING, &launch, error);
+        program_run(&subject->program, (const char *[]){padding, NULL}, &launch, NULL, error);
     *timing = launch.timing;
     *digest = base->digest; /* outputs were compared before, and may differ */
     return ran;
 }
 
-struct program_subject *program_subject_new(const struct project *project, char **argv, char *copy,
-                                            struct result *result)
+struct program_subject *program_subject_new(struct user_program program, struct result *result)
 {
     struct program_subject *subject = g_new(struct program_subject, 1);
     *subject = (struct program_subject){
-        .subject = {.result = result, .copies = 1, .work = 1, .run = run},
-        .project = project,
-        .argv = g_strdupv(argv),
-        .time_limit = project->time_limit,
-        .remedy = "run it without lab, and give it arguments and an --input with which it succeeds",
+        {.result = result, .copies = 1, .work = 1, .run = run},
+        program,
+        g_ptr_array_new_with_free_func((GDestroyNotify)transcript_free),
     };
-    subject->copy = copy;
     return subject;
 }
 
 void program_subject_free(struct program_subject *subject)
 {
-    g_strfreev(subject->argv);
-    g_free(subject->copy);
+    program_clear(&subject->program);
+    g_ptr_array_unref(subject->transcripts);
     g_free(subject);
 }
 
-bool program_try(struct program_subject *subject, uint32_t runs, GError **error)
+static double least_of(double so_far, double value)
 {
-    g_autofree double *times = g_new(double, runs);
-    malloc_trim(0); /* a child's peak memory starts at what it inherits */
-    for (uint32_t i = 0; i < runs; i++) {
-        progress_show(&subject->project->workspace->progress, "running %s", subject->argv[0]);
-        const int64_t started = g_get_real_time();
-        g_usleep(subject->copy ? FILE_CLOCK_LAG : 0);
-        struct launch launch;
-        if (!run_padded(subject, 0, &launch, error))
+    return so_far > 0 ? MIN(so_far, value) : value;
+}
+
+bool program_try(struct program_subject *subject, uint32_t runs, const char *const *settings,
+                 GError **error)
+{
+    struct workspace *workspace = subject->program.project->workspace;
+    for (; runs > 0; runs--) {
+        progress_show(&workspace->progress, "running %s", subject->program.argv[0]);
+        g_autoptr(Transcript) transcript = transcript_new(workspace->scratch, error);
+        struct launch launch = {0};
+        if (!transcript || !program_run(&subject->program, settings, &launch, transcript, error))
             return false;
-        const uint64_t output[] = {
-            [PART_PRINTED] = launch.digest,
-            [PART_FILES] = subject->copy ? folder_digest_since(subject->copy, started) : 0};
-        for (enum output_part part = 0; part < OUTPUT_PARTS; part++) {
-            subject->output[part] = i == 0 ? output[part] : subject->output[part];
-            subject->varies[part] |= subject->output[part] != output[part];
-        }
-        times[i] = launch.timing.cpu_ns;
-        subject->subject.attempt_ns = launch.timing.wall_ns;
+        g_ptr_array_add(subject->transcripts, g_steal_pointer(&transcript));
+        subject->subject.run_ns = least_of(subject->subject.run_ns, launch.timing.cpu_ns);
+        subject->subject.attempt_ns = least_of(subject->subject.attempt_ns, launch.timing.wall_ns);
     }
-    subject->subject.run_ns = quantile(times, runs, 0.5);
     return true;
 }
 
-bool program_output_varies(const struct program_subject *subject)
+static struct likeness least_alike(const struct program_subject *subject,
+                                   const struct program_subject *baseline)
 {
-    return subject->varies[PART_PRINTED] || subject->varies[PART_FILES];
+    struct likeness likeness = {0};
+    for (guint i = 0; i < subject->transcripts->len && !likeness.differing; i++) {
+        likeness_clear(&likeness);
+        likeness = transcript_compare(subject->transcripts->pdata[i], baseline->transcripts);
+    }
+    return likeness;
 }
 
-bool program_output_differs(const struct program_subject *subject,
-                            const struct program_subject *baseline)
+struct likeness program_compare(const struct program_subject *subject,
+                                struct program_subject *baseline)
 {
-    for (enum output_part part = 0; part < OUTPUT_PARTS; part++)
-        if (!baseline->varies[part] &&
-            (subject->varies[part] || subject->output[part] != baseline->output[part]))
-            return true;
-    return false;
+    struct likeness likeness = least_alike(subject, baseline);
+    /* One run more shows a clock that has moved on. Digits that vary need a few. */
+    for (bool may_be_chance = true; likeness.differing && may_be_chance;) {
+        if (!program_try(baseline, 1, NULL, NULL))
+            break;
+        likeness_clear(&likeness);
+        likeness = least_alike(subject, baseline);
+        may_be_chance = likeness.varying && baseline->transcripts->len < MOST_TRANSCRIPTS;
+    }
+    return likeness;
 }
 
 bool programs_time(const GPtrArray *subjects, struct method method, struct workspace *workspace,
                    GError **error)
 {
+    EACH (const struct subject, subject, subjects)
+        result_set_clock(subject->result, method.clock);
     method.threshold = method.threshold > 0 ? method.threshold : PROGRAM_THRESHOLD;
     method.comparisons = MAX(subjects->len - 1, 1);
     return timer_run(subjects, &method, workspace, "program", error);

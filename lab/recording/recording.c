@@ -8,9 +8,10 @@
 
 #include "lab/console.h"
 #include "lab/error.h"
+#include "lab/files/signals.h"
 #include "lab/files/user_file.h"
 #include "lab/libraries/library.h"
-#include "lab/programs/subject.h"
+#include "lab/programs/program.h"
 #include "lab/recorder/marks.h"
 #include "lab/recorder/preload.h"
 #include "lab/recorder/spool.h"
@@ -76,30 +77,26 @@ static bool write_recorder(const struct recorder_files *files, GError **error)
                      files->spool, g_strerror(errno)));
 }
 
-static bool run_preloaded(const struct program_subject *program, const char *library,
-                          struct launch *launch, GError **error)
+static bool run_preloaded(struct user_program *program, const char *library, struct launch *launch,
+                          GError **error)
 {
-    g_autofree char *preloaded = g_strjoin(":", library, g_getenv(PRELOAD_VARIABLE), NULL),
-                    *options = g_strjoin(":", SANITIZER_OPTION, g_getenv(SANITIZER_VARIABLE), NULL);
-    g_auto(GStrv) environment =
-        g_environ_setenv(g_get_environ(), PRELOAD_VARIABLE, preloaded, true);
-    environment = g_environ_setenv(environment, SANITIZER_VARIABLE, options, true);
+    g_autofree char *start = g_strconcat(PRELOAD_VARIABLE "=", library, NULL),
+                    *preloaded = g_strjoin(":", start, g_getenv(PRELOAD_VARIABLE), NULL),
+                    *options = g_strjoin(":", SANITIZER_VARIABLE "=" SANITIZER_OPTION,
+                                         g_getenv(SANITIZER_VARIABLE), NULL);
     struct progress *progress = &program->project->workspace->progress;
     progress_clear(progress);
     if (launch->output != OUTPUT_SHOWN)
         progress_show(progress, "%s %s", launch->watch ? "sampling" : "recording",
                       program->argv[0]);
-    launch->argv = program->argv;
-    launch->environment = environment;
-    launch->time_limit = program->time_limit;
-    launch->remedy = program->remedy;
-    if (project_run(program->project, program->copy, launch, error))
+    if (program_run(program, (const char *[]){preloaded, options, NULL}, launch, NULL, error))
         return true;
-    g_prefix_error(error, "%sthe program ", launch->watch ? "run again for its time, " : "");
+    if (launch->watch)
+        g_prefix_error(error, "run again for its time, ");
     return false;
 }
 
-static bool sample(const struct program_subject *program, const struct recorder_files *files,
+static bool sample(struct user_program *program, const struct recorder_files *files,
                    struct times *times, GError **error)
 {
     g_autoptr(Sampler) sampler = sampler_new(files->marks, error);
@@ -210,7 +207,7 @@ static bool fail_for_no_map(const struct project *project, const struct spool_he
         if (!capture)
             continue;
         g_string_append_printf(advice, "  %s: ", capture->tables);
-        if (capture->headers && project->steps->len == 0)
+        if (capture->headers && !project_is_built(project))
             g_string_append(advice,
                             "give --build=COMMAND, since the program must be built again\n");
         else if (capture->headers && header->has_headers)
@@ -257,8 +254,8 @@ static bool check_whole(const struct spool_header *header, GError **error)
 }
 
 /* Takes over `problem`, which is how the recorded run failed, if it did. */
-static bool conclude(const struct program_subject *program, const struct recorder_files *files,
-                     int spool, const struct recording *recording, GError *problem, GError **error)
+static bool conclude(struct user_program *program, const struct recorder_files *files, int spool,
+                     const struct recording *recording, GError *problem, GError **error)
 {
     struct spool_header header = {0};
     g_autoptr(GArray) sites = g_array_new(false, false, sizeof(struct site_time));
@@ -282,23 +279,33 @@ static bool conclude(const struct program_subject *program, const struct recorde
     return !failure || lab_fail(error, "%s", failure->message);
 }
 
+/* Ctrl-C ends the program, and waits until what it did so far is in the trace. */
+static bool record(struct user_program *program, const struct recorder_files *files,
+                   const struct recording *recording, GError **error)
+{
+    const sigset_t before = signals_hold();
+    GError *problem = NULL;
+    struct launch launch = {.output = recording->shows_output ? OUTPUT_SHOWN : OUTPUT_ERRORS_KEPT};
+    if (run_preloaded(program, files->library, &launch, &problem))
+        program_check_uses_build(program, &problem);
+    const int spool = open(files->spool, O_RDONLY | O_CLOEXEC);
+    remove(files->spool);
+    const bool is_recorded = conclude(program, files, spool, recording, problem, error);
+    close(spool);
+    signals_release(&before);
+    return is_recorded;
+}
+
 bool program_record(struct project *project, char **argv, struct recording recording,
                     GError **error)
 {
-    g_auto(RecorderFiles) files = recorder_files_in(project->workspace->scratch);
-    g_autoptr(ProgramSubject) program = program_subject_new(project, argv, NULL, NULL);
-    const struct additions additions = {"with the recorder", .headers = files.headers};
+    g_auto(RecorderFiles) files = recorder_files_in(project->shared);
+    const struct change change = {"with the recorder", .headers = files.headers};
+    g_autoptr(Copy) copy = NULL;
     if (!write_shims(&files, error) ||
-        (project->steps->len > 0 &&
-         !(program->copy = project_build(project, additions, argv, error))) ||
+        (project_is_built(project) && !(copy = project_build(project, &change, NULL, error))) ||
         !write_recorder(&files, error))
         return false;
-    GError *problem = NULL;
-    struct launch launch = {.output = recording.shows_output ? OUTPUT_SHOWN : OUTPUT_DIGESTED};
-    run_preloaded(program, files.library, &launch, &problem);
-    const int spool = open(files.spool, O_RDONLY | O_CLOEXEC);
-    remove(files.spool);
-    const bool is_recorded = conclude(program, &files, spool, &recording, problem, error);
-    close(spool);
-    return is_recorded;
+    g_auto(UserProgram) program = program_of(project, argv, copy);
+    return record(&program, &files, &recording, error);
 }

@@ -1,41 +1,31 @@
 #include "lab/session/supervisor.h"
 
 #include <errno.h>
-
-#include <signal.h>
 #include <stdio.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "lab/error.h"
-#include "lab/programs/folder.h"
+#include "lab/files/folder.h"
+#include "lab/programs/descendants.h"
 
-/* Orphans become our children, so this reaches a user's program and whatever it left running. */
+/*
+ * Orphans become our children. One of them may be seeing a user's program out, which has a group of
+ * its own and some time to end.
+ */
 static void end_descendants(void)
 {
-    g_autofree char *path = g_strdup_printf("/proc/self/task/%d/children", getpid());
-    do {
-        g_autofree char *list = NULL;
-        g_file_get_contents(path, &list, NULL, NULL);
-        long child;
-        for (char *at = list; at && (child = strtol(at, &at, 10)) > 0;)
-            kill((pid_t)child, SIGKILL);
-    } while (wait(NULL) > 0);
-}
-
-/* Those that would end us. One that the caller ignores, as nohup does, stays ignored. */
-static sigset_t interruptions(void)
-{
-    static const int signals[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
-    sigset_t set;
-    sigemptyset(&set);
-    for (size_t i = 0; i < G_N_ELEMENTS(signals); i++) {
-        struct sigaction action;
-        if (sigaction(signals[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
-            sigaddset(&set, signals[i]);
-    }
-    return set;
+    sigset_t children;
+    sigemptyset(&children);
+    sigaddset(&children, SIGCHLD);
+    descendants_signal(SIGTERM, getpgrp());
+    const int64_t deadline = g_get_monotonic_time() + (int64_t)(TIME_TO_END + 1) * G_USEC_PER_SEC;
+    for (pid_t ended;
+         (ended = waitpid(-1, NULL, WNOHANG)) >= 0 && g_get_monotonic_time() < deadline;)
+        if (ended == 0)
+            sigtimedwait(&children, NULL, &(struct timespec){.tv_nsec = 100L * 1000 * 1000});
+    descendants_kill();
 }
 
 static bool watch(pid_t worker, const sigset_t *awaited, struct supervision *supervision,
@@ -46,7 +36,7 @@ static bool watch(pid_t worker, const sigset_t *awaited, struct supervision *sup
         const int received = sigwaitinfo(awaited, NULL);
         if (received > 0 && received != SIGCHLD) {
             supervision->signal = received;
-            kill(worker, SIGTERM);
+            descendants_signal(received, getpgrp());
         }
     }
     end_descendants();
@@ -69,7 +59,8 @@ bool supervise(struct supervision *supervision, GError **error)
     signal(SIGCHLD, SIG_DFL);
     sigprocmask(SIG_BLOCK, &awaited, &before);
 
-    g_autofree char *parent_folder = g_canonicalize_filename(g_get_tmp_dir(), NULL);
+    g_autofree char *real = realpath(g_get_tmp_dir(), NULL); /* confining knows no links */
+    const char *parent_folder = real ? real : g_get_tmp_dir();
     supervision->scratch = g_build_filename(parent_folder, "lab-XXXXXX", NULL);
     if (!g_mkdtemp(supervision->scratch))
         return lab_fail(error, "cannot make a temporary folder in %s: %s; set TMPDIR to another",

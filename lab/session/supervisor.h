@@ -1,6 +1,7 @@
 /*
  * Runs a command in a worker process with a scratch folder. However the worker ends, the supervisor
- * ends all its descendants and removes the folder, so no other code handles Ctrl-C.
+ * ends all its descendants and removes the folder, so only lab/programs/launch.c handles Ctrl-C
+ * too.
  */
 #pragma once
 

@@ -1,186 +1,157 @@
-/* What the user should do, from the predictions and the timed programs. */
+/* What the user should do, from the survey and the decision. */
 #include <math.h>
 
 #include "lab/libraries/library.h"
 #include "lab/tune/tune.h"
-#include "reports/findings/findings.h"
+#include "reports/findings/programs.h"
 
-static struct words change(double ratio)
+/* Their names. The caller frees the array. */
+static GPtrArray *sites_of(const struct candidate *candidate)
 {
-    return words_printf("%.2fx %s", MAX(ratio, 1 / ratio), ratio < 1 ? "faster" : "slower");
+    GPtrArray *sites = g_ptr_array_new();
+    EACH (const struct proposal, proposal, candidate->proposals)
+        g_ptr_array_add(sites, (void *)proposal->site);
+    return sites;
 }
 
-/* NULL unless one is predicted to make the program faster. */
-static const struct result *best_in(const struct trial *replay)
+/* Of the elapsed run. Threads can make it more than 1, which says nothing of waiting. */
+static double busy_part(const struct tune *tune)
 {
-    const struct result *best = NULL;
-    EACH (const struct result, result, replay->results)
-        if (result->figures[FIGURE_PREDICTED_RATIO] <
-            (best ? best->figures[FIGURE_PREDICTED_RATIO] : 1))
-            best = result;
-    return best;
+    return MIN(tune->baseline->subject.run_ns / tune->baseline->subject.attempt_ns, 1);
 }
 
-static void describe_site(const struct tune *tune, const struct tuned_site *tuned, bool is_first)
+static bool has_gain_predicted(const struct result *result)
 {
-    const struct trace_site *site = tuned->site;
-    const struct words maps =
-        site->maps == 1
-            ? words_printf("%s map takes", is_first ? "One" : "Another")
-            : words_printf("%s maps of one kind take", words_count((double)site->maps).text);
-    finding_add_sentence(tune->experiment, "%s about %s of this run: %s, %s operations.", maps.text,
-                         words_percent(site->share).text, site->name,
-                         words_about((double)site->operations).text);
-    if (g_str_equal(site->library, "std"))
-        return;
-    const struct result *best = best_in(tuned->replay);
-    const double saving = best ? 1 - best->figures[FIGURE_PREDICTED_RATIO] : 0;
-    if (saving < LEAST_SAVING) {
-        finding_add_sentence(tune->experiment,
-                             "No other table is predicted to make the program faster there.");
-        return;
+    return result->figures[FIGURE_PREDICTED_RATIO] <= 1 - LEAST_SAVING;
+}
+
+/* For a site at which no change can be built, the replay is the only measurement. */
+static enum outcome advise_from_replay(const struct tune *tune, const struct busy_map *map)
+{
+    struct findings *findings = tune->experiment->findings;
+    const struct trace_site *site = map->recorded.site;
+    const struct result *best = trial_best(map->replay, has_gain_predicted);
+    if (best) {
+        FINDING_ADD(findings, gain_only_predicted, site->name, site->library, best,
+                    tune->baseline->subject.run_ns);
+        return OUTCOME_MANUAL;
     }
-    finding_add_sentence(tune->experiment,
-                         "lab cannot swap a table of %s, so this is only a prediction: the best in "
-                         "the replay, %s, would save about %s ms, or %s of the run.",
-                         site->library, best->variant,
-                         words_number(saving * tune->baseline->subject.run_ns / 1e6).text,
-                         words_percent(saving).text);
+    bool is_open = map->replay->results->len == 1;
+    EACH (const struct result, result, map->replay->results)
+        is_open |= result != trial_baseline(map->replay) &&
+                   prediction_of(&map->recorded, map->replay, result).low <= 1 - LEAST_SAVING;
+    FINDING_ADD(findings, site_not_swappable, site->name, site->library, is_open);
+    return is_open ? OUTCOME_UNTESTED : OUTCOME_LEAVE;
 }
 
-static void describe_edit(const struct tune *tune, const struct trace_site *site)
+/* A gain anywhere counts most, and then a doubt. */
+static enum outcome weightier(enum outcome one, enum outcome other)
 {
-    const struct replacement *replacement = tune->best->replacement;
-    const char *module = peer_library(peer_named(replacement->peer))->module;
-    const bool is_set = site->value_size == 0;
-    finding_add_sentence(
-        tune->experiment,
-        "In the source, include <%s>, and where it has %s write %s with the same arguments%s%s%s.",
-        is_set ? replacement->set_header : replacement->map_header, site->name,
-        is_set ? replacement->set : replacement->map,
-        site->is_opaque ? ", naming the hash (std::hash, if it names none)" : "",
-        module ? "; link with pkg-config's " : "", module ? module : "");
+    return MIN(one, other);
 }
 
-static bool is_inconclusive(const struct swap *swap)
+static enum outcome describe_maps(const struct tune *tune)
 {
-    return swap->program && swap->program->subject.result->status == STATUS_OK &&
-           swap->program->subject.result->verdict == VERDICT_INCONCLUSIVE;
-}
-
-/* Noise can deny the fastest table its verdict, and leave a lesser one as the best. */
-static void name_inconclusive_leaders(const struct tune *tune)
-{
-    for (const struct swap *swap = tune->swaps; swap < tune->swaps + REPLACEMENTS; swap++)
-        if (is_inconclusive(swap) && swap_measured(swap) < swap_measured(tune->best))
-            finding_add_sentence(tune->experiment,
-                                 "%s may be better: it looked %s, but its times varied too much "
-                                 "for a verdict. Before you edit, run lab again with --with=%s, on "
-                                 "an idle machine or with a longer --max-time.",
-                                 swap->replacement->peer, change(swap_measured(swap)).text,
-                                 swap->replacement->peer);
+    struct findings *findings = tune->experiment->findings;
+    enum outcome outcome = OUTCOME_LEAVE;
+    EACH (const struct busy_map, map, tune->survey.maps) {
+        const struct trace_site *site = map->recorded.site;
+        FINDING_ADD(findings, busy_site, site->name, site->maps, site->operations, site->share,
+                    site->share * busy_part(tune));
+        if (map->replay && !library_has_remedy(site->library, NULL))
+            outcome = weightier(outcome, advise_from_replay(tune, map));
+    }
+    if (tune->survey.maps->len > 0 || !tune->sites)
+        return outcome;
+    double share = 0;
+    EACH (const struct trace_site, site, tune->sites)
+        share += site->share;
+    FINDING_ADD(findings, maps_are_idle, share, tune_least_share(tune));
+    return outcome;
 }
 
 static void recommend(const struct tune *tune)
 {
-    const struct replacement *replacement = tune->best->replacement;
-    const double predicted = prediction_ratio(swap_prediction(tune->best));
-    const struct words aside = words_printf(" (predicted %s)", change(predicted).text);
-    finding_add_sentence(tune->experiment, "With %s the program is %s%s, %s.",
-                         tune->best->sites[0]->site->value_size ? replacement->map
-                                                                : replacement->set,
-                         change(swap_measured(tune->best)).text, isnan(predicted) ? "" : aside.text,
-                         program_output_varies(tune->baseline) ? "but check its output yourself"
-                                                               : "with the same output");
-    name_inconclusive_leaders(tune);
-    for (const struct tuned_site *const *tuned = tune->best->sites; *tuned; tuned++)
-        describe_edit(tune, (*tuned)->site);
-    if (replacement->is_flat)
-        finding_add_sentence(tune->experiment,
-                             "A flat map moves its entries as it grows. AddressSanitizer saw no "
-                             "stale reference in this run, but another input may "
-                             "have one: check that no pointer, reference or iterator into the map "
-                             "outlives an insertion.");
+    struct findings *findings = tune->experiment->findings;
+    const struct candidate *best = tune->decision.best;
+    const struct remedy *remedy = best->remedy;
+    g_autoptr(GPtrArray) sites = sites_of(best);
+    FINDING_ADD(findings, remedy_gains, remedy->summary, sites, best->result, tune->varying);
+    EACH (const struct proposal, proposal, best->proposals)
+        if (remedy->instruct)
+            remedy->instruct(remedy, proposal, findings);
+    if (remedy->moves_entries && remedy->moves_entries(remedy))
+        finding_add(findings, &entries_move, NULL);
 }
 
-static void explain_no_swap(const struct tune *tune)
+/* Noise can deny the fastest candidate its verdict, and leave a lesser one as the best. */
+static void describe_candidate(const struct tune *tune, const struct candidate *candidate)
 {
-    bool any_tried = false, any_installed = false, any_open = false;
-    for (const struct swap *swap = tune->swaps; swap < tune->swaps + REPLACEMENTS; swap++) {
-        any_tried |= swap->program != NULL;
-        any_open |= is_inconclusive(swap);
-        any_installed |= trial_result(tune->replayed[0].replay, swap->replacement->peer) != NULL;
-    }
-    finding_add_sentence(
-        tune->experiment, "%s",
-        any_open
-            ? "No replacement was clearly faster in the program, but its times varied too much to "
-              "rule a gain out; run lab on an idle machine, or allow more rounds with --max-time."
-        : any_tried ? "No replacement was both sound and clearly faster in the program; leave the "
-                      "maps as they are."
-        : any_installed
-            ? "No replacement is predicted to make the program faster; leave the maps as they are."
-            : "No replacement is installed, so none was tried.");
+    struct findings *findings = tune->experiment->findings;
+    const struct candidate *best = tune->decision.best;
+    const char *remedy = candidate->remedy->name;
+    const struct result *result = candidate->result;
+    g_autoptr(GPtrArray) sites = sites_of(candidate);
+    const double predicted = prediction_ratio(candidate_prediction(candidate));
+    if (candidate == best || candidate->was_split)
+        return;
+    if (candidate->fate == FATE_REJECTED)
+        FINDING_ADD(findings, remedy_rejected, remedy, sites, candidate->rejection,
+                    candidate->cause);
+    else if (candidate->fate == FATE_UNTESTED)
+        FINDING_ADD(findings, remedy_untested, remedy, sites, candidate->cause);
+    else if (candidate->fate == FATE_WAITING && predicted <= 1 - LEAST_SAVING)
+        FINDING_ADD(tune->experiment->notes, remedy_not_built, remedy, predicted);
+    else if (candidate_is_open(candidate) &&
+             (!best || result->figures[FIGURE_RATIO] < best->result->figures[FIGURE_RATIO]))
+        FINDING_ADD(findings, remedy_undecided, result);
+    else if (result && !best)
+        FINDING_ADD(findings, remedy_does_not_gain, result);
 }
 
-/* False if there was none. */
-static bool name_rejections(const struct tune *tune)
-{
-    const guint before = tune->experiment->findings->items->len;
-    for (const struct swap *swap = tune->swaps; swap < tune->swaps + REPLACEMENTS; swap++) {
-        const char *problem =
-            swap->program ? swap->program->subject.result->texts[TEXT_PROBLEM] : NULL;
-        if (problem)
-            finding_add_sentence(tune->experiment, "%s was rejected: %.*s.",
-                                 swap->replacement->peer, (int)strcspn(problem, ";\n"), problem);
-    }
-    return tune->experiment->findings->items->len > before;
-}
-
+/* What broke one table may well break lab's, whose entries move too. */
 static void offer_export(const struct tune *tune)
 {
-    const struct result *peer = best_in(tune->replayed->replay), *own = tune->own.result;
+    const struct result *own = tune->own.result;
+    EACH (const struct candidate, candidate, tune->decision.candidates)
+        own = candidate->fate == FATE_REJECTED ? NULL : own;
+    if (!own)
+        return;
+    const struct busy_map *map = tune->survey.maps->pdata[0];
+    const struct result *peer = trial_best(map->replay, has_gain_predicted);
     const double saving =
         (peer ? peer->figures[FIGURE_PREDICTED_RATIO] : 1) - prediction_ratio(tune->own.prediction);
-    if (!own || !(saving >= LEAST_SAVING))
+    if (!(saving >= LEAST_SAVING))
         return;
-    finding_add_sentence(tune->experiment,
-                         "In the replay of %s, lab's %s saves %s of the run more than any "
-                         "library's. It moves its entries as it grows, and has a C interface, "
-                         "which `lab export` writes as below.",
-                         tune->replayed->site->name, own->variant, words_percent(saving).text);
-    g_autofree char *command = text_new("%s > map.h", own->texts[TEXT_PICK_EXPORT]);
+    FINDING_ADD(tune->experiment->findings, own_table_saves_more, map->recorded.site->name, own,
+                saving);
+    g_autofree char *command = g_strconcat(own->texts[TEXT_PICK_EXPORT], " > map.h", NULL);
     FINDING_ADD(tune->experiment->findings, command_to_run, command);
 }
 
-void tune_advise(const struct tune *tune)
+static void conclude(const struct tune *tune, enum outcome outcome)
 {
-    if (program_output_varies(tune->baseline))
-        findings_add_sentence(
-            tune->experiment->warnings,
-            "the program's output differs from itself, from one run to the next, so a "
-            "swap that changes it may go unnoticed; give it a fixed seed, and leave "
-            "times out of its output");
-    if (!tune->replayed[0].site ||
-        (tune->replayed[0].site->share < tune_least_share(tune) && !tune->best)) {
-        double share = 0;
-        EACH (const struct trace_site, site, tune->sites)
-            share += site->share;
-        finding_add_sentence(tune->experiment, "Hash maps take %s of this run%s; leave them.",
-                             words_percent(share).text,
-                             share > 2 * tune_least_share(tune) ? ", but no one kind stands out"
-                                                                : "");
-        return;
+    const struct candidate *best = tune->decision.best;
+    g_autoptr(GArray) changes = g_array_new(false, false, sizeof(struct advised_change));
+    for (guint i = 0; best && i < best->proposals->len; i++) {
+        const struct proposal *proposal = best->proposals->pdata[i];
+        g_array_append_vals(changes, &(struct advised_change){proposal->site, best->remedy->name},
+                            1);
     }
-    bool can_swap = false;
-    for (const struct tuned_site *tuned = tune->replayed; tuned->site; tuned++) {
-        describe_site(tune, tuned, tuned == tune->replayed);
-        can_swap |= g_str_equal(tuned->site->library, "std");
-    }
-    if (tune->best)
+    FINDING_ADD(tune->experiment->findings, advice, outcome, changes, best ? best->result : NULL,
+                outcome == OUTCOME_UNTESTED ? tune->obstacle : NULL);
+}
+
+enum outcome tune_advise(const struct tune *tune)
+{
+    enum outcome outcome = describe_maps(tune);
+    if (tune->decision.best)
         recommend(tune);
-    else if (can_swap)
-        explain_no_swap(tune);
-    if (!name_rejections(tune)) /* what broke one table may well break lab's */
-        offer_export(tune);
+    EACH (const struct candidate, candidate, tune->decision.candidates)
+        describe_candidate(tune, candidate);
+    outcome = weightier(outcome, decision_outcome(&tune->decision));
+    outcome = tune->obstacle ? weightier(outcome, OUTCOME_UNTESTED) : outcome;
+    conclude(tune, outcome);
+    offer_export(tune);
+    return outcome;
 }

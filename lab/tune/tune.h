@@ -1,70 +1,70 @@
 /*
- * Records a program, predicts from replays of its busy sites what another table would gain, and
- * checks that in the program itself. docs/programs.md gives the reasons.
+ * Surveys a program, lets each remedy propose changes, tries the promising ones in the program
+ * itself, and advises. docs/tuning.md gives the reasons.
  */
 #pragma once
 
-#include "lab/prediction/prediction.h"
 #include "lab/programs/subject.h"
-#include "workloads/traces/trace.h"
-
-/* A library's table that can take the place of std::unordered_map. */
-struct replacement {
-    const char *peer;             /* that stands for it in a replay */
-    const char *map, *set, *hash; /* its templates */
-    const char *map_header, *set_header;
-
-    bool is_flat; /* so its entries move */
-};
-enum { REPLACEMENTS = 3 };
-extern const struct replacement replacements[REPLACEMENTS];
-
-enum { MOST_SITES = 4 };
-
-struct tuned_site {
-    const struct trace_site *site;
-    uint64_t number; /* in the trace, from 1 */
-    const struct trial *replay;
-    struct prediction predictions[REPLACEMENTS];
-};
-
-struct swap {
-    const struct replacement *replacement;
-    const struct tuned_site *sites[MOST_SITES + 1]; /* the costliest first; ends with NULL */
-    struct program_subject *program;                /* NULL unless it was promising */
-    bool is_read_first; /* the table's headers come before the program's own */
-};
+#include "lab/tune/decision.h"
 
 struct tune {
     struct project project;
     struct method method;
     char **argv;
-    char **with;      /* the replacements to consider */
-    bool is_insisted; /* they are tried at the busiest site, even if that promises nothing */
+    GPtrArray *remedies; /* to consider */
     struct run *run;
     struct experiment *experiment; /* from the kernel to the program, with all the findings */
 
-    char *trace;
-    GPtrArray *sites; /* struct trace_site, the busiest first */
+    struct copy *copy; /* of the program as it is; NULL without --build */
     struct program_subject *baseline;
-    struct tuned_site replayed[MOST_SITES + 1]; /* the costliest first; ends with no site */
-    struct own_table own;                       /* for the costliest site; it may have no result */
-    struct swap swaps[REPLACEMENTS];
-    struct swap *best; /* that was faster, gave the same output and passed ASan; or NULL */
+    char *varying; /* the first part of its output that differs between its runs, or NULL */
+
+    char *trace;
+    GPtrArray *sites; /* struct trace_site: all that were recorded */
+    struct survey survey;
+    struct own_table own; /* for the costliest site; it may have no result */
+
+    GPtrArray *proposals; /* of all the remedies */
+    struct decision decision;
+    char *obstacle; /* why nothing could be tried, or NULL */
 };
 
-/* A swap that would save less of the program's time is not tried. */
-static const double LEAST_SAVING = 0.02;
-/* Nor is a site with less than this, since no gain there could reach the threshold. */
-double tune_least_share(const struct tune *tune);
+/* ---- tune.c ---- */
 
-/* The steps, in order. */
-bool tune_predict(struct tune *tune, GError **error);
-bool tune_swap(struct tune *tune, GError **error);
+/* An error is a program that fails as it is. What lab fails to find out is part of the advice. */
+bool tune_program(struct tune *tune, GError **error);
+void tune_clear(struct tune *tune);
+typedef struct tune Tune;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Tune, tune_clear)
+
+/* ---- survey.c ---- */
+
+/* No gain at a site with a smaller share could reach the threshold. */
+double tune_least_share(const struct tune *tune);
+bool tune_survey(struct tune *tune, GError **error);
 /* If programs were timed, puts a kernel on the busiest site's keys before its replay. */
 void tune_add_kernel(struct tune *tune);
-void tune_advise(const struct tune *tune);
 
-struct prediction swap_prediction(const struct swap *swap);
-/* The program's time over the baseline's. */
-double swap_measured(const struct swap *swap);
+/* ---- workshop.c ---- */
+
+/* Makes the decision with real builds and runs. */
+bool tune_try_candidates(struct tune *tune, GError **error);
+
+/* ---- sanitizer.c ---- */
+
+/* What a checking build adds to a draft, and what its commands must lose. */
+void sanitizer_add_flags(GStrvBuilder *flags);
+extern const char *const sanitizer_dropped_flags[], *const sanitizer_build_settings[];
+/* ASAN_OPTIONS=..., for a run that leaves its reports in the folder. */
+char *sanitizer_setting(const char *folder);
+
+struct faults {
+    char *stale; /* where the program used an entry that had moved, or NULL */
+    char *other; /* the first fault of any other kind, or NULL */
+};
+struct faults sanitizer_read(const char *folder, const struct project *project);
+
+/* ---- advice.c ---- */
+
+/* Adds the findings. */
+enum outcome tune_advise(const struct tune *tune);

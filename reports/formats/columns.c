@@ -5,6 +5,7 @@ const struct report_column time_columns[] = {
     {"p95", words_time, FIGURE_CPU_P95},
     {NULL, words_time, FIGURE_NS_PER_UNIT},
     {"rounds", words_count, FIGURE_ROUNDS},
+    {"elapsed ratio", words_number, FIGURE_WALL_RATIO},
     {"predicted", words_number, FIGURE_PREDICTED_RATIO},
     {"peak memory", words_bytes, FIGURE_PEAK_RSS},
     {"keys", words_count, FIGURE_QUALITY_KEYS},

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "reports/finding.h"
+#include "reports/findings/advice.h"
 #include "reports/formats/format.h"
 #include "reports/saved/saved.h"
 #include "reports/transfer.h"
@@ -153,8 +154,12 @@ static void write_json(GString *out, const struct run *run, struct style style G
     findings_save(root, "warnings", "warning_records", run->warnings);
     json_object_update_new(root, json_pack("{s[] s[] s[] s[]}", "experiments", "results",
                                            "transfer", "rank_correlation"));
-    for (guint i = 0; i < run->experiments->len; i++)
-        add_experiment(root, run->experiments->pdata[i]);
+    EACH (const struct experiment, experiment, run->experiments) {
+        add_experiment(root, experiment);
+        const struct finding *answer = findings_find(experiment->findings, &advice);
+        if (answer)
+            json_object_set(root, advice.name, answer->fields);
+    }
     g_autofree char *text = json_dumps(root, JSON_INDENT(1));
     g_string_append_printf(out, "%s\n", text);
 }

@@ -1,10 +1,18 @@
 /*
  * Gives the types in LAB_SWAPPED_TYPES another library's table, and leaves the rest standard.
- * lab_settings.h has included that library and named its LAB_MAP, LAB_SET and LAB_HASH.
+ * lab_settings.h has included that library and named its LAB_MAP, LAB_SET and LAB_HASH, unless it
+ * asks for the table of a checking build.
  */
 #pragma once
 
 #include <stdio.h>
+
+#ifdef LAB_MOVES_ENTRIES
+#include "moving.hh"
+#define LAB_MAP lab_moving_map
+#define LAB_SET lab_moving_set
+#define LAB_HASH std::hash
+#endif
 
 #if defined(__SANITIZE_ADDRESS__)
 #define LAB_SANITIZED 1
@@ -13,6 +21,8 @@
 #else
 #define LAB_SANITIZED 0
 #endif
+
+#include "hide_macros.h"
 
 namespace lab_shim
 {
@@ -41,14 +51,15 @@ template <uint64_t Id> struct proof {
 };
 template <uint64_t Id> const bool proof<Id>::is_left = leave_proof(Id, LAB_SANITIZED);
 
-template <uint64_t Id, class Table> struct swapped : Table {
+template <uint64_t Id, class Table> struct lab_swapped : Table {
     using Table::Table;
-    swapped() = default;
-    swapped(const swapped &) = default;
-    swapped(swapped &&) = default;
-    swapped &operator=(const swapped &) = default;
-    swapped &operator=(swapped &&) = default;
-    ~swapped()
+    using Table::operator=;
+    lab_swapped() = default;
+    lab_swapped(const lab_swapped &) = default;
+    lab_swapped(lab_swapped &&) = default;
+    lab_swapped &operator=(const lab_swapped &) = default;
+    lab_swapped &operator=(lab_swapped &&) = default;
+    ~lab_swapped()
     {
         static_cast<void>(&proof<Id>::is_left);
     }
@@ -56,7 +67,7 @@ template <uint64_t Id, class Table> struct swapped : Table {
 
 template <class Container, class Table, class Standard>
 using chosen = typename std::conditional<is_among(type_id<Container>(), LAB_SWAPPED_TYPES),
-                                         swapped<type_id<Container>(), Table>, Standard>::type;
+                                         lab_swapped<type_id<Container>(), Table>, Standard>::type;
 
 /* A plain key gets the library's hash, as it would if the program named the table itself. */
 template <class K, class H, class E>
@@ -70,3 +81,5 @@ using set_base = chosen<std::unordered_set<K, H, E, A>, LAB_SET<K, hash_for<K, H
                         std::lab_standard_set<K, H, E, A>>;
 
 } // namespace lab_shim
+
+#include "restore_macros.h"

@@ -3,6 +3,7 @@
 
 #include "lab/measure/timer/stopwatch.h"
 #include "lab/progress.h"
+#include "reports/statistics.h"
 
 /* What malloc holds when a run begins, so that no run inherits anything from an earlier one. */
 enum heap {
@@ -22,6 +23,7 @@ struct method {
     uint64_t max_probes; /* 0: in proportion to the operations */
     uint64_t max_memory;
     enum heap heap;
+    enum clock clock;     /* for programs */
     double threshold;     /* in percent, the smallest difference that is called; 0: the usual */
     uint32_t comparisons; /* in the whole run; they share its rate of false calls */
 };

@@ -24,7 +24,7 @@ static const struct report_column EVIDENCE[] = {
 
 static const struct report_column OF_PROGRAMS[] = {
     {"predicted", words_number, FIGURE_PREDICTED_RATIO},
-    {"wall", words_time, FIGURE_WALL_MEDIAN},
+    {"elapsed", words_time, FIGURE_WALL_MEDIAN},
     {"peak memory", words_bytes, FIGURE_PEAK_RSS},
     {"page faults", words_count, FIGURE_PAGE_FAULTS},
 };

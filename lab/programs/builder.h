@@ -1,0 +1,49 @@
+/* The steps of one build, which all work on the copy at the project's place. */
+#pragma once
+
+#include "lab/programs/copy.h"
+
+struct builder {
+    struct project *project;
+    const struct change *change;
+    char *top;      /* the copy of the original */
+    char *wrappers; /* their folder */
+    char **environment;
+    struct guard *guard;
+    GPtrArray *configured; /* the path of each CMakeCache.txt and meson-info.json in the copy */
+    GPtrArray *compiled;   /* the names of the files that a compiler made before lab came */
+};
+
+/* ---- layout.c ---- */
+
+/* Makes the copy and all around it, at the change's commit, and ready to be built from clean. */
+bool builder_lay_out(struct builder *builder, char *const *arguments, GError **error);
+
+/* ---- build.c ---- */
+
+bool builder_run(const struct builder *builder, char *const *words, GError **error);
+/* The user's own steps. */
+bool builder_run_steps(const struct builder *builder, GError **error);
+
+/* ---- configured.c ---- */
+
+/* Configures the build folders of CMake and Meson again, for their new place. */
+bool builder_reconfigure(const struct builder *builder, GError **error);
+
+/* ---- leftovers.c ---- */
+
+/* What has been learned of a file of the original. */
+enum leftover {
+    LEFTOVER_UNKNOWN,
+    LEFTOVER_KEPT,    /* the build does not make it, or as a source has no use for it */
+    LEFTOVER_STALE,   /* the build makes it, but only if it is missing */
+    LEFTOVER_SKIPPED, /* a source that the build compiles only if it is newer than some stamp */
+};
+
+/* Before the build: makes whatever an earlier one left in this file of the copy out of date. */
+void leftover_expire(const struct builder *builder, const char *name);
+/*
+ * After it, which may have failed on one of them: finds what it wrongly took for finished, and has
+ * that made too. Says whether the copy is built now, and leaves none of them unknown.
+ */
+bool leftovers_rebuild(const struct builder *builder, bool is_built);

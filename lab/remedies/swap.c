@@ -1,0 +1,111 @@
+/* Puts another library's table in the place of std::unordered_map, through a shadowed header. */
+#include <inttypes.h>
+
+#include "lab/error.h"
+#include "lab/libraries/library.h"
+#include "lab/recording/shims.h"
+#include "lab/remedies/remedy.h"
+#include "reports/findings/advice.h"
+
+/*
+ * If the program uses the table's library itself, one of its headers may be half read when
+ * <unordered_map> calls for the table. Reading the table first mends that, but slows every compile.
+ */
+enum way { WAY_ON_DEMAND, WAY_READ_FIRST, WAYS };
+
+static const struct trace_site *site_of(const struct proposal *proposal)
+{
+    return ((const struct busy_map *)proposal->subject)->recorded.site;
+}
+
+static bool propose(const struct remedy *remedy, const struct survey *survey, GPtrArray *proposals,
+                    GError **error)
+{
+    EACH (const struct busy_map, map, survey->maps) {
+        const struct trace_site *site = map->recorded.site;
+        if (!library_has_remedy(site->library, remedy->name))
+            continue;
+        if (!peer_check_installed(peer_named(remedy->table), error))
+            return false;
+        const struct result *result = trial_result(map->replay, remedy->table);
+        const struct proposal proposal = {site->name, site->share,
+                                          prediction_of(&map->recorded, map->replay, result), map};
+        g_ptr_array_add(proposals, g_memdup2(&proposal, sizeof proposal));
+    }
+    return true;
+}
+
+/* A checking build has lab's own stand-in for every flat table, and needs none of the library. */
+static char *settings_for(const struct container *container, const struct draft *draft)
+{
+    GString *settings = g_string_new(NULL);
+    if (draft->is_for_check)
+        g_string_append(settings, "#define LAB_MOVES_ENTRIES\n");
+    else
+        g_string_printf(settings,
+                        "#include <%s>\n#include <%s>\n"
+                        "#define LAB_MAP %s\n#define LAB_SET %s\n#define LAB_HASH %s\n",
+                        container->map_header, container->set_header, container->map,
+                        container->set, container->hash);
+    settings_define_text(settings, "LAB_PROOFS", draft->proofs);
+    g_string_append(settings, "#define LAB_SWAPPED_TYPES 0");
+    EACH (const struct proposal, proposal, draft->proposals)
+        g_string_append_printf(settings, ", 0x%" PRIx64 "u", site_of(proposal)->type_id);
+    return g_string_free(g_string_append_c(settings, '\n'), false);
+}
+
+static bool draft_swap(const struct remedy *remedy, struct draft *draft, GError **error)
+{
+    const struct peer *peer = peer_named(remedy->table);
+    g_autofree char *settings = settings_for(peer->container, draft);
+    draft->headers = draft->folder;
+    g_strv_builder_add_many(draft->flags, "-isystem", draft->folder, NULL);
+    if (draft->way == WAY_READ_FIRST)
+        g_strv_builder_add_many(draft->flags, "-include", "lab/first.h", NULL);
+    if (!draft->is_for_check)
+        peer_add_flags(peer, draft->libraries);
+    g_strv_builder_add(draft->libraries, "-lstdc++");
+    return shims_write(draft->folder, settings, error);
+}
+
+static bool confirm(const struct draft *draft, GError **error)
+{
+    EACH (const struct proposal, proposal, draft->proposals) {
+        g_autofree char *proof =
+            g_strdup_printf("%s/%016" PRIx64 "%s", draft->proofs, site_of(proposal)->type_id,
+                            draft->is_for_check ? "-sanitized" : "");
+        if (!g_file_test(proof, G_FILE_TEST_EXISTS))
+            return lab_fail(error,
+                            "%s did not reach %s in the program that ran; have the build find its "
+                            "compiler through PATH or CXX",
+                            draft->is_for_check ? "the sanitizer" : "the swap", proposal->site);
+    }
+    return true;
+}
+
+static bool moves_entries(const struct remedy *remedy)
+{
+    return !peer_named(remedy->table)->entries_stay;
+}
+
+static void instruct(const struct remedy *remedy, const struct proposal *proposal,
+                     struct findings *findings)
+{
+    const struct peer *peer = peer_named(remedy->table);
+    const struct container *container = peer->container;
+    const struct trace_site *site = site_of(proposal);
+    const bool is_set = site->value_size == 0;
+    FINDING_ADD(findings, swap_by_hand, .site = site->name,
+                .table = is_set ? container->set : container->map,
+                .header = is_set ? container->set_header : container->map_header,
+                .keeps_hash = site->is_opaque, .module = peer_library(peer)->module);
+}
+
+#define SWAP(name, summary)                                                              \
+    {                                                                                    \
+        name, summary, name, WAYS, propose, draft_swap, confirm, moves_entries, instruct \
+    }
+
+const struct remedy boost_remedy = SWAP("boost", "boost::unordered_flat_map"),
+                    abseil_remedy = SWAP("abseil", "absl::flat_hash_map"),
+                    boost_node_remedy = SWAP("boost-node", "boost::unordered_map");

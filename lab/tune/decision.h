@@ -1,0 +1,63 @@
+/* Which changes to build, and what to advise. It knows no compiler and no clock, only a workshop.
+ */
+#pragma once
+
+#include "lab/remedies/remedy.h"
+#include "reports/findings/advice.h"
+
+/* A change that would save less of the program's time is not worth a build. */
+static const double LEAST_SAVING = 0.02;
+
+enum fate {
+    FATE_WAITING,
+    FATE_SOUND,    /* so far */
+    FATE_REJECTED, /* the program showed that it is wrong */
+    FATE_UNTESTED, /* lab could not find out */
+};
+
+/* One remedy at one or more sites. */
+struct candidate {
+    const struct remedy *remedy;
+    GPtrArray *proposals; /* the costliest first; it does not own them */
+    enum fate fate;
+    enum rejection rejection;
+    char *cause;    /* of a rejection, or of being untested */
+    bool was_split; /* it failed, and its sites were then tried apart */
+    bool is_built, is_checked;
+    struct result *result; /* its row in a trial, or NULL */
+};
+
+struct prediction candidate_prediction(const struct candidate *candidate);
+void candidate_reject(struct candidate *candidate, enum rejection rejection, const char *cause);
+void candidate_give_up(struct candidate *candidate, const char *cause);
+
+/* Does the work. The first two leave a candidate's fate alone unless they find fault with it. */
+struct workshop {
+    /* Builds and runs it, and compares its output with the baseline's. */
+    void (*build)(struct workshop *workshop, struct candidate *candidate);
+    /* Looks for references that go stale. */
+    void (*check)(struct workshop *workshop, struct candidate *candidate);
+    /* Gives each a result in a new trial, and times those that are sound. */
+    bool (*time)(struct workshop *workshop, const GPtrArray *candidates, GError **error);
+};
+
+struct decision {
+    GPtrArray *candidates; /* all that there were, in order */
+    bool is_insisted;      /* the user named the remedies, so all are built whatever they promise */
+    const struct candidate *best; /* sound, and faster than any other such; or NULL */
+};
+
+void decision_init(struct decision *decision, bool is_insisted);
+void decision_clear(struct decision *decision);
+typedef struct decision Decision;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Decision, decision_clear)
+
+/* Makes a candidate of those of the proposals that are worth it. They must outlive the decision. */
+void decision_consider(struct decision *decision, const struct remedy *remedy,
+                       const GPtrArray *proposals);
+bool decision_make(struct decision *decision, struct workshop *workshop, GError **error);
+
+/* Whether it was timed, and its times leave a gain open without showing one. */
+bool candidate_is_open(const struct candidate *candidate);
+/* For a decision that has candidates. A gain is OUTCOME_MANUAL, since no patch comes of it. */
+enum outcome decision_outcome(const struct decision *decision);

@@ -1,0 +1,98 @@
+/* Records the program, and replays the sites that may matter on the tables that could replace them.
+ */
+#include "lab/libraries/library.h"
+#include "lab/recording/recording.h"
+#include "lab/tune/tune.h"
+
+enum { MOST_SITES = 4 };
+
+double tune_least_share(const struct tune *tune)
+{
+    return (tune->method.threshold > 0 ? tune->method.threshold : PROGRAM_THRESHOLD) / 100;
+}
+
+/* The tables of those remedies that are installed. It ends with NULL. */
+static GPtrArray *tables_of(const GPtrArray *chosen)
+{
+    GPtrArray *rivals = g_ptr_array_new();
+    EACH (const struct remedy, remedy, chosen)
+        if (remedy->table && peer_check_installed(peer_named(remedy->table), NULL))
+            g_ptr_array_add(rivals, (void *)peer_table(peer_named(remedy->table)));
+    g_ptr_array_add(rivals, NULL);
+    return rivals;
+}
+
+static int costliest_first(const void *a, const void *b)
+{
+    const double left = (*(struct busy_map *const *)a)->recorded.site->share,
+                 right = (*(struct busy_map *const *)b)->recorded.site->share;
+    return (left < right) - (left > right);
+}
+
+static void choose_maps(struct tune *tune)
+{
+    GPtrArray *maps = tune->survey.maps;
+    for (guint i = 0; i < tune->sites->len; i++) {
+        const struct busy_map map = {{tune->sites->pdata[i], tune->baseline->subject.run_ns,
+                                      tune->trace, i + 1, tune->method, tune->project.workspace}};
+        if (map.recorded.site->operations > 0)
+            g_ptr_array_add(maps, g_memdup2(&map, sizeof map));
+    }
+    g_ptr_array_sort(maps, costliest_first);
+    gint busy = 0;
+    EACH (const struct busy_map, map, maps)
+        busy += map->recorded.site->share >= tune_least_share(tune) ||
+                (tune->decision.is_insisted && busy == 0);
+    if (busy > MOST_SITES)
+        FINDING_ADD(tune->experiment->notes, sites_left_out, MOST_SITES);
+    g_ptr_array_set_size(maps, MIN(busy, MOST_SITES));
+}
+
+/* An opaque site's keys are not the program's, so one of lab's tables for them is of no use. */
+static void search_own_tables(struct tune *tune)
+{
+    static const double SECONDS = 10;
+    const struct busy_map *map = tune->survey.maps->len ? tune->survey.maps->pdata[0] : NULL;
+    if (map && !map->recorded.site->is_opaque && !tune->decision.is_insisted)
+        prediction_search(&map->recorded, NULL, SECONDS, run_add_experiment(tune->run), &tune->own,
+                          NULL);
+}
+
+bool tune_survey(struct tune *tune, GError **error)
+{
+    tune->survey.maps = g_ptr_array_new_with_free_func(g_free);
+    tune->trace = g_build_filename(tune->project.workspace->scratch, "program.trace", NULL);
+    if (!program_record(&tune->project, tune->argv, (struct recording){tune->trace}, error) ||
+        !(tune->sites = trace_sites(tune->trace, false, error)))
+        return false;
+    choose_maps(tune);
+    g_autoptr(GPtrArray) rivals = tables_of(tune->remedies);
+    EACH (struct busy_map, map, tune->survey.maps) {
+        struct experiment *experiment =
+            map == *tune->survey.maps->pdata ? tune->experiment : run_add_experiment(tune->run);
+        map->replay = prediction_replay(&map->recorded, (const struct table **)rivals->pdata,
+                                        experiment, error);
+        if (!map->replay)
+            return false;
+    }
+    search_own_tables(tune);
+    return true;
+}
+
+void tune_add_kernel(struct tune *tune)
+{
+    g_autoptr(GPtrArray) timed = g_ptr_array_new();
+    EACH (const struct candidate, candidate, tune->decision.candidates)
+        if (candidate->result && candidate->result->status == STATUS_OK &&
+            !g_ptr_array_find(timed, candidate->remedy, NULL))
+            g_ptr_array_add(timed, (void *)candidate->remedy);
+    g_autoptr(GPtrArray) rivals = tables_of(timed);
+    if (!rivals->pdata[0])
+        return;
+    GPtrArray *trials = tune->experiment->trials;
+    const struct busy_map *map = tune->survey.maps->pdata[0];
+    /* The verdict does not rest on it, so keys that make no kernel are no error. */
+    if (prediction_kernel(&map->recorded, (const struct table **)rivals->pdata, tune->experiment,
+                          NULL))
+        g_ptr_array_insert(trials, 0, g_ptr_array_steal_index(trials, trials->len - 1));
+}

@@ -1,0 +1,66 @@
+#include "lab/tune/tune.h"
+
+static const struct change NO_CHANGE = {"of the program as it is"};
+
+/* It comes first, so that a program that fails by itself is not blamed on a change. */
+static bool try_baseline(struct tune *tune, GError **error)
+{
+    struct project *project = &tune->project;
+    if (project_is_built(project) &&
+        !(tune->copy = project_build(project, &NO_CHANGE, NULL, error)))
+        return false;
+    tune->baseline = program_subject_new(program_of(project, tune->argv, tune->copy), NULL);
+    return program_try(tune->baseline, 2, NULL, error) &&
+           program_check_uses_build(&tune->baseline->program, error);
+}
+
+/* A remedy that is not installed only matters if the user named it, or if there is no other. */
+static void gather_candidates(struct tune *tune)
+{
+    g_autoptr(GError) lack = NULL;
+    EACH (const struct remedy, remedy, tune->remedies) {
+        g_autoptr(GPtrArray) proposals = g_ptr_array_new();
+        g_autoptr(GError) problem = NULL;
+        if (!remedy->propose(remedy, &tune->survey, proposals, &problem)) {
+            FINDING_ADD(tune->experiment->notes, remedy_left_out, remedy->name, problem->message);
+            lack = lack ? lack : g_steal_pointer(&problem);
+        }
+        decision_consider(&tune->decision, remedy, proposals);
+        g_ptr_array_extend(tune->proposals, proposals, NULL, NULL);
+    }
+    if (lack && (tune->decision.candidates->len == 0 || tune->decision.is_insisted))
+        tune->obstacle = g_strdup(lack->message);
+}
+
+bool tune_program(struct tune *tune, GError **error)
+{
+    tune->proposals = g_ptr_array_new_with_free_func(g_free);
+    if (!try_baseline(tune, error))
+        return false;
+    g_autoptr(GError) problem = NULL;
+    if (tune_survey(tune, &problem)) {
+        gather_candidates(tune);
+        tune_try_candidates(tune, &problem);
+    }
+    if (problem && !tune->obstacle)
+        tune->obstacle = g_strdup(problem->message);
+    const GPtrArray *runs = tune->baseline->transcripts;
+    g_auto(Likeness) likeness = transcript_compare(runs->pdata[0], runs);
+    tune->varying = g_steal_pointer(&likeness.varying);
+    return program_write_last(&tune->baseline->program, &NO_CHANGE, error);
+}
+
+void tune_clear(struct tune *tune)
+{
+    g_free(tune->obstacle);
+    decision_clear(&tune->decision);
+    g_clear_pointer(&tune->proposals, g_ptr_array_unref);
+    g_clear_pointer(&tune->survey.maps, g_ptr_array_unref);
+    g_clear_pointer(&tune->sites, g_ptr_array_unref);
+    g_free(tune->trace);
+    g_free(tune->varying);
+    g_clear_pointer(&tune->baseline, program_subject_free);
+    g_clear_pointer(&tune->copy, copy_free);
+    g_clear_pointer(&tune->remedies, g_ptr_array_unref);
+    project_clear(&tune->project);
+}

@@ -1,0 +1,203 @@
+/* Builds the program with a candidate's change, checks it and times it. */
+#include "lab/files/folder.h"
+#include "lab/programs/command_line.h"
+#include "lab/tune/tune.h"
+
+/* A candidate that takes so much longer than the baseline hangs: in seconds, and in its runs. */
+enum { LEAST_TIME_LIMIT = 10, LIMIT_IN_RUNS = 100, SLOWDOWN_OF_CHECK = 4 };
+/* In seconds. The usual minute is too few rounds of a program that takes a second, if times vary.
+ */
+static const double PATIENCE = 150;
+
+struct real_workshop {
+    struct workshop workshop;
+    struct tune *tune;
+    GHashTable *prototypes; /* of the candidates that were built, and are sound */
+};
+
+/* The program with a change. */
+struct prototype {
+    struct draft draft;
+    char *folder, *proofs;
+    struct copy *copy;
+    struct program_subject *subject;
+};
+
+static void prototype_free(struct prototype *prototype)
+{
+    g_clear_pointer(&prototype->subject, program_subject_free);
+    g_clear_pointer(&prototype->copy, copy_free);
+    g_free(prototype->folder);
+    g_free(prototype->proofs);
+    g_free(prototype);
+}
+typedef struct prototype Prototype;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Prototype, prototype_free)
+
+static bool build_one_way(struct project *project, const struct remedy *remedy,
+                          struct prototype *prototype, GError **error)
+{
+    struct draft *draft = &prototype->draft;
+    g_free(prototype->folder);
+    g_free(prototype->proofs);
+    prototype->folder = g_strdup_printf("%s/change-%u", project->shared, project->builds);
+    prototype->proofs = g_build_filename(prototype->folder, "proofs", NULL);
+    g_mkdir_with_parents(prototype->folder, 0700);
+    g_autoptr(GStrvBuilder) flags = g_strv_builder_new(), libraries = g_strv_builder_new();
+    draft->folder = prototype->folder;
+    draft->proofs = prototype->proofs;
+    draft->flags = flags;
+    draft->libraries = libraries;
+    if (!remedy->draft(remedy, draft, error))
+        return false;
+    if (draft->is_for_check)
+        sanitizer_add_flags(flags);
+    g_auto(GStrv) flag_list = g_strv_builder_end(flags),
+                  library_list = g_strv_builder_end(libraries);
+    g_autofree char *purpose =
+        g_strconcat(draft->is_for_check ? "that checks " : "with ", remedy->name, NULL);
+    const struct change change = {
+        purpose,
+        .headers = draft->headers,
+        .flags = (const char **)flag_list,
+        .libraries = (const char **)library_list,
+        .dropped_flags = draft->is_for_check ? sanitizer_dropped_flags : NULL,
+        .settings = draft->is_for_check ? sanitizer_build_settings : NULL,
+    };
+    return (prototype->copy = project_build(project, &change, NULL, error)) != NULL;
+}
+
+/* The error is that of the first way. */
+static struct prototype *prototype_build(struct tune *tune, const struct candidate *candidate,
+                                         bool is_for_check, GError **error)
+{
+    g_autoptr(Prototype) prototype = g_new0(struct prototype, 1);
+    g_autoptr(GError) first = NULL;
+    for (uint32_t way = 0; !prototype->copy && way < candidate->remedy->ways; way++) {
+        prototype->draft =
+            (struct draft){candidate->proposals, .is_for_check = is_for_check, .way = way};
+        build_one_way(&tune->project, candidate->remedy, prototype, first ? NULL : &first);
+    }
+    if (!prototype->copy) {
+        g_propagate_error(error, g_steal_pointer(&first));
+        return NULL;
+    }
+    struct user_program program = program_of(&tune->project, tune->argv, prototype->copy);
+    const double limit =
+        LEAST_TIME_LIMIT + LIMIT_IN_RUNS * tune->baseline->subject.attempt_ns / 1e9;
+    program.time_limit = MIN(program.time_limit, limit) * (is_for_check ? SLOWDOWN_OF_CHECK : 1);
+    program.remedy = NULL;
+    prototype->subject = program_subject_new(program, NULL);
+    return g_steal_pointer(&prototype);
+}
+
+static bool try_prototype(const struct remedy *remedy, const struct prototype *prototype,
+                          uint32_t runs, const char *const *settings, GError **error)
+{
+    g_mkdir_with_parents(prototype->proofs, 0700);
+    const bool is_confirmed = program_try(prototype->subject, runs, settings, error) &&
+                              remedy->confirm(&prototype->draft, error);
+    folder_remove(prototype->proofs);
+    return is_confirmed;
+}
+
+static void compare_output(struct tune *tune, struct candidate *candidate,
+                           const struct prototype *prototype)
+{
+    g_auto(Likeness) likeness = program_compare(prototype->subject, tune->baseline);
+    if (likeness.differing)
+        candidate_reject(candidate, REJECTED_OUTPUT, likeness.differing);
+    else if (likeness.is_blind)
+        candidate_give_up(candidate,
+                          "no two runs of the program agree on any of their output, so a "
+                          "wrong result could not be noticed; give it a fixed seed, and "
+                          "have it print its result");
+}
+
+static void build(struct workshop *base, struct candidate *candidate)
+{
+    struct real_workshop *workshop = (struct real_workshop *)base;
+    g_autoptr(GError) problem = NULL;
+    g_autoptr(Prototype) prototype = prototype_build(workshop->tune, candidate, false, &problem);
+    if (prototype && try_prototype(candidate->remedy, prototype, 2, NULL, &problem))
+        compare_output(workshop->tune, candidate, prototype);
+    else if (prototype && problem->domain == LAUNCH_ERROR)
+        candidate_reject(candidate, REJECTED_FAILURE, problem->message);
+    else
+        candidate_give_up(candidate, problem->message);
+    if (!candidate->cause)
+        g_hash_table_insert(workshop->prototypes, candidate, g_steal_pointer(&prototype));
+}
+
+/* Its row must not show a gain that cannot be had. */
+static void withdraw(const struct candidate *candidate)
+{
+    g_autofree char *problem = candidate->fate == FATE_REJECTED
+                                   ? rejection_in_words(candidate->rejection, candidate->cause)
+                                   : g_strndup(candidate->cause, strcspn(candidate->cause, "\n"));
+    result_stop(candidate->result, STATUS_FAILED, "%s", problem);
+}
+
+/* One equal output does not show that no reference into a map outlived an insertion. */
+static void check(struct workshop *base, struct candidate *candidate)
+{
+    struct tune *tune = ((struct real_workshop *)base)->tune;
+    g_autoptr(GError) problem = NULL;
+    g_autoptr(Prototype) prototype = prototype_build(tune, candidate, true, &problem);
+    struct faults faults = {0};
+    if (prototype) {
+        g_autofree char *setting = sanitizer_setting(prototype->folder);
+        if (!try_prototype(candidate->remedy, prototype, 1, (const char *[]){setting, NULL},
+                           &problem))
+            g_prefix_error(&problem, "under AddressSanitizer, ");
+        faults = sanitizer_read(prototype->folder, &tune->project);
+    }
+    if (faults.stale)
+        candidate_reject(candidate, REJECTED_REFERENCE, faults.stale);
+    else if (problem)
+        candidate_give_up(candidate, problem->message);
+    if (faults.other)
+        FINDING_ADD(tune->experiment->warnings, program_has_fault, faults.other);
+    if (candidate->cause && candidate->result)
+        withdraw(candidate);
+    g_free(faults.stale);
+    g_free(faults.other);
+}
+
+static bool time_batch(struct workshop *base, const GPtrArray *candidates, GError **error)
+{
+    struct real_workshop *workshop = (struct real_workshop *)base;
+    struct tune *tune = workshop->tune;
+    g_autofree char *title = command_text(tune->argv);
+    struct trial *trial = program_trial_new(tune->experiment, title);
+    g_autoptr(GPtrArray) subjects = g_ptr_array_new();
+    tune->baseline->subject.result = trial_add_result(trial, "std");
+    g_ptr_array_add(subjects, tune->baseline);
+    EACH (struct candidate, candidate, candidates) {
+        candidate->result = trial_add_result(trial, candidate->remedy->name);
+        candidate->result->figures[FIGURE_PREDICTED_RATIO] =
+            prediction_ratio(candidate_prediction(candidate));
+        const struct prototype *prototype = g_hash_table_lookup(workshop->prototypes, candidate);
+        if (!prototype) {
+            withdraw(candidate);
+            continue;
+        }
+        prototype->subject->subject.result = candidate->result;
+        g_ptr_array_add(subjects, prototype->subject);
+    }
+    struct method method = tune->method;
+    method.patience = method.max_time > 0 ? 0 : PATIENCE;
+    if (subjects->len == 1) /* only so that the trial has a time */
+        method.rounds = 1;
+    const bool is_timed = programs_time(subjects, method, tune->project.workspace, error);
+    g_hash_table_remove_all(workshop->prototypes);
+    return is_timed;
+}
+
+bool tune_try_candidates(struct tune *tune, GError **error)
+{
+    g_autoptr(GHashTable) prototypes =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)prototype_free);
+    struct real_workshop workshop = {{build, check, time_batch}, tune, prototypes};
+    return decision_make(&tune->decision, &workshop.workshop, error);
+}

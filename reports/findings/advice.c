@@ -1,0 +1,192 @@
+#include "reports/findings/advice.h"
+
+#include <math.h>
+
+#include "reports/finding_kind.h"
+#include "reports/findings/programs.h"
+
+enum { SITES_SHOWN = 3 };
+
+/* A program that is busy for less of its run than this waits for something. */
+static const double MOSTLY_BUSY = 0.8;
+
+FINDING_KIND(busy_site, FIELD(site), FIELD(maps), FIELD(operations), FIELD(share),
+             FIELD(elapsed_share))
+{
+    const struct words maps = it->maps == 1 ? words_printf("One map takes")
+                                            : words_printf("%s maps of one kind take",
+                                                           words_count((double)it->maps).text);
+    const struct words whole =
+        it->elapsed_share < MOSTLY_BUSY * it->share
+            ? words_printf("%s of the elapsed run, and %s of its CPU time",
+                           words_percent(it->elapsed_share).text, words_percent(it->share).text)
+            : words_printf("%s of this run", words_percent(it->share).text);
+    return text_new("%s about %s: %s, with %s operations.", maps.text, whole.text, it->site,
+                    words_about((double)it->operations).text);
+}
+
+FINDING_KIND(maps_are_idle, FIELD(share), FIELD(least_share))
+{
+    return text_new("The hash maps that lab can record take %s of this run%s.",
+                    words_percent(it->share).text,
+                    it->share > 2 * it->least_share ? ", but no one kind stands out" : "");
+}
+
+FINDING_KIND(sites_left_out, FIELD(replayed))
+{
+    return text_new("Only the %u costliest sites were replayed.", it->replayed);
+}
+
+FINDING_KIND(program_has_fault, FIELD(fault))
+{
+    return text_new("AddressSanitizer found a fault that has nothing to do with entries that move, "
+                    "and which the program may have as it is: %s",
+                    it->fault);
+}
+
+FINDING_KIND(gain_only_predicted, FIELD(site), FIELD(library), FIELD(result), FIELD(program_ns))
+{
+    const double saving = 1 - it->result->figures[FIGURE_PREDICTED_RATIO];
+    return text_new("lab cannot swap a table of %s, so it only replayed %s. The best table there, "
+                    "%s, is predicted to save %s, or %s of the CPU time.",
+                    it->library, it->site, it->result->variant,
+                    words_time(saving * it->program_ns).text, words_percent(saving).text);
+}
+
+FINDING_KIND(site_not_swappable, FIELD(site), FIELD(library), FIELD(may_gain))
+{
+    return text_new("lab cannot swap a table of %s, so it only replayed %s. %s", it->library,
+                    it->site,
+                    it->may_gain ? "The replay cannot say what another table would gain."
+                                 : "No other table was faster there by enough to matter.");
+}
+
+FINDING_KIND(own_table_saves_more, FIELD(site), FIELD(result), FIELD(saving))
+{
+    return text_new("In the replay of %s, lab's %s saves %s of the run more than any library's "
+                    "table. It moves its entries as it grows, and has a C interface, which `lab "
+                    "export` writes as below.",
+                    it->site, it->result->variant, words_percent(it->saving).text);
+}
+
+FINDING_KIND(remedy_gains, FIELD(remedy), FIELD(sites), FIELD(result), FIELD(varying))
+{
+    const double predicted = it->result->figures[FIGURE_PREDICTED_RATIO];
+    g_autofree char *speed = speed_in_words(it->result), *memory = memory_in_words(it->result),
+                    *part = it->varying ? part_in_words(it->varying) : NULL;
+    g_autofree char *exception =
+        part ? text_new(", apart from the words in %s that change from run to run", part) : NULL;
+    return text_new(
+        "With %s the program is %s%s%s, with the same output%s.", it->remedy, speed,
+        isnan(predicted) ? "" : words_printf(" (predicted %s)", words_change(predicted).text).text,
+        memory, exception ? exception : "");
+}
+
+PLAIN_FINDING_KIND(
+    entries_move, "This table moves its entries, so a pointer, reference or iterator into it lasts "
+                  "only until the next insertion. lab moved them at every insertion, and the code "
+                  "that this input runs keeps none for longer.");
+
+FINDING_KIND(swap_by_hand, FIELD(site), FIELD(table), FIELD(header), FIELD(keeps_hash),
+             FIELD(module))
+{
+    return text_new(
+        "In the source, include <%s>, and where it has %s write %s with the same arguments%s%s%s.",
+        it->header, it->site, it->table,
+        it->keeps_hash ? ", naming the hash (std::hash, if it names none)" : "",
+        it->module ? "; link with pkg-config's " : "", it->module ? it->module : "");
+}
+
+char *rejection_in_words(enum rejection rejection, const char *cause)
+{
+    if (rejection == REJECTED_FAILURE)
+        return text_new("%.*s", (int)strcspn(cause, ";\n"), cause);
+    if (rejection == REJECTED_REFERENCE)
+        return text_new("a reference into the map is used after an insertion, which can move its "
+                        "entry%s%s%s",
+                        *cause ? " (" : "", cause, *cause ? ")" : "");
+    g_autofree char *part = part_in_words(cause);
+    return text_new("it changes the program's output, in %s, as when that depends on the order of "
+                    "a map's entries",
+                    part);
+}
+
+static const char *const rejection_names[REJECTIONS] = {"output", "failure", "reference"};
+
+FINDING_KIND(remedy_rejected, FIELD(remedy), FIELD(sites), ENUM_FIELD(reason, rejection_names),
+             FIELD(cause))
+{
+    g_autofree char *sites = words_list(it->sites, SITES_SHOWN),
+                    *reason = rejection_in_words(it->reason, it->cause);
+    return text_new("%s was rejected for %s: %s.", it->remedy, sites, reason);
+}
+
+FINDING_KIND(remedy_untested, FIELD(remedy), FIELD(sites), FIELD(cause))
+{
+    g_autofree char *sites = words_list(it->sites, SITES_SHOWN);
+    return text_new("lab could not test %s for %s: %s", it->remedy, sites, it->cause);
+}
+
+FINDING_KIND(remedy_undecided, FIELD(result))
+{
+    const char *remedy = it->result->variant;
+    return text_new("With %s the program looked %s, but its times varied too much for a verdict. "
+                    "Run lab again with --with=%s, on an idle machine or with more rounds.",
+                    remedy, words_change(it->result->figures[FIGURE_RATIO]).text, remedy);
+}
+
+FINDING_KIND(remedy_does_not_gain, FIELD(result))
+{
+    g_autofree char *speed = speed_in_words(it->result);
+    return text_new("With %s the program is %s.", it->result->variant, speed);
+}
+
+FINDING_KIND(remedy_not_built, FIELD(remedy), FIELD(predicted))
+{
+    return text_new("%s promises less (%s), and was not built; --with=%s tries it.", it->remedy,
+                    words_change(it->predicted).text, it->remedy);
+}
+
+FINDING_KIND(remedy_left_out, FIELD(remedy), FIELD(cause))
+{
+    return text_new("Left out: %s.", it->cause);
+}
+
+static const char *const outcome_names[OUTCOMES] = {"patch", "manual", "untested", "leave"};
+
+static json_t *field_of_changes(const GArray *changes)
+{
+    json_t *list = json_array();
+    for (guint i = 0; i < changes->len; i++) {
+        const struct advised_change *change = &g_array_index(changes, struct advised_change, i);
+        const struct saved_field saved[] = {{"site", field_of_text(change->site)},
+                                            {"remedy", field_of_text(change->remedy)}};
+        json_t *fields = json_object();
+        fields_save(fields, saved, G_N_ELEMENTS(saved));
+        json_array_append_new(list, fields);
+    }
+    return list;
+}
+
+static json_t *field_of_figure(const struct result *result, enum figure figure)
+{
+    return result ? field_of_number(result->figures[figure]) : NULL;
+}
+
+FINDING_KIND(advice, ENUM_FIELD(outcome, outcome_names),
+             JSON_FIELD(changes, field_of_changes(it->changes)),
+             JSON_FIELD(ratio, field_of_figure(it->result, FIGURE_RATIO)),
+             JSON_FIELD(wall_ratio, field_of_figure(it->result, FIGURE_WALL_RATIO)),
+             JSON_FIELD(predicted, field_of_figure(it->result, FIGURE_PREDICTED_RATIO)),
+             JSON_FIELD(memory_ratio,
+                        it->result ? field_of_number(result_memory_ratio(it->result)) : NULL),
+             FIELD(obstacle))
+{
+    if (it->outcome == OUTCOME_LEAVE)
+        return g_strdup("Leave these maps as they are.");
+    if (it->outcome == OUTCOME_UNTESTED)
+        return text_new("lab could not test whether a change would help%s%s",
+                        it->obstacle ? ": " : ", and has no advice.",
+                        it->obstacle ? it->obstacle : "");
+    return g_strdup("lab has not changed your files; the edit is yours to make.");
+}

@@ -1,0 +1,136 @@
+/* What `lab tune` can find. Sites are given by their names. */
+#pragma once
+
+#include "reports/finding.h"
+
+/* ---- The program as it is ---- */
+
+struct busy_site {
+    const char *site;
+    uint64_t maps, operations;
+    double share, elapsed_share; /* of the CPU time, and of the time that the user waits */
+};
+extern const struct finding_kind busy_site;
+
+struct maps_are_idle {
+    double share, least_share; /* of all sites together, and what one would need to matter */
+};
+extern const struct finding_kind maps_are_idle;
+
+struct sites_left_out {
+    uint32_t replayed;
+};
+extern const struct finding_kind sites_left_out;
+
+/* A warning. */
+struct program_has_fault {
+    const char *fault;
+};
+extern const struct finding_kind program_has_fault;
+
+/* ---- Sites at which only a replay can try another table ---- */
+
+struct gain_only_predicted {
+    const char *site, *library;
+    const struct result *result; /* in the replay */
+    double program_ns;
+};
+extern const struct finding_kind gain_only_predicted;
+
+struct site_not_swappable {
+    const char *site, *library;
+    bool may_gain; /* the replay cannot rule that out */
+};
+extern const struct finding_kind site_not_swappable;
+
+struct own_table_saves_more {
+    const char *site;
+    const struct result *result;
+    double saving; /* of the run, beyond the best library's */
+};
+extern const struct finding_kind own_table_saves_more;
+
+/* ---- What became of each remedy ---- */
+
+struct remedy_gains {
+    const char *remedy;
+    const GPtrArray *sites;
+    const struct result *result;
+    const char *varying; /* a part of the output that differs between the baseline's own runs */
+};
+extern const struct finding_kind remedy_gains, entries_move;
+
+struct swap_by_hand {
+    const char *site, *table, *header;
+    bool keeps_hash;
+    const char *module; /* pkg-config's, or NULL */
+};
+extern const struct finding_kind swap_by_hand;
+
+/* Each says what its cause is. */
+enum rejection {
+    REJECTED_OUTPUT,    /* the part that differs */
+    REJECTED_FAILURE,   /* the message of a run that crashed, failed or hung */
+    REJECTED_REFERENCE, /* the file and line that use a moved entry, or "" */
+    REJECTIONS,
+};
+char *rejection_in_words(enum rejection rejection, const char *cause);
+
+struct remedy_rejected {
+    const char *remedy;
+    const GPtrArray *sites;
+    enum rejection reason;
+    const char *cause;
+};
+extern const struct finding_kind remedy_rejected;
+
+struct remedy_untested {
+    const char *remedy;
+    const GPtrArray *sites;
+    const char *cause;
+};
+extern const struct finding_kind remedy_untested;
+
+struct remedy_undecided {
+    const struct result *result;
+};
+extern const struct finding_kind remedy_undecided;
+
+struct remedy_does_not_gain {
+    const struct result *result;
+};
+extern const struct finding_kind remedy_does_not_gain;
+
+struct remedy_not_built {
+    const char *remedy;
+    double predicted;
+};
+extern const struct finding_kind remedy_not_built;
+
+struct remedy_left_out {
+    const char *remedy, *cause;
+};
+extern const struct finding_kind remedy_left_out;
+
+/* ---- The answer, which a saved run also has at its top level ---- */
+
+/* The weightiest first. */
+enum outcome {
+    OUTCOME_PATCH,
+    OUTCOME_MANUAL,   /* a gain for which lab cannot write the edit */
+    OUTCOME_UNTESTED, /* lab could not find out */
+    OUTCOME_LEAVE,    /* measured, or too small a share */
+    OUTCOMES,
+};
+
+struct advised_change {
+    const char *site, *remedy;
+};
+
+struct advice {
+    enum outcome outcome;
+    const GArray *changes;       /* struct advised_change */
+    const struct result *result; /* the program with them, or NULL */
+    const char *obstacle;        /* why nothing could be tried, or NULL */
+};
+extern const struct finding_kind advice;

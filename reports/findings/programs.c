@@ -1,0 +1,69 @@
+#include "reports/findings/programs.h"
+
+#include <math.h>
+
+#include "reports/finding_kind.h"
+
+/* A peak of memory is mentioned from this factor on, if that is also so many bytes. */
+static const double NOTABLE_MEMORY = 1.15, LEAST_NOTABLE_BYTES = 1e6;
+
+double result_memory_ratio(const struct result *result)
+{
+    return result->figures[FIGURE_PEAK_RSS] /
+           trial_baseline(result->trial)->figures[FIGURE_PEAK_RSS];
+}
+
+static struct words outcome_on(const struct result *result, enum clock clock)
+{
+    const struct ratio ratio = result_ratio(result, clock);
+    return words_judged(ratio, verdict_of(ratio, negligible_ratio(result)));
+}
+
+char *speed_in_words(const struct result *result)
+{
+    if (!result_clocks_disagree(result))
+        return g_strdup(words_outcome(result).text);
+    return text_new("%s in elapsed time and %s in CPU time", outcome_on(result, CLOCK_WALL).text,
+                    outcome_on(result, CLOCK_CPU).text);
+}
+
+char *memory_in_words(const struct result *result)
+{
+    const double ratio = result_memory_ratio(result), peak = result->figures[FIGURE_PEAK_RSS];
+    if (!(fabs(log(ratio)) > log(NOTABLE_MEMORY)) ||
+        fabs(peak - peak / ratio) < LEAST_NOTABLE_BYTES)
+        return g_strdup("");
+    const struct words change = ratio >= 2
+                                    ? words_printf("%s the", words_factor(ratio).text)
+                                    : words_printf("%s %s", words_percent(fabs(ratio - 1)).text,
+                                                   ratio > 1 ? "more" : "less");
+    return text_new(", in %s memory (%s against %s)", change.text, words_bytes(peak).text,
+                    words_bytes(peak / ratio).text);
+}
+
+char *part_in_words(const char *part)
+{
+    return text_new("%s%s", g_str_has_prefix(part, "standard ") ? "" : "the file ", part);
+}
+
+FINDING_KIND(program_outcome, FIELD(result), FIELD(differing),
+             JSON_FIELD(memory_ratio, field_of_number(result_memory_ratio(it->result))))
+{
+    const struct result *result = it->result;
+    const char *baseline = trial_baseline(result->trial)->variant;
+    g_autofree char *speed = speed_in_words(result), *memory = memory_in_words(result);
+    if (!it->differing)
+        return text_new("Against %s, %s is %s%s.", baseline, result->variant, speed, memory);
+    g_autofree char *part = part_in_words(it->differing);
+    return text_new("The output differs between %s and %s, in %s, so they may not do the same "
+                    "work. With that, %s is %s%s.",
+                    baseline, result->variant, part, result->variant, speed, memory);
+}
+
+FINDING_KIND(output_varies, FIELD(part))
+{
+    g_autofree char *part = part_in_words(it->part);
+    return text_new("Its output differs from itself, in %s, from one run to the next. The words "
+                    "that stay the same were compared.",
+                    part);
+}

@@ -1,0 +1,195 @@
+# Under --base the two sides differ in the commit, and in nothing else. The programs print which
+# source they were made from, so a side that was built from the wrong one shows in the output.
+
+start_repository() {
+    git init -q -b main
+    write_program app.c old
+}
+
+compare() {
+    time_once --base=HEAD "$@"
+}
+
+test_a_makefile_that_names_its_folder_builds_each_side() {
+    start_repository
+    printf 'ROOT = %s\napp: $(ROOT)/app.c\n\tcc -c $< -o $(ROOT)/app.o\n\tcc $(ROOT)/app.o -o app\n' \
+        "$PWD" >Makefile
+    commit
+    write_program app.c new
+    remember .
+    expect 0 compare --build=make ./app
+    assert_outputs_differ
+    assert_unchanged
+}
+
+test_a_subfolder_has_the_whole_repository_and_a_history() {
+    start_repository
+    mkdir bench
+    printf 'app: ../app.c\n\tgit describe --always --dirty >version\n\tcc ../app.c -o app\n' \
+        >bench/Makefile
+    commit
+    cd bench
+    expect 0 compare --build=make "sh -c './app; cat version'"
+    assert_outputs_agree
+    write_program ../app.c new
+    commit
+    expect 0 time_once --base=HEAD~ --build=make "sh -c 'grep -v dirty version >&2 && ./app'"
+    assert_outputs_differ "standard error"
+}
+
+test_untracked_settings_reach_both_sides() {
+    start_repository
+    printf '#include <stdio.h>\nint main(void) { puts(MODE); }\n' >app.c
+    printf 'MODE = plain\n-include config.mk\nCFLAGS = -DMODE=\\"$(MODE)\\"\napp: app.c\n' >Makefile
+    commit
+    echo 'MODE = release' >config.mk
+    expect 0 compare --build=make "sh -c './app | grep release'"
+}
+
+test_an_ignored_cmake_cache_reaches_both_sides() {
+    start_repository
+    printf '#include <stdio.h>\nint main(void) { puts("old"); return NDEBUG - 1; }\n' >app.c
+    printf 'cmake_minimum_required(VERSION 3.13)\nproject(app C)\nadd_executable(app app.c)\n' \
+        >CMakeLists.txt
+    echo build >.gitignore
+    commit
+    cmake -B build -DCMAKE_BUILD_TYPE=Release >/dev/null
+    sed -i s/old/new/ app.c
+    cmake --build build >/dev/null
+    remember .
+    expect 0 compare --build='cmake -B build' --build='cmake --build build' build/app
+    assert_outputs_differ
+    assert_unchanged
+}
+
+test_a_build_folder_elsewhere_is_refused() {
+    start_repository
+    mkdir ../objects
+    ln -s ../objects build
+    printf 'build/app: app.c\n\tcc app.c -o $@\n' >Makefile
+    commit
+    write_program app.c new
+    expect 1 compare --build=make build/app
+    said "may not write $OUTSIDE/objects/app"
+    make -s
+    touch -d tomorrow build/app # so that make finds nothing to do
+    expect 1 compare --build=make build/app
+    said "$OUTSIDE/objects/app is outside the copy"
+    expect 1 compare --build='make -B' --writes=../objects build/app
+    said "is outside the copy"
+}
+
+test_a_program_that_the_build_does_not_make_is_refused() {
+    start_repository
+    commit
+    write_program app.c new
+    cc app.c -o app
+    expect 1 compare --build=true ./app
+    said "uses nothing that the build makes"
+}
+
+test_a_script_needs_no_build() {
+    git init -q
+    echo 'cat "$1"; echo old' >app.sh
+    commit
+    sed -i s/old/new/ app.sh
+    echo input >newer.txt
+    commit
+    expect 0 time_once --base=HEAD~ --build=true 'sh -e app.sh newer.txt'
+    assert_outputs_differ
+}
+
+write_library() {
+    mkdir -p library
+    printf 'const char *word(void) { return "%s"; }\n' "$2" >"library/$1"
+}
+
+start_with_library() {
+    git init -q
+    write_library word.c old
+    printf '#include <stdio.h>\nconst char *word(void);\nint main(void) { puts(word()); }\n' >app.c
+    printf '*.[aod]\napp\n' >.gitignore
+}
+
+test_a_library_whose_rule_has_no_sources_is_made_again_beside_a_vendors() {
+    start_with_library
+    echo 'int vendor;' | cc -c -x c - -o vendor.o
+    ar rc libvendor.a vendor.o
+    rm vendor.o
+    cat >Makefile <<'END'
+app: app.c libvendor.a libword.a
+	cc $^ -o $@
+libword.a:
+	cc -c library/word.c
+	ar rc $@ word.o
+END
+    commit
+    write_library word.c new
+    make -s
+    expect 0 compare --build=make ./app
+    assert_outputs_differ
+}
+
+test_an_archive_keeps_no_member_of_the_other_side() {
+    start_with_library
+    cat >Makefile <<'END'
+CFLAGS = -MD
+app: app.c libword.a
+	cc $^ -o $@
+libword.a: $(patsubst %.c,%.o,$(wildcard library/*.c))
+	ar rc $@ $^
+-include $(wildcard library/*.d)
+END
+    commit
+    rm library/word.c
+    write_library renamed.c new
+    commit
+    make -s
+    expect 0 time_once --base=HEAD~ --build=make ./app
+    assert_outputs_differ
+}
+
+test_a_step_that_cannot_be_repeated_works_beside_an_old_program() {
+    start_repository
+    commit
+    cc app.c -o unrelated
+    expect 0 compare --build='mkdir out' --build='cc app.c -o out/app' out/app
+}
+
+test_a_submodule_goes_back_too_or_is_named() {
+    git init -q ../library
+    (cd ../library && write_program app.c old && commit)
+    git init -q
+    git -c protocol.file.allow=always submodule -q add ../library library
+    commit
+    (cd library && write_program app.c new && commit)
+    expect 0 compare --build='cc library/app.c -o app' ./app
+    assert_outputs_differ
+    git update-index --cacheinfo 160000,1234567890123456789012345678901234567890,library
+    git commit -qm "a commit that the submodule lacks"
+    expect 1 compare --build='cc library/app.c -o app' ./app
+    said "of the submodule $PWD/library"
+}
+
+test_a_built_libtool_tree_is_built_again() {
+    start_with_library
+    cat >configure.ac <<'END'
+AC_INIT([app], [1])
+AM_INIT_AUTOMAKE([foreign subdir-objects])
+AC_PROG_CC
+LT_INIT([disable-static])
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT
+END
+    cat >Makefile.am <<'END'
+lib_LTLIBRARIES = libword.la
+libword_la_SOURCES = library/word.c
+bin_PROGRAMS = app
+app_LDADD = libword.la
+END
+    { autoreconf -i && ./configure && make; } >../log 2>&1
+    remember .
+    expect 0 time_once --build='make CFLAGS=-Dword=renamed' \
+        "sh -c './app && grep -q renamed .libs/libword.so'"
+    assert_unchanged
+}

@@ -1,0 +1,106 @@
+# `lab tune` from end to end. Each run compiles a table several times, so each covers several things.
+
+# Usage: answer PATH prints a part of the last run's JSON, as in answer advice.outcome.
+answer() {
+    jq -r ".$1" "$OUTSIDE/run.json"
+}
+
+# Usage: records KIND FIELD
+records() {
+    jq -r --arg kind "$1" "[.. | objects | select(.kind == \$kind) | .$2] | flatten | join(\" \")" \
+        "$OUTSIDE/run.json"
+}
+
+tune() {
+    cp -n "$DATA/programs/collisions.cc" app.cc
+    remember .
+    lab tune --format=json "$@" >"$OUTSIDE/run.json" && assert_unchanged
+}
+
+test_a_mistake_is_named() {
+    expect 2 lab tune --build=make
+    said "no program is given"
+    expect 1 lab tune --build=false -- true
+    said "the build of the program as it is failed"
+    expect 1 lab tune --build=true -- false
+    said "the program failed with exit code 1"
+}
+
+test_idle_maps_are_left() {
+    cc "$DATA/programs/tables.c" $(pkg-config --cflags --libs glib-2.0) -o app
+    expect 0 tune --threshold=90 -- sh -c './app; seq 3000000'
+    test "$(answer advice.outcome)" = leave
+    test -n "$(records maps_are_idle share)"
+}
+
+test_a_static_program_with_a_precompiled_header_gets_abseil() {
+    printf '#include <string>\n#include <unordered_map>\n' >all.h
+    cat >Makefile <<'END'
+app: app.cc all.h.gch
+	$(CXX) -DNDEBUG -include all.h app.cc -static -o app
+all.h.gch: all.h
+	$(CXX) -DNDEBUG -x c++-header all.h -o all.h.gch
+END
+    expect 0 tune --with=abseil --build=make -- ./app
+    test "$(answer 'advice.changes[0].remedy')" = abseil
+    test "$(records swap_by_hand table)" = absl::flat_hash_map
+}
+
+test_a_shared_library_of_meson_and_clang_gets_boost_despite_a_fault_of_its_own() {
+    cp "$DATA/programs/collisions.cc" app.cc
+    cat >main.cc <<'END'
+#include <string>
+int collide(const std::string &fault, const char *result_file);
+int main() { return collide("overflow", ""); }
+END
+    cat >meson.build <<'END'
+project('app', 'cpp', default_options: ['cpp_std=c++17'])
+collide = shared_library('collide', 'app.cc', cpp_args: ['-DAS_LIBRARY', '-DUSES_BOOST'])
+executable('app', 'main.cc', link_with: collide)
+END
+    export CXX=clang++
+    meson setup out >/dev/null
+    expect 0 tune --with=boost --build='ninja -C out' -- out/app
+    test "$(answer 'advice.changes[0].remedy')" = boost
+    [[ $(records program_has_fault fault) == heap-buffer-overflow* ]]
+}
+
+test_a_stale_reference_rules_out_the_flat_map_but_not_the_node_map() {
+    expect 0 tune --with=boost,boost-node --build='g++ app.cc -o app' -- ./app reference
+    test "$(records remedy_rejected reason)" = reference
+    test "$(records remedy_rejected cause)" = "app.cc:$(grep -n 'long \*>(first)' app.cc | cut -d: -f1)"
+    test "$(answer 'advice.changes[0].remedy')" = boost-node
+}
+
+test_a_site_whose_order_matters_costs_only_itself() {
+    expect 0 tune --with=boost --writes=../result.txt --build='g++ app.cc -o app' -- \
+        sh -c 'date +%N >log; ./app order ../result.txt'
+    test "$(records remedy_rejected cause)" = "$OUTSIDE/result.txt"
+    test "$(records remedy_rejected sites)" = "std::unordered_map<int, long>"
+    test "$(answer 'advice.changes[].site')" = "std::unordered_map<long, long>"
+    test "$(cat ../result.txt)" = 1999
+}
+
+test_a_crash_is_a_rejection() {
+    ulimit -c 0
+    expect 0 tune --with=boost --build='g++ app.cc -o app' -- ./app crash
+    test "$(records remedy_rejected reason) $(answer advice.outcome)" = "failure leave"
+}
+
+test_a_swap_that_does_not_build_is_no_advice() {
+    expect 1 tune --with=boost --build='g++ -DUSES_BUCKETS app.cc -o app' -- ./app
+    test "$(answer advice.outcome)" = untested
+    [[ $(records remedy_untested cause) == *bucket_size* ]]
+}
+
+# Its build ignores the flags and the headers of a swap.
+test_a_swap_that_misses_the_binary_is_no_advice() {
+    cat >build.sh <<'END'
+case ${CPLUS_INCLUDE_PATH-} in
+*change*) CPLUS_INCLUDE_PATH= /usr/bin/g++ app.cc -o app ;;
+*) g++ app.cc -o app ;;
+esac
+END
+    expect 1 tune --with=boost --build='sh build.sh' -- ./app
+    [[ $(records remedy_untested cause) == *"did not reach"* ]]
+}
