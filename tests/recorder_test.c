@@ -144,6 +144,14 @@ static const struct trace_site *site_named(const GPtrArray *sites, const char *n
     return NULL;
 }
 
+START_TEST(less_common_idioms_work_as_in_the_library)
+{
+    g_autofree char *folder = record_and_compare("idioms.cc", "g++", "-std=c++20", "");
+    g_autoptr(GPtrArray) sites = sites_in(folder);
+    ck_assert_uint_eq(site_named(sites, "text_hash")->operations, 4);
+    ck_assert_uint_eq(site_named(sites, "map<std::string, long")->operations, 3);
+}
+
 START_TEST(keys_mean_what_the_program_says_and_are_not_read_once_freed)
 {
     static const struct {
@@ -208,6 +216,7 @@ void add_tests(TCase *tests)
                         G_N_ELEMENTS(STEPS));
     tcase_add_loop_test(tests, a_programs_names_and_deductions_are_its_own, 0,
                         G_N_ELEMENTS(DIALECTS));
+    tcase_add_test(tests, less_common_idioms_work_as_in_the_library);
     tcase_add_test(tests, keys_mean_what_the_program_says_and_are_not_read_once_freed);
     tcase_add_loop_test(tests, a_process_may_do_as_it_likes_and_is_recorded_whole, 0,
                         G_N_ELEMENTS(PROCESSES));
