@@ -133,6 +133,15 @@ START_TEST(a_bad_table_fails_against_the_model)
     assert_contains(fault, BAD_TABLES[_i].cause);
 }
 
+START_TEST(one_file_may_hold_both_a_hash_and_a_table)
+{
+    g_autofree char *path = altered_table(
+        "struct slot {", "static uint64_t triple(uint64_t k) { return 3 * k; }\nstruct slot {");
+    g_autofree char *hash = g_strconcat(path, ":triple", NULL);
+    g_autofree char *fault = fault_of(variant_with(KEY_INTEGER, hash, path), NULL);
+    ck_assert_msg(!fault, "%s", fault);
+}
+
 START_TEST(only_measured_figures_are_reported)
 {
     g_autofree char *path = altered_table(
@@ -250,6 +259,7 @@ void add_tests(TCase *tests)
 #endif
     tcase_add_loop_test(tests, a_bad_hash_fails_with_its_cause, 0, G_N_ELEMENTS(BAD_HASHES));
     tcase_add_loop_test(tests, a_bad_table_fails_against_the_model, 0, G_N_ELEMENTS(BAD_TABLES));
+    tcase_add_test(tests, one_file_may_hold_both_a_hash_and_a_table);
     tcase_add_test(tests, only_measured_figures_are_reported);
     add_sampled_loop_test(tests, a_table_gives_the_results_of_a_built_in_one, 2, 2);
     tcase_add_test(tests, a_large_table_may_free_memory_between_its_copies);

@@ -1,6 +1,7 @@
 /* Gives each parameter of a user's hash its role, and refuses a key that does not fit them. */
 #include "jit/foreign/user/call.h"
 
+#include <errno.h>
 #include <unistd.h>
 
 #include "jit/error.h"
@@ -199,6 +200,22 @@ static bool find_call(struct user_call *call, const struct hash *hash, const cha
     return check_key(call, hash, error) && check_roles(call, hash, error);
 }
 
+static bool find_call_in_new_folder(struct user_call *call, const struct hash *hash, GError **error)
+{
+    /* g_get_tmp_dir would give the folder from before lab made its own. */
+    g_autofree char *folder = g_build_filename(
+        g_getenv("TMPDIR") ? g_getenv("TMPDIR") : g_get_tmp_dir(), "lab-probe-XXXXXX", NULL);
+    if (!g_mkdtemp(folder))
+        return jit_fail(error, "cannot make the folder %s: %s", folder, g_strerror(errno));
+    g_autofree char *path = g_build_filename(folder, "probe.so", NULL),
+                    *header = g_build_filename(folder, "lab_table.h", NULL);
+    const bool found = find_call(call, hash, path, error);
+    unlink(path);
+    unlink(header);
+    rmdir(folder);
+    return found;
+}
+
 static void describe_form(struct user_call *call)
 {
     call->form.reads_bytes = call->problem || !user_call_parameter(call, ROLE_WORD);
@@ -210,14 +227,9 @@ struct hash_form *user_call_find(const struct variant *variant)
 {
     struct user_call *call = g_new(struct user_call, 1);
     *call = (struct user_call){{variant->key_type, variant->isa}};
-    /* g_get_tmp_dir would give the folder from before lab made its own. */
-    g_autofree char *path = g_strdup_printf(
-        "%s/lab-probe-%d-%x.so", g_getenv("TMPDIR") ? g_getenv("TMPDIR") : g_get_tmp_dir(),
-        getpid(), g_random_int());
     g_autoptr(GError) error = NULL;
-    if (!find_call(call, variant->hash, path, &error))
+    if (!find_call_in_new_folder(call, variant->hash, &error))
         call->problem = g_intern_string(error->message);
-    unlink(path);
     describe_form(call);
     return &call->form;
 }

@@ -26,6 +26,9 @@ static bool compile_in_child(void *context, GError **error)
     g_setenv("LC_ALL", "C", true);
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     user_add_compiler_options(words);
+    g_autofree char *folder = g_path_get_dirname(probe->path);
+    if (!user_supply_header(folder, words, error)) /* the file may hold a table too */
+        return false;
     g_strv_builder_add_many(words, "-O1", "-g", "-ffunction-sections", "-Wl,--gc-sections",
                             isa_compiler_option(probe->call->form.isa), probe->source, NULL);
     user_add_libraries(words, probe->hash->options, probe->call->is_cxx);

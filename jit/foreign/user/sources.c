@@ -75,6 +75,13 @@ static bool add_table(const struct variant *variant, const char *folder, GStrvBu
     return add_unit(unit, folder, is_cxx ? "table.cc" : "table.c", driver, error);
 }
 
+bool user_supply_header(const char *folder, GStrvBuilder *driver, GError **error)
+{
+    g_autofree char *path = g_build_filename(folder, "lab_table.h", NULL);
+    g_strv_builder_add_many(driver, "-I", folder, NULL);
+    return g_file_set_contents(path, table_header, -1, error);
+}
+
 bool user_sources_write(const struct variant *variant, bool with_table, const char *folder,
                         GStrvBuilder *driver, GError **error)
 {
@@ -85,9 +92,7 @@ bool user_sources_write(const struct variant *variant, bool with_table, const ch
     if (!hash_check(variant, error)) /* --base's version has had no check */
         return false;
     user_add_compiler_options(driver);
-    g_strv_builder_add_many(driver, "-I", folder, NULL);
-    g_autofree char *header = g_build_filename(folder, "lab_table.h", NULL);
-    if (!g_file_set_contents(header, table_header, -1, error) ||
+    if (!user_supply_header(folder, driver, error) ||
         (hash_file && hash_file != table_file && !add_hash(variant, folder, driver, error)) ||
         (table_file && !add_table(variant, folder, driver, error)))
         return false;

@@ -44,6 +44,8 @@ bool user_advise_library(GError **error);
 
 enum { USER_COMPILE_TIME_LIMIT = 120 };
 
+/* Writes lab_table.h into `folder`, and has the compiler look there. */
+bool user_supply_header(const char *folder, GStrvBuilder *driver, GError **error);
 /* Writes them into `folder`, and adds them and their options to the compiler's command line. */
 bool user_sources_write(const struct variant *variant, bool with_table, const char *folder,
                         GStrvBuilder *driver, GError **error);
