@@ -38,7 +38,7 @@ START_TEST(the_walkthrough_runs_as_written)
     g_auto(Process) shell = run_shell(folder, script->str);
     ck_assert_msg(shell.exit_code == 0, "%s", shell.err);
     assert_contains(shell.out, "site 2: std::unordered_map<std::string, unsigned int>");
-    assert_contains(shell.out, "Winner: ");
+    assert_contains(shell.out, "lab export");
     ck_assert(!strstr(shell.out, "output differs"));
 
     json_auto_t *run = json_output(run_shell(folder, "cat report/report.json"));

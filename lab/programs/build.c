@@ -64,6 +64,14 @@ static bool run_from_clean(const struct builder *builder, GError **error)
     return false;
 }
 
+static void note_sources(const struct builder *builder)
+{
+    g_autoptr(GPtrArray) read = listing_names(builder->guard->read);
+    EACH (const char, path, read)
+        if (path_is_within(path, builder->top))
+            g_hash_table_add(builder->project->sources, g_strdup(path + strlen(builder->top)));
+}
+
 /* Ctrl-C waits until the temporary files that the guard allowed are gone. */
 static bool run_guarded(struct builder *builder, GError **error)
 {
@@ -74,6 +82,7 @@ static bool run_guarded(struct builder *builder, GError **error)
     builder->project->has_built_outside |= builder->guard->has_answered
                                                ? builder->guard->has_written_outside
                                                : builder->project->confinement.outside->len > 0;
+    note_sources(builder);
     g_clear_pointer(&builder->guard, guard_free);
     signals_release(&before);
     return is_built;
@@ -88,10 +97,13 @@ static struct copy *build(struct builder *builder, char *const *arguments, GErro
     /* So that a program which prints when it was compiled prints the same from every build. */
     g_autofree char *date = g_strdup_printf("%" PRId64, project->started / G_USEC_PER_SEC);
     environment = g_environ_setenv(environment, "SOURCE_DATE_EPOCH", date, false);
-    builder->environment = wrappers_write(builder->wrappers, builder->change, environment, error);
+    g_autofree char *logs = g_strdup_printf("%s/compilations-%u", project->shared, project->builds);
+    builder->environment =
+        wrappers_write(builder->wrappers, logs, builder->change, environment, error);
     g_autoptr(GHashTable) unbuilt = folder_list(project->place);
-    return builder->environment && run_guarded(builder, error) ? copy_keep(project, unbuilt, error)
-                                                               : NULL;
+    if (!builder->environment || !run_guarded(builder, error))
+        return NULL;
+    return copy_keep(project, unbuilt, logs, error);
 }
 
 static struct copy *build_once(struct project *project, const struct change *change,

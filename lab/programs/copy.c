@@ -29,12 +29,14 @@ static bool move(const char *from, const char *to, GError **error)
            lab_fail(error, "cannot move the copy %s to %s: %s", from, to, g_strerror(errno));
 }
 
-struct copy *copy_keep(struct project *project, GHashTable *unbuilt, GError **error)
+struct copy *copy_keep(struct project *project, GHashTable *unbuilt, const char *logs,
+                       GError **error)
 {
     g_autoptr(Copy) copy = g_new0(struct copy, 1);
     copy->project = project;
     copy->folder = g_strdup_printf("%s/copy-%u", project->workspace->scratch, project->builds);
     copy->spare = g_strconcat(copy->folder, "-spare", NULL);
+    copy->logs = g_strdup(logs);
     copy->made = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
     copy->listing = folder_list(project->place);
     if (!move(project->place, copy->folder, error) ||
@@ -51,6 +53,7 @@ void copy_free(struct copy *copy)
     folder_remove(copy->spare);
     g_free(copy->folder);
     g_free(copy->spare);
+    g_free(copy->logs);
     g_hash_table_unref(copy->listing);
     g_hash_table_unref(copy->made);
     g_free(copy);

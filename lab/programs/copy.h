@@ -7,6 +7,7 @@ struct copy {
     struct project *project;
     char *folder;        /* in which it waits for its turn */
     char *spare;         /* the same again, from which a run's changes are undone */
+    char *logs;          /* of the compilers' commands */
     GHashTable *listing; /* of both */
     GHashTable *made;    /* the set of names in it that the build wrote */
     bool has_compiled;   /* one of those is a program, a library or an object */
@@ -24,7 +25,8 @@ struct copy *project_build(struct project *project, const struct change *change,
 /* ---- copy.c ---- */
 
 /* Takes what stands at the project's place. `unbuilt` is its listing from before the build. */
-struct copy *copy_keep(struct project *project, GHashTable *unbuilt, GError **error);
+struct copy *copy_keep(struct project *project, GHashTable *unbuilt, const char *logs,
+                       GError **error);
 /* Also removes its files. */
 void copy_free(struct copy *copy);
 typedef struct copy Copy;

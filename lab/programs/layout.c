@@ -3,6 +3,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "lab/error.h"
 #include "lab/files/folder.h"
 #include "lab/programs/builder.h"
 
@@ -75,6 +76,23 @@ static bool is_left_out(const char *path, void *context)
     return history || g_str_equal(path, search->scratch);
 }
 
+/* Two builds must differ in their change alone, though the user goes on working meanwhile. */
+static bool check_still_the_same(struct project *project, GHashTable *listing, GError **error)
+{
+    if (!project->first_listing)
+        project->first_listing = g_hash_table_ref(listing);
+    g_autoptr(GPtrArray) changes = listing_changes(project->first_listing, listing);
+    EACH (const char, name, changes) {
+        g_autofree char *path = g_strconcat(project->confinement.original, name, NULL);
+        if (g_hash_table_contains(project->sources, name) && !file_is_compiled(path))
+            return lab_fail(error,
+                            "%s has changed since lab's first build, so the builds could not be "
+                            "compared; run lab again, and leave the source alone until it ends",
+                            path);
+    }
+    return true;
+}
+
 static bool copy_original(const struct builder *builder, GError **error)
 {
     struct project *project = builder->project;
@@ -84,7 +102,8 @@ static bool copy_original(const struct builder *builder, GError **error)
     g_autoptr(GHashTable) listing =
         folder_list_within_limits(original, (struct omission){is_left_out, &search}, error);
     g_autoptr(GPtrArray) names = listing ? listing_names(listing) : NULL;
-    if (!names || !folder_copy(original, builder->top, names, error))
+    if (!names || !check_still_the_same(project, listing, error) ||
+        !folder_copy(original, builder->top, names, error))
         return false;
     EACH (const char, top, checkouts) {
         g_autofree char *twin = project_twin(project, top);
@@ -136,6 +155,20 @@ static bool go_back(const struct builder *builder, char *const *arguments, GErro
     g_autofree char *folder = project_twin(builder->project, builder->project->folder);
     g_mkdir_with_parents(folder, 0700); /* which the commit may lack */
     return bring_inputs(builder, arguments, error);
+}
+
+/* Beside the copy there are links, through which an edit would reach the user's own files. */
+static bool edit(const struct builder *builder, GError **error)
+{
+    const struct project *project = builder->project;
+    EACH (const struct edit, each, builder->change->edits) {
+        g_autofree char *parent = g_path_get_dirname(each->file), *real = realpath(parent, NULL);
+        if (g_strcmp0(real, parent) != 0 || !path_is_within(parent, project->folder))
+            return lab_fail(error,
+                            "%s is outside the current folder; run lab from one that holds it",
+                            each->file);
+    }
+    return edits_apply(builder->change->edits, project->root, error);
 }
 
 static void move_link(const struct project *project, const char *link)
@@ -196,8 +229,9 @@ static bool adapt(struct builder *builder, GError **error)
 
 bool builder_lay_out(struct builder *builder, char *const *arguments, GError **error)
 {
+    const struct change *change = builder->change;
     make_surroundings(builder);
     return copy_original(builder, error) &&
-           (!builder->change->commit || go_back(builder, arguments, error)) &&
-           adapt(builder, error);
+           (!change->commit || go_back(builder, arguments, error)) &&
+           (!change->edits || edit(builder, error)) && adapt(builder, error);
 }

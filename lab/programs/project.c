@@ -126,6 +126,7 @@ bool project_read(struct project *project, const struct arguments *arguments,
         .place = g_build_filename(workspace->scratch, "in", NULL),
         .root = g_build_filename(workspace->scratch, "in", "root", NULL),
         .shared = g_build_filename(workspace->scratch, "shared", NULL),
+        .sources = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .differing = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
         .leftovers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
     };
@@ -165,6 +166,8 @@ void project_clear(struct project *project)
     g_free(project->place);
     g_free(project->root);
     g_free(project->shared);
+    g_clear_pointer(&project->first_listing, g_hash_table_unref);
+    g_hash_table_unref(project->sources);
     g_hash_table_unref(project->differing);
     g_hash_table_unref(project->leftovers);
 }

@@ -37,8 +37,10 @@ struct project {
 
     /* What the builds so far have shown. Names are as a listing of the original has them. */
     uint32_t builds;
-    GHashTable *differing; /* the set of files that the base commit has otherwise */
-    GHashTable *leftovers; /* an enum leftover for each file that leftovers.c has settled */
+    GHashTable *first_listing; /* of the original, when it was first copied */
+    GHashTable *sources;       /* the set of files that a build has read */
+    GHashTable *differing;     /* the set of files that the base commit has otherwise */
+    GHashTable *leftovers;     /* an enum leftover for each file that leftovers.c has settled */
     bool has_built_outside, has_run_outside; /* into a path of --writes */
 };
 

@@ -1,6 +1,7 @@
 # Usage: sh wrapper.sh COMPILER ARGUMENT...
-# lab puts lines before this one that set PATH, and define is_dropped, compile and link.
+# lab puts lines before this one that set PATH and logs, and define is_dropped, compile and link.
 # PATH is the user's, so that a compiler which is itself a wrapper, as ccache is, cannot find ours.
+printf '%s\0' "$(pwd -P)" "$@" >"$logs/$$"
 step=link
 for word; do
     shift

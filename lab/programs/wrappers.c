@@ -28,19 +28,20 @@ static bool write_script(const char *path, const char *text, GError **error)
     return g_file_set_contents_full(path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0700, error);
 }
 
-static bool write_shared_script(const char *folder, const struct change *change,
+static bool write_shared_script(const char *folder, const char *logs, const struct change *change,
                                 const char *search_path, GError **error)
 {
     g_autofree char *path = g_build_filename(folder, SHARED_SCRIPT, NULL),
-                    *search = g_shell_quote(search_path), *flags = quoted(change->flags),
-                    *libraries = quoted(change->libraries),
+                    *search = g_shell_quote(search_path), *log_folder = g_shell_quote(logs),
+                    *flags = quoted(change->flags), *libraries = quoted(change->libraries),
                     *dropped = quoted(change->dropped_flags);
     g_autofree char *script = g_strdup_printf(
-        "PATH=%s\n"
+        "PATH=%s\nlogs=%s\n"
         "is_dropped() { for flag in %s; do [ \"$1\" = \"$flag\" ] && return; done; false; }\n"
         "compile() { exec \"$@\" %s; }\n"
         "link() { exec \"$@\" %s %s; }\n%s",
-        search, dropped, flags, flags, libraries, wrapper_script);
+        search, log_folder, dropped, flags, flags, libraries, wrapper_script);
+    g_mkdir_with_parents(logs, 0700);
     return write_script(path, script, error);
 }
 
@@ -97,13 +98,13 @@ static char **with_first(char **environment, const char *list, const char *folde
     return g_environ_setenv(environment, list, value, true);
 }
 
-char **wrappers_write(const char *folder, const struct change *change, char *const *environment,
-                      GError **error)
+char **wrappers_write(const char *folder, const char *logs, const struct change *change,
+                      char *const *environment, GError **error)
 {
     char **const users = (char **)environment;
     const char *search_path = g_environ_getenv(users, "PATH");
     search_path = search_path ? search_path : "/usr/bin:/bin";
-    if (!write_shared_script(folder, change, search_path, error) ||
+    if (!write_shared_script(folder, logs, change, search_path, error) ||
         !wrap_compilers(folder, search_path, error))
         return NULL;
     char **changed = with_first(g_strdupv(users), "PATH", folder, search_path);

@@ -6,7 +6,9 @@
 #pragma once
 
 #include "lab/prediction/prediction.h"
-#include "lab/programs/change.h"
+#include "lab/programs/compilations.h"
+
+struct profile;
 
 /* A recorded site that takes enough of the time to matter. */
 struct busy_map {
@@ -14,17 +16,32 @@ struct busy_map {
     const struct trial *replay; /* on its own library, and on the remedies' tables */
 };
 
-/* What lab has learned of the program before it changes anything. */
+/* What lab has learned of the program before it changes anything, and where more can be measured.
+ */
 struct survey {
-    GPtrArray *maps; /* struct busy_map, the costliest first */
+    const struct profile *profile; /* NULL if there is none */
+    GPtrArray *maps;               /* struct busy_map, the costliest first */
+    const struct copy *copy;       /* the baseline's; NULL without --build */
+    GPtrArray *compilations;       /* struct compilation, of that copy */
+    double least_share;            /* that the sites of one remedy need together */
+
+    const struct project *project;
+    struct method method;
+    struct experiment *experiment; /* takes trials and notes */
 };
 
-/* One remedy at one site. It points into the survey. */
+/* One remedy at one site. What it points to lasts as long as the survey, or as its subject. */
 struct proposal {
     const char *site; /* its name */
     double share;
     struct prediction prediction;
-    const void *subject; /* the remedy's own, such as a struct busy_map */
+    void *subject;                       /* the remedy's own, such as a struct busy_map */
+    void (*free_subject)(void *subject); /* optional */
+
+    /* Optional: */
+    const char *file; /* its real path in the user's folder */
+    uint32_t line;
+    const char *obstacle; /* why lab cannot write the edit; it completes "lab cannot edit it: " */
 };
 
 /* A change in the making. */
@@ -35,6 +52,8 @@ struct draft {
     bool is_for_check;  /* under AddressSanitizer, and never timed */
     uint32_t way;       /* counts the builds that have failed before */
 
+    /* A change that has nothing but edits becomes a patch. */
+    GPtrArray *edits;
     const char *headers;
     GStrvBuilder *flags, *libraries;
 };
@@ -48,11 +67,11 @@ struct remedy {
     bool (*propose)(const struct remedy *remedy, const struct survey *survey, GPtrArray *proposals,
                     GError **error);
     bool (*draft)(const struct remedy *remedy, struct draft *draft, GError **error);
-    /* After a run: fails if the change did not reach the program that ran. */
+    /* Optional, after a run: fails if the change did not reach the program that ran. */
     bool (*confirm)(const struct draft *draft, GError **error);
     /* Optional: whether references can go stale, which only a checking build shows. */
     bool (*moves_entries)(const struct remedy *remedy);
-    /* Optional: tells the user how to make the change by hand. */
+    /* Optional: tells the user how to make the change by hand, where no patch comes of it. */
     void (*instruct)(const struct remedy *remedy, const struct proposal *proposal,
                      struct findings *findings);
 };

@@ -29,7 +29,8 @@ static bool propose(const struct remedy *remedy, const struct survey *survey, GP
             return false;
         const struct result *result = trial_result(map->replay, remedy->table);
         const struct proposal proposal = {site->name, site->share,
-                                          prediction_of(&map->recorded, map->replay, result), map};
+                                          prediction_of(&map->recorded, map->replay, result),
+                                          (void *)map};
         g_ptr_array_add(proposals, g_memdup2(&proposal, sizeof proposal));
     }
     return true;
@@ -101,9 +102,11 @@ static void instruct(const struct remedy *remedy, const struct proposal *proposa
                 .keeps_hash = site->is_opaque, .module = peer_library(peer)->module);
 }
 
-#define SWAP(name, summary)                                                              \
-    {                                                                                    \
-        name, summary, name, WAYS, propose, draft_swap, confirm, moves_entries, instruct \
+#define SWAP(peer, type)                                                                      \
+    {                                                                                         \
+        .name = (peer), .summary = (type), .table = (peer), .ways = WAYS, .propose = propose, \
+        .draft = draft_swap, .confirm = confirm, .moves_entries = moves_entries,              \
+        .instruct = instruct                                                                  \
     }
 
 const struct remedy boost_remedy = SWAP("boost", "boost::unordered_flat_map"),

@@ -9,6 +9,7 @@ static void candidate_free(void *data)
 {
     struct candidate *candidate = data;
     g_ptr_array_unref(candidate->proposals);
+    g_clear_pointer(&candidate->edits, g_ptr_array_unref);
     g_free(candidate->cause);
     g_free(candidate);
 }
@@ -240,7 +241,7 @@ bool candidate_is_open(const struct candidate *candidate)
 enum outcome decision_outcome(const struct decision *decision)
 {
     if (decision->best)
-        return OUTCOME_MANUAL;
+        return decision->best->edits ? OUTCOME_PATCH : OUTCOME_MANUAL;
     EACH (const struct candidate, candidate, decision->candidates)
         if ((candidate->fate == FATE_UNTESTED && !candidate->was_split) ||
             candidate_is_open(candidate))

@@ -24,6 +24,7 @@ struct candidate {
     char *cause;    /* of a rejection, or of being untested */
     bool was_split; /* it failed, and its sites were then tried apart */
     bool is_built, is_checked;
+    GPtrArray *edits; /* with which it was built, if that is all of the change; otherwise NULL */
     struct result *result; /* its row in a trial, or NULL */
 };
 
@@ -59,5 +60,5 @@ bool decision_make(struct decision *decision, struct workshop *workshop, GError 
 
 /* Whether it was timed, and its times leave a gain open without showing one. */
 bool candidate_is_open(const struct candidate *candidate);
-/* For a decision that has candidates. A gain is OUTCOME_MANUAL, since no patch comes of it. */
+/* For a decision that has candidates. */
 enum outcome decision_outcome(const struct decision *decision);

@@ -60,7 +60,15 @@ static void search_own_tables(struct tune *tune)
 
 bool tune_survey(struct tune *tune, GError **error)
 {
-    tune->survey.maps = g_ptr_array_new_with_free_func(g_free);
+    tune->survey = (struct survey){
+        .maps = g_ptr_array_new_with_free_func(g_free),
+        .copy = tune->copy,
+        .compilations = tune->copy ? copy_compilations(tune->copy) : g_ptr_array_new(),
+        .least_share = tune_least_share(tune),
+        .project = &tune->project,
+        .method = tune->method,
+        .experiment = tune->experiment,
+    };
     tune->trace = g_build_filename(tune->project.workspace->scratch, "program.trace", NULL);
     if (!program_record(&tune->project, tune->argv, (struct recording){tune->trace}, error) ||
         !(tune->sites = trace_sites(tune->trace, false, error)))

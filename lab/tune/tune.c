@@ -1,13 +1,25 @@
 #include "lab/tune/tune.h"
 
-static const struct change NO_CHANGE = {"of the program as it is"};
+const char *const debug_flags[] = {"-g", NULL}, *const stripping_flags[] = {"-s", NULL};
+
+static const struct change NO_CHANGE = {"of the program as it is"},
+                           WITH_LINES = {"of the program as it is", .flags = debug_flags,
+                                         .dropped_flags = stripping_flags};
+
+static void proposal_free(void *data)
+{
+    struct proposal *proposal = data;
+    if (proposal->free_subject)
+        proposal->free_subject(proposal->subject);
+    g_free(proposal);
+}
 
 /* It comes first, so that a program that fails by itself is not blamed on a change. */
 static bool try_baseline(struct tune *tune, GError **error)
 {
     struct project *project = &tune->project;
     if (project_is_built(project) &&
-        !(tune->copy = project_build(project, &NO_CHANGE, NULL, error)))
+        !(tune->copy = project_build(project, &WITH_LINES, NULL, error)))
         return false;
     tune->baseline = program_subject_new(program_of(project, tune->argv, tune->copy), NULL);
     return program_try(tune->baseline, 2, NULL, error) &&
@@ -25,7 +37,11 @@ static void gather_candidates(struct tune *tune)
             FINDING_ADD(tune->experiment->notes, remedy_left_out, remedy->name, problem->message);
             lack = lack ? lack : g_steal_pointer(&problem);
         }
-        decision_consider(&tune->decision, remedy, proposals);
+        g_autoptr(GPtrArray) possible = g_ptr_array_new();
+        EACH (struct proposal, proposal, proposals)
+            if (!proposal->obstacle)
+                g_ptr_array_add(possible, proposal);
+        decision_consider(&tune->decision, remedy, possible);
         g_ptr_array_extend(tune->proposals, proposals, NULL, NULL);
     }
     if (lack && (tune->decision.candidates->len == 0 || tune->decision.is_insisted))
@@ -34,7 +50,7 @@ static void gather_candidates(struct tune *tune)
 
 bool tune_program(struct tune *tune, GError **error)
 {
-    tune->proposals = g_ptr_array_new_with_free_func(g_free);
+    tune->proposals = g_ptr_array_new_with_free_func(proposal_free);
     if (!try_baseline(tune, error))
         return false;
     g_autoptr(GError) problem = NULL;
@@ -55,6 +71,7 @@ void tune_clear(struct tune *tune)
     g_free(tune->obstacle);
     decision_clear(&tune->decision);
     g_clear_pointer(&tune->proposals, g_ptr_array_unref);
+    g_clear_pointer(&tune->survey.compilations, g_ptr_array_unref);
     g_clear_pointer(&tune->survey.maps, g_ptr_array_unref);
     g_clear_pointer(&tune->sites, g_ptr_array_unref);
     g_free(tune->trace);

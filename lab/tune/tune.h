@@ -31,6 +31,9 @@ struct tune {
 
 /* ---- tune.c ---- */
 
+/* Every build has the lines that a profile needs. They change no instruction. */
+extern const char *const debug_flags[], *const stripping_flags[];
+
 /* An error is a program that fails as it is. What lab fails to find out is part of the advice. */
 bool tune_program(struct tune *tune, GError **error);
 void tune_clear(struct tune *tune);

@@ -29,6 +29,7 @@ static void prototype_free(struct prototype *prototype)
     g_clear_pointer(&prototype->copy, copy_free);
     g_free(prototype->folder);
     g_free(prototype->proofs);
+    g_clear_pointer(&prototype->draft.edits, g_ptr_array_unref);
     g_free(prototype);
 }
 typedef struct prototype Prototype;
@@ -48,6 +49,7 @@ static bool build_one_way(struct project *project, const struct remedy *remedy,
     draft->proofs = prototype->proofs;
     draft->flags = flags;
     draft->libraries = libraries;
+    g_strv_builder_addv(flags, (const char **)debug_flags);
     if (!remedy->draft(remedy, draft, error))
         return false;
     if (draft->is_for_check)
@@ -58,10 +60,11 @@ static bool build_one_way(struct project *project, const struct remedy *remedy,
         g_strconcat(draft->is_for_check ? "that checks " : "with ", remedy->name, NULL);
     const struct change change = {
         purpose,
+        .edits = draft->edits,
         .headers = draft->headers,
         .flags = (const char **)flag_list,
         .libraries = (const char **)library_list,
-        .dropped_flags = draft->is_for_check ? sanitizer_dropped_flags : NULL,
+        .dropped_flags = draft->is_for_check ? sanitizer_dropped_flags : stripping_flags,
         .settings = draft->is_for_check ? sanitizer_build_settings : NULL,
     };
     return (prototype->copy = project_build(project, &change, NULL, error)) != NULL;
@@ -74,8 +77,9 @@ static struct prototype *prototype_build(struct tune *tune, const struct candida
     g_autoptr(Prototype) prototype = g_new0(struct prototype, 1);
     g_autoptr(GError) first = NULL;
     for (uint32_t way = 0; !prototype->copy && way < candidate->remedy->ways; way++) {
-        prototype->draft =
-            (struct draft){candidate->proposals, .is_for_check = is_for_check, .way = way};
+        g_clear_pointer(&prototype->draft.edits, g_ptr_array_unref);
+        prototype->draft = (struct draft){candidate->proposals, .is_for_check = is_for_check,
+                                          .way = way, .edits = edits_new()};
         build_one_way(&tune->project, candidate->remedy, prototype, first ? NULL : &first);
     }
     if (!prototype->copy) {
@@ -96,7 +100,7 @@ static bool try_prototype(const struct remedy *remedy, const struct prototype *p
 {
     g_mkdir_with_parents(prototype->proofs, 0700);
     const bool is_confirmed = program_try(prototype->subject, runs, settings, error) &&
-                              remedy->confirm(&prototype->draft, error);
+                              (!remedy->confirm || remedy->confirm(&prototype->draft, error));
     folder_remove(prototype->proofs);
     return is_confirmed;
 }
@@ -125,6 +129,8 @@ static void build(struct workshop *base, struct candidate *candidate)
         candidate_reject(candidate, REJECTED_FAILURE, problem->message);
     else
         candidate_give_up(candidate, problem->message);
+    if (!candidate->cause && prototype->draft.edits->len > 0)
+        candidate->edits = g_ptr_array_ref(prototype->draft.edits);
     if (!candidate->cause)
         g_hash_table_insert(workshop->prototypes, candidate, g_steal_pointer(&prototype));
 }
@@ -164,6 +170,15 @@ static void check(struct workshop *base, struct candidate *candidate)
     g_free(faults.other);
 }
 
+/* As in the trials that lead up to it. */
+static const char *baseline_name(const GPtrArray *candidates)
+{
+    EACH (const struct candidate, candidate, candidates)
+        if (!candidate->remedy->table)
+            return "original";
+    return "std";
+}
+
 static bool time_batch(struct workshop *base, const GPtrArray *candidates, GError **error)
 {
     struct real_workshop *workshop = (struct real_workshop *)base;
@@ -171,7 +186,7 @@ static bool time_batch(struct workshop *base, const GPtrArray *candidates, GErro
     g_autofree char *title = command_text(tune->argv);
     struct trial *trial = program_trial_new(tune->experiment, title);
     g_autoptr(GPtrArray) subjects = g_ptr_array_new();
-    tune->baseline->subject.result = trial_add_result(trial, "std");
+    tune->baseline->subject.result = trial_add_result(trial, baseline_name(candidates));
     g_ptr_array_add(subjects, tune->baseline);
     EACH (struct candidate, candidate, candidates) {
         candidate->result = trial_add_result(trial, candidate->remedy->name);
