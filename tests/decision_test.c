@@ -173,7 +173,7 @@ static void consider(struct tune *tune, const struct remedy *remedy, const struc
         const struct proposal proposal = {names[i], 0.5,
                                           isnan(ratio) ? (struct prediction){NAN, 0.5, INFINITY}
                                                        : (struct prediction){ratio, ratio, ratio},
-                                          (void *)&effects[i]};
+                                          (void *)&effects[i], .remedy = remedy};
         g_ptr_array_add(proposals, g_memdup2(&proposal, sizeof proposal));
     }
     decision_consider(&tune->decision, remedy, proposals);

@@ -10,6 +10,8 @@ static const struct flag_group flags = {
         (const struct flag[]){
             {"with", "LIST",
              "try just these, whatever is predicted (default: all that promise a gain)", remedy_at},
+            {"patch", "FILE",
+             "saves the recommended change, for `git apply` or `patch -p1` in this folder", NULL},
             CLOCK_FLAG,
             ROUNDS_FLAG,
             PROGRAM_MAX_TIME_FLAG,
@@ -38,6 +40,7 @@ static bool run(struct session *session, GError **error)
         .method = session->options.request.method,
         .argv = session->arguments->operands,
         .remedies = g_ptr_array_new(),
+        .patch = arguments_text(session->arguments, "patch", NULL),
         .run = run,
         .experiment = run_add_experiment(run),
     };
@@ -50,7 +53,7 @@ static bool run(struct session *session, GError **error)
     if (!read_remedies(&tune, session->arguments, error) ||
         !project_read(&tune.project, session->arguments, &tune.method, &session->workspace,
                       error) ||
-        !tune_program(&tune, error))
+        !patch_check(&tune, error) || !tune_program(&tune, error) || !patch_write(&tune, error))
         return false;
     if (output->folder || output->format != &text_format) /* for the report's slope chart */
         tune_add_kernel(&tune);

@@ -85,9 +85,7 @@ static char *name_for(const struct project *project, const char *path)
                     *temporary = g_build_filename(project->place, "tmp", NULL);
     if (path_is_within(path, temporary))
         return g_strconcat("$TMPDIR", path + strlen(temporary), NULL);
-    return g_strdup(g_str_equal(own, project->folder) || !path_is_within(own, project->folder)
-                        ? own
-                        : own + strlen(project->folder) + 1);
+    return g_strdup(project_name_of(project, own));
 }
 
 static bool is_no_output(const char *path, void *context)

@@ -171,3 +171,11 @@ void project_clear(struct project *project)
     g_hash_table_unref(project->differing);
     g_hash_table_unref(project->leftovers);
 }
+
+const char *project_name_of(const struct project *project, const char *path)
+{
+    if (!path || !path_is_within(path, project->folder))
+        return path;
+    const char *rest = path + strlen(project->folder);
+    return *rest == '/' ? rest + 1 : path;
+}

@@ -56,6 +56,9 @@ static inline bool project_is_built(const struct project *project)
     return project->steps->len > 0;
 }
 
+/* The path as the user would give it: from the current folder, if it is in there. Takes NULL. */
+const char *project_name_of(const struct project *project, const char *path);
+
 /* ---- confined.c: commands in the copy that has its turn ---- */
 
 /* The path that a file of the user's has there. */

@@ -38,6 +38,8 @@ struct proposal {
     void *subject;                       /* the remedy's own, such as a struct busy_map */
     void (*free_subject)(void *subject); /* optional */
 
+    const struct remedy *remedy; /* tune sets it */
+
     /* Optional: */
     const char *file; /* its real path in the user's folder */
     uint32_t line;

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "lab/libraries/library.h"
+#include "lab/programs/command_line.h"
 #include "lab/tune/tune.h"
 #include "reports/findings/programs.h"
 
@@ -77,8 +78,10 @@ static void recommend(const struct tune *tune)
     const struct remedy *remedy = best->remedy;
     g_autoptr(GPtrArray) sites = sites_of(best);
     FINDING_ADD(findings, remedy_gains, remedy->summary, sites, best->result, tune->varying);
+    if (best->edits)
+        patch_describe(tune);
     EACH (const struct proposal, proposal, best->proposals)
-        if (remedy->instruct)
+        if (!best->edits && remedy->instruct)
             remedy->instruct(remedy, proposal, findings);
     if (remedy->moves_entries && remedy->moves_entries(remedy))
         finding_add(findings, &entries_move, NULL);
@@ -129,17 +132,56 @@ static void offer_export(const struct tune *tune)
     FINDING_ADD(tune->experiment->findings, command_to_run, command);
 }
 
+static bool is_left_to_the_user(const struct proposal *proposal)
+{
+    return proposal->obstacle && proposal->prediction.low <= 1 - LEAST_SAVING;
+}
+
+static enum outcome describe_obstacles(const struct tune *tune)
+{
+    struct findings *findings = tune->experiment->findings;
+    enum outcome outcome = OUTCOME_LEAVE;
+    EACH (const struct proposal, proposal, tune->proposals) {
+        if (!is_left_to_the_user(proposal))
+            continue;
+        const struct remedy *remedy = proposal->remedy;
+        FINDING_ADD(findings, edit_not_possible, remedy->name, proposal->site, proposal->obstacle,
+                    prediction_ratio(proposal->prediction), proposal->share);
+        if (remedy->instruct)
+            remedy->instruct(remedy, proposal, findings);
+        outcome = OUTCOME_MANUAL;
+    }
+    return outcome;
+}
+
+static void add_change(GArray *changes, const struct tune *tune, const struct proposal *proposal)
+{
+    const struct advised_change change = {proposal->site, proposal->remedy->name,
+                                          project_name_of(&tune->project, proposal->file),
+                                          proposal->line};
+    g_array_append_val(changes, change);
+}
+
+/* The changes are those that were measured or, failing that, those that are left to the user. */
 static void conclude(const struct tune *tune, enum outcome outcome)
 {
+    struct findings *findings = tune->experiment->findings;
     const struct candidate *best = tune->decision.best;
     g_autoptr(GArray) changes = g_array_new(false, false, sizeof(struct advised_change));
-    for (guint i = 0; best && i < best->proposals->len; i++) {
-        const struct proposal *proposal = best->proposals->pdata[i];
-        g_array_append_vals(changes, &(struct advised_change){proposal->site, best->remedy->name},
-                            1);
-    }
-    FINDING_ADD(tune->experiment->findings, advice, outcome, changes, best ? best->result : NULL,
+    struct prediction prediction = NOTHING_CHANGED;
+    EACH (const struct proposal, proposal, best ? best->proposals : tune->proposals)
+        if (best || is_left_to_the_user(proposal)) {
+            add_change(changes, tune, proposal);
+            prediction = prediction_combine(prediction, proposal->prediction);
+        }
+    g_autofree char *patch = outcome == OUTCOME_PATCH ? patch_path(tune) : NULL;
+    FINDING_ADD(findings, advice, outcome, changes, best ? best->result : NULL,
+                prediction_ratio(prediction), patch,
                 outcome == OUTCOME_UNTESTED ? tune->obstacle : NULL);
+    if (!patch)
+        return;
+    g_autofree char *command = command_text((char **)(const char *[]){"git", "apply", patch, NULL});
+    FINDING_ADD(findings, command_to_run, command);
 }
 
 enum outcome tune_advise(const struct tune *tune)
@@ -149,9 +191,11 @@ enum outcome tune_advise(const struct tune *tune)
         recommend(tune);
     EACH (const struct candidate, candidate, tune->decision.candidates)
         describe_candidate(tune, candidate);
+    outcome = weightier(outcome, describe_obstacles(tune));
     outcome = weightier(outcome, decision_outcome(&tune->decision));
     outcome = tune->obstacle ? weightier(outcome, OUTCOME_UNTESTED) : outcome;
+    if (outcome != OUTCOME_PATCH) /* the last line is the one command to run */
+        offer_export(tune);
     conclude(tune, outcome);
-    offer_export(tune);
     return outcome;
 }

@@ -38,9 +38,11 @@ static void gather_candidates(struct tune *tune)
             lack = lack ? lack : g_steal_pointer(&problem);
         }
         g_autoptr(GPtrArray) possible = g_ptr_array_new();
-        EACH (struct proposal, proposal, proposals)
+        EACH (struct proposal, proposal, proposals) {
+            proposal->remedy = remedy;
             if (!proposal->obstacle)
                 g_ptr_array_add(possible, proposal);
+        }
         decision_consider(&tune->decision, remedy, possible);
         g_ptr_array_extend(tune->proposals, proposals, NULL, NULL);
     }

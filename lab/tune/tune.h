@@ -12,6 +12,7 @@ struct tune {
     struct method method;
     char **argv;
     GPtrArray *remedies; /* to consider */
+    const char *patch;   /* the file that --patch names, or NULL */
     struct run *run;
     struct experiment *experiment; /* from the kernel to the program, with all the findings */
 
@@ -66,6 +67,17 @@ struct faults {
     char *other; /* the first fault of any other kind, or NULL */
 };
 struct faults sanitizer_read(const char *folder, const struct project *project);
+
+/* ---- patch.c ---- */
+
+/* Before the work: finds what would stop the patch from being written. */
+bool patch_check(const struct tune *tune, GError **error);
+/* Writes the best candidate's edits, if it has any, for --patch and for --out. */
+bool patch_write(const struct tune *tune, GError **error);
+/* Where it is saved, or NULL. */
+char *patch_path(const struct tune *tune);
+/* Adds a finding for each line that it changes. */
+void patch_describe(const struct tune *tune);
 
 /* ---- advice.c ---- */
 

@@ -87,6 +87,28 @@ PLAIN_FINDING_KIND(
                   "only until the next insertion. lab moved them at every insertion, and the code "
                   "that this input runs keeps none for longer.");
 
+FINDING_KIND(line_edited, FIELD(file), FIELD(line), FIELD(text), FIELD(is_added))
+{
+    return text_new("%s:%u %s: %s", it->file, it->line,
+                    it->is_added ? "gets a new line" : "becomes", it->text);
+}
+
+FINDING_KIND(file_added, FIELD(file))
+{
+    return text_new("%s is a new file, which lab generates.", it->file);
+}
+
+FINDING_KIND(edit_not_possible, FIELD(remedy), FIELD(site), FIELD(obstacle), FIELD(predicted),
+             FIELD(share))
+{
+    const struct words gain =
+        isnan(it->predicted)
+            ? words_printf("could save up to %s of the run", words_percent(it->share).text)
+            : words_printf("is predicted to make the program %s", words_change(it->predicted).text);
+    return text_new("For %s, the remedy %s %s. lab cannot edit it: %s.", it->site, it->remedy,
+                    gain.text, it->obstacle);
+}
+
 FINDING_KIND(swap_by_hand, FIELD(site), FIELD(table), FIELD(header), FIELD(keeps_hash),
              FIELD(module))
 {
@@ -159,8 +181,11 @@ static json_t *field_of_changes(const GArray *changes)
     json_t *list = json_array();
     for (guint i = 0; i < changes->len; i++) {
         const struct advised_change *change = &g_array_index(changes, struct advised_change, i);
-        const struct saved_field saved[] = {{"site", field_of_text(change->site)},
-                                            {"remedy", field_of_text(change->remedy)}};
+        const struct saved_field saved[] = {
+            {"site", field_of_text(change->site)},
+            {"remedy", field_of_text(change->remedy)},
+            {"file", field_of_text(change->file)},
+            {"line", change->file ? field_of_count(change->line) : NULL}};
         json_t *fields = json_object();
         fields_save(fields, saved, G_N_ELEMENTS(saved));
         json_array_append_new(list, fields);
@@ -177,13 +202,17 @@ FINDING_KIND(advice, ENUM_FIELD(outcome, outcome_names),
              JSON_FIELD(changes, field_of_changes(it->changes)),
              JSON_FIELD(ratio, field_of_figure(it->result, FIGURE_RATIO)),
              JSON_FIELD(wall_ratio, field_of_figure(it->result, FIGURE_WALL_RATIO)),
-             JSON_FIELD(predicted, field_of_figure(it->result, FIGURE_PREDICTED_RATIO)),
+             FIELD(predicted), FIELD(patch),
              JSON_FIELD(memory_ratio,
                         it->result ? field_of_number(result_memory_ratio(it->result)) : NULL),
              FIELD(obstacle))
 {
     if (it->outcome == OUTCOME_LEAVE)
-        return g_strdup("Leave these maps as they are.");
+        return g_strdup("Nothing here is worth changing; leave the program as it is.");
+    if (it->outcome == OUTCOME_PATCH)
+        return it->patch
+                   ? text_new("The patch is in %s, and the last line below applies it.", it->patch)
+                   : g_strdup("To save this change as a patch, run lab with --patch=FILE.");
     if (it->outcome == OUTCOME_UNTESTED)
         return text_new("lab could not test whether a change would help%s%s",
                         it->obstacle ? ": " : ", and has no advice.",

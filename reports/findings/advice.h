@@ -60,6 +60,26 @@ struct remedy_gains {
 };
 extern const struct finding_kind remedy_gains, entries_move;
 
+struct line_edited {
+    const char *file;
+    uint32_t line;
+    const char *text;
+    bool is_added; /* before that line, and not in its place */
+};
+extern const struct finding_kind line_edited;
+
+struct file_added {
+    const char *file;
+};
+extern const struct finding_kind file_added;
+
+struct edit_not_possible {
+    const char *remedy, *site, *obstacle;
+    double predicted; /* or NAN */
+    double share;
+};
+extern const struct finding_kind edit_not_possible;
+
 struct swap_by_hand {
     const char *site, *table, *header;
     bool keeps_hash;
@@ -125,12 +145,16 @@ enum outcome {
 
 struct advised_change {
     const char *site, *remedy;
+    const char *file; /* from the current folder; NULL if it is not known */
+    uint32_t line;
 };
 
 struct advice {
     enum outcome outcome;
     const GArray *changes;       /* struct advised_change */
     const struct result *result; /* the program with them, or NULL */
-    const char *obstacle;        /* why nothing could be tried, or NULL */
+    double predicted;
+    const char *patch;    /* the file that holds them, or NULL */
+    const char *obstacle; /* why nothing could be tried, or NULL */
 };
 extern const struct finding_kind advice;

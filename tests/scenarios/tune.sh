@@ -76,9 +76,15 @@ test_a_site_whose_order_matters_costs_only_itself() {
     expect 0 tune --with=boost --writes=../result.txt --build='g++ app.cc -o app' -- \
         sh -c 'date +%N >log; ./app order ../result.txt'
     test "$(records remedy_rejected cause)" = "$OUTSIDE/result.txt"
-    test "$(records remedy_rejected sites)" = "std::unordered_map<int, long>"
-    test "$(answer 'advice.changes[].site')" = "std::unordered_map<long, long>"
+    test "$(records remedy_rejected sites)" = "std::unordered_map<int, long int>"
+    test "$(answer 'advice.changes[].site')" = "std::unordered_map<long int, long int>"
     test "$(cat ../result.txt)" = 1999
+}
+
+test_a_swap_keeps_the_programs_own_hash_for_a_pointer() {
+    cp "$DATA/programs/terms.cc" app.cc
+    expect 0 tune --with=boost --build='g++ app.cc -o app' -- ./app
+    test "$(records swap_by_hand keeps_hash)" = true
 }
 
 test_a_crash_is_a_rejection() {
