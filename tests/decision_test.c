@@ -66,20 +66,20 @@ static void build(struct workshop *workshop, struct candidate *candidate)
 {
     note(workshop, "build", candidate);
     if (has_flaw(candidate, DOES_NOT_BUILD))
-        candidate_give_up(candidate, "no such member");
+        candidate_set_back(candidate, SETBACK_ERROR, "no such member");
     else if (has_flaw(candidate, CRASHES))
-        candidate_reject(candidate, REJECTED_FAILURE, "signal 11");
+        candidate_set_back(candidate, SETBACK_FAILURE, "signal 11");
     else if (has_flaw(candidate, CHANGES_OUTPUT))
-        candidate_reject(candidate, REJECTED_OUTPUT, "standard output");
+        candidate_set_back(candidate, SETBACK_OUTPUT, "standard output");
 }
 
 static void check(struct workshop *workshop, struct candidate *candidate)
 {
     note(workshop, "check", candidate);
     if (has_flaw(candidate, GOES_STALE))
-        candidate_reject(candidate, REJECTED_REFERENCE, "app.cc:7");
+        candidate_set_back(candidate, SETBACK_REFERENCE, "app.cc:7");
     else if (has_flaw(candidate, CHECK_FAILS))
-        candidate_give_up(candidate, "no sanitizer");
+        candidate_set_back(candidate, SETBACK_ERROR, "no sanitizer");
 }
 
 static bool time_batch(struct workshop *base, const GPtrArray *candidates,
@@ -92,7 +92,7 @@ static bool time_batch(struct workshop *base, const GPtrArray *candidates,
         EACH (const struct proposal, proposal, candidate->proposals)
             ratio -= 1 - ((const struct effect *)proposal->subject)->real;
         candidate->result = invented_result(trial, candidate->remedy->name, 1000 * ratio);
-        if (candidate->fate == FATE_SOUND)
+        if (!candidate->setback)
             note(base, "time", candidate);
         else
             result_stop(candidate->result, STATUS_FAILED, "%s", candidate->cause);
@@ -219,8 +219,10 @@ START_TEST(a_candidate_that_led_without_a_verdict_is_named)
     const struct findings *findings = tune.experiment->findings;
     ck_assert_str_eq(text_at(fields_of(findings, &remedy_gains), "remedy"), "nodes");
     ck_assert_str_eq(text_at(fields_of(findings, &remedy_undecided), "result.variant"), "flat");
+    guint undecided = 0;
     EACH (const struct finding, finding, findings->items)
-        ck_assert(!strstr(finding->sentence, "with=other"));
+        undecided += finding_is(finding, &remedy_undecided);
+    ck_assert_uint_eq(undecided, 1);
 }
 
 START_TEST(a_rejection_names_only_the_site_at_fault)
@@ -236,9 +238,35 @@ START_TEST(a_rejection_names_only_the_site_at_fault)
     ck_assert(!json_at(rejection, "sites.1"));
 }
 
+static const struct {
+    const char *library;
+    double share; /* of each site */
+    guint sites, kept;
+    bool leaves_some;
+} CROWDS[] = {
+    {"std", 0.01, 3, 0, false},  {"std", 0.3, 2, 2, false},   {"std", 0.1, 6, 6, false},
+    {"std", 0.04, 10, 8, false}, {"std", 0.02, 30, 12, true}, {"glib", 0.1, 6, 4, true},
+};
+
+START_TEST(no_share_that_matters_is_passed_over_in_silence)
+{
+    struct trace_site site = {.operations = 1, .share = CROWDS[_i].share};
+    g_strlcpy(site.library, CROWDS[_i].library, sizeof site.library);
+    g_autoptr(GPtrArray) sites = g_ptr_array_new(), maps = g_ptr_array_new_with_free_func(g_free);
+    for (guint i = 0; i < CROWDS[_i].sites; i++)
+        g_ptr_array_add(sites, &site);
+    struct program_subject baseline = {.subject.run_ns = 1e9};
+    struct tune tune = {.baseline = &baseline, .sites = sites, .survey.maps = maps};
+    tune_choose_maps(&tune);
+    ck_assert_uint_eq(maps->len, CROWDS[_i].kept);
+    ck_assert_int_eq(tune.untried_share > 0, CROWDS[_i].leaves_some);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, each_script_ends_in_the_right_advice, 0, G_N_ELEMENTS(SCRIPTS));
     tcase_add_test(tests, a_candidate_that_led_without_a_verdict_is_named);
+    tcase_add_loop_test(tests, no_share_that_matters_is_passed_over_in_silence, 0,
+                        G_N_ELEMENTS(CROWDS));
     tcase_add_test(tests, a_rejection_names_only_the_site_at_fault);
 }

@@ -1,4 +1,6 @@
 /* `lab tune` from end to end. Each run compiles a peer several times, so there are few. */
+#include "reports/findings/programs.h"
+#include "tests/support/findings.h"
 #include "tests/support/scenarios.h"
 
 /* Stands in front of the walkthrough's commands, and makes those that measure cheap. */
@@ -9,7 +11,7 @@ static const char SMALLER_RUNS[] =
     "    grep -q remedy_undecided report/report.json;; # two rounds give no verdict\n"
     "  pick) command lab \"$@\" --table=swiss --index=fib --load=0.5 --rounds=6 --max-time=600;;\n"
     "  record) command lab record --once \"${@:2}\";;\n"
-    "  time) command lab \"$@\" --rounds=2;;\n"
+    "  time) command lab \"$@\" --rounds=2 --out=time;;\n"
     "  *) command lab \"$@\";;\n"
     "esac; }\n";
 
@@ -39,7 +41,9 @@ START_TEST(the_walkthrough_runs_as_written)
     ck_assert_msg(shell.exit_code == 0, "%s", shell.err);
     assert_contains(shell.out, "site 2: std::unordered_map<std::string, unsigned int>");
     assert_contains(shell.out, "lab export");
-    ck_assert(!strstr(shell.out, "output differs"));
+    json_auto_t *timed = json_output(run_shell(folder, "cat time/report.json"));
+    ck_assert(!json_at(required_record_at(timed, "experiments.0.finding_records", &program_outcome),
+                       "differing"));
 
     json_auto_t *run = json_output(run_shell(folder, "cat report/report.json"));
     const char *const workloads[] = {"table", "replay", "program"};

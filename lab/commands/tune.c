@@ -2,7 +2,11 @@
 
 #include "lab/session/command.h"
 
-CATALOGUE_OF_POINTERS(remedy_at, remedies)
+struct choice remedy_at(size_t index)
+{
+    const struct remedy *remedy = remedy_numbered(index);
+    return remedy ? (struct choice){remedy->name, remedy->summary} : (struct choice){NULL, NULL};
+}
 
 static const struct flag_group flags = {
     "Measuring",
@@ -25,9 +29,10 @@ static bool read_remedies(struct tune *tune, const struct arguments *arguments, 
     g_auto(GStrv) names = arguments_names(arguments, "with", "all", remedy_at, error);
     if (!names)
         return false;
-    for (const struct remedy *const *remedy = remedies; *remedy; remedy++)
-        if (g_strv_contains((const char *const *)names, (*remedy)->name))
-            g_ptr_array_add(tune->remedies, (void *)*remedy);
+    const struct remedy *remedy;
+    for (size_t i = 0; (remedy = remedy_numbered(i)); i++)
+        if (g_strv_contains((const char *const *)names, remedy->name))
+            g_ptr_array_add(tune->remedies, (void *)remedy);
     decision_init(&tune->decision, arguments_has(arguments, "with"));
     return true;
 }

@@ -4,6 +4,7 @@
 #include "lab/files/folder.h"
 #include "lab/files/signals.h"
 #include "lab/programs/command_line.h"
+#include "reports/findings/programs.h"
 
 struct user_program program_of(struct project *project, char *const *argv, const struct copy *copy)
 {

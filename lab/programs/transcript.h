@@ -5,9 +5,6 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#define PART_OUTPUT "standard output"
-#define PART_ERRORS "standard error"
-
 /* The parts stay on disk, since a program's peak memory starts at what it inherits from lab. */
 struct transcript {
     char *folder;

@@ -1,8 +1,6 @@
 #include "lab/remedies/remedy.h"
 
-const struct remedy *const remedies[] = {
-    &boost_remedy,
-    &abseil_remedy,
-    &boost_node_remedy,
-    NULL,
-};
+const struct remedy *remedy_numbered(size_t index)
+{
+    return swap_numbered(index);
+}

@@ -13,7 +13,7 @@ struct profile;
 /* A recorded site that takes enough of the time to matter. */
 struct busy_map {
     struct recorded_site recorded;
-    const struct trial *replay; /* on its own library, and on the remedies' tables */
+    const struct trial *replay; /* on its own library and on the remedies' tables, or NULL */
 };
 
 /* What lab has learned of the program before it changes anything, and where more can be measured.
@@ -41,7 +41,8 @@ struct proposal {
     const struct remedy *remedy; /* tune sets it */
 
     /* Optional: */
-    const char *file; /* its real path in the user's folder */
+    const char *baseline; /* the name that the program as it is has in earlier trials */
+    const char *file;     /* its real path in the user's folder */
     uint32_t line;
     const char *obstacle; /* why lab cannot write the edit; it completes "lab cannot edit it: " */
 };
@@ -69,8 +70,8 @@ struct remedy {
     bool (*propose)(const struct remedy *remedy, const struct survey *survey, GPtrArray *proposals,
                     GError **error);
     bool (*draft)(const struct remedy *remedy, struct draft *draft, GError **error);
-    /* Optional, after a run: fails if the change did not reach the program that ran. */
-    bool (*confirm)(const struct draft *draft, GError **error);
+    /* Optional, after a run: a site at which the change did not reach the program, or NULL. */
+    const struct proposal *(*find_missed)(const struct draft *draft);
     /* Optional: whether references can go stale, which only a checking build shows. */
     bool (*moves_entries)(const struct remedy *remedy);
     /* Optional: tells the user how to make the change by hand, where no patch comes of it. */
@@ -78,5 +79,13 @@ struct remedy {
                      struct findings *findings);
 };
 
-extern const struct remedy *const remedies[]; /* ends with NULL */
-extern const struct remedy boost_remedy, abseil_remedy, boost_node_remedy;
+/* ---- registry.c ---- */
+
+/* NULL past the last. */
+const struct remedy *remedy_numbered(size_t index);
+
+/* ---- swap.c ---- */
+
+#define SWAP_REMEDIES "swap" /* as a library's row names them all */
+/* One for each C++ table of the libraries that is not itself swapped. NULL past the last. */
+const struct remedy *swap_numbered(size_t index);

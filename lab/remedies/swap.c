@@ -1,7 +1,7 @@
 /* Puts another library's table in the place of std::unordered_map, through a shadowed header. */
 #include <inttypes.h>
+#include <math.h>
 
-#include "lab/error.h"
 #include "lab/libraries/library.h"
 #include "lab/recording/shims.h"
 #include "lab/remedies/remedy.h"
@@ -23,14 +23,16 @@ static bool propose(const struct remedy *remedy, const struct survey *survey, GP
 {
     EACH (const struct busy_map, map, survey->maps) {
         const struct trace_site *site = map->recorded.site;
-        if (!library_has_remedy(site->library, remedy->name))
+        if (!library_has_remedy(site->library, SWAP_REMEDIES))
             continue;
         if (!peer_check_installed(peer_named(remedy->table), error))
             return false;
-        const struct result *result = trial_result(map->replay, remedy->table);
-        const struct proposal proposal = {site->name, site->share,
-                                          prediction_of(&map->recorded, map->replay, result),
-                                          (void *)map};
+        const struct prediction prediction =
+            map->replay ? prediction_of(&map->recorded, map->replay,
+                                        trial_result(map->replay, remedy->table))
+                        : (struct prediction){NAN, 1 - site->share, INFINITY};
+        const struct proposal proposal = {site->name, site->share, prediction, (void *)map,
+                                          .baseline = site->library};
         g_ptr_array_add(proposals, g_memdup2(&proposal, sizeof proposal));
     }
     return true;
@@ -69,19 +71,16 @@ static bool draft_swap(const struct remedy *remedy, struct draft *draft, GError 
     return shims_write(draft->folder, settings, error);
 }
 
-static bool confirm(const struct draft *draft, GError **error)
+static const struct proposal *find_missed(const struct draft *draft)
 {
     EACH (const struct proposal, proposal, draft->proposals) {
         g_autofree char *proof =
             g_strdup_printf("%s/%016" PRIx64 "%s", draft->proofs, site_of(proposal)->type_id,
                             draft->is_for_check ? "-sanitized" : "");
         if (!g_file_test(proof, G_FILE_TEST_EXISTS))
-            return lab_fail(error,
-                            "%s did not reach %s in the program that ran; have the build find its "
-                            "compiler through PATH or CXX",
-                            draft->is_for_check ? "the sanitizer" : "the swap", proposal->site);
+            return proposal;
     }
-    return true;
+    return NULL;
 }
 
 static bool moves_entries(const struct remedy *remedy)
@@ -102,13 +101,32 @@ static void instruct(const struct remedy *remedy, const struct proposal *proposa
                 .keeps_hash = site->is_opaque, .module = peer_library(peer)->module);
 }
 
-#define SWAP(peer, type)                                                                      \
-    {                                                                                         \
-        .name = (peer), .summary = (type), .table = (peer), .ways = WAYS, .propose = propose, \
-        .draft = draft_swap, .confirm = confirm, .moves_entries = moves_entries,              \
-        .instruct = instruct                                                                  \
+static GArray *list_swaps(void)
+{
+    GArray *swaps = g_array_new(false, false, sizeof(struct remedy));
+    const struct peer *peer;
+    for (size_t i = 0; (peer = peer_numbered(i)); i++) {
+        if (!peer->container || library_has_remedy(peer->name, SWAP_REMEDIES))
+            continue;
+        const struct remedy swap = {
+            .name = peer->name,
+            .summary = peer->container->map,
+            .table = peer->name,
+            .ways = WAYS,
+            .propose = propose,
+            .draft = draft_swap,
+            .find_missed = find_missed,
+            .moves_entries = moves_entries,
+            .instruct = instruct,
+        };
+        g_array_append_val(swaps, swap);
     }
+    return swaps;
+}
 
-const struct remedy boost_remedy = SWAP("boost", "boost::unordered_flat_map"),
-                    abseil_remedy = SWAP("abseil", "absl::flat_hash_map"),
-                    boost_node_remedy = SWAP("boost-node", "boost::unordered_map");
+const struct remedy *swap_numbered(size_t index)
+{
+    static GArray *swaps; /* made once, and never changed */
+    swaps = swaps ? swaps : list_swaps();
+    return index < swaps->len ? &g_array_index(swaps, struct remedy, index) : NULL;
+}

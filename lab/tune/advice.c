@@ -62,12 +62,16 @@ static enum outcome describe_maps(const struct tune *tune)
         if (map->replay && !library_has_remedy(site->library, NULL))
             outcome = weightier(outcome, advise_from_replay(tune, map));
     }
+    if (tune->untried_share > 0) {
+        FINDING_ADD(findings, sites_left_out, tune->untried_share);
+        outcome = weightier(outcome, OUTCOME_UNTESTED);
+    }
     if (tune->survey.maps->len > 0 || !tune->sites)
         return outcome;
     double share = 0;
     EACH (const struct trace_site, site, tune->sites)
         share += site->share;
-    FINDING_ADD(findings, maps_are_idle, share, tune_least_share(tune));
+    FINDING_ADD(findings, maps_are_idle, share);
     return outcome;
 }
 
@@ -98,12 +102,11 @@ static void describe_candidate(const struct tune *tune, const struct candidate *
     const double predicted = prediction_ratio(candidate_prediction(candidate));
     if (candidate == best || candidate->was_split)
         return;
-    if (candidate->fate == FATE_REJECTED)
-        FINDING_ADD(findings, remedy_rejected, remedy, sites, candidate->rejection,
-                    candidate->cause);
-    else if (candidate->fate == FATE_UNTESTED)
-        FINDING_ADD(findings, remedy_untested, remedy, sites, candidate->cause);
-    else if (candidate->fate == FATE_WAITING && predicted <= 1 - LEAST_SAVING)
+    if (setback_rejects(candidate->setback))
+        FINDING_ADD(findings, remedy_rejected, remedy, sites, candidate->setback, candidate->cause);
+    else if (candidate->setback)
+        FINDING_ADD(findings, remedy_untested, remedy, sites, candidate->setback, candidate->cause);
+    else if (candidate->is_waiting && predicted <= 1 - LEAST_SAVING)
         FINDING_ADD(tune->experiment->notes, remedy_not_built, remedy, predicted);
     else if (candidate_is_open(candidate) &&
              (!best || result->figures[FIGURE_RATIO] < best->result->figures[FIGURE_RATIO]))
@@ -117,17 +120,18 @@ static void offer_export(const struct tune *tune)
 {
     const struct result *own = tune->own.result;
     EACH (const struct candidate, candidate, tune->decision.candidates)
-        own = candidate->fate == FATE_REJECTED ? NULL : own;
+        own = setback_rejects(candidate->setback) ? NULL : own;
     if (!own)
         return;
     const struct busy_map *map = tune->survey.maps->pdata[0];
-    const struct result *peer = trial_best(map->replay, has_gain_predicted);
-    const double saving =
-        (peer ? peer->figures[FIGURE_PREDICTED_RATIO] : 1) - prediction_ratio(tune->own.prediction);
-    if (!(saving >= LEAST_SAVING))
+    const double ratio = prediction_ratio(tune->own.prediction);
+    double rivals = tune->decision.best ? tune->decision.best->result->figures[FIGURE_RATIO] : 1;
+    EACH (const struct result, result, map->replay->results)
+        rivals = fmin(rivals, prediction_of(&map->recorded, map->replay, result).estimate);
+    if (!(ratio <= rivals - LEAST_SAVING))
         return;
     FINDING_ADD(tune->experiment->findings, own_table_saves_more, map->recorded.site->name, own,
-                saving);
+                1 - ratio);
     g_autofree char *command = g_strconcat(own->texts[TEXT_PICK_EXPORT], " > map.h", NULL);
     FINDING_ADD(tune->experiment->findings, command_to_run, command);
 }

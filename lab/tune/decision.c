@@ -30,16 +30,10 @@ struct prediction candidate_prediction(const struct candidate *candidate)
     return whole;
 }
 
-void candidate_reject(struct candidate *candidate, enum rejection rejection, const char *cause)
+void candidate_set_back(struct candidate *candidate, enum setback setback, const char *cause)
 {
-    candidate->fate = FATE_REJECTED;
-    candidate->rejection = rejection;
-    candidate->cause = g_strdup(cause);
-}
-
-void candidate_give_up(struct candidate *candidate, const char *cause)
-{
-    candidate->fate = FATE_UNTESTED;
+    candidate->setback = setback;
+    g_free(candidate->cause);
     candidate->cause = g_strdup(cause);
 }
 
@@ -60,6 +54,7 @@ void decision_consider(struct decision *decision, const struct remedy *remedy,
     if (proposals->len == 0)
         return;
     struct candidate *candidate = candidate_add(decision, remedy);
+    candidate->is_waiting = true;
     EACH (struct proposal, proposal, proposals)
         if (proposal->prediction.low < 1 ||
             (decision->is_insisted && proposal == *proposals->pdata))
@@ -72,17 +67,12 @@ void decision_consider(struct decision *decision, const struct remedy *remedy,
 
 typedef bool test(struct workshop *workshop, struct candidate *candidate);
 
-static bool has_failed(const struct candidate *candidate)
-{
-    return candidate->fate == FATE_REJECTED || candidate->fate == FATE_UNTESTED;
-}
-
 static bool passes_build(struct workshop *workshop, struct candidate *candidate)
 {
     if (!candidate->is_built)
         workshop->build(workshop, candidate);
     candidate->is_built = true;
-    return !has_failed(candidate);
+    return !candidate->setback;
 }
 
 static bool passes_check(struct workshop *workshop, struct candidate *candidate)
@@ -91,7 +81,7 @@ static bool passes_check(struct workshop *workshop, struct candidate *candidate)
     if (!candidate->is_checked && remedy->moves_entries && remedy->moves_entries(remedy))
         workshop->check(workshop, candidate);
     candidate->is_checked = true;
-    return !has_failed(candidate);
+    return !candidate->setback;
 }
 
 /*
@@ -108,10 +98,8 @@ static struct candidate *salvage(struct decision *decision, struct workshop *wor
     EACH (void, proposal, failed->proposals) {
         struct candidate *single = candidate_add(decision, failed->remedy);
         g_ptr_array_add(single->proposals, proposal);
-        if (passes(workshop, single)) {
-            single->fate = FATE_SOUND;
+        if (passes(workshop, single))
             g_ptr_array_add(passed, single);
-        }
     }
     if (passed->len == 0)
         return NULL;
@@ -121,7 +109,7 @@ static struct candidate *salvage(struct decision *decision, struct workshop *wor
         EACH (const struct candidate, single, passed)
             g_ptr_array_add(rest->proposals, single->proposals->pdata[0]);
     }
-    rest->fate = FATE_WAITING;
+    rest->is_waiting = true;
     return rest;
 }
 
@@ -129,14 +117,11 @@ static struct candidate *salvage(struct decision *decision, struct workshop *wor
 static struct candidate *build(struct decision *decision, struct workshop *workshop,
                                struct candidate *candidate)
 {
-    while (!passes_build(workshop, candidate)) {
-        struct candidate *rest = salvage(decision, workshop, candidate, passes_build);
-        if (!rest)
-            return candidate;
-        candidate = rest;
-    }
-    candidate->fate = FATE_SOUND;
-    return candidate;
+    candidate->is_waiting = false;
+    struct candidate *rest = passes_build(workshop, candidate)
+                                 ? NULL
+                                 : salvage(decision, workshop, candidate, passes_build);
+    return rest ? build(decision, workshop, rest) : candidate;
 }
 
 /* ---- What to build next ---- */
@@ -146,6 +131,11 @@ static double promise_of(const struct candidate *candidate)
 {
     const struct prediction prediction = candidate_prediction(candidate);
     return 1 - (isnan(prediction.estimate) ? prediction.low : prediction.estimate);
+}
+
+static bool is_worth_building(const struct decision *decision, const struct candidate *candidate)
+{
+    return decision->is_insisted || candidate_prediction(candidate).low <= 1 - LEAST_SAVING;
 }
 
 static bool was_any_timed(const struct decision *decision)
@@ -165,10 +155,10 @@ static GPtrArray *next_batch(const struct decision *decision)
     g_autoptr(GPtrArray) waiting = g_ptr_array_new();
     struct candidate *leader = NULL;
     EACH (struct candidate, candidate, decision->candidates) {
-        if (candidate->fate != FATE_WAITING)
+        if (!candidate->is_waiting)
             continue;
         leader = !leader || promise_of(candidate) > promise_of(leader) ? candidate : leader;
-        if (decision->is_insisted || candidate_prediction(candidate).low <= 1 - LEAST_SAVING)
+        if (is_worth_building(decision, candidate))
             g_ptr_array_add(waiting, candidate);
     }
     double most = 0;
@@ -192,47 +182,48 @@ static struct candidate *fastest(const struct decision *decision)
 {
     struct candidate *best = NULL;
     EACH (struct candidate, candidate, decision->candidates)
-        if (candidate->fate == FATE_SOUND && candidate->result &&
+        if (!candidate->setback && candidate->result &&
             candidate->result->verdict == VERDICT_FASTER &&
             (!best || measured(candidate) < measured(best)))
             best = candidate;
     return best;
 }
 
-/* False if what is left of a rejected one must be timed first, since it may still be the best. */
-static bool choose(struct decision *decision, struct workshop *workshop)
+/* Checks the fastest. What is left of one that fails may still be the best, and is timed first. */
+static void choose(struct decision *decision, struct workshop *workshop)
 {
     struct candidate *best;
-    while ((best = fastest(decision)) && !passes_check(workshop, best))
-        if (salvage(decision, workshop, best, passes_check))
-            return false;
-    return (decision->best = best) != NULL;
+    while ((best = fastest(decision)) && !passes_check(workshop, best)) {
+        const struct candidate *rest = salvage(decision, workshop, best, passes_check);
+        if (rest && is_worth_building(decision, rest))
+            return;
+    }
+    decision->best = best;
 }
 
 bool decision_make(struct decision *decision, struct workshop *workshop, GError **error)
 {
-    do {
+    while (!decision->best) {
         g_autoptr(GPtrArray) batch = next_batch(decision);
-        if (batch->len == 0) {
-            while (!choose(decision, workshop) && fastest(decision))
-                ;
-            return true;
-        }
+        if (batch->len == 0)
+            break;
         for (guint i = 0; i < batch->len; i++)
             batch->pdata[i] = build(decision, workshop, batch->pdata[i]);
         if (!workshop->time(workshop, batch, error))
             return false;
         EACH (struct candidate, candidate, batch)
-            if (candidate->fate == FATE_SOUND && candidate->result->status != STATUS_OK)
-                candidate_give_up(candidate, candidate->result->texts[TEXT_PROBLEM]);
-    } while (!choose(decision, workshop));
+            if (!candidate->setback && candidate->result->status != STATUS_OK)
+                candidate_set_back(candidate, SETBACK_ERROR,
+                                   candidate->result->texts[TEXT_PROBLEM]);
+        choose(decision, workshop);
+    }
     return true;
 }
 
 bool candidate_is_open(const struct candidate *candidate)
 {
     const struct result *result = candidate->result;
-    if (candidate->fate != FATE_SOUND || !result || result->verdict != VERDICT_INCONCLUSIVE)
+    if (candidate->setback || !result || result->verdict != VERDICT_INCONCLUSIVE)
         return false;
     return !(result_ratio(result, result_deciding_clock(result)).low >
              1 / negligible_ratio(result));
@@ -243,7 +234,7 @@ enum outcome decision_outcome(const struct decision *decision)
     if (decision->best)
         return decision->best->edits ? OUTCOME_PATCH : OUTCOME_MANUAL;
     EACH (const struct candidate, candidate, decision->candidates)
-        if ((candidate->fate == FATE_UNTESTED && !candidate->was_split) ||
+        if ((candidate->setback && !setback_rejects(candidate->setback) && !candidate->was_split) ||
             candidate_is_open(candidate))
             return OUTCOME_UNTESTED;
     return OUTCOME_LEAVE;

@@ -8,20 +8,13 @@
 /* A change that would save less of the program's time is not worth a build. */
 static const double LEAST_SAVING = 0.02;
 
-enum fate {
-    FATE_WAITING,
-    FATE_SOUND,    /* so far */
-    FATE_REJECTED, /* the program showed that it is wrong */
-    FATE_UNTESTED, /* lab could not find out */
-};
-
 /* One remedy at one or more sites. */
 struct candidate {
     const struct remedy *remedy;
     GPtrArray *proposals; /* the costliest first; it does not own them */
-    enum fate fate;
-    enum rejection rejection;
-    char *cause;    /* of a rejection, or of being untested */
+    bool is_waiting;      /* to be built and timed */
+    enum setback setback;
+    char *cause;    /* of that */
     bool was_split; /* it failed, and its sites were then tried apart */
     bool is_built, is_checked;
     GPtrArray *edits; /* with which it was built, if that is all of the change; otherwise NULL */
@@ -29,10 +22,9 @@ struct candidate {
 };
 
 struct prediction candidate_prediction(const struct candidate *candidate);
-void candidate_reject(struct candidate *candidate, enum rejection rejection, const char *cause);
-void candidate_give_up(struct candidate *candidate, const char *cause);
+void candidate_set_back(struct candidate *candidate, enum setback setback, const char *cause);
 
-/* Does the work. The first two leave a candidate's fate alone unless they find fault with it. */
+/* Does the work. The first two set a candidate back if they find fault with it. */
 struct workshop {
     /* Builds and runs it, and compares its output with the baseline's. */
     void (*build)(struct workshop *workshop, struct candidate *candidate);

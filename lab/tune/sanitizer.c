@@ -50,13 +50,19 @@ static char *place_in(const char *report, const struct project *project)
  */
 static void read_report(struct faults *faults, const char *report, const struct project *project)
 {
-    g_autofree char *kind = g_strndup(report, strcspn(report, " :\n")),
-                    *place = place_in(report, project);
+    g_autofree char *kind = g_strndup(report, strcspn(report, " :\n"));
     const bool is_stale = g_str_equal(kind, "use-after-poison") || g_str_equal(kind, "SEGV");
-    if (is_stale && !faults->stale)
-        faults->stale = g_strdup(place ? place : "");
-    else if (!is_stale && !faults->other)
-        faults->other = g_strjoin(" at ", kind, place, NULL);
+    struct fault *fault = is_stale ? &faults->stale : &faults->other;
+    if (!fault->kind)
+        *fault = (struct fault){g_steal_pointer(&kind), place_in(report, project)};
+}
+
+void faults_clear(struct faults *faults)
+{
+    g_free(faults->stale.kind);
+    g_free(faults->stale.place);
+    g_free(faults->other.kind);
+    g_free(faults->other.place);
 }
 
 struct faults sanitizer_read(const char *folder, const struct project *project)

@@ -4,7 +4,8 @@
 #include "lab/recording/recording.h"
 #include "lab/tune/tune.h"
 
-enum { MOST_SITES = 4 };
+/* Each site beyond the first few is proposed without a prediction, since a replay is slow. */
+enum { MOST_REPLAYS = 4, MOST_SITES = 12 };
 
 double tune_least_share(const struct tune *tune)
 {
@@ -29,23 +30,40 @@ static int costliest_first(const void *a, const void *b)
     return (left < right) - (left > right);
 }
 
-static void choose_maps(struct tune *tune)
+/* A site matters by itself, or as one of many small ones that together have twice the share. */
+void tune_choose_maps(struct tune *tune)
 {
     GPtrArray *maps = tune->survey.maps;
+    const double least = tune_least_share(tune);
+    double rest = 0;
     for (guint i = 0; i < tune->sites->len; i++) {
-        const struct busy_map map = {{tune->sites->pdata[i], tune->baseline->subject.run_ns,
-                                      tune->trace, i + 1, tune->method, tune->project.workspace}};
-        if (map.recorded.site->operations > 0)
-            g_ptr_array_add(maps, g_memdup2(&map, sizeof map));
+        const struct busy_map map = {.recorded = {.site = tune->sites->pdata[i],
+                                                  .program_ns = tune->baseline->subject.run_ns,
+                                                  .trace_file = tune->trace,
+                                                  .number = i + 1,
+                                                  .method = tune->method,
+                                                  .workspace = tune->project.workspace}};
+        if (map.recorded.site->operations == 0)
+            continue;
+        g_ptr_array_add(maps, g_memdup2(&map, sizeof map));
+        rest += map.recorded.site->share;
     }
     g_ptr_array_sort(maps, costliest_first);
-    gint busy = 0;
-    EACH (const struct busy_map, map, maps)
-        busy += map->recorded.site->share >= tune_least_share(tune) ||
-                (tune->decision.is_insisted && busy == 0);
-    if (busy > MOST_SITES)
-        FINDING_ADD(tune->experiment->notes, sites_left_out, MOST_SITES);
-    g_ptr_array_set_size(maps, MIN(busy, MOST_SITES));
+    gint kept = 0;
+    EACH (const struct busy_map, map, maps) {
+        const struct trace_site *site = map->recorded.site;
+        const bool matters =
+            site->share >= least || rest >= 2 * least || (tune->decision.is_insisted && kept == 0);
+        if (!matters || kept == MOST_SITES ||
+            (kept >= MOST_REPLAYS && !library_has_remedy(site->library, NULL)))
+            break;
+        rest -= site->share;
+        kept++;
+    }
+    const bool has_more = (guint)kept < maps->len;
+    const double next = has_more ? ((struct busy_map *)maps->pdata[kept])->recorded.site->share : 0;
+    tune->untried_share = next >= least || rest >= 2 * least ? rest : 0;
+    g_ptr_array_set_size(maps, kept);
 }
 
 /* An opaque site's keys are not the program's, so one of lab's tables for them is of no use. */
@@ -73,11 +91,11 @@ bool tune_survey(struct tune *tune, GError **error)
     if (!program_record(&tune->project, tune->argv, (struct recording){tune->trace}, error) ||
         !(tune->sites = trace_sites(tune->trace, false, error)))
         return false;
-    choose_maps(tune);
+    tune_choose_maps(tune);
     g_autoptr(GPtrArray) rivals = tables_of(tune->remedies);
-    EACH (struct busy_map, map, tune->survey.maps) {
-        struct experiment *experiment =
-            map == *tune->survey.maps->pdata ? tune->experiment : run_add_experiment(tune->run);
+    for (guint i = 0; i < MIN(tune->survey.maps->len, MOST_REPLAYS); i++) {
+        struct busy_map *map = tune->survey.maps->pdata[i];
+        struct experiment *experiment = i == 0 ? tune->experiment : run_add_experiment(tune->run);
         map->replay = prediction_replay(&map->recorded, (const struct table **)rivals->pdata,
                                         experiment, error);
         if (!map->replay)

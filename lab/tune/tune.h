@@ -23,6 +23,7 @@ struct tune {
     char *trace;
     GPtrArray *sites; /* struct trace_site: all that were recorded */
     struct survey survey;
+    double untried_share; /* of the sites for which nothing can be tried or replayed */
     struct own_table own; /* for the costliest site; it may have no result */
 
     GPtrArray *proposals; /* of all the remedies */
@@ -45,6 +46,8 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Tune, tune_clear)
 
 /* No gain at a site with a smaller share could reach the threshold. */
 double tune_least_share(const struct tune *tune);
+/* Fills the survey with those of the recorded sites that matter. */
+void tune_choose_maps(struct tune *tune);
 bool tune_survey(struct tune *tune, GError **error);
 /* If programs were timed, puts a kernel on the busiest site's keys before its replay. */
 void tune_add_kernel(struct tune *tune);
@@ -62,11 +65,17 @@ extern const char *const sanitizer_dropped_flags[], *const sanitizer_build_setti
 /* ASAN_OPTIONS=..., for a run that leaves its reports in the folder. */
 char *sanitizer_setting(const char *folder);
 
+/* The first of each sort that it reported. */
 struct faults {
-    char *stale; /* where the program used an entry that had moved, or NULL */
-    char *other; /* the first fault of any other kind, or NULL */
+    struct fault {
+        char *kind;  /* NULL if there was none */
+        char *place; /* "app.cc:7", or NULL */
+    } stale, other;  /* the use of an entry that had moved; anything else */
 };
 struct faults sanitizer_read(const char *folder, const struct project *project);
+void faults_clear(struct faults *faults);
+typedef struct faults Faults;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Faults, faults_clear)
 
 /* ---- patch.c ---- */
 

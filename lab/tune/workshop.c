@@ -70,9 +70,9 @@ static bool build_one_way(struct project *project, const struct remedy *remedy,
     return (prototype->copy = project_build(project, &change, NULL, error)) != NULL;
 }
 
-/* The error is that of the first way. */
-static struct prototype *prototype_build(struct tune *tune, const struct candidate *candidate,
-                                         bool is_for_check, GError **error)
+/* NULL after a setback, whose cause is the error of the first way. */
+static struct prototype *prototype_build(struct tune *tune, struct candidate *candidate,
+                                         bool is_for_check)
 {
     g_autoptr(Prototype) prototype = g_new0(struct prototype, 1);
     g_autoptr(GError) first = NULL;
@@ -83,7 +83,7 @@ static struct prototype *prototype_build(struct tune *tune, const struct candida
         build_one_way(&tune->project, candidate->remedy, prototype, first ? NULL : &first);
     }
     if (!prototype->copy) {
-        g_propagate_error(error, g_steal_pointer(&first));
+        candidate_set_back(candidate, SETBACK_ERROR, first->message);
         return NULL;
     }
     struct user_program program = program_of(&tune->project, tune->argv, prototype->copy);
@@ -95,14 +95,23 @@ static struct prototype *prototype_build(struct tune *tune, const struct candida
     return g_steal_pointer(&prototype);
 }
 
-static bool try_prototype(const struct remedy *remedy, const struct prototype *prototype,
-                          uint32_t runs, const char *const *settings, GError **error)
+/* A failure of the program's own is held against the change, unless a sanitizer is in it too. */
+static void try_prototype(struct candidate *candidate, const struct prototype *prototype,
+                          uint32_t runs, const char *const *settings)
 {
+    const struct remedy *remedy = candidate->remedy;
     g_mkdir_with_parents(prototype->proofs, 0700);
-    const bool is_confirmed = program_try(prototype->subject, runs, settings, error) &&
-                              (!remedy->confirm || remedy->confirm(&prototype->draft, error));
+    g_autoptr(GError) problem = NULL;
+    const struct proposal *missed = NULL;
+    if (!program_try(prototype->subject, runs, settings, &problem))
+        candidate_set_back(candidate,
+                           problem->domain == LAUNCH_ERROR && !prototype->draft.is_for_check
+                               ? SETBACK_FAILURE
+                               : SETBACK_ERROR,
+                           problem->message);
+    else if (remedy->find_missed && (missed = remedy->find_missed(&prototype->draft)))
+        candidate_set_back(candidate, SETBACK_NOT_REACHED, missed->site);
     folder_remove(prototype->proofs);
-    return is_confirmed;
 }
 
 static void compare_output(struct tune *tune, struct candidate *candidate,
@@ -110,73 +119,59 @@ static void compare_output(struct tune *tune, struct candidate *candidate,
 {
     g_auto(Likeness) likeness = program_compare(prototype->subject, tune->baseline);
     if (likeness.differing)
-        candidate_reject(candidate, REJECTED_OUTPUT, likeness.differing);
+        candidate_set_back(candidate, SETBACK_OUTPUT, likeness.differing);
     else if (likeness.is_blind)
-        candidate_give_up(candidate,
-                          "no two runs of the program agree on any of their output, so a "
-                          "wrong result could not be noticed; give it a fixed seed, and "
-                          "have it print its result");
+        candidate_set_back(candidate, SETBACK_BLIND, NULL);
 }
 
 static void build(struct workshop *base, struct candidate *candidate)
 {
     struct real_workshop *workshop = (struct real_workshop *)base;
-    g_autoptr(GError) problem = NULL;
-    g_autoptr(Prototype) prototype = prototype_build(workshop->tune, candidate, false, &problem);
-    if (prototype && try_prototype(candidate->remedy, prototype, 2, NULL, &problem))
+    g_autoptr(Prototype) prototype = prototype_build(workshop->tune, candidate, false);
+    if (prototype)
+        try_prototype(candidate, prototype, 2, NULL);
+    if (!candidate->setback)
         compare_output(workshop->tune, candidate, prototype);
-    else if (prototype && problem->domain == LAUNCH_ERROR)
-        candidate_reject(candidate, REJECTED_FAILURE, problem->message);
-    else
-        candidate_give_up(candidate, problem->message);
-    if (!candidate->cause && prototype->draft.edits->len > 0)
+    if (candidate->setback)
+        return;
+    if (prototype->draft.edits->len > 0)
         candidate->edits = g_ptr_array_ref(prototype->draft.edits);
-    if (!candidate->cause)
-        g_hash_table_insert(workshop->prototypes, candidate, g_steal_pointer(&prototype));
+    g_hash_table_insert(workshop->prototypes, candidate, g_steal_pointer(&prototype));
 }
 
 /* Its row must not show a gain that cannot be had. */
 static void withdraw(const struct candidate *candidate)
 {
-    g_autofree char *problem = candidate->fate == FATE_REJECTED
-                                   ? rejection_in_words(candidate->rejection, candidate->cause)
-                                   : g_strndup(candidate->cause, strcspn(candidate->cause, "\n"));
-    result_stop(candidate->result, STATUS_FAILED, "%s", problem);
+    result_stop(candidate->result, STATUS_FAILED, "%s", setback_in_brief(candidate->setback));
 }
 
 /* One equal output does not show that no reference into a map outlived an insertion. */
 static void check(struct workshop *base, struct candidate *candidate)
 {
     struct tune *tune = ((struct real_workshop *)base)->tune;
-    g_autoptr(GError) problem = NULL;
-    g_autoptr(Prototype) prototype = prototype_build(tune, candidate, true, &problem);
-    struct faults faults = {0};
+    g_autoptr(Prototype) prototype = prototype_build(tune, candidate, true);
     if (prototype) {
         g_autofree char *setting = sanitizer_setting(prototype->folder);
-        if (!try_prototype(candidate->remedy, prototype, 1, (const char *[]){setting, NULL},
-                           &problem))
-            g_prefix_error(&problem, "under AddressSanitizer, ");
-        faults = sanitizer_read(prototype->folder, &tune->project);
+        try_prototype(candidate, prototype, 1, (const char *[]){setting, NULL});
+        g_auto(Faults) faults = sanitizer_read(prototype->folder, &tune->project);
+        if (faults.stale.kind)
+            candidate_set_back(candidate, SETBACK_REFERENCE, faults.stale.place);
+        if (faults.other.kind)
+            FINDING_ADD(tune->experiment->warnings, program_has_fault, faults.other.kind,
+                        faults.other.place);
     }
-    if (faults.stale)
-        candidate_reject(candidate, REJECTED_REFERENCE, faults.stale);
-    else if (problem)
-        candidate_give_up(candidate, problem->message);
-    if (faults.other)
-        FINDING_ADD(tune->experiment->warnings, program_has_fault, faults.other);
-    if (candidate->cause && candidate->result)
+    if (candidate->setback && candidate->result)
         withdraw(candidate);
-    g_free(faults.stale);
-    g_free(faults.other);
 }
 
 /* As in the trials that lead up to it. */
 static const char *baseline_name(const GPtrArray *candidates)
 {
+    const char *name = NULL;
     EACH (const struct candidate, candidate, candidates)
-        if (!candidate->remedy->table)
+        if (!(name = ((const struct proposal *)candidate->proposals->pdata[0])->baseline))
             return "original";
-    return "std";
+    return name;
 }
 
 static bool time_batch(struct workshop *base, const GPtrArray *candidates, GError **error)

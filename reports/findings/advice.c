@@ -25,23 +25,25 @@ FINDING_KIND(busy_site, FIELD(site), FIELD(maps), FIELD(operations), FIELD(share
                     words_about((double)it->operations).text);
 }
 
-FINDING_KIND(maps_are_idle, FIELD(share), FIELD(least_share))
+FINDING_KIND(maps_are_idle, FIELD(share))
 {
-    return text_new("The hash maps that lab can record take %s of this run%s.",
-                    words_percent(it->share).text,
-                    it->share > 2 * it->least_share ? ", but no one kind stands out" : "");
+    return text_new("The hash maps that lab recorded take %s of this run.",
+                    words_percent(it->share).text);
 }
 
-FINDING_KIND(sites_left_out, FIELD(replayed))
+FINDING_KIND(sites_left_out, FIELD(share))
 {
-    return text_new("Only the %u costliest sites were replayed.", it->replayed);
+    return text_new(
+        "Many more kinds of map take %s of this run together, and lab tried nothing for "
+        "them. To find one that stands out, give the program an input that does less.",
+        words_percent(it->share).text);
 }
 
-FINDING_KIND(program_has_fault, FIELD(fault))
+FINDING_KIND(program_has_fault, FIELD(fault), FIELD(place))
 {
     return text_new("AddressSanitizer found a fault that has nothing to do with entries that move, "
-                    "and which the program may have as it is: %s",
-                    it->fault);
+                    "and which the program may have as it is: %s%s%s",
+                    it->fault, it->place ? " at " : "", it->place ? it->place : "");
 }
 
 FINDING_KIND(gain_only_predicted, FIELD(site), FIELD(library), FIELD(result), FIELD(program_ns))
@@ -63,10 +65,11 @@ FINDING_KIND(site_not_swappable, FIELD(site), FIELD(library), FIELD(may_gain))
 
 FINDING_KIND(own_table_saves_more, FIELD(site), FIELD(result), FIELD(saving))
 {
-    return text_new("In the replay of %s, lab's %s saves %s of the run more than any library's "
-                    "table. It moves its entries as it grows, and has a C interface, which `lab "
-                    "export` writes as below.",
-                    it->site, it->result->variant, words_percent(it->saving).text);
+    return text_new(
+        "In the replay of %s, lab's %s does better than the libraries' tables, and is "
+        "predicted to save %s of the run. It moves its entries as it grows, and has a C "
+        "interface, which `lab export` writes as below.",
+        it->site, it->result->variant, words_percent(it->saving).text);
 }
 
 FINDING_KIND(remedy_gains, FIELD(remedy), FIELD(sites), FIELD(result), FIELD(varying))
@@ -119,34 +122,53 @@ FINDING_KIND(swap_by_hand, FIELD(site), FIELD(table), FIELD(header), FIELD(keeps
         it->module ? "; link with pkg-config's " : "", it->module ? it->module : "");
 }
 
-char *rejection_in_words(enum rejection rejection, const char *cause)
+static const char *const setback_names[SETBACKS] = {"none",  "output",      "failure", "reference",
+                                                    "error", "not-reached", "blind"};
+
+const char *setback_in_brief(enum setback setback)
 {
-    if (rejection == REJECTED_FAILURE)
-        return text_new("%.*s", (int)strcspn(cause, ";\n"), cause);
-    if (rejection == REJECTED_REFERENCE)
-        return text_new("a reference into the map is used after an insertion, which can move its "
-                        "entry%s%s%s",
-                        *cause ? " (" : "", cause, *cause ? ")" : "");
-    g_autofree char *part = part_in_words(cause);
-    return text_new("it changes the program's output, in %s, as when that depends on the order of "
-                    "a map's entries",
-                    part);
+    return setback_rejects(setback) ? "it was rejected" : "it could not be tested";
 }
 
-static const char *const rejection_names[REJECTIONS] = {"output", "failure", "reference"};
+static char *setback_in_words(enum setback setback, const char *cause)
+{
+    g_autofree char *part = setback == SETBACK_OUTPUT ? part_in_words(cause) : NULL;
+    switch (setback) {
+    case SETBACK_OUTPUT:
+        return text_new("it changes the program's output, in %s. That happens when the output "
+                        "depends on the order of a map's entries.",
+                        part);
+    case SETBACK_REFERENCE:
+        return text_new("a reference into the map is used after an insertion, which can move its "
+                        "entry%s%s.",
+                        cause ? "; see " : "", cause ? cause : "");
+    case SETBACK_NOT_REACHED:
+        return text_new("the change did not reach %s in the program that ran. Have the build find "
+                        "its compiler through PATH or CXX.",
+                        cause);
+    case SETBACK_BLIND:
+        return g_strdup(
+            "no two runs of the program agree on any of their output, so a wrong result "
+            "could not be noticed. Give it a fixed seed, and have it print its result.");
+    default:
+        return text_new("%s", cause);
+    }
+}
 
-FINDING_KIND(remedy_rejected, FIELD(remedy), FIELD(sites), ENUM_FIELD(reason, rejection_names),
+FINDING_KIND(remedy_rejected, FIELD(remedy), FIELD(sites), ENUM_FIELD(reason, setback_names),
              FIELD(cause))
 {
     g_autofree char *sites = words_list(it->sites, SITES_SHOWN),
-                    *reason = rejection_in_words(it->reason, it->cause);
-    return text_new("%s was rejected for %s: %s.", it->remedy, sites, reason);
+                    *reason = setback_in_words(it->reason, it->cause);
+    return text_new("%s was rejected for %s: %s", it->remedy, sites, reason);
 }
 
-FINDING_KIND(remedy_untested, FIELD(remedy), FIELD(sites), FIELD(cause))
+FINDING_KIND(remedy_untested, FIELD(remedy), FIELD(sites), ENUM_FIELD(reason, setback_names),
+             FIELD(cause))
 {
-    g_autofree char *sites = words_list(it->sites, SITES_SHOWN);
-    return text_new("lab could not test %s for %s: %s", it->remedy, sites, it->cause);
+    g_autofree char *sites = words_list(it->sites, SITES_SHOWN),
+                    *reason = setback_in_words(it->reason, it->cause);
+    return text_new("lab could not test %s for %s: %s", it->remedy, sites, reason);
 }
 
 FINDING_KIND(remedy_undecided, FIELD(result))

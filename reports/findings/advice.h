@@ -13,18 +13,18 @@ struct busy_site {
 extern const struct finding_kind busy_site;
 
 struct maps_are_idle {
-    double share, least_share; /* of all sites together, and what one would need to matter */
+    double share;
 };
 extern const struct finding_kind maps_are_idle;
 
 struct sites_left_out {
-    uint32_t replayed;
+    double share;
 };
 extern const struct finding_kind sites_left_out;
 
 /* A warning. */
 struct program_has_fault {
-    const char *fault;
+    const char *fault, *place; /* the place may be NULL */
 };
 extern const struct finding_kind program_has_fault;
 
@@ -46,7 +46,7 @@ extern const struct finding_kind site_not_swappable;
 struct own_table_saves_more {
     const char *site;
     const struct result *result;
-    double saving; /* of the run, beyond the best library's */
+    double saving; /* of the run, against the program as it is */
 };
 extern const struct finding_kind own_table_saves_more;
 
@@ -87,19 +87,32 @@ struct swap_by_hand {
 };
 extern const struct finding_kind swap_by_hand;
 
-/* Each says what its cause is. */
-enum rejection {
-    REJECTED_OUTPUT,    /* the part that differs */
-    REJECTED_FAILURE,   /* the message of a run that crashed, failed or hung */
-    REJECTED_REFERENCE, /* the file and line that use a moved entry, or "" */
-    REJECTIONS,
+/* Why a change is not advised. Each says what its `cause` is. */
+enum setback {
+    SETBACK_NONE,
+    /* The program has shown that the change is wrong: */
+    SETBACK_OUTPUT,    /* the part that differs */
+    SETBACK_FAILURE,   /* the message of a run that crashed, failed or hung */
+    SETBACK_REFERENCE, /* the file and line that use a moved entry, or NULL */
+    /* lab could not find out: */
+    SETBACK_ERROR,       /* the message of a build or a run that did not work */
+    SETBACK_NOT_REACHED, /* the site at which the program that ran lacks the change */
+    SETBACK_BLIND,       /* none: the program's own runs agree on none of their output */
+    SETBACKS,
 };
-char *rejection_in_words(enum rejection rejection, const char *cause);
+
+static inline bool setback_rejects(enum setback setback)
+{
+    return setback != SETBACK_NONE && setback < SETBACK_ERROR;
+}
+
+/* For a result's row: a few words, without the cause. */
+const char *setback_in_brief(enum setback setback);
 
 struct remedy_rejected {
     const char *remedy;
     const GPtrArray *sites;
-    enum rejection reason;
+    enum setback reason;
     const char *cause;
 };
 extern const struct finding_kind remedy_rejected;
@@ -107,6 +120,7 @@ extern const struct finding_kind remedy_rejected;
 struct remedy_untested {
     const char *remedy;
     const GPtrArray *sites;
+    enum setback reason;
     const char *cause;
 };
 extern const struct finding_kind remedy_untested;

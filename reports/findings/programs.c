@@ -43,7 +43,8 @@ char *memory_in_words(const struct result *result)
 
 char *part_in_words(const char *part)
 {
-    return text_new("%s%s", g_str_has_prefix(part, "standard ") ? "" : "the file ", part);
+    const bool is_stream = g_str_equal(part, PART_OUTPUT) || g_str_equal(part, PART_ERRORS);
+    return text_new("%s%s", is_stream ? "" : "the file ", part);
 }
 
 FINDING_KIND(program_outcome, FIELD(result), FIELD(differing),

@@ -3,6 +3,10 @@
 
 #include "reports/finding.h"
 
+/* The parts of a program's output are these two, and its files by their names. */
+#define PART_OUTPUT "standard output"
+#define PART_ERRORS "standard error"
+
 /* The headline for one candidate. It leaves out nothing that would change what a user does. */
 struct program_outcome {
     const struct result *result;

@@ -108,5 +108,5 @@ case ${CPLUS_INCLUDE_PATH-} in
 esac
 END
     expect 1 tune --with=boost --build='sh build.sh' -- ./app
-    [[ $(records remedy_untested cause) == *"did not reach"* ]]
+    test "$(records remedy_untested reason)" = not-reached
 }

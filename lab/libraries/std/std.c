@@ -66,5 +66,5 @@ const struct table_library std_library = {
     .package = "g++",
     .peers = peers,
     .capture = &capture,
-    .remedies = (const char *const[]){"boost", "abseil", "boost-node", NULL},
+    .remedies = (const char *const[]){"swap", NULL},
 };

@@ -1,4 +1,4 @@
-/* A program's verdict on two clocks, and the headline that it gets. */
+/* A program's verdict on two clocks, and the wording of its headline. */
 #include "lab/programs/subject.h"
 #include "reports/findings/programs.h"
 #include "tests/support/findings.h"
