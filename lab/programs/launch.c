@@ -14,7 +14,7 @@
 #include "lab/programs/descendants.h"
 
 enum { KEPT_BYTES = 1 << 16, SHOWN_LINES = 15, SHOWN_BYTES = 2000 };
-enum { WAIT_NS = 50 * 1000 * 1000, WATCHING_WAIT_NS = 200 * 1000 };
+enum { WAIT_NS = 50 * 1000 * 1000 };
 enum { FROM_SIGNALS = STREAMS, FROM_GUARDED_CALLS, SOURCES };
 /* In microseconds. A process that has left the group, and then rests so long, is a daemon. */
 enum { LONGEST_REST = G_USEC_PER_SEC };
@@ -82,17 +82,19 @@ static bool read_sources(struct running *running, long wait_ns)
     return true;
 }
 
-/* Adds up those that have ended. False once none is left. */
+/* False once no process is left. */
 static bool reap(struct running *running)
 {
-    struct timing *timing = &running->launch->timing;
+    struct launch *launch = running->launch;
+    struct timing *timing = &launch->timing;
     struct rusage usage;
     int status;
     pid_t pid;
     while ((pid = wait4(-1, &status, WNOHANG, &usage)) > 0) {
-        timing->cpu_ns += (double)(usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * 1e9 +
-                          (double)(usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) * 1e3;
-        timing->page_faults += (double)(usage.ru_minflt + usage.ru_majflt);
+        if (launch->watch && launch->watch->notice)
+            launch->watch->notice(launch->watcher, pid, status);
+        if (WIFSTOPPED(status))
+            continue;
         timing->peak_rss = MAX(timing->peak_rss, (double)usage.ru_maxrss * 1024);
         if (pid == running->spawned.leader) {
             timing->wall_ns = (double)(g_get_monotonic_time() - running->spawned.started) * 1e3;
@@ -101,6 +103,23 @@ static bool reap(struct running *running)
         }
     }
     return pid == 0;
+}
+
+static double nanoseconds(struct timeval time)
+{
+    return (double)time.tv_sec * 1e9 + (double)time.tv_usec * 1e3;
+}
+
+/* A traced process ends twice, for its tracer and for its parent, but is in these sums once. */
+static void charge_children(struct launch *launch, const struct rusage *before)
+{
+    struct rusage after;
+    getrusage(RUSAGE_CHILDREN, &after);
+    const double user_ns = nanoseconds(after.ru_utime) - nanoseconds(before->ru_utime);
+    launch->timing.kernel_ns = nanoseconds(after.ru_stime) - nanoseconds(before->ru_stime);
+    launch->timing.cpu_ns = MAX(user_ns + launch->timing.kernel_ns, 1);
+    launch->timing.page_faults =
+        (double)(after.ru_minflt + after.ru_majflt - before->ru_minflt - before->ru_majflt);
 }
 
 static bool has_only_daemons(struct running *running, int64_t now)
@@ -120,6 +139,9 @@ static bool await(struct running *running)
 {
     const struct launch *launch = running->launch;
     bool is_late = false, is_killing = false;
+    struct rusage before;
+    getrusage(RUSAGE_CHILDREN, &before);
+    int64_t pause_ns = 0;
     for (int64_t watched = g_get_monotonic_time(); reap(running);) {
         const int64_t now = g_get_monotonic_time();
         is_late |= !is_killing && now >= running->deadline;
@@ -127,15 +149,15 @@ static bool await(struct running *running)
         if (is_killing)
             descendants_signal(SIGKILL, 0);
         /* A look that output brought on would find the program at its output. */
-        const int64_t due_ns = WATCHING_WAIT_NS - (now - watched) * 1000;
+        const int64_t due_ns = pause_ns - (now - watched) * 1000;
         if (launch->watch && due_ns <= 0) {
-            launch->watch(launch->watcher, (double)(now - watched) * 1e3);
+            pause_ns = (int64_t)launch->watch->look(launch->watcher, (double)(now - watched) * 1e3);
             watched = now;
         } else {
-            read_sources(running, launch->watch ? due_ns : WAIT_NS);
+            read_sources(running, launch->watch ? MIN(due_ns, WAIT_NS) : WAIT_NS);
         }
     }
-    running->launch->timing.cpu_ns = MAX(launch->timing.cpu_ns, 1);
+    charge_children(running->launch, &before);
     while (read_sources(running, 0))
         ;
     return !is_late;

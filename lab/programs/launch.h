@@ -13,6 +13,16 @@ enum launch_output {
     OUTPUT_SHOWN, /* both are lab's own */
 };
 
+/* What a watcher does while the command runs. Only `look` is needed. */
+struct watch {
+    /* It is given the time since the last look, and returns the time until the next. */
+    double (*look)(void *watcher, double elapsed_ns);
+    /* For the first process, before it becomes the program. An error is the launch's. */
+    bool (*adopt)(void *watcher, pid_t leader, GError **error);
+    /* For each status that wait() gives, which includes the stops of traced threads. */
+    void (*notice)(void *watcher, pid_t thread, int status);
+};
+
 /* Only `argv` and `environment` are needed. */
 struct launch {
     char **argv, **environment;
@@ -24,8 +34,7 @@ struct launch {
     const struct confinement *confinement;
     struct guard *guard;
     const char *remedy; /* what to do if it fails or crashes */
-    /* Called some thousand times a second while it runs, with the time since the last. */
-    void (*watch)(void *watcher, double elapsed_ns);
+    const struct watch *watch;
     void *watcher;
 
     /* The CPU time is that of all its processes. The wall time ends when the command returns. */

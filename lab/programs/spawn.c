@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "lab/error.h"
@@ -44,6 +45,11 @@ struct ends {
     int ruleset, channel;
 };
 
+static bool is_adopted(const struct launch *launch)
+{
+    return launch->watch && launch->watch->adopt;
+}
+
 static _Noreturn void become(const struct launch *launch, const struct ends *ends)
 {
     setpgid(0, 0);
@@ -61,6 +67,8 @@ static _Noreturn void become(const struct launch *launch, const struct ends *end
                           (ends->ruleset < 0 || landlock_enter(ends->ruleset));
     const int problem = errno;
     send_number(ends->channel, 0, is_ready && launch->guard ? calls_intercept() : -1);
+    if (is_adopted(launch))
+        recv(ends->channel, &(int){0}, sizeof(int), 0);
     environ = launch->environment; /* for its PATH */
     if (is_ready)
         execvp(launch->argv[0], launch->argv);
@@ -93,6 +101,18 @@ static void close_each(const int *descriptors, size_t count)
             close(descriptors[i]);
 }
 
+/* The child waits for a number before it goes on. */
+static bool hand_over(const struct spawned *spawned, const struct launch *launch, GError **error)
+{
+    if (launch->watch->adopt(launch->watcher, spawned->leader, error)) {
+        send_number(spawned->channel, 0, -1);
+        return true;
+    }
+    kill(spawned->leader, SIGKILL);
+    waitpid(spawned->leader, NULL, 0);
+    return false;
+}
+
 bool spawn(struct spawned *spawned, const struct launch *launch, GError **error)
 {
     *spawned = (struct spawned){-1, {-1, -1}, -1, -1};
@@ -109,7 +129,7 @@ bool spawn(struct spawned *spawned, const struct launch *launch, GError **error)
         return lab_fail(error, "could not be started: %s; raise the limits of `ulimit -a`",
                         g_strerror(problem));
     spawned->listener = receive_listener(spawned->channel);
-    return true;
+    return !is_adopted(launch) || hand_over(spawned, launch, error);
 }
 
 bool spawn_check(const struct spawned *spawned, const struct launch *launch, GError **error)

@@ -104,7 +104,7 @@ static bool sample(struct user_program *program, const struct recorder_files *fi
         return false;
     double program_ns = 0, sites_ns = 0;
     for (uint32_t run = 0; run < SAMPLED_RUNS; run++) {
-        struct launch launch = {.watch = sampler_look, .watcher = sampler};
+        struct launch launch = {.watch = &sampler_watch, .watcher = sampler};
         if (!run_preloaded(program, files->library, &launch, error))
             return false;
         program_ns += launch.timing.cpu_ns / SAMPLED_RUNS;

@@ -7,9 +7,11 @@
 #include <unistd.h>
 
 #include "lab/error.h"
+#include "lab/programs/launch.h"
 #include "lab/recorder/marks.h"
 
 enum { MARKS_BYTES = MARK_SLOTS * sizeof(struct mark), LOOKS_BETWEEN_READINGS = 16 };
+enum { PAUSE_NS = 200 * 1000 };
 
 struct sampler {
     const struct mark *marks;
@@ -70,7 +72,8 @@ static void charge(GArray *times, uint64_t type_id, double ns)
     g_array_index(times, struct site_time, i).ns += ns;
 }
 
-void sampler_look(void *context, double elapsed_ns)
+/* Charges the time since the last look to what each thread is doing. */
+static double look(void *context, double elapsed_ns)
 {
     struct sampler *sampler = context;
     for (size_t i = 0; i < MARK_SLOTS && sampler->marks[i].thread; i++) {
@@ -84,7 +87,10 @@ void sampler_look(void *context, double elapsed_ns)
             watched->running = running_part(watched->thread);
         charge(sampler->times, site, elapsed_ns * watched->running);
     }
+    return PAUSE_NS;
 }
+
+const struct watch sampler_watch = {look};
 
 const GArray *sampler_times(const struct sampler *sampler)
 {

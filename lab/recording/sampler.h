@@ -16,8 +16,8 @@ void sampler_free(struct sampler *sampler);
 typedef struct sampler Sampler;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Sampler, sampler_free)
 
-/* As a launch's `watch`: charges the time since the last look to what each thread is doing. */
-void sampler_look(void *context, double elapsed_ns);
+/* For a launch whose watcher is a sampler. */
+extern const struct watch sampler_watch;
 
 struct site_time {
     uint64_t type_id;

@@ -6,7 +6,8 @@
 struct timing {
     double cpu_ns, wall_ns;
     double page_faults;
-    double peak_rss; /* in bytes, of a whole program; otherwise 0 */
+    double peak_rss;  /* in bytes, of a whole program; otherwise 0 */
+    double kernel_ns; /* the part of a whole program's CPU time that the kernel took */
 };
 
 /* Adds it to the result's samples. */
