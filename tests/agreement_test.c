@@ -24,14 +24,18 @@ static const struct {
     {{"at 1\n", "at 2\n"}, "at 3\nerror\n", false, true},
     {{"at 1\n", "at 1\n", "at 2\n"}, "at 3\n", true, true},
     /* A faster program reports less time, though the baseline's never varied. */
-    {{"took 0.2 s\n", "took 0.2 s\n"}, "took 90 ms\n", true, false},
+    {{"took 0.2 s\n", "took 0.2 s\n"}, "took 90 ms\n", true, true},
     {{"7 found, done in 2s\n", "7 found, done in 2s\n"}, "8 found, done in 1s\n", false, false},
     {{"latency 5 ms\n", "latency 5 ms\n"}, "latency 6 ms\n", false, false},
+    {{"total time 125 s\n", "total time 125 s\n"}, "total time 999 s\n", false, false},
+    {{"0:01.5:sum:1", "0:02.5:sum:1"}, "0:03.5:sum:2", false, true},
     /* Threads print in any order, and progress takes any number of lines. */
     {{"a\nb\nc\n", "b\na\nc\n"}, "c\nb\na\n", true, true},
     {{"a\nb\nc\n", "b\na\nc\n"}, "a\nb\nd\n", false, true},
     {{"10%\n60%\nsum 7\n", "50%\nsum 7\n"}, "sum 7\n", true, true},
     {{"10%\n60%\nsum 7\n", "50%\nsum 7\n"}, "50%\nsum 8\n", false, true},
+    {{"10%\n60%\nsum 7 in 3.1\n", "50%\nsum 7 in 2.2\n"}, "sum 7 in 1.3\n", true, true},
+    {{"10%\n60%\nsum 7 in 3.1\n", "50%\nsum 7 in 2.2\n"}, "sum 8 in 1.3\n", false, true},
 };
 
 static struct span span_of(const char *text)
@@ -44,7 +48,7 @@ START_TEST(only_what_varies_is_excused)
     const char *const *runs = CASES[_i].baseline;
     const struct span baseline[] = {span_of(runs[0]), span_of(runs[1]), span_of(runs[2])};
     const struct agreement agreement =
-        agreement_of(span_of(CASES[_i].text), baseline, runs[2] ? 3 : 2);
+        agreement_of(span_of(CASES[_i].text), baseline, runs[2] ? 3 : 2, 1.5);
     ck_assert_int_eq(agreement.holds, CASES[_i].holds);
     ck_assert_int_eq(agreement.varies, CASES[_i].varies);
 }
@@ -53,8 +57,8 @@ START_TEST(an_output_that_is_all_chance_has_nothing_steady)
 {
     const struct span chance[] = {span_of("123\n"), span_of("456\n")},
                       labelled[] = {span_of("sum 123\n"), span_of("sum 456\n")};
-    ck_assert(!agreement_of(span_of("7\n"), chance, 2).has_steady);
-    ck_assert(agreement_of(span_of("sum 7\n"), labelled, 2).has_steady);
+    ck_assert(!agreement_of(span_of("7\n"), chance, 2, 1).has_steady);
+    ck_assert(agreement_of(span_of("sum 7\n"), labelled, 2, 1).has_steady);
 }
 
 /* Lines of words, with a stamp that differs in each run at some places. */
@@ -78,7 +82,7 @@ START_TEST(any_one_changed_word_is_found_among_stamps)
     const struct span baseline[] = {span_of(first->str), span_of(second->str)};
     for (int32_t spoiled = -1; spoiled < 200; spoiled++) {
         g_autoptr(GString) text = report_of(_i, 3, spoiled);
-        ck_assert_int_eq(agreement_of(span_of(text->str), baseline, 2).holds, spoiled < 0);
+        ck_assert_int_eq(agreement_of(span_of(text->str), baseline, 2, 1).holds, spoiled < 0);
     }
 }
 

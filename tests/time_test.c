@@ -67,8 +67,9 @@ START_TEST(each_case_ends_as_it_should)
 
 START_TEST(only_whole_paths_are_moved)
 {
-    g_autofree char *moved = paths_moved("/a/b -I/a/b/c /a/bc /x/a/b X=/a/b", "/a/b", "/copy");
-    ck_assert_str_eq(moved, "/copy -I/copy/c /a/bc /x/a/b X=/copy");
+    g_autofree char *moved =
+        paths_moved("/a/b -I/a/b/c /a/bc /x/a/b $(X)/a/b X=/a/b", "/a/b", "/copy");
+    ck_assert_str_eq(moved, "/copy -I/copy/c /a/bc /x/a/b $(X)/a/b X=/copy");
 }
 
 void add_tests(TCase *tests)

@@ -81,6 +81,8 @@ static bool add_subjects(struct timing_run *timing, char **lines, GError **error
     if (project_is_built(project) &&
         !(timing->own = project_build(project, &(struct change){"of this folder"}, NULL, error)))
         return false;
+    if (timing->base && !project_check_sides(project, error))
+        return false;
     for (guint i = 0; i < timing->commands->len; i++)
         add_subject(timing, timing->base ? "working tree" : lines[i], timing->commands->pdata[i],
                     timing->own);

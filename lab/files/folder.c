@@ -22,7 +22,7 @@ char *paths_moved(const char *text, const char *from, const char *to)
         return g_strdup(text);
     g_autofree char *escaped = g_regex_escape_string(from, -1);
     g_autofree char *pattern =
-        g_strdup_printf("(?:(?<![\\w./-])|(?<=-[IL]))%s(?![\\w.+~-])", escaped);
+        g_strdup_printf("(?:(?<![\\w./~+)}-])|(?<=-[IL]))%s(?![\\w.+~-])", escaped);
     g_autoptr(GRegex) mention = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
     return g_regex_replace_literal(mention, text, -1, 0, to, 0, NULL);
 }
@@ -92,11 +92,12 @@ GHashTable *folder_list_within_limits(const char *folder, struct omission omissi
     GHashTable *listing =
         list(folder, omission, MAX_FOLDER_FILES, MAX_FOLDER_GB * INT64_C(1000000000));
     if (!listing)
-        g_set_error(error, LAB_ERROR, EXIT_ERROR,
-                    "%s has more than %d GB or %d files, the limit for a folder that is copied for "
-                    "each build; run lab in the project's own folder, and keep large inputs "
-                    "outside it",
-                    folder, MAX_FOLDER_GB, MAX_FOLDER_FILES);
+        g_set_error(
+            error, LAB_ERROR, EXIT_ERROR,
+            "%s has more than %d GB or %d files, the limit for a folder that is copied for "
+            "each build; run lab in the project's own folder, clean large build folders, and "
+            "keep large inputs outside it",
+            folder, MAX_FOLDER_GB, MAX_FOLDER_FILES);
     return listing;
 }
 
@@ -201,14 +202,33 @@ void file_set_date(const char *path, const struct timespec *date)
     utimensat(AT_FDCWD, path, date ? (struct timespec[]){*date, *date} : NULL, AT_SYMLINK_NOFOLLOW);
 }
 
-bool file_is_compiled(const char *path)
+/* Its first four bytes, as a text. */
+static void read_start(const char *path, char start[5])
 {
-    char start[5] = {0};
     const int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOFOLLOW);
-    const bool is_read = file >= 0 && read(file, start, 4) == 4;
+    start[file >= 0 && read(file, start, 4) == 4 ? 4 : 0] = '\0';
     if (file >= 0)
         close(file);
-    return is_read && g_strv_contains((const char *[]){"\177ELF", "!<ar", "!<th", "BC\xc0\xde",
-                                                       "gpch", "CPCH", NULL},
-                                      start);
+}
+
+bool file_is_compiled(const char *path)
+{
+    char start[5];
+    read_start(path, start);
+    return g_strv_contains(
+        (const char *[]){"\177ELF", "!<ar", "!<th", "BC\xc0\xde", "gpch", "CPCH", NULL}, start);
+}
+
+bool file_is_script(const char *path)
+{
+    char start[5];
+    read_start(path, start);
+    return g_str_has_prefix(start, "#!");
+}
+
+bool name_is_of_source(const char *name)
+{
+    const char *ending = strrchr(name, '.');
+    return ending && g_strv_contains(
+                         (const char *[]){".c", ".cc", ".cpp", ".cxx", ".c++", ".C", NULL}, ending);
 }

@@ -48,3 +48,6 @@ void folder_remove(const char *path);
 void file_set_date(const char *path, const struct timespec *date);
 /* Whether the file is an object, a library, a program or a precompiled header. */
 bool file_is_compiled(const char *path);
+bool file_is_script(const char *path);
+/* Whether it is that of a C or C++ file, and not of a header. */
+bool name_is_of_source(const char *name);

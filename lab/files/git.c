@@ -61,6 +61,21 @@ void commit_clear(struct commit *commit)
     g_clear_pointer(&commit->id, g_free);
 }
 
+GHashTable *git_tracked_names(const char *top)
+{
+    g_autofree char *listed = git(top, NULL, "ls-files", "--recurse-submodules");
+    if (!listed)
+        return NULL;
+    GHashTable *names = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+    g_auto(GStrv) lines = g_strsplit(listed, "\n", -1);
+    for (char **line = lines; *line; line++) { /* git quotes an odd name as C would */
+        g_autofree char *inner = **line == '"' ? g_strndup(*line + 1, strlen(*line) - 2) : NULL;
+        g_autofree char *name = inner ? g_strcompress(inner) : g_strdup(*line);
+        g_hash_table_add(names, g_strconcat("/", name, NULL));
+    }
+    return names;
+}
+
 /* ---- A repository of the copy's own; gitrepository-layout(5) describes the files ---- */
 
 /* The folder that a file in `folder` names after `prefix`, or NULL. */

@@ -29,5 +29,9 @@ bool git_copy_history(const char *top, const char *copy, GError **error);
  */
 bool commit_check_out(const struct commit *commit, const char *copy, GError **error);
 
+/* The set of its tracked files, also those of submodules, named as in a listing. NULL if git fails.
+ */
+GHashTable *git_tracked_names(const char *top);
+
 /* The environment, less what a hook sets to name its own repository. Takes it over. */
 char **git_forget_repository(char **environment);

@@ -3,6 +3,7 @@
  * equally often is steady, and must be there, in their order if they have one. The other lines are
  * compared word by word, so that a time excuses only itself.
  */
+#include <math.h>
 #include <xxhash.h>
 
 #include "lab/programs/transcript.h"
@@ -16,7 +17,14 @@ static bool are_equal(struct span one, struct span other)
 
 static bool is_in_word(char byte)
 {
-    return g_ascii_isalnum(byte) || (byte & 0x80) || (byte && strchr("._:+-", byte));
+    return g_ascii_isalnum(byte) || (byte & 0x80) || (byte && strchr("._+-", byte));
+}
+
+/* A colon belongs to a word only as in 12:30. */
+static bool continues_word(const char *at, const char *end)
+{
+    return is_in_word(*at) ||
+           (*at == ':' && g_ascii_isdigit(at[-1]) && at + 1 < end && g_ascii_isdigit(at[1]));
 }
 
 /* Takes a word, or one other byte, from the start. Spaces only pad. Empty at the end. */
@@ -26,7 +34,7 @@ static struct span take_word(struct span *rest)
     while (at < end && g_ascii_isspace(*at))
         at++;
     const char *start = at;
-    while (at < end && (at == start || (is_in_word(*start) && is_in_word(*at))))
+    while (at < end && (at == start || (is_in_word(*start) && continues_word(at, end))))
         at++;
     *rest = (struct span){at, (size_t)(end - at)};
     return (struct span){start, (size_t)(at - start)};
@@ -50,11 +58,27 @@ struct line {
 struct reader {
     GRegex *timing, *duration;
     GStringChunk *masked;
+    double longest; /* in seconds, of all the runs */
 };
 
+/* Less its last digit, which may have been rounded up. */
+static gboolean mask_if_measured(const GMatchInfo *match, GString *out, void *context)
+{
+    static const char PREFIXES[] = "mun";
+    const struct reader *reader = context;
+    g_autofree char *whole = g_match_info_fetch(match, 0), *decimals = g_match_info_fetch(match, 1),
+                    *unit = g_match_info_fetch(match, 2);
+    const char *prefix =
+        strchr(PREFIXES, g_ascii_strncasecmp(unit, "micro", 5) ? g_ascii_tolower(*unit) : 'u');
+    const double number = g_ascii_strtod(whole, NULL) - pow(10, -(double)strlen(decimals));
+    const double seconds = number * pow(1000, prefix ? (double)(PREFIXES - prefix - 1) : 0);
+    g_string_append(out, seconds <= reader->longest ? "?" : whole);
+    return false;
+}
+
 /*
- * "took 0.2 s" can be the same in every run of a baseline, and is meant to change. A duration in a
- * line that says nothing of time being taken may be the program's result, and stays.
+ * "took 0.2 s" can be the same in every run of a baseline, and is meant to change. A duration that
+ * is longer than any run, or whose line says nothing of time being taken, is a result, and stays.
  */
 static struct span without_durations(const struct reader *reader, struct span line)
 {
@@ -62,8 +86,8 @@ static struct span without_durations(const struct reader *reader, struct span li
     if (length > LONGEST_TIMING_LINE || memchr(line.bytes, '\0', line.length) ||
         !g_regex_match_full(reader->timing, line.bytes, length, 0, 0, NULL, NULL))
         return line;
-    g_autofree char *masked =
-        g_regex_replace_literal(reader->duration, line.bytes, length, 0, "?", 0, NULL);
+    g_autofree char *masked = g_regex_replace_eval(reader->duration, line.bytes, length, 0, 0,
+                                                   mask_if_measured, (void *)reader, NULL);
     return (struct span){g_string_chunk_insert(reader->masked, masked), strlen(masked)};
 }
 
@@ -99,16 +123,15 @@ static gboolean has_another_count(void *digest, void *count, void *other)
     return g_hash_table_lookup(other, digest) != count;
 }
 
-/* A text's steady lines as two digests, and its other lines. */
+/* A text's steady lines, as two digests. */
 struct parted {
     uint64_t in_order, in_any_order;
-    GArray *others;
 };
 
-/* Takes over the lines. */
-static struct parted part(GArray *lines, GHashTable *steady)
+/* Leaves the other lines. */
+static struct parted take_steady(GArray *lines, GHashTable *steady)
 {
-    struct parted parted = {.others = lines};
+    struct parted parted = {0};
     guint kept = 0;
     for (guint i = 0; i < lines->len; i++) {
         const struct line *line = LINE_AT(lines, i);
@@ -123,13 +146,53 @@ static struct parted part(GArray *lines, GHashTable *steady)
     return parted;
 }
 
-/* The last of `texts` is the one on trial. Lines of unlike shapes say nothing. */
-static void compare_words(const struct parted *texts, size_t count, guint index,
+/* The digests that all of the baseline's lists have equally often. */
+static GHashTable *steady_in(GArray *const *lines, size_t count)
+{
+    GHashTable *steady = tally(lines[0]);
+    for (size_t i = 1; i < count; i++) {
+        g_autoptr(GHashTable) other = tally(lines[i]);
+        g_hash_table_foreach_remove(steady, has_another_count, other);
+    }
+    return steady;
+}
+
+/* Of its words, apart from those that have a digit. */
+static uint64_t shape_of(struct span line)
+{
+    uint64_t digest = 0;
+    for (struct span word; (word = take_word(&line)).length;) {
+        bool has_digit = false;
+        for (size_t i = 0; i < word.length; i++)
+            has_digit |= g_ascii_isdigit(word.bytes[i]);
+        digest = XXH3_64bits_withSeed(word.bytes, has_digit ? 0 : word.length, digest);
+    }
+    return digest;
+}
+
+/* Lines of progress come any number of times. Those of the other shapes can still be paired. */
+static void keep_steady_shapes(GArray *const *lines, size_t count)
+{
+    for (size_t i = 0; i <= count; i++)
+        for (guint k = 0; k < lines[i]->len; k++)
+            LINE_AT(lines[i], k)->digest = shape_of(LINE_AT(lines[i], k)->text);
+    g_autoptr(GHashTable) steady = steady_in(lines, count);
+    for (size_t i = 0; i <= count; i++) {
+        guint kept = 0;
+        for (guint k = 0; k < lines[i]->len; k++)
+            if (g_hash_table_contains(steady, (void *)LINE_AT(lines[i], k)->digest))
+                *LINE_AT(lines[i], kept++) = *LINE_AT(lines[i], k);
+        g_array_set_size(lines[i], kept);
+    }
+}
+
+/* The last of the lists is the one on trial. Lines of unlike shapes say nothing. */
+static void compare_words(GArray *const *others, size_t count, guint index,
                           struct agreement *agreement)
 {
     g_autofree struct span *rests = g_new(struct span, count + 1);
     for (size_t i = 0; i <= count; i++)
-        rests[i] = LINE_AT(texts[i].others, index)->text;
+        rests[i] = LINE_AT(others[i], index)->text;
     const size_t words = count_words(rests[0]);
     for (size_t i = 1; i < count; i++)
         if (count_words(rests[i]) != words)
@@ -145,23 +208,28 @@ static void compare_words(const struct parted *texts, size_t count, guint index,
     }
 }
 
-static struct agreement compare_parted(const struct parted *texts, size_t count, bool has_steady)
+/* The texts are known to differ, so if they agree, something varies. */
+static struct agreement compare_parted(const struct parted *texts, GArray *const *others,
+                                       size_t count, bool has_steady)
 {
     const struct parted *first = &texts[0], *tried = &texts[count];
     bool has_order = true, has_length = true;
     for (size_t i = 1; i < count; i++) {
         has_order &= texts[i].in_order == first->in_order;
-        has_length &= texts[i].others->len == first->others->len;
+        has_length &= others[i]->len == others[0]->len;
     }
+    const bool varies = !has_order || !has_length || others[0]->len > 0;
+    if (!has_length)
+        keep_steady_shapes(others, count);
     struct agreement agreement = {
         .holds = tried->in_any_order == first->in_any_order &&
                  (!has_order || tried->in_order == first->in_order) &&
-                 (!has_length || tried->others->len == first->others->len),
-        .varies = !has_order || !has_length || first->others->len > 0,
+                 others[count]->len == others[0]->len,
         .has_steady = has_steady,
     };
-    for (guint i = 0; agreement.holds && has_length && i < first->others->len; i++)
-        compare_words(texts, count, i, &agreement);
+    for (guint i = 0; agreement.holds && i < others[0]->len; i++)
+        compare_words(others, count, i, &agreement);
+    agreement.varies = varies || agreement.holds;
     return agreement;
 }
 
@@ -171,21 +239,19 @@ static struct agreement compare_lines(const struct reader *reader, struct span t
     g_autofree GArray **lines = g_new(GArray *, count + 1);
     for (size_t i = 0; i <= count; i++)
         lines[i] = lines_of(reader, i < count ? baseline[i] : text);
-    g_autoptr(GHashTable) steady = tally(lines[0]);
-    for (size_t i = 1; i < count; i++) {
-        g_autoptr(GHashTable) other = tally(lines[i]);
-        g_hash_table_foreach_remove(steady, has_another_count, other);
-    }
+    g_autoptr(GHashTable) steady = steady_in(lines, count);
     g_autofree struct parted *texts = g_new(struct parted, count + 1);
     for (size_t i = 0; i <= count; i++)
-        texts[i] = part(lines[i], steady);
-    const struct agreement agreement = compare_parted(texts, count, g_hash_table_size(steady) > 0);
+        texts[i] = take_steady(lines[i], steady);
+    const struct agreement agreement =
+        compare_parted(texts, lines, count, g_hash_table_size(steady) > 0);
     for (size_t i = 0; i <= count; i++)
         g_array_unref(lines[i]);
     return agreement;
 }
 
-struct agreement agreement_of(struct span text, const struct span *baseline, size_t count)
+struct agreement agreement_of(struct span text, const struct span *baseline, size_t count,
+                              double longest)
 {
     bool are_all_equal = true;
     for (size_t i = 0; i < count; i++)
@@ -197,9 +263,10 @@ struct agreement agreement_of(struct span text, const struct span *baseline, siz
         g_regex_new("\\b(elapsed|took|taken|(run|real|wall|cpu|total)[ _-]?time|^\\W*time\\b"
                     "|(done|finished|completed) in)\\b",
                     flags, 0, NULL);
-    g_autoptr(GRegex) duration =
-        g_regex_new("(?<![\\w.])\\d+(\\.\\d+)? ?(ns|us|ms|s|secs?|(milli|micro|nano)?seconds?)\\b",
-                    flags, 0, NULL);
+    g_autoptr(GRegex) duration = g_regex_new(
+        "(?<![\\w.])\\d+(?:\\.(\\d+))? ?(ns|us|ms|s|secs?|(milli|micro|nano)?seconds?)\\b", flags,
+        0, NULL);
     g_autoptr(GStringChunk) masked = g_string_chunk_new(LONGEST_TIMING_LINE);
-    return compare_lines(&(struct reader){timing, duration, masked}, text, baseline, count);
+    return compare_lines(&(struct reader){timing, duration, masked, longest}, text, baseline,
+                         count);
 }

@@ -56,9 +56,14 @@ static bool check_temporaries(const struct builder *builder, GError **error)
 /* False with no error if the steps cannot be run twice in one copy, as `mkdir build` cannot. */
 static bool run_from_clean(const struct builder *builder, GError **error)
 {
-    g_autoptr(GError) failure = NULL;
-    if (leftovers_rebuild(builder, builder_run_steps(builder, &failure)))
+    g_autoptr(GError) unconfigured = NULL, failure = NULL;
+    if (!builder_reconfigure(builder, &unconfigured, error))
+        return false;
+    if (builder->rehearsal == REHEARSAL_OF_DEFAULTS ||
+        leftovers_rebuild(builder, builder_run_steps(builder, &failure)))
         return true;
+    if (failure && unconfigured)
+        return lab_fail(error, "%s\nBefore that, %s", failure->message, unconfigured->message);
     if (failure)
         g_propagate_error(error, g_steal_pointer(&failure));
     return false;
@@ -77,8 +82,7 @@ static bool run_guarded(struct builder *builder, GError **error)
 {
     const sigset_t before = signals_hold();
     builder->guard = guard_new(&builder->project->confinement);
-    const bool is_built = builder_reconfigure(builder, error) && run_from_clean(builder, error) &&
-                          check_temporaries(builder, error);
+    const bool is_built = run_from_clean(builder, error) && check_temporaries(builder, error);
     builder->project->has_built_outside |= builder->guard->has_answered
                                                ? builder->guard->has_written_outside
                                                : builder->project->confinement.outside->len > 0;
@@ -101,18 +105,24 @@ static struct copy *build(struct builder *builder, char *const *arguments, GErro
     builder->environment =
         wrappers_write(builder->wrappers, logs, builder->change, environment, error);
     g_autoptr(GHashTable) unbuilt = folder_list(project->place);
-    if (!builder->environment || !run_guarded(builder, error))
+    if (!builder->environment)
         return NULL;
-    return copy_keep(project, unbuilt, logs, error);
+    const bool is_whole = run_guarded(builder, builder->rehearsal ? NULL : error);
+    struct copy *copy =
+        is_whole || builder->rehearsal ? copy_keep(project, unbuilt, logs, error) : NULL;
+    if (copy)
+        copy->is_whole = is_whole;
+    return copy;
 }
 
 static struct copy *build_once(struct project *project, const struct change *change,
-                               char *const *arguments, GError **error)
+                               enum rehearsal rehearsal, char *const *arguments, GError **error)
 {
     project->builds++;
     struct builder builder = {
         project,
         change,
+        rehearsal,
         .top = project_twin(project, project->confinement.original),
         .wrappers =
             g_strdup_printf("%s/compilers-%u", project->workspace->scratch, project->builds),
@@ -129,16 +139,35 @@ static struct copy *build_once(struct project *project, const struct change *cha
     return copy;
 }
 
-struct copy *project_build(struct project *project, const struct change *change,
-                           char *const *arguments, GError **error)
+struct copy *project_rehearse(struct project *project, const struct commit *commit,
+                              enum rehearsal rehearsal)
+{
+    const struct change change = {"a rehearsal, to tell settings from generated files", commit};
+    return build_once(project, &change, rehearsal, NULL, NULL);
+}
+
+static struct copy *build_from_clean(struct project *project, const struct change *change,
+                                     char *const *arguments, GError **error)
 {
     GError *problem = NULL;
     struct copy *copy = NULL;
     if (project->base.id) /* the other commit's rules may make other things */
         g_hash_table_remove_all(project->leftovers);
     while (!copy && !problem) /* a second time, nothing is left to look for */
-        copy = build_once(project, change, arguments, &problem);
+        copy = build_once(project, change, REHEARSAL_NONE, arguments, &problem);
     if (problem)
         g_propagate_error(error, problem);
     return copy;
+}
+
+struct copy *project_build(struct project *project, const struct change *change,
+                           char *const *arguments, GError **error)
+{
+    g_autoptr(GError) problem = NULL;
+    g_autoptr(Copy) copy = build_from_clean(project, change, arguments, &problem);
+    if (change->commit && sides_learn(project, copy))
+        return build_from_clean(project, change, arguments, error);
+    if (problem)
+        g_propagate_error(error, g_steal_pointer(&problem));
+    return g_steal_pointer(&copy);
 }

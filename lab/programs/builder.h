@@ -3,9 +3,18 @@
 
 #include "lab/programs/copy.h"
 
+/* A rehearsal is a build that is only looked at. */
+enum rehearsal {
+    REHEARSAL_NONE,
+    REHEARSAL_AS_IT_IS,
+    REHEARSAL_WITHOUT_UNTRACKED,
+    REHEARSAL_OF_DEFAULTS, /* it only configures CMake's folders, without the user's options */
+};
+
 struct builder {
     struct project *project;
     const struct change *change;
+    enum rehearsal rehearsal;
     char *top;      /* the copy of the original */
     char *wrappers; /* their folder */
     char **environment;
@@ -25,10 +34,27 @@ bool builder_run(const struct builder *builder, char *const *words, GError **err
 /* The user's own steps. */
 bool builder_run_steps(const struct builder *builder, GError **error);
 
+/* `commit` is NULL for the working tree. It gives a copy even if a step fails. */
+struct copy *project_rehearse(struct project *project, const struct commit *commit,
+                              enum rehearsal rehearsal);
+
+/* ---- sides.c ---- */
+
+/* What an untracked file is, under --base. */
+enum untracked {
+    UNTRACKED_SETTING = 1, /* both sides get it */
+    UNTRACKED_PRODUCT,     /* neither does, and each makes its own */
+    UNTRACKED_ADDITION,    /* a new source, which only the working tree has */
+};
+
+/* After the base's first build, which is NULL if it failed: whether it must be made again. */
+bool sides_learn(struct project *project, const struct copy *built);
+
 /* ---- configured.c ---- */
 
-/* Configures the build folders of CMake and Meson again, for their new place. */
-bool builder_reconfigure(const struct builder *builder, GError **error);
+/* Configures the build folders of CMake and Meson again, for their new place. The first that
+ * fails is `unconfigured`, and no error. */
+bool builder_reconfigure(const struct builder *builder, GError **unconfigured, GError **error);
 
 /* ---- leftovers.c ---- */
 

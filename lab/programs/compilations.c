@@ -21,7 +21,7 @@ static void add_logged(GPtrArray *compilations, const struct copy *copy, const c
         g_strv_builder_add(words, word);
     g_auto(GStrv) argv = g_strv_builder_end(words);
     for (char **word = argv; *word; word++) {
-        if (!g_regex_match_simple("^[^-].*\\.(c|cc|cpp|cxx|c\\+\\+|C)$", *word, G_REGEX_RAW, 0))
+        if (**word == '-' || !name_is_of_source(*word))
             continue;
         g_autofree char *source = g_canonicalize_filename(*word, folder);
         if (!path_is_within(source, place) || strstr(source, "/CMakeFiles/") ||

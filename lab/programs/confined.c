@@ -61,11 +61,10 @@ static char *refusal_in_words(const struct project *project, const struct guard 
                            path, path);
 }
 
-/* Takes over `failure`, which is how the command itself ended. */
+/* `failure` is how the command itself ended. */
 static bool judge(const struct project *project, const struct guard *guard,
-                  enum strictness strictness, GError *failure, GError **error)
+                  enum strictness strictness, const GError *failure, GError **error)
 {
-    g_autoptr(GError) owned = failure;
     g_autofree char *refusal = guard ? refusal_in_words(project, guard) : NULL;
     g_autofree char *end = failure ? project_moved_back(project, failure->message) : NULL;
     const bool is_needed = refusal && (guard->refused_read || !guard->refused_cache_only);
@@ -124,5 +123,5 @@ bool project_launch(const struct project *project, struct launch *launch,
     launch_run(&there, &failure);
     launch->timing = there.timing;
     return (!before || check_unchanged(project, before, error)) &&
-           judge(project, launch->guard, strictness, g_steal_pointer(&failure), error);
+           judge(project, launch->guard, strictness, failure, error);
 }

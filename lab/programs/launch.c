@@ -189,8 +189,11 @@ static bool judge(const struct running *running, bool is_in_time, GError **error
     if (is_in_time && WIFEXITED(status) && WEXITSTATUS(status) == 0)
         return true;
     g_autofree char *output = end_of(running->kept);
-    g_autofree char *remedy =
-        running->launch->remedy ? g_strconcat("; ", running->launch->remedy, NULL) : g_strdup("");
+    const struct guard *guard = running->launch->guard;
+    const bool was_refused = guard && (guard->refused_read || guard->refused_write);
+    g_autofree char *remedy = running->launch->remedy && !was_refused /* that has its own */
+                                  ? g_strconcat("; ", running->launch->remedy, NULL)
+                                  : g_strdup("");
     if (!is_in_time)
         g_set_error(error, LAUNCH_ERROR, LAUNCH_HUNG,
                     "was still running after %.3g s, and was stopped; if it does not hang, raise "

@@ -1,4 +1,5 @@
 /* Lays a copy out at the project's place, as project.h draws it. */
+#include <fcntl.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -73,7 +74,9 @@ static bool is_left_out(const char *path, void *context)
     g_autofree char *history = top ? git_history_of(top) : NULL;
     if (history)
         g_ptr_array_add(search->checkouts, g_steal_pointer(&top));
-    return history || g_str_equal(path, search->scratch);
+    const bool is_closed = /* so the user's own build cannot read it either */
+        faccessat(AT_FDCWD, path, R_OK, AT_SYMLINK_NOFOLLOW) != 0;
+    return history || is_closed || g_str_equal(path, search->scratch);
 }
 
 /* Two builds must differ in their change alone, though the user goes on working meanwhile. */
@@ -125,6 +128,16 @@ static GHashTable *list_copy(const struct builder *builder)
     return folder_list_without(builder->top, (struct omission){is_git_folder, NULL});
 }
 
+/* Never through a link, which the commit may have where the working tree has a folder. */
+static bool make_folders(const char *path)
+{
+    g_autofree char *parent = g_path_get_dirname(path);
+    struct stat status;
+    if (!g_str_equal(parent, path) && !make_folders(parent))
+        return false;
+    return lstat(path, &status) == 0 ? S_ISDIR(status.st_mode) : mkdir(path, 0700) == 0;
+}
+
 /* An input that is newer than the commit is no difference between the two programs. */
 static bool bring_inputs(const struct builder *builder, char *const *arguments, GError **error)
 {
@@ -135,7 +148,8 @@ static bool bring_inputs(const struct builder *builder, char *const *arguments, 
         if (!input || !path_is_within(input, project->confinement.original))
             continue;
         g_autofree char *twin = project_twin(project, input), *folder = g_path_get_dirname(twin);
-        if (g_file_test(twin, G_FILE_TEST_EXISTS) || g_mkdir_with_parents(folder, 0700) != 0)
+        struct stat status;
+        if (lstat(twin, &status) == 0 || !make_folders(folder))
             continue;
         if (!folder_copy(input, twin, NULL, error))
             return false;
@@ -153,7 +167,7 @@ static bool go_back(const struct builder *builder, char *const *arguments, GErro
     EACH (const char, name, changes)
         g_hash_table_add(builder->project->differing, g_strdup(name));
     g_autofree char *folder = project_twin(builder->project, builder->project->folder);
-    g_mkdir_with_parents(folder, 0700); /* which the commit may lack */
+    make_folders(folder); /* which the commit may lack */
     return bring_inputs(builder, arguments, error);
 }
 
@@ -179,7 +193,7 @@ static void move_link(const struct project *project, const char *link)
         link_to(moved, link);
 }
 
-/* Rules often name their own folder, as all that `configure` writes do. */
+/* Rules and scripts often name their own folder, as all that `configure` writes do. */
 static bool move_rules(const struct project *project, const char *path, const struct stamp *stamp,
                        GError **error)
 {
@@ -197,10 +211,22 @@ static bool move_rules(const struct project *project, const char *path, const st
     return true;
 }
 
+static bool is_for_other_side(const struct builder *builder, const char *name)
+{
+    const enum untracked untracked =
+        (enum untracked)GPOINTER_TO_INT(g_hash_table_lookup(builder->project->untracked, name));
+    if (builder->rehearsal == REHEARSAL_WITHOUT_UNTRACKED)
+        return untracked && !g_str_has_suffix(name, "/CMakeCache.txt") && !strstr(name, "/meson-");
+    return untracked == UNTRACKED_PRODUCT ||
+           (untracked == UNTRACKED_ADDITION && builder->change->commit);
+}
+
 static bool adapt(struct builder *builder, GError **error)
 {
+    /* Those of make and its kin, and of Python's virtual environments. */
     g_autoptr(GRegex) rules =
-        g_regex_new("/((GNU)?[Mm]akefile[^/]*|config\\.status|[^/]*\\.(mk|make?|ninja|Pl?o|la))$",
+        g_regex_new("/((GNU)?[Mm]akefile[^/]*|[^/]*\\.(mk|make?|ninja|Pl?o|la)"
+                    "|[^/]*\\.(pth|egg-link)|__editable__[^/]*)$",
                     G_REGEX_RAW, 0, NULL);
     g_autoptr(GHashTable) listing = list_copy(builder);
     g_autoptr(GPtrArray) names = listing_names(listing);
@@ -211,9 +237,9 @@ static bool adapt(struct builder *builder, GError **error)
         g_autofree char *path = g_strconcat(builder->top, name, NULL);
         if (S_ISLNK(stamp->mode))
             move_link(builder->project, path);
-        if (!S_ISREG(stamp->mode))
+        if (!S_ISREG(stamp->mode) || (is_for_other_side(builder, name) && remove(path) == 0))
             continue;
-        if (g_regex_match(rules, name, 0, NULL) &&
+        if ((g_regex_match(rules, name, 0, NULL) || file_is_script(path)) &&
             !move_rules(builder->project, path, stamp, error))
             return false;
         /* On both sides, so that the same things are made again. */

@@ -29,7 +29,9 @@ static bool lists_dependencies(const char *path)
 {
     g_autofree char *text = NULL;
     return g_str_has_suffix(path, ".d") && g_file_get_contents(path, &text, NULL, NULL) &&
-           g_regex_match_simple("\\A[^\\n:]*\\.(l?o|obj|gch)\\b[^\\n:]*:", text, G_REGEX_RAW, 0);
+           g_regex_match_simple(
+               "\\A[^\\n:]+:[\\s\\\\]+\\S+\\.(c|cc|cpp|cxx|c\\+\\+|C|S|h|hh|hpp)\\s", text,
+               G_REGEX_RAW, 0);
 }
 
 void leftover_expire(const struct builder *builder, const char *name)
@@ -53,8 +55,10 @@ static GPtrArray *survivors_of(const struct builder *builder)
     GPtrArray *survivors = g_ptr_array_new();
     EACH (char, name, builder->compiled) {
         g_autofree char *path = g_strconcat(builder->top, name, NULL);
+        g_autofree char *real =
+            realpath(path, NULL); /* the build may have made a link on its way */
         struct stat status;
-        if (lstat(path, &status) == 0 &&
+        if (g_strcmp0(real, path) == 0 && stat(path, &status) == 0 &&
             (status.st_mtim.tv_sec == LONG_AGO.tv_sec || g_str_has_suffix(name, ".a")))
             g_ptr_array_add(survivors, name);
     }
@@ -64,14 +68,12 @@ static GPtrArray *survivors_of(const struct builder *builder)
 /* libtool, for one, goes by a stamp of its own and never looks at the object. */
 static GPtrArray *renew_unread_sources(const struct builder *builder)
 {
-    g_autoptr(GRegex) source = g_regex_new("\\.(c|cc|cpp|cxx|c\\+\\+|C)$", G_REGEX_RAW, 0, NULL);
     g_autoptr(GHashTable) listing = folder_list(builder->top);
     g_autoptr(GPtrArray) names = listing_names(listing);
     GPtrArray *renewed = g_ptr_array_new_with_free_func(g_free);
     EACH (const char, name, names) {
         g_autofree char *path = g_strconcat(builder->top, name, NULL);
-        if (g_regex_match(source, name, 0, NULL) &&
-            !g_hash_table_contains(builder->guard->read, path)) {
+        if (name_is_of_source(name) && !g_hash_table_contains(builder->guard->read, path)) {
             file_set_date(path, NULL);
             g_ptr_array_add(renewed, g_strdup(name));
         }

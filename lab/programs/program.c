@@ -174,6 +174,8 @@ static bool run_prepared(struct user_program *program, struct launch *launch,
         g_prefix_error(error, "the program ");
         return false;
     }
+    if (transcript)
+        transcript->seconds = MAX(launch->timing.cpu_ns, launch->timing.wall_ns) / 1e9;
     if (launch->guard && !program->has_run)
         note_use(program, launch->guard);
     g_autoptr(GHashTable) after = has_files ? list_writable(project, launch->guard) : NULL;

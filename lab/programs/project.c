@@ -107,6 +107,11 @@ static bool confine(struct project *project, const struct arguments *arguments, 
     return true;
 }
 
+static GHashTable *names_new(void)
+{
+    return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+}
+
 static GPtrArray *paths_new(void)
 {
     return g_ptr_array_new_with_free_func(g_free);
@@ -126,9 +131,11 @@ bool project_read(struct project *project, const struct arguments *arguments,
         .place = g_build_filename(workspace->scratch, "in", NULL),
         .root = g_build_filename(workspace->scratch, "in", "root", NULL),
         .shared = g_build_filename(workspace->scratch, "shared", NULL),
-        .sources = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-        .differing = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
-        .leftovers = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
+        .sources = names_new(),
+        .differing = names_new(),
+        .untracked = names_new(),
+        .defaults = names_new(),
+        .leftovers = names_new(),
     };
     if (!project->folder)
         return lab_fail(error, "cannot find the current folder: %s", g_strerror(errno));
@@ -169,6 +176,8 @@ void project_clear(struct project *project)
     g_clear_pointer(&project->first_listing, g_hash_table_unref);
     g_hash_table_unref(project->sources);
     g_hash_table_unref(project->differing);
+    g_hash_table_unref(project->untracked);
+    g_hash_table_unref(project->defaults);
     g_hash_table_unref(project->leftovers);
 }
 

@@ -40,7 +40,9 @@ struct project {
     GHashTable *first_listing; /* of the original, when it was first copied */
     GHashTable *sources;       /* the set of files that a build has read */
     GHashTable *differing;     /* the set of files that the base commit has otherwise */
-    GHashTable *leftovers;     /* an enum leftover for each file that leftovers.c has settled */
+    GHashTable *untracked;     /* under --base, an enum untracked for each such file */
+    GHashTable *defaults; /* the set of entries of CMake's cache that each commit sets for itself */
+    GHashTable *leftovers; /* an enum leftover for each file that leftovers.c has settled */
     bool has_built_outside, has_run_outside; /* into a path of --writes */
 };
 

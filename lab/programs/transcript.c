@@ -17,8 +17,9 @@ struct transcript *transcript_new(const char *scratch, GError **error)
         return NULL;
     }
     struct transcript *transcript = g_new(struct transcript, 1);
-    *transcript = (struct transcript){
-        g_steal_pointer(&folder), g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
+    *transcript =
+        (struct transcript){g_steal_pointer(&folder), 0,
+                            g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
     return transcript;
 }
 
@@ -57,6 +58,7 @@ bool transcript_add_file(struct transcript *transcript, const char *name, const 
 struct comparing {
     const struct transcript *run;
     const GPtrArray *baseline;
+    double longest;
     struct likeness likeness;
     bool has_steady;
 };
@@ -87,8 +89,8 @@ static void compare_part(struct comparing *comparing, const char *const *names)
     g_autofree struct span *texts = g_new(struct span, count);
     for (guint i = 0; i < count; i++)
         texts[i] = text_of(comparing->baseline->pdata[i], names[i], mapped);
-    const struct agreement agreement =
-        agreement_of(text_of(comparing->run, names[count], mapped), texts, count);
+    const struct agreement agreement = agreement_of(text_of(comparing->run, names[count], mapped),
+                                                    texts, count, comparing->longest);
     if (!agreement.holds)
         note(&comparing->likeness.differing, names[count]);
     if (agreement.varies)
@@ -160,7 +162,9 @@ static void compare_other_names(struct comparing *comparing)
 
 struct likeness transcript_compare(const struct transcript *run, const GPtrArray *baseline)
 {
-    struct comparing comparing = {run, baseline};
+    struct comparing comparing = {run, baseline, run->seconds};
+    EACH (const struct transcript, transcript, baseline)
+        comparing.longest = MAX(comparing.longest, transcript->seconds);
     compare_steady_names(&comparing);
     compare_other_names(&comparing);
     comparing.likeness.is_blind = comparing.likeness.varying && !comparing.has_steady;

@@ -8,6 +8,7 @@
 /* The parts stay on disk, since a program's peak memory starts at what it inherits from lab. */
 struct transcript {
     char *folder;
+    double seconds;    /* that the run took, on the slower of the two clocks */
     GHashTable *parts; /* the path of a file in the folder, by the name that the user knows */
 };
 
@@ -46,7 +47,9 @@ struct span {
 
 struct agreement {
     bool holds;      /* the text has all that the baseline's texts agree on */
-    bool varies;     /* they are not all the same */
+    bool varies;     /* something had to be excused, or would have been */
     bool has_steady; /* they agree on some word */
 };
-struct agreement agreement_of(struct span text, const struct span *baseline, size_t count);
+/* `longest` is the time of the longest of all these runs, in seconds. */
+struct agreement agreement_of(struct span text, const struct span *baseline, size_t count,
+                              double longest);

@@ -1,4 +1,5 @@
 #include "jit/support/embed.h"
+#include "lab/files/folder.h"
 #include "lab/programs/change.h"
 #include "lab/programs/command_line.h"
 
@@ -57,8 +58,13 @@ static bool write_wrapper(const char *folder, const char *path, const char *comp
 static gboolean substitute(const GMatchInfo *match, GString *out, void *folder)
 {
     g_autofree char *compiler = g_match_info_fetch(match, 0);
-    g_autofree char *wrapper = g_build_filename(folder, "named", compiler, NULL);
+    /* CMake drops its whole cache if one compiler has two paths. */
+    g_autofree char *name = g_path_get_basename(compiler), *found = g_find_program_in_path(name);
+    g_autofree char *wrapper = g_strcmp0(found, compiler) == 0
+                                   ? g_build_filename(folder, name, NULL)
+                                   : g_build_filename(folder, "named", compiler, NULL);
     const bool is_wrapped = g_file_test(compiler, G_FILE_TEST_IS_REGULAR) &&
+                            !path_is_within(compiler, folder) &&
                             write_wrapper(folder, wrapper, compiler, NULL);
     g_string_append(out, is_wrapped ? wrapper : compiler);
     return false;

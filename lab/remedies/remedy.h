@@ -61,6 +61,9 @@ struct draft {
     GStrvBuilder *flags, *libraries;
 };
 
+/* In the environment of a checking build, it keeps the entries from moving. */
+#define ENTRIES_STAY_SETTING "LAB_ENTRIES_STAY=1"
+
 struct remedy {
     const char *name, *summary;
     const char *table; /* optional: the one that stands for it in a replay */

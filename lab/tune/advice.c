@@ -81,7 +81,7 @@ static void recommend(const struct tune *tune)
     const struct candidate *best = tune->decision.best;
     const struct remedy *remedy = best->remedy;
     g_autoptr(GPtrArray) sites = sites_of(best);
-    FINDING_ADD(findings, remedy_gains, remedy->summary, sites, best->result, tune->varying);
+    FINDING_ADD(findings, remedy_gains, remedy->summary, sites, best->result, best->varying);
     if (best->edits)
         patch_describe(tune);
     EACH (const struct proposal, proposal, best->proposals)

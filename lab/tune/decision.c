@@ -11,6 +11,7 @@ static void candidate_free(void *data)
     g_ptr_array_unref(candidate->proposals);
     g_clear_pointer(&candidate->edits, g_ptr_array_unref);
     g_free(candidate->cause);
+    g_free(candidate->varying);
     g_free(candidate);
 }
 

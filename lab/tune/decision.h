@@ -17,6 +17,7 @@ struct candidate {
     char *cause;    /* of that */
     bool was_split; /* it failed, and its sites were then tried apart */
     bool is_built, is_checked;
+    char *varying;    /* the first part of its output in which some words were excused, or NULL */
     GPtrArray *edits; /* with which it was built, if that is all of the change; otherwise NULL */
     struct result *result; /* its row in a trial, or NULL */
 };

@@ -62,9 +62,6 @@ bool tune_program(struct tune *tune, GError **error)
     }
     if (problem && !tune->obstacle)
         tune->obstacle = g_strdup(problem->message);
-    const GPtrArray *runs = tune->baseline->transcripts;
-    g_auto(Likeness) likeness = transcript_compare(runs->pdata[0], runs);
-    tune->varying = g_steal_pointer(&likeness.varying);
     return program_write_last(&tune->baseline->program, &NO_CHANGE, error);
 }
 
@@ -77,7 +74,6 @@ void tune_clear(struct tune *tune)
     g_clear_pointer(&tune->survey.maps, g_ptr_array_unref);
     g_clear_pointer(&tune->sites, g_ptr_array_unref);
     g_free(tune->trace);
-    g_free(tune->varying);
     g_clear_pointer(&tune->baseline, program_subject_free);
     g_clear_pointer(&tune->copy, copy_free);
     g_clear_pointer(&tune->remedies, g_ptr_array_unref);

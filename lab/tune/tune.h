@@ -18,7 +18,6 @@ struct tune {
 
     struct copy *copy; /* of the program as it is; NULL without --build */
     struct program_subject *baseline;
-    char *varying; /* the first part of its output that differs between its runs, or NULL */
 
     char *trace;
     GPtrArray *sites; /* struct trace_site: all that were recorded */

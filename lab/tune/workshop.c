@@ -122,6 +122,8 @@ static void compare_output(struct tune *tune, struct candidate *candidate,
         candidate_set_back(candidate, SETBACK_OUTPUT, likeness.differing);
     else if (likeness.is_blind)
         candidate_set_back(candidate, SETBACK_BLIND, NULL);
+    else
+        candidate->varying = g_steal_pointer(&likeness.varying);
 }
 
 static void build(struct workshop *base, struct candidate *candidate)
@@ -145,6 +147,26 @@ static void withdraw(const struct candidate *candidate)
     result_stop(candidate->result, STATUS_FAILED, "%s", setback_in_brief(candidate->setback));
 }
 
+/*
+ * A stale pointer that is only compared, as an interned one is, shows in the output alone. That can
+ * also differ by the compiler's flags, so the last word has the same build with entries that stay.
+ */
+static bool moving_changes_output(const struct tune *tune, const struct prototype *prototype,
+                                  const char *setting)
+{
+    const struct transcript *moved = prototype->subject->transcripts->pdata[0];
+    g_auto(Likeness) to_baseline = transcript_compare(moved, tune->baseline->transcripts);
+    if (!to_baseline.differing)
+        return false;
+    struct user_program program = prototype->subject->program;
+    program.bystander = NULL;
+    g_autoptr(ProgramSubject) control = program_subject_new(program, NULL);
+    if (!program_try(control, 2, (const char *[]){setting, ENTRIES_STAY_SETTING, NULL}, NULL))
+        return true;
+    g_auto(Likeness) to_control = transcript_compare(moved, control->transcripts);
+    return to_control.differing != NULL;
+}
+
 /* One equal output does not show that no reference into a map outlived an insertion. */
 static void check(struct workshop *base, struct candidate *candidate)
 {
@@ -156,6 +178,8 @@ static void check(struct workshop *base, struct candidate *candidate)
         g_auto(Faults) faults = sanitizer_read(prototype->folder, &tune->project);
         if (faults.stale.kind)
             candidate_set_back(candidate, SETBACK_REFERENCE, faults.stale.place);
+        else if (!candidate->setback && moving_changes_output(tune, prototype, setting))
+            candidate_set_back(candidate, SETBACK_REFERENCE, NULL);
         if (faults.other.kind)
             FINDING_ADD(tune->experiment->warnings, program_has_fault, faults.other.kind,
                         faults.other.place);

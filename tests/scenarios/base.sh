@@ -149,6 +149,86 @@ END
     assert_outputs_differ
 }
 
+test_a_generated_header_is_made_by_each_side_but_an_edited_one_is_kept() {
+    git init -q
+    printf '#include <stdio.h>\n#include "word.h"\n#include "config.h"\n' >app.c
+    echo 'int main(void) { puts(WORD); return FAILS; }' >>app.c
+    cat >Makefile <<'END'
+app: app.c word.h config.h
+	cc -MMD app.c -o app
+word.h:
+	echo '#define WORD "old"' >$@
+config.h:
+	echo '#define FAILS 1' >$@
+-include app.d
+END
+    commit
+    sed -i s/old/new/ Makefile
+    make -s
+    echo '#define FAILS 0' >config.h
+    expect 0 compare --build=make ./app
+    assert_outputs_differ
+}
+
+test_a_default_in_cmakes_cache_is_no_setting() {
+    git init -q
+    printf '#include <stdio.h>\nint main(void) { puts(WORD); return NDEBUG - 1; }\n' >app.c
+    cat >CMakeLists.txt <<'END'
+cmake_minimum_required(VERSION 3.13)
+project(app C)
+set(WORD old CACHE STRING "")
+add_compile_definitions(WORD="${WORD}")
+add_executable(app app.c)
+END
+    commit
+    sed -i s/old/new/ CMakeLists.txt
+    cmake -B build -DCMAKE_BUILD_TYPE=Release >/dev/null
+    expect 0 compare --build='make -C build' build/app
+    assert_outputs_differ
+}
+
+test_a_new_source_is_left_out_of_the_base_unless_it_needs_it() {
+    start_repository
+    printf 'app: $(wildcard *.c)\n\tcc $^ -o $@\n' >Makefile
+    commit
+    rm app.c
+    write_program renamed.c new
+    expect 0 compare --build=make ./app
+    assert_outputs_differ
+    expect 0 compare --build='cc renamed.c -o app' ./app
+    assert_outputs_agree
+}
+
+test_a_library_behind_a_stamp_is_made_again_and_one_that_no_step_makes_is_named() {
+    start_with_library
+    cat >Makefile <<'END'
+app: app.c library-built
+	cc app.c libword.a -o app
+library-built:
+	cc -c library/word.c && ar rc libword.a word.o && touch $@
+END
+    commit
+    write_library word.c new
+    make -s
+    expect 0 compare --build=make ./app
+    assert_outputs_differ
+    expect 1 compare --build='cc app.c libword.a -o app' ./app
+    said "both sides link $PWD/libword.a"
+}
+
+test_an_input_is_not_copied_through_a_link_of_the_commit() {
+    git init -q
+    mkdir ../store
+    ln -s ../store data
+    commit
+    rm data
+    mkdir data
+    echo input >data/new.txt
+    commit
+    expect 1 time_once --base=HEAD~ --build=true 'cat data/new.txt'
+    test ! -e ../store/new.txt
+}
+
 test_a_step_that_cannot_be_repeated_works_beside_an_old_program() {
     start_repository
     commit

@@ -1,15 +1,45 @@
 # Builds and runs under --build never change the user's files, and ordinary projects still work.
 
-test_a_script_that_names_the_folder_is_refused() {
+test_a_script_that_names_the_folder_works_in_the_copy_or_is_refused() {
     write_program app.c one
-    printf '#!/bin/sh\ncd %s\ncc app.c -o app\n' "$PWD" >build.sh
+    printf 'cd %s\ncc app.c -o app\n' "$PWD" >steps
+    { echo '#!/bin/sh' && cat steps; } >build.sh
     chmod +x build.sh
     ./build.sh
     remember .
-    expect 1 time_once --build=./build.sh ./app
+    expect 0 time_once --build=./build.sh ./app
+    expect 1 time_once --build='sh steps' ./app
     said "may not read $PWD/app.c"
     said "relative path"
     assert_unchanged
+}
+
+test_a_cmake_folder_keeps_its_options_and_its_downloads() {
+    git init -q ../dependency
+    (cd ../dependency && echo 'add_library(dependency INTERFACE)' >CMakeLists.txt && commit)
+    echo 'int main(void) { return NDEBUG - 1; }' >app.c
+    cat >CMakeLists.txt <<END
+cmake_minimum_required(VERSION 3.14)
+project(app C)
+if(BROKEN)
+  message(FATAL_ERROR "as a folder that nobody uses may be")
+endif()
+include(FetchContent)
+FetchContent_Declare(dependency GIT_REPOSITORY $OUTSIDE/dependency
+                     GIT_TAG $(git -C ../dependency rev-parse HEAD))
+FetchContent_MakeAvailable(dependency)
+add_executable(app app.c)
+END
+    local configure='cmake -B build -DCMAKE_C_COMPILER=gcc -DCMAKE_BUILD_TYPE=Release'
+    $configure >../log
+    expect 1 cmake -B unused -DBROKEN=ON
+    expect 0 time_once --build="$configure" --build='make -C build' build/app
+}
+
+test_a_folder_that_the_user_cannot_read_is_left_out() {
+    mkdir -m 0 closed
+    expect 0 time_once --build=true true
+    chmod 700 closed
 }
 
 test_every_spelling_of_the_folder_leaves_it_unchanged() {

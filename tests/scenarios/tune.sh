@@ -72,6 +72,11 @@ test_a_stale_reference_rules_out_the_flat_map_but_not_the_node_map() {
     test "$(answer 'advice.changes[0].remedy')" = boost-node
 }
 
+test_a_pointer_that_is_only_compared_rules_it_out_too() {
+    expect 0 tune --with=boost --build='g++ app.cc -o app' -- ./app interned
+    test "$(records remedy_rejected reason)" = reference
+}
+
 test_a_site_whose_order_matters_costs_only_itself() {
     expect 0 tune --with=boost --writes=../result.txt --build='g++ app.cc -o app' -- \
         sh -c 'date +%N >log; ./app order ../result.txt'

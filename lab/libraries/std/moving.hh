@@ -284,6 +284,10 @@ template <class Entries, class Hash, class Equal, class Allocator> class lab_mov
 
     void lab_move_entries()
     {
+        /* For a run that shows what the same build prints if nothing moves. */
+        static const bool entries_stay = std::getenv("LAB_ENTRIES_STAY");
+        if (entries_stay)
+            return;
         for (lab_slot<value_type> *slot : lab_held->lent) {
             value_type *const old = slot->entry;
             *slot = {lab_make(Entries::moved(*old)), 0};

@@ -133,8 +133,8 @@ static void refuse_change(struct guard *guard, const struct call *call, const ch
         call_pass(call);
         return;
     }
-    const bool is_cache = g_regex_match_simple("/(__pycache__|\\.?c?cache|hsperfdata_[^/]*)(/|$)",
-                                               path, G_REGEX_RAW, 0);
+    const bool is_cache = g_regex_match_simple(
+        "/(__pycache__|c?cache|\\.[^/]*cache[^/]*|hsperfdata_[^/]*)(/|$)", path, G_REGEX_RAW, 0);
     if (!is_cache || !guard->refused_write) {
         g_free(guard->refused_write);
         guard->refused_write = g_strdup(path);

@@ -25,6 +25,8 @@ int collide(const std::string &fault, const char *result_file)
     fill(map);
     if (fault == "reference") /* which reserve() hides, until there is more input */
         static_cast<void>(*static_cast<const volatile long *>(first));
+    if (fault == "interned") /* the same, for a pointer that is never followed */
+        std::puts(first == &map[0] ? "same" : "another");
     if (fault == "crash" && map.bucket_count() != 2029)
         std::abort();
     if (fault == "overflow") /* which no map causes */

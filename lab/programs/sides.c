@@ -1,0 +1,227 @@
+/*
+ * Under --base both sides get the user's untracked files, for the settings among them. But a header
+ * that the last build generated, a default that CMake has cached and a source that is not yet added
+ * belong to one commit. No name tells those from a setting, so rehearsals of the build do.
+ */
+#include <sys/stat.h>
+
+#include "lab/error.h"
+#include "lab/files/folder.h"
+#include "lab/programs/builder.h"
+
+static void mark(struct project *project, const char *name, enum untracked untracked)
+{
+    g_hash_table_insert(project->untracked, g_strdup(name), GINT_TO_POINTER(untracked));
+}
+
+static bool list_untracked(struct project *project)
+{
+    g_autoptr(GHashTable) tracked = git_tracked_names(project->base.top);
+    if (!tracked || !project->first_listing)
+        return false;
+    g_autoptr(GPtrArray) names = listing_names(project->first_listing);
+    EACH (const char, name, names) {
+        const struct stamp *stamp = g_hash_table_lookup(project->first_listing, name);
+        if (S_ISREG(stamp->mode) && !g_hash_table_contains(tracked, name) &&
+            !g_hash_table_contains(project->differing, name))
+            mark(project, name, UNTRACKED_SETTING);
+    }
+    return true;
+}
+
+/* CMake and Meson know what their generated files depend on. */
+static bool is_in_configured_folder(const struct project *project, const char *name)
+{
+    for (const char *end = name; (end = strchr(end, '/')); end++) {
+        g_autofree char *cache = g_strdup_printf("%.*s/CMakeCache.txt", (int)(end - name), name),
+                        *info = g_strdup_printf("%.*s/meson-info", (int)(end - name), name);
+        if (g_hash_table_contains(project->first_listing, cache) ||
+            g_hash_table_contains(project->first_listing, info))
+            return true;
+    }
+    return false;
+}
+
+/* Takes NULL, for a build that failed. */
+static bool has_made(const struct copy *copy, const char *name)
+{
+    g_autofree char *key = copy ? g_strconcat(copy->project->root + strlen(copy->project->place),
+                                              copy->project->confinement.original, name, NULL)
+                                : NULL;
+    return copy && g_hash_table_contains(copy->made, key);
+}
+
+/* The file as the user has it, or as a copy does. NULL if there is none. */
+static GString *contents_in(const struct project *project, const struct copy *copy,
+                            const char *name)
+{
+    g_autofree char *path =
+        g_strconcat(copy ? copy->folder : "", copy ? project->root + strlen(project->place) : "",
+                    project->confinement.original, name, NULL);
+    g_autofree char *bytes = NULL;
+    size_t length;
+    if (!g_file_get_contents(path, &bytes, &length, NULL))
+        return NULL;
+    GString *contents = g_string_new_len(bytes, (gssize)length);
+    if (strlen(bytes) == length)
+        g_string_replace(contents, project->root, "", 0);
+    return contents;
+}
+
+/* The user may have edited a file that the build makes if it is missing, such as a config.h. */
+static bool has_made_the_same(const struct copy *rehearsal, const char *name)
+{
+    if (!has_made(rehearsal, name))
+        return false;
+    g_autofree char *path = g_strconcat(rehearsal->project->confinement.original, name, NULL);
+    g_autoptr(GString) users = contents_in(rehearsal->project, NULL, name),
+                       made = contents_in(rehearsal->project, rehearsal, name);
+    return file_is_compiled(path) || (users && made && g_string_equal(users, made));
+}
+
+/* The untracked files that the build took as they were. */
+static GPtrArray *unmade_by(const struct project *project, const struct copy *built)
+{
+    g_autoptr(GPtrArray) all = listing_names(project->untracked);
+    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    EACH (const char, name, all)
+        if (!has_made(built, name) && !is_in_configured_folder(project, name))
+            g_ptr_array_add(names, g_strdup(name));
+    return names;
+}
+
+static bool was_any_read(const struct project *project, const GPtrArray *names)
+{
+    EACH (const char, name, names)
+        if (g_hash_table_contains(project->sources, name))
+            return true;
+    return false;
+}
+
+/* Says whether it found any file that a side must do without. */
+static bool find_products(struct project *project, const struct copy *built)
+{
+    g_autoptr(GPtrArray) names = unmade_by(project, built), doubtful = g_ptr_array_new();
+    if (!was_any_read(project, names) && (built || names->len == 0))
+        return false;
+    g_autoptr(Copy) base = project_rehearse(project, &project->base, REHEARSAL_WITHOUT_UNTRACKED);
+    bool has_found = false;
+    EACH (char, name, names) {
+        const bool is_addition = base && base->is_whole && name_is_of_source(name) &&
+                                 g_hash_table_contains(project->sources, name);
+        if (!has_made(base, name) && !is_addition)
+            continue;
+        mark(project, name, has_made(base, name) ? UNTRACKED_PRODUCT : UNTRACKED_ADDITION);
+        if (has_made(base, name) && !has_made_the_same(base, name))
+            g_ptr_array_add(doubtful, name);
+        else
+            has_found = true;
+    }
+    g_autoptr(Copy) own =
+        doubtful->len ? project_rehearse(project, NULL, REHEARSAL_AS_IT_IS) : NULL;
+    EACH (const char, name, doubtful)
+        if (has_made_the_same(own, name))
+            has_found = true;
+        else
+            mark(project, name, UNTRACKED_SETTING);
+    return has_found;
+}
+
+/* ---- CMake's cache ---- */
+
+static GHashTable *cache_in(const struct project *project, const struct copy *copy,
+                            const char *name)
+{
+    GHashTable *values = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+    g_autoptr(GString) cache = contents_in(project, copy, name);
+    g_auto(GStrv) pieces =
+        g_regex_split_simple("^([\\w.+-]+):(?:BOOL|STRING|PATH|FILEPATH)=(.*)$",
+                             cache ? cache->str : "", G_REGEX_RAW | G_REGEX_MULTILINE, 0);
+    for (char **piece = pieces; piece[0] && piece[1] && piece[2]; piece += 3)
+        g_hash_table_insert(values, g_strdup(piece[1]), g_strdup(piece[2]));
+    return values;
+}
+
+/* An entry is no setting if the two commits give it two defaults, and the user has one of those. */
+static void compare_caches(struct project *project, const struct copy *base, const struct copy *own,
+                           const char *name)
+{
+    g_autoptr(GHashTable) users = cache_in(project, NULL, name),
+                          old = cache_in(project, base, name), new = cache_in(project, own, name);
+    g_autoptr(GPtrArray) entries = listing_names(users);
+    EACH (const char, entry, entries) {
+        const char *value = g_hash_table_lookup(users, entry),
+                   *before = g_hash_table_lookup(old, entry),
+                   *after = g_hash_table_lookup(new, entry);
+        if (before && after && g_str_equal(value, before) != g_str_equal(value, after))
+            g_hash_table_add(project->defaults, g_strdup(entry));
+    }
+}
+
+static GPtrArray *names_like(GHashTable *set, const char *pattern)
+{
+    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GPtrArray) all = listing_names(set);
+    GPtrArray *names = g_ptr_array_new();
+    EACH (char, name, all)
+        if (g_regex_match(regex, name, 0, NULL))
+            g_ptr_array_add(names, name);
+    return names;
+}
+
+static bool find_defaults(struct project *project)
+{
+    g_autoptr(GPtrArray) caches = names_like(project->untracked, "/CMakeCache\\.txt$"),
+                         lists = names_like(project->differing, "(/CMakeLists\\.txt|\\.cmake)$");
+    if (caches->len == 0 || lists->len == 0)
+        return false;
+    g_autoptr(Copy) base = project_rehearse(project, &project->base, REHEARSAL_OF_DEFAULTS),
+                    own = project_rehearse(project, NULL, REHEARSAL_OF_DEFAULTS);
+    EACH (const char, name, caches)
+        if (base && own)
+            compare_caches(project, base, own, name);
+    return g_hash_table_size(project->defaults) > 0;
+}
+
+bool sides_learn(struct project *project, const struct copy *built)
+{
+    if (g_hash_table_size(project->untracked) > 0 || !list_untracked(project))
+        return false;
+    const bool has_products = find_products(project, built);
+    return find_defaults(project) || has_products;
+}
+
+/* ---- A library that no step builds ---- */
+
+/* An object has the name of its source among its symbols. */
+static bool was_compiled_from(const struct project *project, const char *library,
+                              const char *source)
+{
+    g_autoptr(GString) bytes = contents_in(project, NULL, library),
+                       symbol = g_string_append_c(g_string_new(strrchr(source, '/')), '\0');
+    symbol->str[0] = '\0';
+    return bytes && memmem(bytes->str, bytes->len, symbol->str, symbol->len);
+}
+
+bool project_check_sides(const struct project *project, GError **error)
+{
+    const char *top = project->confinement.original;
+    g_autoptr(GPtrArray) differing = listing_names(project->differing),
+                         kept = listing_names(project->leftovers);
+    EACH (const char, source, differing) {
+        if (!name_is_of_source(source) || g_hash_table_contains(project->sources, source))
+            continue;
+        EACH (const char, library, kept)
+            if (GPOINTER_TO_INT(g_hash_table_lookup(project->leftovers, library)) ==
+                    LEFTOVER_KEPT &&
+                g_hash_table_contains(project->untracked, library) &&
+                g_hash_table_contains(project->sources, library) &&
+                was_compiled_from(project, library, source))
+                return lab_fail(
+                    error,
+                    "%s%s differs between the two commits, but both sides link %s%s, "
+                    "which was compiled from it earlier; add a --build step that makes it",
+                    top, source, top, library);
+    }
+    return true;
+}
