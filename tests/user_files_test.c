@@ -67,8 +67,8 @@ static const struct {
     /* Reports are not private, so even their warnings hold no key. */
     {"printf 'a,hidden-one\\nb,hidden-two\\n' > keys; lab micro --spec=jit --once --ops=9 "
      "--keys=keys "
-     "--key-type=text --column=2 --out=out > /dev/null && ! grep -r hidden- out",
-     "if it is a title"},
+     "--key-type=text --column=2 --out=out > /dev/null && ! grep -r hidden- out && cat out/*.json",
+     "\"key_like_title\""},
     /* Pipes, devices and descriptors. */
     {LIFE "--record=/dev/null --save=/dev/null && stat -c %F /dev/null", "character special"},
     {LIFE "--record=>(cat > t) && wait $! && lab replay t --sites", "map 1"},

@@ -137,6 +137,8 @@ START_TEST(a_32_bit_result_fills_the_top_bits)
     assert_contains(text_at(run, "results.0.notes.0"), "32 bits wide");
 }
 
+#define ON_SECRET_KEYS " --keys=keys --key-type=text --out=out" QUICK "; ! grep -r hidden- out"
+#define SECRET_KEYS "seq -f hidden-%g 100 999 >keys; "
 #define LIBRARY                                            \
     "gcc -shared -fPIC -o libsum.so " DATA "hash-seed.c; " \
     "echo 'unsigned long NAME(const void *, unsigned long, unsigned long);' >sum.h; "
@@ -162,6 +164,15 @@ static const struct {
     {"lab export --key-type=text --hash=" DATA "hash-c-string.c:f", 2, "needs a zero byte"},
     {"ln -s $(which lab as ld gcc) .; PATH=. lab micro --hash=" DATA "view.cpp:f" QUICK, 1,
      "needs the C++ compiler, which is not on PATH; install g++"},
+    /* Reports are not private, so a failed check quotes no text. */
+    {SECRET_KEYS
+     "echo 'unsigned long f(const void *p, unsigned long n) { return (long)p + n; }' >h.c;"
+     "lab micro --hash=h.c:f" ON_SECRET_KEYS,
+     0, "for a key of length 10"},
+    {SECRET_KEYS "sed 's/&slot->value : NULL/NULL : NULL/' " LAB_SOURCE_DIR
+                 "/docs/examples/table.c >t.c;"
+                 "lab micro --kernel=table --table=t.c" ON_SECRET_KEYS,
+     0, "of a key of length 10"},
     /* The signature has changed since the commit. */
     {"git init -q; cp " DATA "snippet.h h.c; git add h.c; "
      "git -c user.name=lab -c user.email=lab@localhost commit -qm old; cp " DATA "hash-seed.c h.c; "

@@ -2,8 +2,6 @@
 
 #include <inttypes.h>
 
-enum { QUOTED_BYTES = 60 };
-
 static const ir_type *define_text(ir_module *ir)
 {
     ir_type *text = ir_struct(ir, "text");
@@ -111,17 +109,11 @@ void key_define(struct generator *generator)
     }
 }
 
-static char *text_in_words(const struct text_key *text)
-{
-    g_autofree char *start = g_strndup((const char *)text->data, MIN(text->length, QUOTED_BYTES));
-    g_autofree char *escaped = g_strescape(start, NULL);
-    return g_strdup_printf("the key \"%s%s\"", escaped, text->length > QUOTED_BYTES ? "..." : "");
-}
-
 char *key_in_words(const struct key_type *type, const void *key)
 {
     if (type == KEY_TEXT)
-        return text_in_words(text_of_word(key_type_word(type, key, 0)));
+        return g_strdup_printf("a key of length %" PRIu64,
+                               text_of_word(key_type_word(type, key, 0))->length);
     const uint8_t *bytes = key;
     GString *words = g_string_new("the key ");
     if (type->kind == KIND_F64) {

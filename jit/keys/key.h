@@ -19,7 +19,10 @@ bool key_compares_as_lane(const struct variant *variant);
 ir_val *key_text(const struct generator *generator, const char *name, ir_val *key);
 /* By memcmp. */
 ir_val *key_same_bytes(ir_val *a, ir_val *b, ir_val *length);
-/* For a message: "the key 7", "the key (3, 4)", or the start of a text in quotes. */
+/*
+ * For the message of a check: "the key 7" or "the key (3, 4)". A check invents such keys, but takes
+ * its texts from the user. The message goes into reports, so it gives only a text's length.
+ */
 char *key_in_words(const struct key_type *type, const void *key);
 
 /* ---- words.c: a key as the IR_U64 words of key_type_word ---- */
