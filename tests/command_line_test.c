@@ -146,6 +146,8 @@ START_TEST(every_command_has_help_with_examples)
     assert_contains(overview.out, commands[_i]->summary);
     ck_assert_int_eq(help.exit_code, 0);
     assert_contains(help.out, commands[_i]->examples[0]);
+    ck_assert_msg(!g_regex_match_simple("default\\s+[A-Z]+_[A-Z]", help.out, 0, 0),
+                  "%s gives the name of a constant for its value", commands[_i]->name);
 }
 
 START_TEST(list_and_version_answer)

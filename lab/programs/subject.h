@@ -3,7 +3,7 @@
 
 #include "lab/programs/program.h"
 
-enum { PROGRAM_THRESHOLD = 5 }; /* in percent */
+#define PROGRAM_THRESHOLD 5 /* in percent; a macro, since the help quotes it */
 
 struct program_subject {
     struct subject subject;
