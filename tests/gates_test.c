@@ -2,7 +2,8 @@
 #include <math.h>
 
 #include "lab/axes/axes.h"
-#include "reports/finding.h"
+#include "reports/findings/diff.h"
+#include "tests/support/findings.h"
 #include "tests/support/runs.h"
 #include "tests/support/shell.h"
 
@@ -39,8 +40,8 @@ static const struct {
          OWN_HASH "--out=c; lab diff a c --fail-on=slower",
      1, "the code changed (hash: "},
     {"seq 50 >k.txt; " KEYS "--out=a; seq 2 51 >k.txt; " KEYS
-     "--out=b; lab diff a b --fail-on=slower",
-     1, "differ in content"},
+     "--out=b; lab diff a b --fail-on=slower --format=json",
+     1, "\"is_content\": true"},
     {"seq 50 >k.txt; " KEYS "--kernel=table --shard=1/2 --out=a; seq 2 51 >k.txt; " KEYS
      "--kernel=table --shard=2/2 --out=b; lab report a b",
      1, "other inputs"},
@@ -212,6 +213,37 @@ START_TEST(shards_whose_baselines_had_other_code_are_refused)
     expect(run_lab("report", first, second), 1, "had other code");
 }
 
+START_TEST(one_trial_with_other_inputs_does_not_pass_beside_those_that_are_unchanged)
+{
+    g_autoptr(Run) run = sample_run();
+    sample_trial(run, 3)->fingerprint = g_strdup("0");
+    g_autofree char *old = run_saved(run, "json");
+    *(_i ? sample_trial(run, 3)->fingerprint : sample_trial(run, 3)->title) = '7';
+    g_autofree char *new = run_saved(run, "json");
+    expect(run_lab("diff", old, new, "--fail-on=slower"), 1, "cannot judge life");
+    expect(run_lab("diff", old, new, "--fail-on=changed"), 1, "cannot judge life");
+    json_auto_t *diff = lab_json("diff", old, new);
+    ck_assert_double_gt(number_at(diff, "compared"), 0);
+    required_record_at(diff, "warning_records", &diff_inputs_differ);
+}
+
+START_TEST(runs_that_share_no_measure_say_so_in_a_record)
+{
+    g_autoptr(Run) run = pair_run();
+    g_autofree char *measured = run_saved(run, "json");
+    for (guint i = 0; i < 2; i++) {
+        struct result *result = sample_result(run, 0, i);
+        g_clear_pointer(&result->texts[TEXT_FINGERPRINT], g_free);
+        for (enum figure figure = 0; figure < FIGURE_COUNT; figure++)
+            result->figures[figure] = NAN;
+    }
+    g_autofree char *bare = run_saved(run, "json");
+    json_auto_t *with = lab_json("diff", measured, measured),
+                *without = lab_json("diff", bare, bare);
+    ck_assert_ptr_null(record_at(with, "warning_records", &diff_has_no_measure));
+    required_record_at(without, "warning_records", &diff_has_no_measure);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_loop_test(tests, a_script_ends_as_it_should, 0, G_N_ELEMENTS(SCRIPTS));
@@ -223,4 +255,7 @@ void add_tests(TCase *tests)
         tests, code_that_changed_beside_its_baseline_is_held_against_code_that_did_not, 0, 2);
     tcase_add_loop_test(tests, a_new_axis_is_a_change_only_away_from_its_default, 0, 2);
     tcase_add_test(tests, shards_whose_baselines_had_other_code_are_refused);
+    tcase_add_loop_test(
+        tests, one_trial_with_other_inputs_does_not_pass_beside_those_that_are_unchanged, 0, 2);
+    tcase_add_test(tests, runs_that_share_no_measure_say_so_in_a_record);
 }

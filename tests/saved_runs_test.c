@@ -230,8 +230,7 @@ static const struct {
     {FIGURE_RATIO, FIGURE_RATIO, 1.2, 0, "no change"}, /* the intervals still meet */
     {FIGURE_INSTRUCTIONS, FIGURE_INSTRUCTIONS, 1.1, 3,
      "counters.instructions was 50,000, is 55,000"},
-    {FIGURE_INSTRUCTIONS, FIGURE_INSTRUCTIONS, NAN, 0,
-     "only one of the runs has counters.instructions"},
+    {FIGURE_INSTRUCTIONS, FIGURE_INSTRUCTIONS, NAN, 0, "no change"},
     {FIGURE_PROBES, FIGURE_PROBES, 1.01, 0, "1 changed"},
     {FIGURE_TABLE_BYTES, FIGURE_TABLE_BYTES, 2, 0, "1 changed"},
 };
@@ -245,6 +244,9 @@ START_TEST(diff_judges_ratios_and_counts_but_never_times)
     g_autofree char *new = run_saved(run, "json");
     expect(run_lab("diff", old, new, "--fail-on=slower"), CHANGES[_i].exit_code, CHANGES[_i].words);
     expect(run_lab("diff", old, new, "--fail-on=slower", "--threshold=25%"), 0, "threshold 25%");
+    json_auto_t *diff = lab_json("diff", old, new);
+    ck_assert_int_eq(record_at(diff, "warning_records", &diff_figure_absent) != NULL,
+                     isnan(CHANGES[_i].factor) != 0);
 }
 
 START_TEST(diff_names_what_came_went_or_cannot_be_compared)
@@ -257,7 +259,7 @@ START_TEST(diff_names_what_came_went_or_cannot_be_compared)
     sample_trial(run, 3)->title[0] = '2';
     ((struct pair *)run->machine->pdata[0])->value[0] = 'H';
     g_autofree char *new = run_saved(run, "json");
-    json_auto_t *diff = lab_json("diff", old, new, "--fail-on=slower");
+    json_auto_t *diff = lab_json("diff", old, new);
     ck_assert_double_eq(number_at(diff, "compared"), 11);
     ck_assert_str_eq(text_at(diff, "changes.0.measure"), "digest");
     ck_assert_str_eq(text_at(diff, "changes.1.measure"), "axes.hash");

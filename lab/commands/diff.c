@@ -34,9 +34,6 @@ static bool judge(struct session *session, const struct diff *diff, const struct
         console_say("warning: %s", warning->sentence);
     if (gate == FAIL_ON_NONE)
         return true;
-    if (gate != FAIL_ON_CHANGED && diff->compared > 0 && !diff->could_be_slower)
-        console_say("warning: these runs share no ratios or counts of work, so only a variant that "
-                    "stopped can be slower; measure without --once, or with --instructions");
     if (tally_of(new).counts[STANDING_FAILED] > 0)
         return lab_fail(error, "a variant failed in the new run; 'lab report' says how");
     if (gate == FAIL_ON_CHANGED ? diff->changes->len > 0 : diff->counts[CHANGE_SLOWER] > 0)
@@ -47,6 +44,11 @@ static bool judge(struct session *session, const struct diff *diff, const struct
     else if (diff->compared == diff->stopped)
         return lab_fail(error, "--fail-on has nothing to judge: no variant ran in both runs on the "
                                "same inputs; make both with the same flags and files");
+    else if (diff->left_out->len > 0)
+        return lab_fail(error,
+                        "--fail-on cannot judge %s, because its inputs differ; make both runs with "
+                        "the same flags and files",
+                        (const char *)diff->left_out->pdata[0]);
     else if (diff->unjudged->len > 0)
         return lab_fail(error,
                         "the code changed (%s), and --fail-on has nothing to judge it by; make "

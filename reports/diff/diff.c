@@ -209,13 +209,11 @@ static bool check_trial(struct diff *diff, const struct row *row, const struct t
 {
     const struct trial *new = row->trial;
     g_autofree char *place = row_place(row);
-    if (!g_str_equal(old->title, new->title) || old->work != new->work) {
-        FINDING_ADD(diff->warnings, diff_inputs_differ, place, old->title, new->title);
-        return false;
-    }
-    if (have_one_seed && fingerprints_differ(old->fingerprint, new->fingerprint)) {
+    const bool look_alike = g_str_equal(old->title, new->title) && old->work == new->work;
+    if (!look_alike || (have_one_seed && fingerprints_differ(old->fingerprint, new->fingerprint))) {
         FINDING_ADD(diff->warnings, diff_inputs_differ, place, old->title, new->title,
-                    .is_content = true);
+                    .is_content = look_alike);
+        sentences_add(diff->left_out, "%s", place);
         return false;
     }
     if (!have_one_baseline(old, new))
@@ -263,6 +261,7 @@ struct diff *diff_new(const struct run *old, const struct run *new, double thres
     *diff = (struct diff){.threshold = threshold,
                           .defaults = defaults,
                           .unjudged = g_ptr_array_new_with_free_func(g_free),
+                          .left_out = g_ptr_array_new_with_free_func(g_free),
                           .changes = g_ptr_array_new_with_free_func(change_free),
                           .warnings = findings_new()};
     g_autofree char *difference = machine_difference(old, new);
@@ -272,6 +271,8 @@ struct diff *diff_new(const struct run *old, const struct run *new, double thres
         FINDING_ADD(diff->warnings, diff_seeds_differ, old->seed, new->seed);
     compare_runs(diff, old, new);
     find_removed(diff, old, new);
+    if (diff->compared > 0 && !diff->could_be_slower)
+        finding_add(diff->warnings, &diff_has_no_measure, NULL);
     g_ptr_array_sort(diff->changes, by_kind);
     return diff;
 }
@@ -281,5 +282,6 @@ void diff_free(struct diff *diff)
     g_ptr_array_unref(diff->changes);
     findings_free(diff->warnings);
     g_ptr_array_unref(diff->unjudged);
+    g_ptr_array_unref(diff->left_out);
     g_free(diff);
 }

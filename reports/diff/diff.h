@@ -36,6 +36,7 @@ struct diff {
     GPtrArray *changes;
     struct findings *warnings;
     GPtrArray *unjudged; /* "trial: variant", where the code changed and nothing says how much */
+    GPtrArray *left_out; /* the trials whose inputs differ */
     const GPtrArray *defaults;
 };
 

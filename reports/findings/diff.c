@@ -40,3 +40,7 @@ FINDING_KIND(diff_figure_absent, FIELD(group), FIELD(name))
     return text_new("only one of the runs has %s.%s for some variants, so it is not compared",
                     it->group, it->name);
 }
+
+PLAIN_FINDING_KIND(diff_has_no_measure,
+                   "these runs share no ratios or counts of work, so only a variant that stopped "
+                   "can be slower; measure without --once, or with --instructions");

@@ -29,3 +29,6 @@ struct diff_figure_absent {
     const char *group, *name;
 };
 extern const struct finding_kind diff_figure_absent;
+
+/* The runs share nothing by which a variant that finished could be slower. */
+extern const struct finding_kind diff_has_no_measure;
