@@ -12,6 +12,7 @@ static const struct {
     {PACKED "seq 1011 1015 | gzip", 0, "15 keys read"},
     {PACKED "gzip < /dev/null", 0, "10 keys read"},
     {PACKED "head -c 100 /dev/zero", 0, "10 keys read"},
+    {PACKED "echo 7; seq 2001 2010 | gzip", 1, "more follows its gzip data"},
     {PACKED "echo 7", 1, "more follows its gzip data"},
     {PACKED "seq 1011 99999", 1, "more follows its gzip data"},
     {"seq 1001 1010 | gzip | head -c -1", 1, "damaged or cut short"},

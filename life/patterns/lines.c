@@ -1,7 +1,5 @@
 #include "life/patterns/lines.h"
 
-#include <errno.h>
-
 #include "life/error.h"
 
 enum { CHUNK = 1 << 16 };
@@ -9,7 +7,7 @@ enum { CHUNK = 1 << 16 };
 /* A text that has been through two conversions for Windows ends its lines with this. */
 #define LONGEST_END "\r\r\n"
 
-struct lines lines_of_file(gzFile file, struct text_limits limits)
+struct lines lines_of_file(struct gzip_file *file, struct text_limits limits)
 {
     return (struct lines){.file = file, .limits = limits, .buffer = g_string_new(NULL)};
 }
@@ -21,7 +19,7 @@ struct lines lines_of_text(const char *text, size_t length, struct text_limits l
 
 void lines_clear(struct lines *lines)
 {
-    g_clear_pointer(&lines->file, gzclose);
+    g_clear_pointer(&lines->file, gzip_close);
     g_string_free(lines->buffer, true);
 }
 
@@ -52,19 +50,15 @@ static size_t narrow(struct lines *lines, char *chunk, size_t length)
 static bool refill(struct lines *lines, GError **error)
 {
     char chunk[CHUNK];
-    const int length = gzread(lines->file, chunk, sizeof chunk);
-    int status;
-    gzerror(lines->file, &status);
-    if (status == Z_ERRNO)
-        return life_fail(error, "cannot read: %s", g_strerror(errno));
-    if (status != Z_OK)
-        return life_fail(error, "the gzip data is damaged or cut short; fetch the file again");
+    const int32_t length = gzip_read(lines->file, chunk, sizeof chunk, error);
+    if (length < 0)
+        return false;
     g_string_erase(lines->buffer, 0, (gssize)lines->start);
     lines->start = 0;
     g_string_append_len(lines->buffer, chunk, (gssize)narrow(lines, chunk, (size_t)length));
     lines->bytes += (uint64_t)length;
     if (length < CHUNK)
-        g_clear_pointer(&lines->file, gzclose);
+        g_clear_pointer(&lines->file, gzip_close);
     return within(lines->bytes, lines->limits.file_bytes, "file", error);
 }
 
@@ -107,7 +101,7 @@ char *lines_next(struct lines *lines, GError **error)
 
 bool lines_finish(struct lines *lines, GError **error)
 {
-    while (lines->file && !gzdirect(lines->file)) {
+    while (lines->file && gzip_is_packed(lines->file)) {
         lines->start = lines->buffer->len;
         if (!refill(lines, error))
             return false;

@@ -4,14 +4,15 @@
 #include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
-#include <zlib.h>
+
+#include "jit/support/gzip.h"
 
 struct text_limits {
     uint64_t file_bytes, line_bytes; /* after unpacking */
 };
 
 struct lines {
-    gzFile file; /* NULL when `buffer` holds all that is left */
+    struct gzip_file *file; /* NULL when `buffer` holds all that is left */
     struct text_limits limits;
     GString *buffer;
     size_t start;    /* of the next line in the buffer */
@@ -21,7 +22,7 @@ struct lines {
 };
 
 /* Takes over the file. */
-struct lines lines_of_file(gzFile file, struct text_limits limits);
+struct lines lines_of_file(struct gzip_file *file, struct text_limits limits);
 struct lines lines_of_text(const char *text, size_t length, struct text_limits limits);
 void lines_clear(struct lines *lines);
 

@@ -1,10 +1,6 @@
 /* Reads a pattern in any format, told by its content. An error names the file, line and cause. */
 #include "life/patterns/pattern.h"
 
-#include <errno.h>
-#include <unistd.h>
-
-#include "life/error.h"
 #include "life/patterns/reader.h"
 
 /* A post may introduce its pattern. A longer text is a script or an article, which may hold many.
@@ -49,12 +45,10 @@ static struct pattern *read_lines(const char *name, struct lines lines,
 
 struct pattern *pattern_read(const char *path, const struct reading *reading, GError **error)
 {
-    const bool is_input = g_str_equal(path, "-");
-    const char *name = is_input ? "standard input" : path;
-    gzFile file = is_input ? gzdopen(dup(STDIN_FILENO), "r") : gzopen(path, "re");
+    const char *name = g_str_equal(path, "-") ? "standard input" : path;
+    struct gzip_file *file = gzip_open(path, reading->text_limits.file_bytes, error);
     if (!file) {
-        g_set_error(error, LIFE_ERROR, 0, "cannot open the pattern %s: %s", name,
-                    g_strerror(errno));
+        g_prefix_error(error, "cannot open the pattern %s: ", name);
         return NULL;
     }
     return read_lines(name, lines_of_file(file, reading->text_limits), reading, error);
