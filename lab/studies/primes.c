@@ -1,6 +1,6 @@
 /*
  * What `hash % prime` costs, and what each remedy gives back. The chained table with the identity
- * hash is libstdc++'s design, and `std` is timed beside it to show how good a stand-in it is.
+ * hash is like libstdc++'s but for its primes, so `std` is timed beside it to show the difference.
  */
 #include "jit/hashes/hash.h"
 #include "jit/tables/table.h"
