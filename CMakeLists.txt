@@ -73,7 +73,7 @@ add_folder(jit ${GCCJIT_LIBRARY} Zydis PkgConfig::XXHASH PkgConfig::ZLIB PkgConf
            ${CMAKE_DL_LIBS})
 target_compile_options(lab_jit PRIVATE -idirafter ${GCCJIT_INCLUDE_DIR})
 add_folder(life lab_jit)
-add_folder(workloads lab_life csv PkgConfig::JANSSON)
+add_folder(workloads lab_life PkgConfig::JANSSON)
 add_folder(reports PkgConfig::JANSSON PkgConfig::GSL)
 add_folder(lab lab_workloads lab_reports)
 

@@ -9,6 +9,8 @@
 
 #define IDS "1001\n1008\n1015\n"
 #define HOSTS "ash é\nbirch\ncedar\n"
+#define WRAPPED_HOSTS \
+    "{\n  \"hosts\":\n  [\n    \"ash é\",\n    \"birch\",\n    \"cedar\"\n  ]\n}\n"
 #define EDGES "10\n0\n18446744073709551615\n9223372036854775808\n"
 #define UUID "0xF47AC10B58CC4372A5670E02B2C3D479\n"
 
@@ -94,7 +96,60 @@ static const char *const SAVED[][4] = {
     {"integer --column=id", "[{\"n\": [], \"id\": 1001}, {\"id\": 1008}, {\"id\": \"1015\"}]", IDS},
     {"f64 --column=x", "{\"x\": 0.1}\n{\"x\": 2}\n", "0.1\n2"},
     {"text", "[INFO] up\n[1] down\n", "\"[INFO] up\"\n[1] down"},
-    {"text", "[1] down\n", "\"[1] down\"", "array"},
+    {"text", "[1] down\n", "\"[1] down\""},
+    {"text", "[1]\n[2]\n", "\"[1]\"\n[2]"},
+    {"text", "[1, 2)\n[2, 3)\n", "\"[1, 2)\"\n[2, 3)", "columns"},
+    {"text", "[[oak]]\n[[elm]]\n", "\"[[oak]]\"\n[[elm]]"},
+    {"integer --column=2", "[0.5] 1001\n[0.7] 1008\n[0.9] 1015\n", IDS},
+    {"text", "```json\n// hosts\n[\"ash é\", \"birch\", \"cedar\",]\n```\n", HOSTS},
+    {"text", "{\"host\": \"ash é\"}\n{\"host\": \"birch\"}\n{\"host\": \"cedar\"}\n", HOSTS},
+    {"text --column=v", "[{\"v\": 0.1}, {\"v\": 2.0}]", "0.1\n2.0"},
+    {"integer --column=id", "[[\"n\", \"id\"], [1, 1001], [2, 1008], [3, 1015]]", IDS},
+    /* An array within an object */
+    {"text", WRAPPED_HOSTS, HOSTS},
+    {"text --column=hosts", WRAPPED_HOSTS, HOSTS},
+    {"integer",
+     "{\"note\": \"[\\\"\", \"errors\": [], \"data\": {\"ids\": [1001, 1008, 1015]}, \"n\": 3}",
+     IDS},
+    {"integer --column=b", "{\"a\": [1], \"b\": [1001, 1008, 1015], \"c\": [{}]}", IDS},
+    {"integer --column=id",
+     "{\"id\": 7, \"tags\": [1], \"rows\": [{\"id\": 1001}, {\"id\": 1008}, {\"id\": 1015}]}", IDS},
+    {"u8+u8 --column=b.y,b.x", "{\"a\": [{\"x\": 5}], \"b\": [{\"x\": 1, \"y\": 2}]}", "2 1"},
+    {"integer --column=id", "{\"id\": 1, \"tags\": [7]}\n", "1"},
+    {"integer --column=id", "{\"id\": 1, \"of\": [{\"id\": 7}]}\n{\"id\": 2}\n", "1\n2"},
+    /* The first element is like any other. */
+    {"integer --column=id", "[{\"other\": 1},\n{\"id\": 2},\n{\"id\": 3}]", "2\n3", "1 empty"},
+    {"integer --column=id", "[{\"id\": 2},\n{\"other\": 1},\n{\"id\": 3}]", "2\n3", "1 empty"},
+    {"integer --column=id", "[null, {\"n\": 1, \"ID\": 2}, null, {\"id\": 3}]", "2\n3", "2 empty"},
+    {"integer --column=user.id", "{\"n\": 1}\n{\"user\": {\"id\": 2}}\n", "2", "1 empty"},
+    /* Quotes that are text, and quotes that are not */
+    {"text --column=1 --separator=tab", "the\t900\n\"\t700\nof\t600\n.\"\t300\nin\t200\n",
+     "the\n\"\nof\n.\"\nin"},
+    {"text --column=2", "9\t\"\n7\tof\n\n3\t.\"\n", "\"\nof\n.\""},
+    {"integer --column=2", "\",1001\nof,1008\n.\",1015\n", IDS},
+    {"text --column=1", "\"Quoted\" (song)\t1\n\"a\" or \"b\"\t2\n\"open\t3\n",
+     "\"Quoted\" (song)\n\"a\" or \"b\"\n\"open"},
+    {"integer --column=3", "a\ta\t1001\n\"\t\"\t1008\nb\tb\t1015\n", IDS},
+    {"integer --column=1", "1,a\n2,\"b\n3,c\n4,\"d\"\n", "1\n2\n3\n4"},
+    {"integer --column=3", "a,b,1001\n\"c,d\",\"Quoted\" (song),1008\n\"e, \\\"f\\\" g\",h,1015\n",
+     IDS},
+    {"integer --column=2", "\"a\tb\"\t1001\n\"c\nd\"\t1008\ne\t1015\n", IDS},
+    {"integer --column=1", "1001\t\"if a:\n\tb\"\n1008\tc\n1015\td\n", IDS},
+    {"integer --column=2", "\"Elm Road, 12\nLeeds\",1001\nb,1008\nc,1015\n", IDS},
+    {"integer --column=2", "a\t1001\t\"\n\"\t1008\tb\nc\t1015\td\n", IDS},
+    {"integer --column=3", "a\tb\t1001\n\".\t\"\t\"\nc\"\t1008\nd\te\t1015\n", IDS},
+    {"integer --column=2", "a,1001,b\n\",1008,\"\nc,1015,d\n", IDS},
+    {"integer --column=2", "\"a, b\";1001\n\"c, d\";1008\n\"e, f\";1015\n", IDS},
+    {"integer --column=2", "\"a; b\",1001\n\"c; d\",1008\n\"e; f\",1015\n", IDS},
+    {"text --column=1", "# Tags\n#\n#ash\t1\n#\t2\n## b\t3\n", "#ash\n#\n## b"},
+    /* Rows that leave out their last cells */
+    {"text --column=host", "n,host,note\n1,ash é\n2,birch,old\n3,cedar\n4,cedar\n", HOSTS,
+     "uneven at 3"},
+    {"integer --column=id", "id,a,b,c,d\n1001,a\n1008,a,b\n1015,a,b,c\n", IDS, "uneven at 2"},
+    /* Lists that only resemble another format */
+    {"text", ">\n>=\nA\n", "\">\"\n>=\nA"},
+    {"text", "@ann\nBOB\n@cy\n", "\"@ann\"\nBOB\n@cy"},
+    {"integer --column=2", "##fileformat=VCFv4.2\n#CHROM\tPOS\n1\t1001\n1\t1008\n2\t1015\n", IDS},
     /* Columns */
     {"integer --column=1", "1001,0.2\n1008,0.0\n1015,0.7\n", IDS},
     {"integer --column=2", "a,b\n\"x,\ny\",1001\n5\" disk,1008\n\"\"\"\",1015\n", IDS},
@@ -105,7 +160,14 @@ static const char *const SAVED[][4] = {
     {"integer --column=id", "n,id\n#DIV/0!,1001\n#N/A,1008\n#3,7\n4,1015\n", IDS},
     {"integer --column=2", "#|id\n1|1001\n2|\n3|1008\n4|1015\n", IDS, "1 empty"},
     {"integer --column=2", "sum,1001\nb,1008\nc,1015\n", IDS},
-    {"integer --column=2", "a,1\nb,2\nTotal,3\n", "1\n2\n3", "total at 3"},
+    {"integer --column=2", "a,1\nb,2\nTotal,3\n", "1\n2"},
+    {"text --column=1", "ash é;0,1\nbirch;0,2\ncedar;1\nTotal:;1,3\n;\n", HOSTS},
+    {"integer --column=2", "a,1\nb,2\nTotal,4\n", "1\n2\n4", "total at 3"},
+    {"text --column=1", "ash é,\nbirch,2\ncedar,3\n", HOSTS},
+    {"text --column=1", "Hosts,\nhost,n\nash é,NA\nbirch,2\ncedar,3\nbirch,4\n", HOSTS},
+    {"text --column=1", "Hosts\nash é,1\nbirch,2\ncedar,3\n", HOSTS},
+    {"text --column=host", "host,n,note\nash é,1,a\nbirch,2,b, c\ncedar,3,d\n", HOSTS,
+     "uneven at 3"},
     {"integer --column=2 --separator=:", "a:1001\nb:1008\nc:1015:\n", IDS, "uneven at 3"},
     {"u32 --column=1", "0.0.3.233 - \"GET / x\"\n0.0.3.240 - -\n0.0.3.247 - -\n", IDS},
     {"text --column=host", "```csv\nn,host\n1,ash é\n2,birch\n3,cedar\n```\n", HOSTS},
@@ -132,11 +194,7 @@ static const char *const SAVED[][4] = {
 
 static char *list_doubts(const struct key_doubts *doubts)
 {
-    static const char *const likenesses[] = {[LIKE_LINES] = "",
-                                             [LIKE_JSON_ARRAY] = "array",
-                                             [LIKE_JSON_OBJECTS] = "objects",
-                                             [LIKE_COLUMNS] = "columns"};
-    GString *list = g_string_new(likenesses[doubts->likeness]);
+    GString *list = g_string_new(doubts->may_have_columns ? "columns" : "");
     if (doubts->has_floats)
         g_string_append(list, "floats");
     if (doubts->empty_rows > 0)
@@ -216,12 +274,41 @@ static const char *const REFUSED[][4] = {
     {"u8+u8 --column=1", "1 2\n", "--column names 1"},
     {"integer --column=3", "1,2\n", "no column 3"},
     {"integer --column=key", "id,name\n1,ann\n", "'id', 'name'"},
-    {"integer --column=1", "1,a\n2,\"b\n3,c\n4,\"d\"\n", "ids:2: a quote"},
+    {"text --column=host", "host,n\nash,1\nelm, red,2\nyew,3\n",
+     "ids:3: the row has 3 cells under 2"},
+    {"text --column=host", "n,host\n1,ash\n2,elm, red\n3,yew\n",
+     "ids:3: the row has 3 cells under 2"},
+    {"text", "host,n\nash é,1\nbirch,2\ncedar,3\n", "choose one, as in --column=1", HOSTS},
+    {"text", ">chr1 human\nACGTNNAC\nacgt\n>chr2\nGG\n", "the FASTA format"},
+    {"text", ";old\r\n>sp|P1\r\nMKVLAT*\r\n", "the FASTA format"},
+    {"integer", ">1\nACGT", "the FASTA format"},
+    {"text", ">a\nACGT\n", "give --separator=none", "\">a\"\nACGT"},
+    {"text", "@read1\nACGT\n+\nII#I\n", "the FASTQ format"},
+    {"text", "@HD\tVN:1.6\nr1\t0\tchr1\n", "the SAM format"},
+    {"text", "##fileformat=VCFv4.2\n1\t5\n", "the VCF format"},
+    {"text", "LOCUS       AB1   12 bp    DNA\n", "the GenBank format"},
+    {"text", "<?xml version=\"1.0\"?>\n<a/>\n", "the XML format"},
     {"text", " a | b\n---+---\n 1 | 2\n", "('a', 'b')"},
     {"integer", " id\n----\n  1\n(1 row)\n\n id\n----\n  2\n", "ids:7: a second table"},
     {"integer", "[1,\n2", "ids:2: the JSON array"},
     {"integer", "[1,\n\n\"x\"]", "ids:3: 'x' is not"},
-    {"integer", "{\"ids\": [1, 2]}", "no plain values"},
+    {"integer --column=id", "[{\"id\": 1,\n\"x\": NaN},\n{\"id\": 2}]",
+     "ids:2: this is not valid JSON (invalid token near 'NaN')"},
+    {"integer --column=id", "[{\"id\": 2},\n{\"id\": 1, \"x\": NaN}]",
+     "ids:2: this is not valid JSON (invalid token near 'NaN')"},
+    {"integer --column=key", "[{\"id\": 1}, {\"id\": 2}]", "the first has the members 'id'."},
+    {"integer --column=key", "[1, 2]", "holds no JSON objects"},
+    {"integer", "[{\"a\": 1},\n{\"b\": 2}]", "ids:2: the object has 2 members ('a', 'b')"},
+    {"integer --column=id", "{\"id\": 1}\n{\"id\": [2, 3]}\n", "ids:2: an array or an object"},
+    {"integer", "{\"a\": [1], \"b\": {\"c\": [2]}}", "several arrays ('a', 'b.c')"},
+    {"u8+u8 --column=x,y", "{\"x\": [1], \"y\": [2]}", "not in one array"},
+    {"integer", "{\n\"ids\": [1,\n\"x\"]}", "ids:3: 'x' is not"},
+    {"text", "{\n\"hosts\": [\n\"ash\",\n", "the JSON object is cut short"},
+    {"text", "[\n\"ash\",\n\"birch\"\n", "ids:4: the JSON array"},
+    {"text", "['ash', 'birch']\n", "not valid JSON"},
+    {"text", "{\n\"ash\": 1,\n\"birch\": 2\n}\n", "if their names are the keys"},
+    {"text", "{\"a\":1,\"b\":2}\n{\"a\":3}\n", "give --separator=none",
+     "\"{\"\"a\"\":1,\"\"b\"\":2}\"\n{\"a\":3}"},
 };
 
 START_TEST(a_refusal_names_the_cause_and_its_advice_works)
@@ -279,6 +366,46 @@ START_TEST(a_line_has_a_limit)
     assert_contains(error->message, "ids:1: the line is longer");
 }
 
+/* Tokens as a script joins them with tabs, or any texts as a spreadsheet quotes them. */
+START_TEST(no_row_is_lost_to_the_quotes_in_another)
+{
+    static const char *const PARTS[] = {"a", "b c", "\"", "\"", ".", ", ", "\n"};
+    const bool is_quoted = _i;
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    for (uint32_t round = 0; round < 500; round++) {
+        g_autoptr(GString) file = g_string_new(NULL), clean = g_string_new(NULL);
+        for (uint32_t row = 0; row < 8; row++) {
+            g_autoptr(GString) text = g_string_new(NULL);
+            for (int32_t parts = g_rand_int_range(random, 1, 4); parts > 0; parts--)
+                g_string_append(text, PARTS[g_rand_int_range(random, 0, is_quoted ? 7 : 6)]);
+            if (is_quoted)
+                g_string_replace(text, "\"", "\"\"", 0);
+            g_string_append_printf(file, is_quoted ? "\"%s\",%u\n" : "%s\t%u\n", text->str, row);
+            g_string_append_printf(clean, "%u\n", row);
+        }
+        g_autoptr(Keys) keys = parse("integer --column=2", file->str, NULL, NULL);
+        ck_assert_msg(keys && keys->array->len == 8, "rows are lost from:\n%s", file->str);
+        assert_keys_of(keys, clean->str);
+    }
+}
+
+START_TEST(an_object_around_the_keys_may_be_longer_than_a_line)
+{
+    g_autoptr(GString) file = g_string_new("{\"ids\": [0");
+    for (uint32_t i = 1; i < MAX_KEY_LINE_BYTES; i++)
+        g_string_append_printf(file, ",%u", i);
+    g_autoptr(Keys) keys = parse("integer", g_string_append(file, "]}")->str, NULL, NULL);
+    ck_assert_uint_eq(keys->array->len, MAX_KEY_LINE_BYTES);
+}
+
+START_TEST(a_file_that_is_named_as_a_table_needs_a_column)
+{
+    g_autoptr(GError) error = NULL;
+    g_autofree char *path = test_file("counts.tsv", "ash\t1\nbirch\t2\n");
+    ck_assert_ptr_null(key_file_read(path, (struct key_format){KEY_TEXT}, 1, &error));
+    assert_contains(error->message, "has 2 columns");
+}
+
 START_TEST(text_keeps_all_but_the_spaces_and_quotes_around_it)
 {
     const char *const clean[] = {"a b", "007", " x", "", "say \"hi\"", "\"a\" or \"b\"", "#\xE9"};
@@ -296,7 +423,7 @@ START_TEST(text_keeps_all_but_the_spaces_and_quotes_around_it)
 
 START_TEST(the_flags_reach_the_reader_and_its_warnings_the_run)
 {
-    g_autofree char *path = test_file("ranks.csv", "1,ash\n2,birch\n3,ash\n");
+    g_autofree char *path = test_file("ranks.txt", "1,ash\n2,birch\n3,ash\n");
     json_auto_t *whole = lab_json("quality", "--key-type=text", "--hash=xxh3", "--keys", path);
     ck_assert_double_eq(number_at(whole, "results.0.quality.keys"), 3);
     ck_assert_double_eq(
@@ -316,6 +443,9 @@ void add_tests(TCase *tests)
                         G_N_ELEMENTS(REFUSED));
     tcase_add_test(tests, a_file_may_be_gzipped_utf16_but_must_be_whole);
     tcase_add_test(tests, a_line_has_a_limit);
+    tcase_add_loop_test(tests, no_row_is_lost_to_the_quotes_in_another, 0, 2);
+    tcase_add_test(tests, an_object_around_the_keys_may_be_longer_than_a_line);
+    tcase_add_test(tests, a_file_that_is_named_as_a_table_needs_a_column);
     tcase_add_test(tests, text_keeps_all_but_the_spaces_and_quotes_around_it);
     tcase_add_test(tests, the_flags_reach_the_reader_and_its_warnings_the_run);
 }

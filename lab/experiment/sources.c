@@ -38,10 +38,8 @@ static struct pattern *load_pattern(const struct sources *sources, uint64_t seed
 static void warn_of_doubts(struct findings *warnings, const struct key_doubts *doubts)
 {
     const char *file = doubts->file;
-    if (doubts->likeness == LIKE_COLUMNS)
+    if (doubts->may_have_columns)
         FINDING_ADD(warnings, keys_like_columns, file, doubts->columns);
-    else if (doubts->likeness != LIKE_LINES)
-        FINDING_ADD(warnings, keys_like_json, file, doubts->likeness == LIKE_JSON_ARRAY);
     if (doubts->has_floats)
         FINDING_ADD(warnings, keys_like_floats, file);
     if (doubts->empty_rows > 0)

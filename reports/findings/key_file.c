@@ -4,13 +4,6 @@
 
 #include "reports/finding_kind.h"
 
-FINDING_KIND(keys_like_json, FIELD(file), FIELD(is_array))
-{
-    return text_new("%s starts as JSON does, but %s, so each line is taken as a key; give "
-                    "--separator=none if that is right",
-                    it->file, it->is_array ? "is no sound array" : "--column chooses no member");
-}
-
 FINDING_KIND(keys_like_columns, FIELD(file), FIELD(columns))
 {
     return text_new("%s seems to have %u columns, and each whole line is taken as a key; choose "
@@ -27,13 +20,14 @@ FINDING_KIND(keys_like_floats, FIELD(file))
 
 FINDING_KIND(keys_missing, FIELD(file), FIELD(rows))
 {
-    return text_new("%s has no key in %" PRIu64 " of its rows, which are left out", it->file,
+    return text_new("%s has an empty, null or absent key in %" PRIu64 " of its rows", it->file,
                     it->rows);
 }
 
 FINDING_KIND(key_like_total, FIELD(file), FIELD(line))
 {
-    return text_new("%s:%" PRIu64 ": this row looks like a total; take it out unless it is a key",
+    return text_new("%s:%" PRIu64 ": this row is labelled as a total but is not the sum of the "
+                    "rows above, so it is taken as a key; take it out if it is none",
                     it->file, it->line);
 }
 

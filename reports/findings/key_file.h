@@ -3,13 +3,6 @@
 
 #include "reports/finding.h"
 
-/* Each line was taken as a text, though the file starts as JSON does. */
-struct keys_like_json {
-    const char *file;
-    bool is_array;
-};
-extern const struct finding_kind keys_like_json;
-
 /* Each line was taken as a text, though the file seems to have columns. */
 struct keys_like_columns {
     const char *file;

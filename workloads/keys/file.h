@@ -9,22 +9,19 @@ enum {
     MAX_KEY_LINE_BYTES = 1 << 16,
 };
 
-/* What a file looks like, of which each line was taken as a text. */
-enum likeness { LIKE_LINES, LIKE_JSON_ARRAY, LIKE_JSON_OBJECTS, LIKE_COLUMNS };
-
 /*
  * Signs that a file may not have been read as its user meant. They go into reports, which are
  * passed around, so they quote no key.
  */
 struct key_doubts {
     const char *file; /* interned */
-    enum likeness likeness;
     uint32_t columns;
+    bool may_have_columns;             /* though each whole line was taken as a text */
     bool has_floats;                   /* whole numbers that are written as floats */
     uint64_t empty_rows;               /* with nothing where the key should be */
     uint64_t uneven_rows, uneven_line; /* with another number of columns, and the line of one */
-    uint64_t total_line;               /* of the last key, if its row is labelled as a sum */
-    bool may_have_title;               /* which was taken as a key */
+    uint64_t total_line; /* of the last key, if its row is labelled as a sum but is none */
+    bool may_have_title; /* which was taken as a key */
 };
 
 struct key_format {

@@ -88,3 +88,8 @@ bool cell_is_title(const char *cell)
     const gunichar first = g_utf8_get_char_validated(cell, -1);
     return (first == '_' || g_unichar_isalpha(first)) && !consists_of(cell, HEX_DIGITS "-:");
 }
+
+bool cell_is_numeric(const char *cell)
+{
+    return cell && *cell && consists_of(cell, DIGITS "+-.,:/% ");
+}

@@ -17,6 +17,8 @@ bool cell_bare_text(GString *cell);
 void cell_bare_number(GString *cell);
 /* Whether a bare cell is a word, and cannot be a mistyped number. */
 bool cell_is_title(const char *cell);
+/* Whether it consists of digits and of the marks in numbers, dates and times. NULL does not. */
+bool cell_is_numeric(const char *cell);
 
 /* What the cells of a file have been like so far. */
 struct spelling {

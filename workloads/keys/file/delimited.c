@@ -1,25 +1,195 @@
-/* Columns with a separator between them, and how to tell which it is. */
+/*
+ * Columns with a separator between them. A spreadsheet quotes cells as CSV does, but a script just
+ * joins them, and its cells may start or end with a quote. So quotes are text unless they are
+ * well-formed, and what they enclose is not itself a run of rows.
+ */
 #include "workloads/keys/file.h"
 #include "workloads/keys/file/rows.h"
 
-static void take_cell(void *bytes, size_t length, void *context)
+static bool is_line_break(char c)
 {
-    struct rows *rows = context;
-    if (bytes || rows->delimited.separator != ' ') /* a run of spaces is one separator */
-        g_ptr_array_add(rows->cells, bytes ? g_strndup(bytes, length) : NULL);
+    return c == '\n' || c == '\r';
 }
 
-static void end_row(int terminator G_GNUC_UNUSED, void *context)
+static bool is_padding(const struct rows *rows, char c)
 {
-    ((struct rows *)context)->delimited.has_ended_row = true;
+    return (c == ' ' || c == '\t') && c != rows->delimited.separator;
 }
 
-static bool feed_line(struct rows *rows, unsigned char strictness)
+static const char *past_padding(const struct rows *rows, const char *at)
 {
-    struct csv_parser *parser = &rows->delimited.parser;
-    csv_set_opts(parser, CSV_REPALL_NL | CSV_EMPTY_IS_NULL | strictness);
-    const GString *line = g_string_append_c(rows->line, '\n');
-    return csv_parse(parser, line->str, line->len, take_cell, end_row, rows) == line->len;
+    while (at < rows->file.end && is_padding(rows, *at))
+        at++;
+    return at;
+}
+
+static bool ends_cell(const struct rows *rows, const char *at)
+{
+    at = past_padding(rows, at);
+    return at == rows->file.end || *at == rows->delimited.separator || is_line_break(*at);
+}
+
+/* A line as it would be cut if quotes were text. */
+struct plain_line {
+    const char *end;
+    uint32_t width;
+    bool has_lone_quote; /* as a whole cell */
+    bool is_prose;       /* it is indented, or its commas are followed by a space or a line break */
+};
+
+static struct plain_line plain_line_at(const struct rows *rows, const char *start)
+{
+    const char separator = rows->delimited.separator, *end = rows->file.end, *at = start;
+    struct plain_line line = {.width = 1, .is_prose = start < end && *start == separator};
+    for (; at < end && !is_line_break(*at); at++) {
+        line.width += *at == separator;
+        line.has_lone_quote |=
+            *at == '"' && (at == start || at[-1] == separator) && ends_cell(rows, at + 1);
+        line.is_prose |=
+            *at == separator && separator != '\t' && at + 1 < end && g_ascii_isspace(at[1]);
+    }
+    line.end = at;
+    return line;
+}
+
+/* Whether the lines of the row just read are whole rows themselves, if their quotes are text. */
+static bool has_swallowed_cells(const struct rows *rows, struct plain_line first)
+{
+    const uint32_t width = rows->delimited.width ? rows->delimited.width : first.width;
+    if (rows->delimited.line_end == first.end)
+        return rows->cells->len < first.width && first.width == rows->delimited.width &&
+               (rows->delimited.separator == '\t' || first.has_lone_quote);
+    if (width < 2 || first.width != width || first.is_prose)
+        return false;
+    uint64_t fitting = 1, others = 0;
+    bool fits = false;
+    for (struct plain_line line = first; line.end < rows->delimited.line_end;) {
+        const char *start = line.end + 1;
+        line = plain_line_at(rows, start);
+        fits = line.width == width && !line.is_prose;
+        fitting += fits;
+        others += !fits && line.end > start;
+    }
+    return fits && fitting > 2 * others;
+}
+
+/* The quote before `end` that closes a cell within which quotes come in pairs, or NULL. */
+static const char *closing_quote(const struct rows *rows, const char *open, const char *end)
+{
+    for (const char *at = open + 1; (at = memchr(at, '"', (size_t)(end - at))); at += 2)
+        if (at + 1 == end || at[1] != '"')
+            return ends_cell(rows, at + 1) ? at : NULL;
+    return NULL;
+}
+
+/* The same within a line, for a writer that does not double quotes, as a web server does not. */
+static const char *loosely_closing_quote(const struct rows *rows, const char *open)
+{
+    for (const char *at = open + 1; at < rows->delimited.line_end; at++) {
+        if (*at == '"' && ends_cell(rows, at + 1))
+            return at;
+        if (*at == '"' && at[-1] == rows->delimited.separator)
+            break;
+    }
+    return NULL;
+}
+
+static bool read_line(struct rows *rows)
+{
+    const char *start = rows->at;
+    if (!rows_read_line(rows))
+        return false;
+    rows->delimited.line_end = start + rows->line->len;
+    return true;
+}
+
+static char *unquoted(const char *open, const char *close)
+{
+    GString *cell = g_string_sized_new((size_t)(close - open));
+    for (const char *at = open + 1; at < close; at++) {
+        at += *at == '"' || (at[0] == '\r' && at[1] == '\n');
+        g_string_append_c(cell, *at == '\r' ? '\n' : *at);
+    }
+    return g_string_free(cell, false);
+}
+
+/* Both return the separator after the cell, or the end of the row. */
+static const char *take_quoted_cell(struct rows *rows, const char *open, const char *close)
+{
+    while (rows->delimited.line_end < close && read_line(rows)) {
+    }
+    g_ptr_array_add(rows->cells, unquoted(open, close));
+    return past_padding(rows, close + 1);
+}
+
+static const char *next_separator(const struct rows *rows, const char *at)
+{
+    const char *end = rows->delimited.line_end;
+    const char *next = memchr(at, rows->delimited.separator, (size_t)(end - at));
+    return next ? next : end;
+}
+
+/* A separator before `from` is part of the cell. */
+static const char *take_plain_cell(struct rows *rows, const char *start, const char *from)
+{
+    const char *next = next_separator(rows, from);
+    const char *end = next;
+    while (end > start && is_padding(rows, end[-1]))
+        end--;
+    rows->delimited.stray_quotes += end > start && (*start == '"' || end[-1] == '"');
+    if (end > start)
+        g_ptr_array_add(rows->cells, g_strndup(start, (size_t)(end - start)));
+    else if (rows->delimited.separator != ' ') /* a run of spaces is one separator */
+        g_ptr_array_add(rows->cells, NULL);
+    return next;
+}
+
+/* How far a quoted cell may reach. */
+enum reach {
+    REACH_SEPARATOR,
+    REACH_CLOSING_QUOTE,
+    REACH_LOOSE_QUOTE, /* as well as a closing one */
+};
+
+static const char *take_cell(struct rows *rows, const char *at, enum reach reach)
+{
+    at = past_padding(rows, at);
+    if (at == rows->delimited.line_end || *at != '"')
+        return take_plain_cell(rows, at, at);
+    const char *close = closing_quote(
+        rows, at, reach == REACH_SEPARATOR ? next_separator(rows, at) : rows->file.end);
+    if (close)
+        return take_quoted_cell(rows, at, close);
+    close = reach == REACH_LOOSE_QUOTE ? loosely_closing_quote(rows, at) : NULL;
+    return take_plain_cell(rows, at, close ? close : at);
+}
+
+static void take_cells(struct rows *rows, const char *start, enum reach reach)
+{
+    const char *at = take_cell(rows, start, reach);
+    while (at < rows->delimited.line_end && at - start <= MAX_KEY_LINE_BYTES && !rows->error)
+        at = take_cell(rows, at + 1, reach);
+}
+
+static void take_row(struct rows *rows, const char *start)
+{
+    if (rows->lines_read <= rows->delimited.last_plain_line ||
+        !memchr(start, '"', (size_t)(rows->delimited.line_end - start))) {
+        take_cells(rows, start, REACH_SEPARATOR);
+        return;
+    }
+    const struct rows before = *rows;
+    const struct plain_line line = plain_line_at(rows, start);
+    const bool may_be_loose =
+        rows->delimited.separator != '\t' && line.width != rows->delimited.width;
+    take_cells(rows, start, may_be_loose ? REACH_LOOSE_QUOTE : REACH_CLOSING_QUOTE);
+    if (rows->error || !has_swallowed_cells(rows, line))
+        return;
+    const uint64_t last_line = rows->lines_read;
+    *rows = before;
+    rows->delimited.last_plain_line = last_line;
+    g_ptr_array_set_size(rows->cells, 0);
+    take_cells(rows, start, REACH_SEPARATOR);
 }
 
 /* Such as #N/A, #DIV/0! or #NAME?, as the first of several cells. */
@@ -32,98 +202,48 @@ static bool starts_with_spreadsheet_error(const char *line, char separator)
 }
 
 /* A column may have the title #. A paste may bring its Markdown fence. */
-static bool is_comment(const struct rows *rows)
+static bool is_comment(const struct rows *rows, const char *start)
 {
     const char *line = rows->line->str;
     if (g_str_has_prefix(line, "```") && !strchr(line, rows->delimited.separator))
         return true;
-    return rows->file.has_comments && line[0] == '#' &&
-           (line[1] == ' ' || line[1] != rows->delimited.separator) &&
-           !starts_with_spreadsheet_error(line, rows->delimited.separator);
+    const char separator = rows->delimited.separator;
+    if (line[0] != '#')
+        return false;
+    if (!rows->file.has_text_keys)
+        return (line[1] == ' ' || line[1] != separator) &&
+               !starts_with_spreadsheet_error(line, separator);
+    /* A text may start with #, but then its row has all the columns. */
+    return separator != ' ' && (!line[1] || line[1] == ' ' || line[1] == '#') &&
+           plain_line_at(rows, start).width < (rows->delimited.width ? rows->delimited.width : 2);
 }
 
-/*
- * A stray quote within a line is just a character. One that carries a row into the next line must
- * be closed by the rules, or it would swallow rows unnoticed.
- */
 static bool read_row(struct rows *rows)
 {
     const char *start = rows->at;
-    if (!rows_read_line(rows))
+    if (!read_line(rows))
         return false;
-    if (is_comment(rows))
+    if (is_comment(rows, start))
         return true;
     if (g_str_has_prefix(rows->line->str, "\uFEFF")) /* files are joined end to end */
-        g_string_erase(rows->line, 0, strlen("\uFEFF"));
+        start += strlen("\uFEFF");
     const uint64_t first_line = rows->line_number;
-    rows->delimited.has_ended_row = false;
-    bool is_sound = feed_line(rows, 0);
-    while (is_sound && !rows->delimited.has_ended_row)
-        is_sound = rows->at - start <= MAX_KEY_LINE_BYTES && rows_read_line(rows) &&
-                   feed_line(rows, CSV_STRICT);
+    take_row(rows, start);
     rows->line_number = first_line;
     if (rows_filled_cells(rows) == 0)
         g_ptr_array_set_size(rows->cells, 0);
-    return is_sound ||
-           (!rows->error && rows_fail(rows, "a quote opens a cell and does not close it; put the "
-                                            "cell in quotes, and double those within it"));
+    return !rows->error && (rows->delimited.line_end - start <= MAX_KEY_LINE_BYTES ||
+                            rows_fail(rows,
+                                      "with its quoted lines, the row is longer than the limit of "
+                                      "%d bytes; save just the keys",
+                                      MAX_KEY_LINE_BYTES));
 }
 
-struct rows *rows_delimited(struct file_text file, char separator)
+struct rows *rows_delimited(struct file_text file, char separator, uint32_t width)
 {
     struct rows *rows = rows_of_lines(file);
     rows->read = read_row;
     rows->delimited.separator = separator;
-    csv_init(&rows->delimited.parser, 0);
-    csv_set_delim(&rows->delimited.parser, (unsigned char)separator);
+    rows->delimited.width = width;
     return rows;
-}
-
-static bool is_number(const char *cell)
-{
-    return cell && *cell && cell[strspn(cell, "0123456789+-.,:/% ")] == '\0';
-}
-
-struct columns columns_at(struct file_text file, char separator)
-{
-    struct columns columns = {separator, .count = 1};
-    uint32_t widths[SAMPLE_ROWS], numbers[64] = {0};
-    g_autoptr(Rows) rows = rows_delimited(file, separator);
-    while (columns.rows < SAMPLE_ROWS && rows_next(rows)) {
-        const uint32_t width = widths[columns.rows++] = rows->cells->len;
-        uint32_t agreeing = 0;
-        for (uint32_t i = 0; i < columns.rows; i++)
-            agreeing += widths[i] == width;
-        if (agreeing >= columns.agreeing_rows) {
-            columns.count = width;
-            columns.agreeing_rows = agreeing;
-        }
-        for (uint32_t i = 0; i < G_N_ELEMENTS(numbers); i++)
-            numbers[i] += is_number(rows_cell(rows, i));
-    }
-    for (uint32_t i = 0; i < G_N_ELEMENTS(numbers); i++)
-        columns.numeric |= (uint64_t)(numbers[i] > 0 && 2 * numbers[i] >= columns.agreeing_rows)
-                           << i;
-    return columns;
-}
-
-/* A tab is seldom part of a cell, and a space often is. The lines of a log may differ in length. */
-struct columns columns_detect(struct file_text file)
-{
-    static const char HINT[] = "sep="; /* for Excel */
-    if ((size_t)(file.end - file.start) > strlen(HINT) &&
-        memcmp(file.start, HINT, strlen(HINT)) == 0 && g_ascii_ispunct(file.start[strlen(HINT)]))
-        return columns_at(file, file.start[strlen(HINT)]);
-    struct columns best = {.count = 1};
-    for (const char *separator = "\t,;|"; *separator; separator++) {
-        const struct columns columns = columns_at(file, *separator);
-        if (columns.count < 2 || 2 * columns.agreeing_rows < columns.rows)
-            continue;
-        if (columns.agreeing_rows > best.agreeing_rows)
-            best = columns;
-        else if (columns.agreeing_rows == best.agreeing_rows && best.separator != '\t')
-            best.rival = *separator;
-    }
-    const struct columns spaced = columns_at(file, ' ');
-    return best.separator || spaced.count < 2 ? best : spaced;
 }

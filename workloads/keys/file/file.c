@@ -6,6 +6,7 @@
 #include "workloads/error.h"
 #include "workloads/keys/file/cell.h"
 #include "workloads/keys/file/layout.h"
+#include "workloads/keys/file/total.h"
 #include "workloads/text_file.h"
 
 /* Room for a heading and a column's title, but not for a list of words to pass unnoticed. */
@@ -23,6 +24,7 @@ struct reader {
     uint64_t empty;                /* rows with nothing where the key should be */
     uint64_t uneven, first_uneven; /* rows with another number of columns, and a line of one */
     uint64_t total_line;           /* of the last key, if its row is labelled as a sum */
+    bool has_total;                /* which adds up, and was skipped */
 };
 
 static bool seems_to_have_columns(const struct reader *reader)
@@ -57,6 +59,17 @@ static bool has_digit(const struct rows *rows, uint32_t column)
     return rows_cell(rows, column) && strpbrk(rows_cell(rows, column), DIGITS);
 }
 
+/* For a row with only a first cell. If that could be the key, the others may just be empty. */
+static bool is_caption(const struct reader *reader)
+{
+    const struct layout *layout = reader->layout;
+    const struct rows *rows = reader->rows;
+    if (reader->keys->type != KEY_TEXT || layout->chosen[0] != 0)
+        return true;
+    return layout->columns.title_line ? rows->line_number < layout->columns.title_line
+                                      : rows->cells->len < layout->columns.count;
+}
+
 /* For a row above the first key, unless it holds a key that is not text. */
 static bool is_heading(const struct reader *reader)
 {
@@ -67,16 +80,15 @@ static bool is_heading(const struct reader *reader)
         return false;
     if (layout->kind == LAYOUT_LINES)
         return !is_text && cell_is_title(reader->cell->str);
-    if (layout->columns.count > 1 && rows_filled_cells(rows) == 1 && rows_cell(rows, 0))
-        return true; /* a caption */
-    bool has_digits = false, has_words_over_numbers = layout->columns.numeric != 0;
-    for (uint32_t i = 0; i < MIN(layout->columns.count, 64); i++) {
+    const struct columns *columns = &layout->columns;
+    if (columns->count > 1 && rows_filled_cells(rows) == 1 && rows_cell(rows, 0))
+        return is_caption(reader);
+    if (is_text)
+        return columns_has_titles_in(columns, rows);
+    bool has_digits = false;
+    for (uint32_t i = 0; i < columns->count; i++)
         has_digits |= has_digit(rows, i);
-        if (layout->columns.numeric >> i & 1 && has_digit(rows, i) &&
-            !cell_is_title(rows_cell(rows, i)))
-            has_words_over_numbers = false;
-    }
-    return is_text ? has_words_over_numbers : !has_digits || cell_is_title(reader->cell->str);
+    return !has_digits || cell_is_title(reader->cell->str);
 }
 
 /* False if there is nothing in it. */
@@ -98,6 +110,43 @@ static bool load_cell(struct reader *reader, uint32_t field)
     return true;
 }
 
+/*
+ * A text with a separator in it makes its row wider than the titles. Either it is in the last
+ * column, or it pushes a word into the next column of numbers.
+ */
+static bool is_text_cut(const struct reader *reader)
+{
+    const struct layout *layout = reader->layout;
+    const struct columns *columns = &layout->columns;
+    const struct rows *rows = reader->rows;
+    const bool has_titles = !layout->may_have_titles || columns->title_line;
+    if (layout->kind != LAYOUT_DELIMITED || reader->keys->type != KEY_TEXT || !has_titles ||
+        !layout->is_chosen || columns->separator == ' ' ||
+        !rows_cell(rows, MAX(columns->count, columns->first_width)))
+        return false;
+    for (uint32_t i = layout->chosen[0]; i < columns->count; i++)
+        if (columns_has_numbers(columns, i))
+            return rows_cell(rows, i) && !cell_is_numeric(rows_cell(rows, i));
+    return layout->chosen[0] + 1 == columns->first_width;
+}
+
+static bool check_cells(struct reader *reader)
+{
+    struct rows *rows = reader->rows;
+    if (is_text_cut(reader))
+        return rows_fail(rows,
+                         "the row has %u cells under %u titles, so its key may be cut short; put "
+                         "double quotes around each cell that holds the separator",
+                         rows->cells->len, reader->layout->columns.first_width);
+    for (uint32_t i = 0; i < key_type_columns(reader->keys->type); i++)
+        if (reader->layout->kind == LAYOUT_JSON &&
+            g_strcmp0(rows_cell(rows, reader->layout->chosen[i]), NESTED_CELL) == 0)
+            return rows_fail(rows,
+                             "an array or an object stands where the key should be; name a member "
+                             "within it, as in --column=user.id, or save the keys as a flat array");
+    return true;
+}
+
 static bool check_width(struct reader *reader)
 {
     const struct layout *layout = reader->layout;
@@ -112,8 +161,15 @@ static bool check_width(struct reader *reader)
         width--;
     if (layout->is_chosen ? width >= last : width == needed)
         return true;
+    if (layout->kind == LAYOUT_JSON && width == 1 && !rows_cell(rows, 0))
+        return true; /* a null, which lacks every column */
     g_autofree char *cells = quoted_cells(rows->titles->len ? rows->titles : rows->cells);
     const char *plural = width == 1 ? "" : "s";
+    if (layout->kind == LAYOUT_JSON && !layout->is_chosen && rows->titles->len > needed)
+        return rows_fail(rows,
+                         "the object has %u members (%s); choose with --column, or if their names "
+                         "are the keys, save those as an array",
+                         rows->titles->len, cells);
     if (layout->is_chosen)
         return rows_fail(
             rows,
@@ -125,17 +181,13 @@ static bool check_width(struct reader *reader)
                                     : "give another --key-type or a --separator");
 }
 
-static bool is_total(const struct reader *reader)
-{
-    const char *label = rows_cell(reader->rows, 0);
-    return reader->layout->kind == LAYOUT_DELIMITED && label &&
-           (g_ascii_strcasecmp(label, "total") == 0 || g_ascii_strcasecmp(label, "sum") == 0 ||
-            g_ascii_strcasecmp(label, "grand total") == 0);
-}
-
 static bool take_row(struct reader *reader)
 {
     const struct key_type *type = reader->keys->type;
+    const bool is_like_total = total_is_labelled(reader->rows);
+    reader->has_total = is_like_total && total_adds_up(reader->rows);
+    if (reader->has_total)
+        return true;
     struct any_key key;
     memset(&key, 0, type->size);
     const char *cause = NULL;
@@ -152,7 +204,7 @@ static bool take_row(struct reader *reader)
         reader->titles++;
         return true;
     }
-    if (!check_width(reader))
+    if (!check_width(reader) || !check_cells(reader))
         return false;
     if (cause)
         return fail_at_cell(reader, cause);
@@ -163,7 +215,7 @@ static bool take_row(struct reader *reader)
         key.words[0] = (uintptr_t)&text;
     if (is_whole) {
         key_set_collect(reader->seen, &key, reader->keys->texts, reader->keys->array);
-        reader->total_line = is_total(reader) ? reader->rows->line_number : 0;
+        reader->total_line = is_like_total ? reader->rows->line_number : 0;
     }
     return reader->keys->array->len <= MAX_DISTINCT_KEYS ||
            rows_fail(reader->rows,
@@ -179,12 +231,17 @@ static bool fail_without_keys(const struct reader *reader, GError **error)
     if (reader->titles && reader->keys->type != KEY_TEXT)
         return workload_fail(error, "%s holds words but no %s; for strings, add --key-type=text",
                              name, reader->keys->type->summary);
+    if (reader->empty && reader->rows->json.own_titles > 0) {
+        g_ptr_array_set_size(reader->rows->titles, (int)reader->rows->json.own_titles);
+        g_autofree char *members = quoted_cells(reader->rows->titles);
+        return workload_fail(error,
+                             "no object in %s has a value for the key; the first has the members "
+                             "%s. Give --column one of them",
+                             name, members);
+    }
     if (reader->empty)
         return workload_fail(
-            error,
-            "%s has no plain values where the keys should be; choose another --column, or "
-            "save just the keys",
-            name);
+            error, "%s has nothing where the keys should be; choose another --column", name);
     return workload_fail(error, "%s holds no keys; put one on each line", name);
 }
 
@@ -193,7 +250,7 @@ static struct key_doubts doubts_of(const struct reader *reader)
     const struct layout *layout = reader->layout;
     return (struct key_doubts){
         .file = g_intern_string(reader->rows->file.name),
-        .likeness = layout->likeness,
+        .may_have_columns = layout->may_have_columns,
         .columns = layout->columns.count,
         .has_floats = reader->spelling.has_floats,
         .empty_rows = reader->empty,
@@ -220,6 +277,8 @@ static char *describe(const struct reader *reader, struct key_format format)
     if (reader->titles)
         g_string_append_printf(text, "; %" PRIu64 " title line%s skipped", reader->titles,
                                reader->titles == 1 ? "" : "s");
+    if (reader->has_total)
+        g_string_append(text, "; a row of totals skipped");
     if (reader->trimmed)
         g_string_append_printf(text, "; spaces or quotes taken off %" PRIu64, reader->trimmed);
     return g_string_free(g_string_append_c(text, ')'), false);
@@ -228,7 +287,7 @@ static char *describe(const struct reader *reader, struct key_format format)
 struct keys *key_file_parse(const char *name, const char *contents, size_t length,
                             struct key_format format, uint64_t seed, GError **error)
 {
-    const struct file_text file = {name, contents, contents + length, format.type != KEY_TEXT};
+    const struct file_text file = {name, contents, contents + length, format.type == KEY_TEXT};
     g_auto(Layout) layout = {0};
     if (!layout_find(&layout, file, format, error))
         return NULL;
@@ -239,7 +298,10 @@ struct keys *key_file_parse(const char *name, const char *contents, size_t lengt
     while (rows_next(reader.rows) && take_row(&reader)) {
     }
     if (reader.rows->error) {
-        g_propagate_error(error, g_steal_pointer(&reader.rows->error));
+        const bool could_be_lines =
+            layout.kind == LAYOUT_JSON && file.has_text_keys && !format.columns;
+        g_set_error(error, WORKLOAD_ERROR, 0, "%s%s", reader.rows->error->message,
+                    could_be_lines ? ". To take each line as a key, give --separator=none" : "");
         return NULL;
     }
     if (reader.keys_read == 0 && !fail_without_keys(&reader, error))

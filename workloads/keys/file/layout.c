@@ -2,6 +2,7 @@
 
 #include "workloads/error.h"
 #include "workloads/keys/file/cell.h"
+#include "workloads/keys/file/other_formats.h"
 
 enum { QUOTED_BYTES = 40, QUOTED_CELLS = 12 };
 
@@ -33,7 +34,7 @@ static const char *separator_name(char separator)
 
 static char **split_columns(const char *list)
 {
-    char **names = g_strsplit(list, ",", -1);
+    char **names = g_strsplit(list ? list : "", ",", -1);
     for (char **name = names; *name; name++)
         g_strstrip(*name);
     return names;
@@ -133,8 +134,14 @@ static void use_rows(struct layout *layout, enum layout_kind kind, struct rows *
 static bool fail_without_titles(const struct layout *layout, struct file_text file,
                                 const char *wanted, GError **error)
 {
+    if (layout->kind == LAYOUT_JSON)
+        return workload_fail(error,
+                             "%s holds no JSON objects, so nothing is named %s; leave out "
+                             "--column, or give it a number from 1",
+                             file.name, wanted);
     const char separator = layout->columns.separator;
-    g_autoptr(Rows) rows = separator ? rows_delimited(file, separator) : rows_of_lines(file);
+    g_autoptr(Rows) rows =
+        separator ? rows_delimited(file, separator, layout->columns.count) : rows_of_lines(file);
     while (rows_next(rows) && rows_filled_cells(rows) < MIN(layout->columns.count, 2)) {
     }
     if (rows->cells->len == 0 && layout->rows->titles->len == 0)
@@ -149,14 +156,13 @@ static bool fail_without_titles(const struct layout *layout, struct file_text fi
 }
 
 static bool choose_columns(struct layout *layout, struct file_text file, struct key_format format,
-                           GError **error)
+                           char **names, GError **error)
 {
     for (uint32_t i = 0; i < MAX_KEY_FIELDS; i++)
         layout->chosen[i] = i;
-    layout->is_chosen = format.columns != NULL;
+    layout->is_chosen = names[0] != NULL;
     if (!layout->is_chosen)
         return true;
-    g_auto(GStrv) names = split_columns(format.columns);
     if (choose(layout, names, layout->rows->titles))
         return true;
     if (layout->may_have_titles && skip_to_titles(layout, names, layout->columns.count))
@@ -170,26 +176,14 @@ static bool choose_columns(struct layout *layout, struct file_text file, struct 
     return fail_without_titles(layout, file, format.columns, error);
 }
 
-static bool is_sound(struct file_text file)
+static bool find_json(struct layout *layout, struct file_text file, char **names)
 {
-    g_autoptr(Rows) rows = rows_of_json(file);
-    while (rows_next(rows)) {
+    struct rows *rows = rows_of_json(file, names);
+    if (rows) {
+        use_rows(layout, LAYOUT_JSON, rows);
+        layout->may_have_titles = rows->json.starts_with_array;
     }
-    return !rows->error;
-}
-
-/* Lines of text may start with a bracket. They stay lines unless the whole is one sound array. */
-static bool find_json(struct layout *layout, struct file_text file, struct key_format format)
-{
-    g_autoptr(Rows) rows = rows_of_json(file);
-    if (!rows)
-        return false;
-    if (format.type == KEY_TEXT && !format.columns && !(rows->json.is_array && is_sound(file))) {
-        layout->likeness = rows->json.is_array ? LIKE_JSON_ARRAY : LIKE_JSON_OBJECTS;
-        return false;
-    }
-    use_rows(layout, LAYOUT_JSON, g_steal_pointer(&rows));
-    return true;
+    return rows != NULL;
 }
 
 static bool find_table(struct layout *layout, struct file_text file)
@@ -198,6 +192,13 @@ static bool find_table(struct layout *layout, struct file_text file)
     if (rows)
         use_rows(layout, LAYOUT_TABLE, rows);
     return rows != NULL;
+}
+
+/* A text may hold commas, so it takes titles or the file's name to be sure of columns. */
+static bool is_surely_a_table(const struct columns *columns, const char *name)
+{
+    return (columns->title_line && columns->agreeing_rows > 2) ||
+           g_regex_match_simple("\\.[ct]sv(\\.gz)?$", name, G_REGEX_CASELESS | G_REGEX_RAW, 0);
 }
 
 static bool find_separator(struct layout *layout, struct file_text file, struct key_format format,
@@ -211,7 +212,8 @@ static bool find_separator(struct layout *layout, struct file_text file, struct 
     const struct columns *columns = &layout->columns;
     if (columns->separator &&
         (format.separator || format.columns || key_type_columns(format.type) > 1)) {
-        use_rows(layout, LAYOUT_DELIMITED, rows_delimited(file, columns->separator));
+        use_rows(layout, LAYOUT_DELIMITED,
+                 rows_delimited(file, columns->separator, columns->count));
         return !columns->rival ||
                workload_fail(
                    error,
@@ -220,10 +222,13 @@ static bool find_separator(struct layout *layout, struct file_text file, struct 
                    file.name, separator_name(columns->separator), separator_name(columns->rival));
     }
     use_rows(layout, LAYOUT_LINES, rows_of_lines(file));
-    if (format.type == KEY_TEXT && layout->likeness == LIKE_LINES && columns->separator &&
-        columns->separator != ' ')
-        layout->likeness = LIKE_COLUMNS;
-    return true;
+    layout->may_have_columns =
+        format.type == KEY_TEXT && columns->separator && columns->separator != ' ';
+    return !layout->may_have_columns || !is_surely_a_table(columns, file.name) ||
+           workload_fail(error,
+                         "%s has %u columns; choose one, as in --column=1, or give "
+                         "--separator=none to take each whole line as a key",
+                         file.name, columns->count);
 }
 
 bool layout_find(struct layout *layout, struct file_text file, struct key_format format,
@@ -232,10 +237,15 @@ bool layout_find(struct layout *layout, struct file_text file, struct key_format
     *layout = (struct layout){.columns.count = 1};
     if (!key_format_check(format, error))
         return false;
+    if (!format.separator && !other_formats_check(file, format.columns != NULL, error))
+        return false;
+    g_auto(GStrv) names = split_columns(format.columns);
     const bool is_known =
-        !format.separator && (find_json(layout, file, format) || find_table(layout, file));
+        !format.separator && (find_json(layout, file, names) || find_table(layout, file));
+    if (is_known && layout->rows->error)
+        return true; /* reading the rows reports it */
     return (is_known || find_separator(layout, file, format, error)) &&
-           choose_columns(layout, file, format, error);
+           choose_columns(layout, file, format, names, error);
 }
 
 void layout_clear(struct layout *layout)

@@ -13,7 +13,7 @@ struct layout {
     bool may_have_titles;
     bool is_chosen; /* by --column; otherwise the key is the whole row */
     uint32_t chosen[MAX_KEY_FIELDS];
-    enum likeness likeness;
+    bool may_have_columns; /* though whole lines are read as texts */
 };
 
 /* Clear the layout even after a failure. */

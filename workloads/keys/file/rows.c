@@ -60,8 +60,6 @@ struct rows *rows_of_lines(struct file_text file)
 
 void rows_free(struct rows *rows)
 {
-    if (rows->delimited.separator)
-        csv_free(&rows->delimited.parser);
     g_free(rows->table.rule);
     g_clear_pointer(&rows->table.footer, g_regex_unref);
     g_clear_error(&rows->error);

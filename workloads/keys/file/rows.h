@@ -1,7 +1,6 @@
 /* A key file as rows of cells, whichever way it is laid out. */
 #pragma once
 
-#include <csv.h>
 #include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
@@ -10,7 +9,7 @@ enum { SAMPLE_ROWS = 32 }; /* that decide the layout */
 
 struct file_text {
     const char *name, *start, *end;
-    bool has_comments; /* lines that start with # */
+    bool has_text_keys;
 };
 
 struct rows {
@@ -27,9 +26,11 @@ struct rows {
 
     /* Each layout has one of these. */
     struct {
-        struct csv_parser parser;
-        char separator; /* 0 in any other layout */
-        bool has_ended_row;
+        char separator;
+        uint32_t width;           /* of most rows, or 0 while that is not known */
+        const char *line_end;     /* of the last line read */
+        uint64_t stray_quotes;    /* cells so far that start or end with a quote as text */
+        uint64_t last_plain_line; /* of those that two stray quotes were found to enclose */
     } delimited;
     struct {
         char *rule;      /* the line under the titles */
@@ -39,18 +40,26 @@ struct rows {
         GRegex *footer;
     } table;
     struct {
-        bool is_array, has_ended;
+        bool is_array, is_wrapped, has_ended;
+        bool starts_with_array; /* as its first element, which may hold titles */
+        bool has_columns;       /* that --column chose */
+        uint32_t own_titles;    /* the first object's; those that only --column names follow */
         uint64_t values;
     } json;
 };
 
 /* Each whole line is a cell. */
 struct rows *rows_of_lines(struct file_text file);
-struct rows *rows_delimited(struct file_text file, char separator);
+struct rows *rows_delimited(struct file_text file, char separator, uint32_t width);
 /* NULL unless it is a table as the shell of a database prints it. */
 struct rows *rows_of_printed_table(struct file_text file);
-/* NULL unless it starts as a JSON array does, or has an array or an object on each line. */
-struct rows *rows_of_json(struct file_text file);
+/*
+ * NULL unless it is JSON, however faulty. `names` are those of --column, or none; the name of an
+ * array that holds the rows is taken off them.
+ */
+struct rows *rows_of_json(struct file_text file, char **names);
+/* The cell of a JSON array or object. It is not UTF-8, so no string can be mistaken for it. */
+#define NESTED_CELL "\xFF"
 void rows_free(struct rows *rows);
 typedef struct rows Rows;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Rows, rows_free)
@@ -71,8 +80,18 @@ struct columns {
     char rival;       /* another that serves as well, or 0 */
     uint32_t count;   /* in most of them */
     uint64_t numeric; /* bit i is set if column i mostly holds numbers */
-    uint32_t rows, agreeing_rows;
+    uint32_t rows, agreeing_rows, split_rows;
+    uint32_t first_width;  /* of the first row that is no caption */
+    uint64_t stray_quotes; /* of which the wrong separator leaves more */
+    uint64_t title_line;   /* of a first row with words above the numbers, or 0 */
 };
 
+static inline bool columns_has_numbers(const struct columns *columns, uint32_t column)
+{
+    return column < 64 && columns->numeric >> column & 1;
+}
+
+/* Whether the row has words where the others have numbers, as their titles do. */
+bool columns_has_titles_in(const struct columns *columns, const struct rows *rows);
 struct columns columns_at(struct file_text file, char separator);
 struct columns columns_detect(struct file_text file);
