@@ -13,7 +13,7 @@ static gboolean hide_quoted(const GMatchInfo *match, GString *out, void *unused 
         if (*at == '\\')
             at++;
         else if (*at == '`' || (*at == '$' && at[1] != '"'))
-            g_string_append_len(out, at, 2);
+            g_string_append_len(out, at, (gssize)MAX(strcspn(at, " \"\\"), 2));
     return false;
 }
 
@@ -21,7 +21,7 @@ static gboolean hide_quoted(const GMatchInfo *match, GString *out, void *unused 
 static char *shell_syntax_in(const char *command)
 {
     static const char SYNTAX[] = "[|&;<>`*?]|\\n(?=\\s*\\S)" /* operators and wildcards */
-                                 "|\\$[({\\w@*#?$!-]"        /* parameters */
+                                 "|\\$(\\w+|[({@*#?$!-])"    /* parameters */
                                  "|(?<!\\S)~"                /* a home folder */
                                  "|\\[\\S+\\]|\\{\\S*(,|\\.\\.)\\S*\\}" /* sets and lists */
                                  "|^\\w+=";                             /* a variable's value */
