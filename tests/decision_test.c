@@ -161,7 +161,13 @@ static const struct script SCRIPTS[] = {
      "build flat:a, time flat:a, check flat:a, ",
      NULL,
      OUTCOME_UNTESTED},
-    {{{{0.6, 0.6, IS_NOISY}}}, "build flat:a, time flat:a, ", NULL, OUTCOME_UNTESTED},
+    {{{{0.6, 0.6, IS_NOISY}}}, "build flat:a, time flat:a, check flat:a, ", NULL, OUTCOME_UNTESTED},
+    /* One that the user named is checked even if it gains nothing here. */
+    {{{{1, 1, GOES_STALE}}},
+     "build flat:a, time flat:a, check flat:a, ",
+     NULL,
+     OUTCOME_LEAVE,
+     .is_insisted = true},
 };
 
 static void consider(struct tune *tune, const struct remedy *remedy, const struct effect *effects)

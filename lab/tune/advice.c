@@ -15,10 +15,19 @@ static GPtrArray *sites_of(const struct candidate *candidate)
     return sites;
 }
 
-/* Of the elapsed run. Threads can make it more than 1, which says nothing of waiting. */
+/*
+ * Of the elapsed run. The busiest run has waited least for a core. Threads can make it more than 1,
+ * which says nothing of waiting.
+ */
 static double busy_part(const struct tune *tune)
 {
-    return MIN(tune->baseline->subject.run_ns / tune->baseline->subject.attempt_ns, 1);
+    const struct subject *baseline = &tune->baseline->subject;
+    const struct result *timed = baseline->result;
+    double part = baseline->run_ns / baseline->attempt_ns;
+    for (guint i = 0; timed && i < timed->series[SERIES_CPU_NS]->len; i++)
+        part =
+            MAX(part, series_data(timed, SERIES_CPU_NS)[i] / series_data(timed, SERIES_WALL_NS)[i]);
+    return MIN(part, 1);
 }
 
 static bool has_gain_predicted(const struct result *result)

@@ -202,6 +202,15 @@ static void choose(struct decision *decision, struct workshop *workshop)
     decision->best = best;
 }
 
+/* A user may make an edit that lab calls undecided, or that they asked for by name. */
+static void check_the_tempting(const struct decision *decision, struct workshop *workshop)
+{
+    EACH (struct candidate, candidate, decision->candidates)
+        if (candidate_is_open(candidate) ||
+            (decision->is_insisted && candidate->result && !candidate->setback))
+            passes_check(workshop, candidate);
+}
+
 bool decision_make(struct decision *decision, struct workshop *workshop, GError **error)
 {
     while (!decision->best) {
@@ -218,6 +227,8 @@ bool decision_make(struct decision *decision, struct workshop *workshop, GError 
                                    candidate->result->texts[TEXT_PROBLEM]);
         choose(decision, workshop);
     }
+    if (!decision->best)
+        check_the_tempting(decision, workshop);
     return true;
 }
 
