@@ -75,7 +75,8 @@ target_compile_options(lab_jit PRIVATE -idirafter ${GCCJIT_INCLUDE_DIR})
 add_folder(life lab_jit)
 add_folder(workloads lab_life PkgConfig::JANSSON)
 add_folder(reports PkgConfig::JANSSON PkgConfig::GSL)
-add_folder(lab lab_workloads lab_reports)
+# The C++ library is for its demangler.
+add_folder(lab lab_workloads lab_reports -l:libstdc++.so.6)
 
 # lab carries the recorder with it. It runs in users' programs, which have no sanitizer's runtime.
 add_library(recorder MODULE ${recorder_sources})

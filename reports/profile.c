@@ -23,6 +23,7 @@ static void hotspot_free(void *item)
     struct hotspot *hotspot = item;
     source_place_clear(&hotspot->place);
     g_free(hotspot->module);
+    g_free(hotspot->symbol);
     g_ptr_array_unref(hotspot->values);
     g_array_unref(hotspot->operands);
     g_free(hotspot->library);
@@ -42,6 +43,7 @@ struct profile *profile_new(void)
 void profile_free(struct profile *profile)
 {
     g_ptr_array_unref(profile->hotspots);
+    g_free(profile->folder);
     g_free(profile);
 }
 
@@ -68,4 +70,13 @@ double profile_share_of(const struct profile *profile, enum hotspot_kind kind)
     EACH (const struct hotspot, hotspot, profile->hotspots)
         share += hotspot->kind == kind ? hotspot->share.estimate : 0;
     return share;
+}
+
+char *profile_file_name(const struct profile *profile, const char *file)
+{
+    if (!file)
+        return NULL;
+    const size_t length = profile->folder ? strlen(profile->folder) : 0;
+    const bool is_within = length && g_str_has_prefix(file, profile->folder) && file[length] == '/';
+    return text_new("%s", is_within ? file + length + 1 : file);
 }

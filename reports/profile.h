@@ -55,6 +55,8 @@ struct hotspot {
     struct source_place place;
     bool is_inlined_from_elsewhere; /* the instruction's own line is not `place`, but in a header */
     char *module;                   /* the path of the program or library that holds the code */
+    uint64_t address;               /* in that file, of its busiest instruction */
+    char *symbol;                   /* the function that this instruction was compiled into */
     struct time_share share;
     uint32_t instructions; /* those with samples that were merged into it, such as inlined copies */
 
@@ -73,7 +75,9 @@ struct hotspot {
 
 struct profile {
     GPtrArray *hotspots; /* the largest share first. No time is in two of them. */
+    char *folder;        /* reports name files from here; NULL if they are so named already */
     uint64_t samples;
+    uint32_t runs;
     double cpu_ns; /* of one run */
     double kernel_share;
 };
@@ -87,5 +91,8 @@ struct hotspot *profile_add_hotspot(struct profile *profile, enum hotspot_kind k
 struct seen_value *hotspot_add_value(struct hotspot *hotspot);
 /* The sum over its hotspots of that kind. */
 double profile_share_of(const struct profile *profile, enum hotspot_kind kind);
+
+/* A file as reports name it, or NULL for NULL. The caller frees it. */
+char *profile_file_name(const struct profile *profile, const char *file);
 
 void source_place_clear(struct source_place *place);

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "reports/finding.h"
+#include "reports/profile.h"
 
 const char *const status_names[STATUS_COUNT] = {
     [STATUS_OK] = "ok",
@@ -276,5 +277,6 @@ void run_free(struct run *run)
     g_ptr_array_unref(run->machine);
     findings_free(run->warnings);
     g_ptr_array_unref(run->experiments);
+    g_clear_pointer(&run->profile, profile_free);
     g_free(run);
 }

@@ -181,6 +181,7 @@ struct run {
     GPtrArray *machine;     /* pairs */
     struct findings *warnings;
     GPtrArray *experiments;
+    struct profile *profile; /* of a user's program, or NULL */
 };
 
 struct run *run_new(void);

@@ -4,6 +4,8 @@
  */
 #pragma once
 
+#include <stdint.h>
+
 #include "jit/tables/table.h"
 
 /* The templates of a C++ table that has the interface of std::unordered_map. */
@@ -41,11 +43,24 @@ struct capture {
     const struct header_file *headers;
 };
 
+/* How a profile knows the code of a library's maps. Each pattern is optional, and any one will do.
+ */
+struct map_code {
+    const char *type;        /* \1 stands for the first group of the pattern that matched */
+    const char *functions;   /* for a name without template arguments and parameters */
+    const char *headers;     /* for the path of a function's file */
+    const char *definitions; /* for a line on which a macro defines the map's functions */
+    const char *uses;        /* for the program's own source, from an instruction's column on */
+    uint32_t arguments;      /* how many of the type's template arguments tell it from others */
+    const char *mentions;    /* a text that a function's full name must have as well */
+};
+
 struct table_library {
     const char *package; /* Debian's */
     const char *module;  /* pkg-config's name for it; NULL if it is all headers */
     /* Ends with no name. The first is named after the library, and `--table=peers` takes it. */
     const struct peer *peers;
+    const struct map_code *code;   /* ends with no type; the first that matches counts */
     const struct capture *capture; /* NULL if only lab_trace.h records it */
     /* Optional: the names of those in lab/remedies/ that can replace its tables. Ends with NULL. */
     const char *const *remedies;

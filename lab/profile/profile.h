@@ -20,6 +20,9 @@ enum profile_error { PROFILE_FORBIDDEN, PROFILE_TOO_SHORT };
  */
 struct profile *profile_program(struct user_program *program, struct findings *notes,
                                 GError **error);
+/* The same with one sampled run, however short that is. */
+struct profile *profile_program_once(struct user_program *program, struct findings *notes,
+                                     GError **error);
 
 /*
  * Adds the profile's findings to the experiment, and gives the profile to the run, whose reports

@@ -2,8 +2,12 @@
 #include <inttypes.h>
 
 #include "reports/formats/format.h"
+#include "reports/hotspot_words.h"
 #include "reports/rows.h"
 #include "reports/writing/terminal.h"
+
+/* A run that only has a profile has a row for each hotspot instead. */
+#define PROFILE_COLUMNS "kind,function,file,line,share,share_low,share_high,seen"
 
 /* A spreadsheet runs a cell that starts like a formula, even in quotes, unless ' comes first. */
 static void write_text(GString *out, const char *text)
@@ -75,9 +79,30 @@ static void write_row(GString *out, const struct row *row, const GPtrArray *axes
     end_row(out);
 }
 
+static void write_profile(GString *out, const struct profile *profile)
+{
+    g_string_append(out, PROFILE_COLUMNS "\r\n");
+    EACH (const struct hotspot, hotspot, profile->hotspots) {
+        g_autofree char *file = profile_file_name(profile, hotspot->place.file);
+        g_auto(HotspotWords) words = hotspot_words(profile, hotspot);
+        write_text(out, hotspot_kind_names[hotspot->kind]);
+        write_text(out, hotspot->place.function);
+        write_text(out, file);
+        write_text(out, file ? words_printf("%u", hotspot->place.line).text : NULL);
+        g_string_append_printf(out, "%.10g,%.10g,%.10g,", hotspot->share.estimate,
+                               hotspot->share.low, hotspot->share.high);
+        write_text(out, words.seen);
+        end_row(out);
+    }
+}
+
 static void write_csv(GString *out, const struct run *run, struct style style G_GNUC_UNUSED)
 {
     g_autoptr(GArray) rows = run_rows(run);
+    if (run->profile && rows->len == 0) {
+        write_profile(out, run->profile);
+        return;
+    }
     g_autoptr(GPtrArray) axes = axes_of(rows);
     g_string_append(out,
                     "study,trial,workload,title,variant,status,verdict,digest,problem,unit,work,");
@@ -96,6 +121,6 @@ const struct format csv_format = {
     .name = "csv",
     .summary = "one row for each result, for spreadsheets",
     .file = "report.csv",
-    .signature = "study,trial,workload,title,variant,status,verdict,digest,",
+    .signature = "(study,trial,workload,title,variant,status,verdict,digest,|" PROFILE_COLUMNS ")",
     .write = write_csv,
 };

@@ -5,15 +5,30 @@
 #include <jansson.h>
 
 #include "reports/formats/format.h"
+#include "reports/hotspot_words.h"
 #include "reports/rows.h"
+
+static json_t *benchmark_json(const char *place, const char *part, double cpu_ns, double wall_ns)
+{
+    g_autofree char *name = g_strjoin("/", place, part, NULL);
+    return json_pack("{ss ss ss si si sf sf ss}", "name", name, "run_name", name, "run_type",
+                     "iteration", "iterations", 1, "threads", 1, "real_time", wall_ns, "cpu_time",
+                     cpu_ns, "time_unit", "ns");
+}
 
 static json_t *row_json(const struct row *row, double cpu_ns, double wall_ns)
 {
     g_autofree char *place = row_place(row);
-    g_autofree char *name = g_strjoin("/", place, row->result->variant, NULL);
-    return json_pack("{ss ss ss si si sf sf ss}", "name", name, "run_name", name, "run_type",
-                     "iteration", "iterations", 1, "threads", 1, "real_time", wall_ns, "cpu_time",
-                     cpu_ns, "time_unit", "ns");
+    return benchmark_json(place, row->result->variant, cpu_ns, wall_ns);
+}
+
+static void add_hotspots(json_t *benchmarks, const struct profile *profile)
+{
+    EACH (const struct hotspot, hotspot, profile->hotspots) {
+        g_auto(HotspotWords) words = hotspot_words(profile, hotspot);
+        const double cpu_ns = hotspot->share.estimate * profile->cpu_ns;
+        json_array_append_new(benchmarks, benchmark_json("profile", words.name, cpu_ns, cpu_ns));
+    }
 }
 
 static void add_rounds(json_t *benchmarks, const struct row *row)
@@ -45,6 +60,8 @@ static void write_document(GString *out, const struct run *run,
     g_autoptr(GArray) rows = run_rows(run);
     for (guint i = 0; i < rows->len; i++)
         add(benchmarks, row_at(rows, i));
+    if (run->profile && rows->len == 0)
+        add_hotspots(benchmarks, run->profile);
     json_auto_t *root =
         json_pack("{s{ss ss s[] si} so}", "context", "date", run->date, "executable", "lab",
                   "caches", "json_schema_version", 1, "benchmarks", benchmarks);

@@ -6,6 +6,7 @@
 #include "reports/finding.h"
 #include "reports/findings/advice.h"
 #include "reports/formats/format.h"
+#include "reports/saved/profile.h"
 #include "reports/saved/saved.h"
 #include "reports/transfer.h"
 
@@ -160,6 +161,8 @@ static void write_json(GString *out, const struct run *run, struct style style G
         if (answer)
             json_object_set(root, advice.name, answer->fields);
     }
+    if (run->profile)
+        profile_save(root, run->profile);
     g_autofree char *text = json_dumps(root, JSON_INDENT(1));
     g_string_append_printf(out, "%s\n", text);
 }

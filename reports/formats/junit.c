@@ -1,5 +1,6 @@
 /* JUnit XML: a suite for each trial, and a case for each variant. */
 #include "reports/formats/format.h"
+#include "reports/hotspot_words.h"
 #include "reports/tally.h"
 #include "reports/words.h"
 #include "reports/writing/markup.h"
@@ -53,16 +54,36 @@ static void write_suite(GString *out, const struct row *first)
     markup(out, " </testsuite>\n");
 }
 
+/* A hotspot is a case that passes, and takes its share of one run. */
+static void write_profile(GString *out, const struct profile *profile)
+{
+    markup(out, " <testsuite name=\"profile\" tests=\"%u\" failures=\"0\" errors=\"0\">\n",
+           profile->hotspots->len);
+    EACH (const struct hotspot, hotspot, profile->hotspots) {
+        g_auto(HotspotWords) words = hotspot_words(profile, hotspot);
+        markup(out,
+               "  <testcase classname=\"profile\" name=\"%s\" time=\"%.6f\">\n"
+               "   <system-out>%s %s %s</system-out>\n  </testcase>\n",
+               words.name, hotspot->share.estimate * profile->cpu_ns / 1e9, words.share.text,
+               words.interval.text, words.seen);
+    }
+    markup(out, " </testsuite>\n");
+}
+
 static void write_junit(GString *out, const struct run *run, struct style style G_GNUC_UNUSED)
 {
     g_autoptr(GArray) rows = run_rows(run);
     const struct tally tally = tally_of(run);
+    const struct profile *profile = rows->len == 0 ? run->profile : NULL;
     markup(out,
            "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"
            "<testsuites name=\"lab\" tests=\"%u\" failures=\"%u\" errors=\"%u\">\n",
-           rows->len, tally.counts[STANDING_SLOWER], tally.counts[STANDING_FAILED]);
+           profile ? profile->hotspots->len : rows->len, tally.counts[STANDING_SLOWER],
+           tally.counts[STANDING_FAILED]);
     for (guint i = 0; i < rows->len; i += row_at(rows, i)->trial->results->len)
         write_suite(out, row_at(rows, i));
+    if (profile)
+        write_profile(out, profile);
     markup(out, "</testsuites>\n");
 }
 

@@ -4,6 +4,7 @@
 #include "reports/finding.h"
 #include "reports/formats/columns.h"
 #include "reports/formats/format.h"
+#include "reports/hotspot_words.h"
 #include "reports/saved/saved.h"
 #include "reports/tally.h"
 #include "reports/writing/markup.h"
@@ -20,7 +21,10 @@ static void write_list(GString *out, const struct findings *findings)
 static void write_verdict(GString *out, const struct run *run)
 {
     g_autofree char *tally = tally_words(tally_of(run));
-    markdown(out, "## lab: %s\n\n", tally ? tally : "no comparisons");
+    markdown(out, "## lab: %s\n\n",
+             tally          ? tally
+             : run->profile ? "where the time goes"
+                            : "no comparisons");
     EACH (const struct experiment, experiment, run->experiments) {
         if (experiment->study)
             markdown(out, "### %s: %s\n\n", experiment->study, experiment->question);
@@ -28,6 +32,19 @@ static void write_verdict(GString *out, const struct run *run)
     }
     EACH (const struct finding, warning, run->warnings->items)
         markdown(out, "> **Warning:** %s\n\n", warning->sentence);
+}
+
+static void write_profile(GString *out, const struct profile *profile)
+{
+    markdown(out, "| share (interval) | kind | place | function | seen |\n|--:|---|---|---|---|\n");
+    EACH (const struct hotspot, hotspot, profile->hotspots) {
+        g_auto(HotspotWords) words = hotspot_words(profile, hotspot);
+        if (hotspot->share.estimate >= NOTABLE_SHARE)
+            markdown(out, "| %s %s | %s | %s | %s | %s |\n", words.share.text, words.interval.text,
+                     hotspot_kind_names[hotspot->kind], words.place, hotspot->place.function,
+                     words.seen);
+    }
+    markdown(out, "\n");
 }
 
 /* Each line is indented, which makes a code block that no text can end. */
@@ -96,6 +113,8 @@ static void write_markdown(GString *out, const struct run *run, struct style sty
 {
     const size_t start = out->len;
     write_verdict(out, run);
+    if (run->profile)
+        write_profile(out, run->profile);
     write_origin(out, run);
     EACH (const struct experiment, experiment, run->experiments) {
         g_autofree char *name = g_strdelimit(

@@ -5,6 +5,7 @@
 
 #include "reports/finding.h"
 #include "reports/rows.h"
+#include "reports/saved/profile.h"
 
 /* Beyond anything that a run writes. Formats look names up in these lists one by one. */
 enum { MAX_LIST = 1024, MAX_ROUNDS = 10000 };
@@ -319,6 +320,7 @@ static bool read_run(json_t *root, struct run *run, GError **error)
            read_shard(json_object_get(root, "shard"), run, error) &&
            read_pairs(root, "machine", run->machine, error) &&
            read_findings(root, "warnings", "warning_records", run->warnings, error) &&
+           profile_restore(root, &run->profile, error) &&
            read_each(root, "experiments", run, read_experiment, error) &&
            read_each(root, "results", run, read_result, error) && check_baselines(run, error);
 }

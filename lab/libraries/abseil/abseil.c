@@ -22,8 +22,17 @@ static const struct peer peers[] = {
     {NULL},
 };
 
+static const struct map_code code[] = {
+    {"absl::\\1", "^absl::(?:\\w+::)?((?:flat_hash|node_hash|btree)_(?:map|set))::"},
+    {"Abseil's hash table", "^absl::(\\w+::)?container_internal::(raw_hash_|Group|probe_seq)",
+     "/absl/container/internal/raw_hash_"},
+    {"Abseil's container", "^absl::(\\w+::)?container_internal::", "/absl/container/"},
+    {0},
+};
+
 const struct table_library abseil_library = {
     .package = "libabsl-dev",
     .module = "absl_flat_hash_map",
     .peers = peers,
+    .code = code,
 };

@@ -37,7 +37,15 @@ static const struct peer peers[] = {
     {NULL},
 };
 
+static const struct map_code code[] = {
+    {"\\1", "^(boost::(?:unordered::)?unordered_\\w*map)::", .arguments = 2},
+    {"\\1", "^(boost::(?:unordered::)?unordered_\\w*set)::", .arguments = 1},
+    {"boost::unordered", "^boost::unordered::", "/boost/(unordered|container_hash)/"},
+    {0},
+};
+
 const struct table_library boost_library = {
     .package = "libboost1.81-dev (or a later libboost-dev)",
     .peers = peers,
+    .code = code,
 };

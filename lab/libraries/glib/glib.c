@@ -21,9 +21,16 @@ static const struct capture capture = {
     .condition = "with GLib as a shared library, and is not setuid",
 };
 
+static const struct map_code code[] = {
+    /* What a callback of foreach or find does is the program's own work. */
+    {"GHashTable", "^g_hash_table_(?!foreach|find)", .uses = "^g_hash_table_(?!foreach|find)"},
+    {0},
+};
+
 const struct table_library glib_library = {
     .package = "libglib2.0-dev",
     .module = "glib-2.0",
     .peers = peers,
+    .code = code,
     .capture = &capture,
 };

@@ -15,7 +15,15 @@ static const struct peer peers[] = {
     {NULL},
 };
 
+static const struct map_code code[] = {
+    {"khash_t(\\1)", "^kh_(?:get|put|del|resize|init|clear|destroy)_(\\w+)$"},
+    {"\\1", .definitions = "\\bKHASH[LE]_\\w*INIT\\s*\\([^,]*,\\s*(\\w+)"},
+    {"khash", "^__ac_", "/khashl?\\.h$"},
+    {0},
+};
+
 const struct table_library khash_library = {
     .package = "libhts-dev",
     .peers = peers,
+    .code = code,
 };

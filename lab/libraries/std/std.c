@@ -62,9 +62,29 @@ static const struct capture capture = {
     .headers = headers,
 };
 
+#define HASH_TABLE \
+    "^std::(_Hashtable|__hash_table|__detail::_(Hash|Map_base|Insert|Node_|Prime_rehash))"
+#define TREE "^std::(_Rb_tree|__tree)"
+/* Only a map's entries are pairs whose first member is const. */
+#define OF_A_MAP " const, "
+
+static const struct map_code code[] = {
+    {"std::\\1", "^std::((?:unordered_)?(?:multi)?map)::", "/bits/(unordered_map)\\.h$",
+     .arguments = 2},
+    {"std::\\1", "^std::((?:unordered_)?(?:multi)?set)::", "/bits/(unordered_set)\\.h$",
+     .arguments = 1},
+    {"std::\\1", .headers = "/bits/stl_((?:multi)?(?:map|set))\\.h$"},
+    {"std::unordered_map", HASH_TABLE, .mentions = OF_A_MAP},
+    {"std::unordered_map or unordered_set", HASH_TABLE, "/bits/hashtable(_policy)?\\.h$"},
+    {"std::map", TREE, .mentions = OF_A_MAP},
+    {"std::map or set", TREE, "/bits/stl_tree\\.h$"},
+    {0},
+};
+
 const struct table_library std_library = {
     .package = "g++",
     .peers = peers,
+    .code = code,
     .capture = &capture,
     .remedies = (const char *const[]){"swap", NULL},
 };

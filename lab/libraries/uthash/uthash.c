@@ -16,7 +16,13 @@ static const struct peer peers[] = {
     {NULL},
 };
 
+static const struct map_code code[] = {
+    {"uthash", .uses = "^HASH_(FIND|ADD|REPLACE|DEL|ITER|SO?RT|CLEAR|SELECT|VALUE)\\w*\\s*\\("},
+    {0},
+};
+
 const struct table_library uthash_library = {
     .package = "uthash-dev",
     .peers = peers,
+    .code = code,
 };

@@ -20,7 +20,7 @@ static char *title_of(const struct run *run)
                    ? g_strdup(experiment->question)
                    : text_new("%u studies of hash-map speed", run->experiments->len);
     if (!experiment || experiment->trials->len == 0)
-        return g_strdup("Hash-map report");
+        return g_strdup(run->profile ? "Where the program spends its time" : "Hash-map report");
     const struct trial *trial = experiment->trials->pdata[0];
     const struct result *baseline = trial_baseline(trial),
                         *last = trial->results->pdata[trial->results->len - 1];
@@ -123,6 +123,8 @@ static void write_experiment(GString *out, const struct run *run, guint index)
     if (is_alone)
         write_findings(out, "warnings", run->warnings);
     write_overview(out, experiment);
+    if (run->profile && index == 0)
+        html_profile(out, run->profile);
     EACH (const struct trial, trial, experiment->trials) {
         const bool is_short = experiment->trials->len <= MOST_OPEN_TRIALS &&
                               trial->results->len <= MOST_OPEN_VARIANTS;
@@ -136,6 +138,12 @@ static void write_experiment(GString *out, const struct run *run, guint index)
 static void write_method(GString *out, const struct run *run)
 {
     g_autoptr(GArray) rows = run_rows(run);
+    if (run->profile && rows->len == 0) {
+        markup(out, "<div><h3>Method</h3>\n<p>The program's running threads were stopped at random "
+                    "moments. A share is a part of the CPU time of all its processes, with a 95%% "
+                    "interval. No time is counted twice.</p></div>\n");
+        return;
+    }
     double threshold = USUAL_THRESHOLD;
     for (guint i = 0; i < rows->len; i++)
         if (result_has(row_at(rows, i)->result, FIGURE_THRESHOLD))

@@ -14,3 +14,4 @@ void html_charts(GString *out, const GString *charts);
 
 void html_trial(GString *out, const struct trial *trial, bool is_open);
 void html_code(GString *out, const struct trial *trial);
+void html_profile(GString *out, const struct profile *profile);

@@ -48,6 +48,9 @@ const char html_style[] =
     ".trial>summary{padding:11px 0;color:var(--ink);font-size:15px}\n"
     ".trial .tally{float:right;margin-left:12px}\n"
 
+    ".hotspot meter{width:70px;margin-right:8px}.hotspot code{margin:0 8px;font-size:13px}\n"
+    ".hotspot b{display:inline-block;min-width:2.8em}.hotspot .source{white-space:pre-wrap}\n"
+
     /* Tables */
     ".scroll{clear:both;overflow-x:auto}\n"
     "table{width:100%;border-collapse:collapse;font-size:14px;font-variant-numeric:tabular-nums;"

@@ -17,12 +17,15 @@ static void write_common_axes(struct terminal terminal, const struct trial *tria
 }
 
 static void write_findings(struct terminal terminal, const struct experiment *experiment,
-                           bool is_brief)
+                           const struct profile *profile, bool is_brief)
 {
-    EACH (const struct finding, finding, experiment->findings->items)
+    EACH (const struct finding, finding, experiment->findings->items) {
         if (!finding_is(finding, &command_to_run) && !(is_brief && finding->is_detail))
             terminal_paragraph(terminal, experiment->study ? INK_PLAIN : INK_BOLD, 0, 2, "%s",
                                finding->sentence);
+        if (profile)
+            text_write_hotspots(terminal, profile, finding);
+    }
     EACH (const struct finding, note, experiment->notes->items)
         if (!is_brief)
             terminal_paragraph(terminal, INK_FAINT, 0, 2, "%s", note->sentence);
@@ -75,7 +78,7 @@ static void write_trials(struct terminal terminal, const struct experiment *expe
 }
 
 static void write_experiment(struct terminal terminal, const struct experiment *experiment,
-                             struct style style)
+                             const struct profile *profile, struct style style)
 {
     const GPtrArray *trials = experiment->trials;
     const bool is_brief = experiment->study && style.is_brief;
@@ -83,7 +86,7 @@ static void write_experiment(struct terminal terminal, const struct experiment *
     if (experiment->study)
         terminal_paragraph(terminal, INK_BOLD, 0, 0, "%s: %s", experiment->study,
                            experiment->question);
-    write_findings(terminal, experiment, is_brief);
+    write_findings(terminal, experiment, profile, is_brief);
     if (terminal.out->len > start)
         g_string_append_c(terminal.out, '\n');
     if (!is_brief)
@@ -109,7 +112,7 @@ static void write_text(GString *out, const struct run *run, struct style style)
 {
     const struct terminal terminal = {out, style.colour};
     EACH (const struct experiment, experiment, run->experiments)
-        write_experiment(terminal, experiment, style);
+        write_experiment(terminal, experiment, run->profile, style);
     if (style.is_unfinished)
         return;
     if (style.is_brief)

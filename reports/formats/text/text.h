@@ -1,6 +1,7 @@
 /* Trials, as the terminal shows them. */
 #pragma once
 
+#include "reports/finding.h"
 #include "reports/results.h"
 #include "reports/writing/terminal.h"
 
@@ -40,3 +41,7 @@ void text_write_trial(struct terminal terminal, const struct trial *trial, enum 
 /* Trials that differ only in size, as one table. */
 void text_write_sizes(struct terminal terminal, const GPtrArray *trials);
 void text_write_side_by_side(struct terminal terminal, const GPtrArray *trials);
+
+/* If the finding gives the share of one kind of hotspot, lists the busiest of that kind. */
+void text_write_hotspots(struct terminal terminal, const struct profile *profile,
+                         const struct finding *finding);

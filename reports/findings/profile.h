@@ -1,0 +1,34 @@
+/* What a profile shows, and what limits it. */
+#pragma once
+
+#include "reports/finding.h"
+#include "reports/profile.h"
+
+/* The text report lists the hotspots of that kind beneath it. */
+struct profile_share {
+    enum hotspot_kind of;
+    double share;
+    bool is_rest; /* some other kind was named before */
+};
+
+struct profile_sampled {
+    uint64_t samples;
+    uint32_t runs;
+    double cpu_ns;
+};
+
+/* A program or library that takes this share, and has no lines. */
+struct profile_lacks_lines {
+    const char *module;
+    double share;
+    bool is_stripped, is_installed, is_built;
+};
+
+struct profile_of_script {
+    const char *script;
+};
+
+extern const struct finding_kind profile_share, profile_has_no_target, profile_sampled,
+    profile_lacks_lines, profile_of_script;
+
+void profile_add_findings(const struct profile *profile, struct experiment *experiment);
