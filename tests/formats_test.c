@@ -188,7 +188,7 @@ START_TEST(markdown_leads_with_the_verdict_and_keeps_text_as_text)
 
     for (guint i = 0; i < 1100; i++) {
         g_autofree char *text = text_new("%01000u", i);
-        FINDING_ADD(sample_result(run, 0, 1)->notes, part_caveat, "table", text);
+        FINDING_ADD(sample_result(run, 0, 1)->notes, own_hash_untimed, text);
     }
     g_autofree char *long_text = run_rendered(run, "markdown");
     ck_assert_uint_lt(strlen(long_text), 1 << 20);

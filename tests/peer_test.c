@@ -9,6 +9,8 @@
 #include "life/engines/engine.h"
 #include "life/reference.h"
 #include "life/world.h"
+#include "reports/findings/measuring.h"
+#include "tests/support/findings.h"
 #include "tests/support/life.h"
 #include "tests/support/model.h"
 #include "tests/support/process.h"
@@ -207,7 +209,7 @@ START_TEST(a_peer_runs_once_and_says_that_its_hash_is_its_own)
                            "--rem=div,const", "--eq-call=all", "--ops=1000", "--rounds=1");
     ck_assert_uint_eq(json_array_size(json_at(run, "results")), 1);
     ck_assert_str_eq(text_at(run, "results.0.variant"), "khash");
-    assert_contains(text_at(run, "results.0.notes.0"), "hash and growth are its own");
+    required_record_at(run, "results.0.note_records", &table_is_peer);
     ck_assert_ptr_null(json_at(run, "results.0.axes.hash"));
     ck_assert_ptr_null(json_at(run, "results.0.counters.probes"));
     ck_assert_double_gt(number_at(run, "results.0.counters.table_bytes"), 0);

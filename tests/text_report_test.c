@@ -1,6 +1,6 @@
 /* The terminal report stays short and within its width, whatever the shape of the run. */
+#include "reports/finding.h"
 #include "reports/findings/findings.h"
-#include "reports/findings/measuring.h"
 #include "reports/formats/format.h"
 #include "reports/generation_times.h"
 #include "reports/writing/terminal.h"
@@ -16,7 +16,7 @@ static struct trial *add_trial(struct experiment *experiment, const char *worklo
         result->figures[FIGURE_PROBES_PER_OPERATION] = 100.0 / (i + 1);
         result->figures[FIGURE_HASH_CALLS] = result->figures[FIGURE_COMPILE_NS] = 77e6;
         result->figures[FIGURE_TABLE_BYTES] = 26e6;
-        FINDING_ADD(result->notes, part_caveat, "table", "A shared caveat.");
+        finding_restore(result->notes, KIND_OF_BARE_SENTENCE, json_object(), "A shared caveat.");
         if (g_str_equal(workload, "life"))
             generations_record(result, (struct generation[]){{10, false}, {90, true}}, 2);
     }

@@ -1,7 +1,10 @@
 /* Hashes as they are published: each shape gives the right values, or advice that leads to them. */
 #include "jit/foreign/user/user.h"
 #include "lab/measure/check_user_code.h"
+#include "lab/measure/comparison.h"
+#include "reports/findings/measuring.h"
 #include "tests/support/builds.h"
+#include "tests/support/findings.h"
 #include "tests/support/shell.h"
 
 #define DATA LAB_SOURCE_DIR "/tests/data/hashes/"
@@ -59,21 +62,21 @@ static const struct {
     const char *hash, *key_type;
     uint64_t start;
     uint32_t width;
-    const char *said;
+    const char *call;
+    uint32_t key_bytes, wider_result;
 } SHAPES[] = {
-    {DATA "hash-seed.c:f", "text", SEED, 64,
-     "f(data, length, seed), with the seed 77; its result is 64"},
-    {DATA "hash-seed.c:f", "integer", SEED, 64, "on the key's 8 bytes"},
-    {SHAPE "narrow", "u32", 0, 32, "narrow(key); its result is 32 bits wide"},
+    {DATA "hash-seed.c:f", "text", SEED, 64, "f(data, length, seed)"},
+    {DATA "hash-seed.c:f", "integer", SEED, 64, "f(data, length, seed)", .key_bytes = 8},
+    {SHAPE "narrow", "u32", 0, 32, "narrow(key)"},
     {SHAPE "seed_first", "u32+u32", SEED, 64, "(seed, key)"},
     {SHAPE "of_double", "f64", 0, 64, "(key)"},
     {SHAPE "of_pair", "u32+u32", SEED, 64, "(&key, seed)"},
     {SHAPE "of_128", "u128", 0, 64, "(key)"},
-    {SHAPE "length_last", "bytes13", SEED, 32, "(data, seed, length)"},
-    {SHAPE "string_and_seed", "text", SEED, 64, "(string, seed), with a zero byte"},
-    {SHAPE "two_words", "u16", 0, 64, "128 bits wide, of which the first 64"},
+    {SHAPE "length_last", "bytes13", SEED, 32, "(data, seed, length)", .key_bytes = 13},
+    {SHAPE "string_and_seed", "text", SEED, 64, "(string, seed)"},
+    {SHAPE "two_words", "u16", 0, 64, "two_words(", .key_bytes = 2, .wider_result = 128},
     {SHAPE "writes_32", "text", SEED, 32, "(data, length, seed, &result)"},
-    {SHAPE "writes_128", "text", SEED, 64, "(data, length, &result, seed)"},
+    {SHAPE "writes_128", "text", SEED, 64, "(data, length, &result, seed)", .wider_result = 128},
     {SHAPE "MACRO", "integer", 0, 32, "MACRO(key)"},
     {DATA "overloads.h:lib::Hash", "text", 0, 32, "lib::Hash(data, length)"},
     {DATA "overloads.h:lib::Hasher", "u32+u32", 0, 64, "lib::Hasher()(key)"},
@@ -85,7 +88,16 @@ START_TEST(a_shape_gives_the_right_hash_and_says_how_it_was_called)
 {
     const struct variant variant = variant_of(SHAPES[_i].hash, SHAPES[_i].key_type);
     assert_hashes_rightly(&variant, SHAPES[_i].start, SHAPES[_i].width);
-    assert_contains(hash_caveat(&variant), SHAPES[_i].said);
+    g_autoptr(Findings) notes = findings_new();
+    caveats_add(notes, &variant, true);
+    json_t *said = fields_of(notes, &user_hash_call);
+    assert_contains(text_at(said, "call"), SHAPES[_i].call);
+    ck_assert_double_eq(number_at(said, "key_bytes"), SHAPES[_i].key_bytes);
+    ck_assert_double_eq(number_at(said, "result_bits"),
+                        MAX(SHAPES[_i].width, SHAPES[_i].wider_result));
+    ck_assert_int_eq(json_is_true(json_at(said, "takes_seed")), SHAPES[_i].start == SEED);
+    ck_assert_int_eq(json_is_true(json_at(said, "ends_in_zero")),
+                     strstr(SHAPES[_i].call, "(string") != NULL);
 }
 
 static const struct {
@@ -134,7 +146,10 @@ START_TEST(a_32_bit_result_fills_the_top_bits)
     json_auto_t *run = lab_json("quality", ("--hash=" DATA "snippet.h:f"), "--index=high",
                                 "--table=swiss", "--keys=random");
     ck_assert_double_lt(number_at(run, "results.0.counters.probes_per_operation"), 1.2);
-    assert_contains(text_at(run, "results.0.notes.0"), "32 bits wide");
+    ck_assert_double_eq(
+        number_at(required_record_at(run, "results.0.note_records", &user_hash_call),
+                  "result_bits"),
+        32);
 }
 
 #define ON_SECRET_KEYS " --keys=keys --key-type=text --out=out" QUICK "; ! grep -r hidden- out"
@@ -150,13 +165,13 @@ static const struct {
 } SCRIPTS[] = {
     {"lab micro --kernel=table --key-type=text --table=" LAB_SOURCE_DIR "/docs/examples/table.c"
      " --hash=" DATA "hash-c-string.c:f" QUICK,
-     0, "Called as f(string)"},
+     0, "f(string)"},
     {"lab micro --hash=fib --hash-seed=1", 2, "none of these hashes takes a seed"},
     {"lab micro --hash=" SHAPE "writes_32 --hash-seed=4294967296", 2, "at most 4294967295"},
     {"lab micro --hash=" SHAPE "times" QUICK, 1, "every key one hash with the seed 0"},
     {LIBRARY "lab micro --hash=sum.h:f:-DNAME=f" QUICK "2>&1 | grep -q ':-lNAME' &&"
              "lab micro --hash=sum.h:f:-DNAME=f:-L.:-lsum --spec=jit --ops=1000 --rounds=4",
-     0, "Called as f(data"},
+     0, "f(data"},
     {"lab export --hash=" SHAPE "writes_32 --hash-seed=9 --isa=baseline >map.h &&"
      "echo 'int main(void) { return map_own_hash(\"ab\", 2) != sum(\"ab\", 2, 9); }' >use.c &&"
      "gcc -include " DATA "shapes.h -include map.h use.c && ./a.out && cat map.h",
@@ -177,7 +192,7 @@ static const struct {
     {"git init -q; cp " DATA "snippet.h h.c; git add h.c; "
      "git -c user.name=lab -c user.email=lab@localhost commit -qm old; cp " DATA "hash-seed.c h.c; "
      "lab micro --hash=h.c:f --base=HEAD" QUICK,
-     0, "at HEAD: Called as f(key)"},
+     0, "f(key)"},
 };
 
 START_TEST(a_command_takes_the_hash_or_says_why_not)

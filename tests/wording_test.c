@@ -93,12 +93,12 @@ START_TEST(the_explanation_follows_the_evidence)
         baseline->figures[difference.figure] = difference.baseline;
         candidate->figures[difference.figure] = difference.candidate;
     }
-    FINDING_ADD(candidate->notes, part_caveat, "table", "A caveat.");
+    finding_add(candidate->notes, &memory_unmeasured, NULL);
 
     explanations_add(experiment);
     conclusions_add(experiment); /* as after a merge: it must not say everything twice */
     ck_assert_uint_eq(candidate->notes->items->len, 1);
-    ck_assert(findings_say(candidate->notes, "A caveat."));
+    ck_assert(findings_find(candidate->notes, &memory_unmeasured));
     ck_assert_pstr_eq(candidate->why, CASES[_i].expected);
 }
 
@@ -198,6 +198,25 @@ START_TEST(shares_keep_their_proportions_and_a_telling_order_is_named)
                     "matters: the second makes it 2.0x faster in one order and 8.0x faster in");
 }
 
+START_TEST(a_caveat_says_each_of_its_facts)
+{
+    g_autoptr(Findings) notes = findings_new();
+    ck_assert_str_eq(FINDING_ADD(notes, user_hash_call, "f(data, length, seed)", .key_bytes = 8,
+                                 .takes_seed = true, .seed = 77, .result_bits = 128)
+                         ->sentence,
+                     "Called as f(data, length, seed), on the key's 8 bytes, with the seed 77; its "
+                     "result is 128 bits wide, of which the first 64 are used.");
+    ck_assert_str_eq(
+        FINDING_ADD(notes, user_hash_call, "f(string)", .ends_in_zero = true, .result_bits = 32)
+            ->sentence,
+        "Called as f(string), with a zero byte after the string; its result is 32 bits wide.");
+    ck_assert_str_eq(
+        FINDING_ADD(notes, table_is_peer, .cannot_reserve = true, .allocates_entries = true)
+            ->sentence,
+        "This table's hash and growth are its own, and its probes are not counted. It "
+        "cannot reserve room. Each entry is an allocation.");
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, shares_keep_their_proportions_and_a_telling_order_is_named);
@@ -206,4 +225,5 @@ void add_tests(TCase *tests)
     tcase_add_test(tests, kernels_are_held_against_the_order_in_life);
     tcase_add_test(tests, an_order_within_the_noise_is_marked);
     tcase_add_test(tests, many_variants_share_a_sentence_for_each_transfer);
+    tcase_add_test(tests, a_caveat_says_each_of_its_facts);
 }

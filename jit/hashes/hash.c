@@ -66,9 +66,9 @@ uint32_t hash_width(const struct variant *variant)
     return hash->width_for ? hash->width_for(variant->modulus) : hash->width;
 }
 
-const char *hash_caveat(const struct variant *variant)
+const char *hash_spell_call(const struct variant *variant)
 {
-    return variant->hash->caveat ? variant->hash->caveat(variant) : NULL;
+    return variant->hash->spell_call ? variant->hash->spell_call(variant) : NULL;
 }
 
 bool hash_check(const struct variant *variant, GError **error)

@@ -29,7 +29,7 @@ struct hash {
     const char *options; /* as user_options_in gives them */
     GPtrArray *forms;    /* each struct hash_form that has been found */
     struct hash_form *(*find_form)(const struct variant *variant);
-    const char *(*caveat)(const struct variant *variant);
+    const char *(*spell_call)(const struct variant *variant);
 };
 
 extern const struct hash *const hashes[]; /* ends with NULL */
@@ -48,8 +48,8 @@ void hash_prepare(const struct variant *variant);
 /* NULL for a built-in hash. */
 const struct hash_form *hash_form_of(const struct variant *variant);
 uint32_t hash_width(const struct variant *variant);
-/* How a user's hash is called, as a sentence; NULL for any other. */
-const char *hash_caveat(const struct variant *variant);
+/* How a user's hash is called, such as "f(key, seed)"; NULL for any other, or if it cannot be. */
+const char *hash_spell_call(const struct variant *variant);
 bool hash_check(const struct variant *variant, GError **error);
 /* Whether it takes a key's bytes, as for text and many users' hashes, and not one word. */
 bool hash_reads_bytes(const struct variant *variant);

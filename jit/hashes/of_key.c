@@ -26,12 +26,13 @@ void hash_define(struct generator *generator)
     const struct variant *variant = generator->variant;
     generator->hash =
         ir_function_new(ir, generator_linkage(variant->hash_call), IR_U64, "hash_key");
-    ir_describe(generator->hash,
-                hash_caveat(variant)
-                    ? ir_format(ir, "A function of your own. %s", hash_caveat(variant))
-                    : ir_format(ir, "%s: %s.",
-                                variant->hash->file ? variant->hash->function : variant->hash->name,
-                                variant->hash->summary));
+    ir_describe(
+        generator->hash,
+        hash_spell_call(variant)
+            ? ir_format(ir, "A function of your own, called as %s.", hash_spell_call(variant))
+            : ir_format(ir, "%s: %s.",
+                        variant->hash->file ? variant->hash->function : variant->hash->name,
+                        variant->hash->summary));
     IR_BODY (generator->hash)
         ir_return(ir, emit_hash(generator, key_param(generator, "key")));
 }

@@ -222,12 +222,9 @@ static void emit_quick_decrement(const struct slots *s, ir_val *key, ir_val *mix
     }
 }
 
-static const char *caveat(const struct variant *variant)
+static enum caveat caveat(const struct variant *variant)
 {
-    if (key_compares_as_lane(variant))
-        return NULL;
-    return "bucket compares its keys one by one here, because only inline equality of 4-byte or "
-           "8-byte keys can compare several at once.";
+    return key_compares_as_lane(variant) ? NO_CAVEAT : CAVEAT_KEYS_COMPARED_SINGLY;
 }
 
 static const struct probing probing = {

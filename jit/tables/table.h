@@ -7,6 +7,9 @@
 struct map_type;
 struct variant;
 
+/* What must be said beside a variant's results, since they would mislead without it. */
+enum caveat { NO_CAVEAT, CAVEAT_KEYS_COMPARED_SINGLY, CAVEAT_CODE_FOR_EACH_PRIME };
+
 struct table {
     const char *name, *summary;
     double default_load;
@@ -18,8 +21,7 @@ struct table {
     void (*define)(struct map_type *type);
     /* Optional: refuses a variant that the table cannot serve. */
     bool (*check)(const struct variant *variant, GError **error);
-    /* Optional: a sentence that must stand beside this variant's results, or NULL. */
-    const char *(*caveat)(const struct variant *variant);
+    enum caveat (*caveat)(const struct variant *variant); /* optional */
     /* Only for a user's table: an absolute path, and what user_options_in gives. */
     const char *file, *options;
     const struct probing *probing; /* for slots_define */

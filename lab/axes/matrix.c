@@ -195,7 +195,7 @@ static bool check_seed(const struct matrix *matrix, const GArray *variants, GErr
     for (guint i = 0; i < variants->len; i++) {
         const struct variant *variant = variant_at(variants, i);
         is_taken |= axis_reach(AXIS(hash_seed), variant) != REACH_ABSENT ||
-                    (variant->hash->file && !hash_caveat(variant));
+                    (variant->hash->file && !hash_spell_call(variant));
     }
     return is_taken || usage_fail(error, "--hash-seed: none of these hashes takes a seed; leave it "
                                          "out, or give a --hash=FILE:FUNCTION that does");

@@ -78,8 +78,9 @@ static ir_val *call_hash_of_word(const struct variant *variant, ir_val *key)
 
 static void define_user_hash(GString *out, const struct variant *variant, const char *name)
 {
-    g_autofree char *comment = g_strdup_printf("Declare %s before the #include. %s",
-                                               variant->hash->function, hash_caveat(variant));
+    g_autofree char *comment =
+        g_strdup_printf("Declare %s before the #include. It is called as %s.",
+                        variant->hash->function, hash_spell_call(variant));
     c_comment(g_string_append_c(out, '\n'), 0, comment);
     user_call_define(out, variant, "static inline", name);
 }

@@ -18,8 +18,9 @@ struct container {
 /* One of a library's tables. */
 struct peer {
     const char *name, *summary;
-    const char *caveat; /* optional: sentences that stand beside its results */
-    bool entries_stay;  /* where they are, until they are erased */
+    bool cannot_reserve, allocates_entries;
+    bool takes_direct_keys; /* in place of pointers, where a recorded program gave it such keys */
+    bool entries_stay;      /* where they are, until they are erased */
     /* A table in C++ is a container. One in C has a header and an adapter of its own. */
     const struct container *container;
     const char *header, *adapter; /* jit/foreign/adapter.inc says what an adapter defines */

@@ -21,14 +21,6 @@ static bool check(const struct variant *variant, GError **error)
     return peer_check_installed(peer_of(variant->table), error);
 }
 
-static const char *caveat(const struct variant *variant)
-{
-    g_autofree char *sentences =
-        g_strjoin(" ", "This table's hash and growth are its own, and its probes are not counted.",
-                  peer_of(variant->table)->caveat, NULL);
-    return g_intern_string(sentences);
-}
-
 static void append_container(GString *unit, const struct container *container)
 {
     g_string_append_printf(unit,
@@ -60,8 +52,7 @@ static const struct table *bind_peer(const struct peer *peer, bool has_own_hash)
                               .has_own_hash = has_own_hash,
                               .may_own_texts = peer->container != NULL,
                               .define = foreign_define,
-                              .check = check,
-                              .caveat = has_own_hash ? caveat : NULL},
+                              .check = check},
                     .is_cxx = peer->container != NULL,
                     .adapter = peer->container ? container_adapter : peer->adapter,
                     .has_clear = true,

@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "jit/hashes/hash.h"
-#include "jit/tables/capacity/capacity.h"
 #include "jit/tables/table.h"
 
 #include "lab/axes/axes.h"
@@ -79,16 +78,7 @@ void comparison_open(struct comparison *comparison, struct experiment *experimen
         struct result *result = subject_at(comparison, i)->subject.result =
             trial_add_result(trial, variant->name);
         axes_describe(variant, job->workload, result->axes);
-        const char *caveat = variant->table->caveat ? variant->table->caveat(variant) : NULL;
-        if (caveat && !trial_only_hashes(trial))
-            FINDING_ADD(result->notes, part_caveat, "table", caveat);
-        else if (variant->table->has_own_hash)
-            FINDING_ADD(result->notes, own_hash_untimed, variant->hash->name);
-        if (hash_caveat(variant) && (trial_only_hashes(trial) || !variant->table->has_own_hash))
-            FINDING_ADD(result->notes, part_caveat, "hash", hash_caveat(variant));
-        const struct capacity_policy *policy = capacity_policy_of(variant);
-        if (policy->caveat && policy->caveat(variant) && !trial_only_hashes(trial))
-            FINDING_ADD(result->notes, part_caveat, "capacity", policy->caveat(variant));
+        caveats_add(result->notes, variant, trial_only_hashes(trial));
     }
 }
 

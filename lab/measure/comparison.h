@@ -34,6 +34,9 @@ void variant_subject_allow_slices(struct variant_subject *subject);
 /* Runs a started attempt, and concludes it if that was the last of its work. */
 bool attempt_time(struct attempt *attempt, struct timing *timing, GError **error);
 
+/* Adds the notes without which its result would mislead. A kernel that only hashes has no table. */
+void caveats_add(struct findings *notes, const struct variant *variant, bool only_hashes);
+
 /* The heap that was asked for, or the usual one for the job. */
 enum heap heap_for(enum heap asked, const struct job *job);
 

@@ -38,9 +38,45 @@ FINDING_KIND(counting_failed, ENUM_FIELD(source, source_names), FIELD(reason))
                : text_new("The hardware counters could not be read: %s", it->reason);
 }
 
-FINDING_KIND(part_caveat, FIELD(axis))
+PLAIN_FINDING_KIND(table_has_own_slots,
+                   "This table chooses its own slots and load, and its probes are not counted.");
+
+FINDING_KIND(table_is_peer, FIELD(cannot_reserve), FIELD(allocates_entries),
+             FIELD(takes_direct_keys))
 {
-    return g_strdup(it->text);
+    GString *out =
+        g_string_new("This table's hash and growth are its own, and its probes are not counted.");
+    if (it->cannot_reserve)
+        g_string_append(out, " It cannot reserve room.");
+    if (it->allocates_entries)
+        g_string_append_printf(
+            out, " Each entry is an allocation%s.",
+            it->takes_direct_keys ? ", unless a recorded program used its keys as pointers" : "");
+    return g_string_free(out, false);
+}
+
+FINDING_KIND(keys_compared_singly, FIELD(table))
+{
+    return text_new("%s compares its keys one by one here, because only inline equality of 4-byte "
+                    "or 8-byte keys can compare several at once.",
+                    it->table);
+}
+
+PLAIN_FINDING_KIND(code_for_each_prime,
+                   "Each prime capacity has code of its own for the remainder, which every "
+                   "operation reaches by an indirect jump. The compile time covers all of them.");
+
+FINDING_KIND(user_hash_call, FIELD(call), FIELD(ends_in_zero), FIELD(key_bytes), FIELD(takes_seed),
+             FIELD(seed), FIELD(result_bits))
+{
+    const struct words key = it->ends_in_zero ? words_printf(", with a zero byte after the string")
+                             : it->key_bytes
+                                 ? words_printf(", on the key's %u bytes", it->key_bytes)
+                                 : (struct words){""};
+    return text_new("Called as %s%s%s; its result is %u bits wide%s.", it->call, key.text,
+                    it->takes_seed ? words_printf(", with the seed %" PRIu64, it->seed).text : "",
+                    it->result_bits,
+                    it->result_bits > 64 ? ", of which the first 64 are used" : "");
 }
 
 FINDING_KIND(own_hash_untimed, FIELD(hash))

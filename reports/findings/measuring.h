@@ -38,11 +38,31 @@ struct counting_failed {
 };
 extern const struct finding_kind counting_failed;
 
-/* What a table, a hash or a capacity says of itself, in the row that describes it. */
-struct part_caveat {
-    const char *axis, *text;
+/* A user's table, which lab cannot look into. */
+extern const struct finding_kind table_has_own_slots;
+
+/* A library's table, which has its own hash as well. */
+struct table_is_peer {
+    bool cannot_reserve, allocates_entries;
+    bool takes_direct_keys; /* and then allocates no entries */
 };
-extern const struct finding_kind part_caveat;
+extern const struct finding_kind table_is_peer;
+
+struct keys_compared_singly {
+    const char *table;
+};
+extern const struct finding_kind keys_compared_singly, code_for_each_prime;
+
+/* How lab calls a user's hash. */
+struct user_hash_call {
+    const char *call;   /* such as "f(data, length, seed)" */
+    bool ends_in_zero;  /* the string that it takes */
+    uint32_t key_bytes; /* 0 unless it takes a key that is no text as its bytes */
+    bool takes_seed;
+    uint64_t seed;
+    uint32_t result_bits;
+};
+extern const struct finding_kind user_hash_call;
 
 /* A kernel that only hashes ran this hash in place of the table's own. */
 struct own_hash_untimed {

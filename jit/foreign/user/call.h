@@ -60,8 +60,8 @@ bool user_call_try(struct user_call *call, const char *path, GError **error);
 /* Defines `uint64_t NAME(uint64_t)` or, if it reads bytes, `(const void *, uint64_t)`. */
 void user_call_define(GString *out, const struct variant *variant, const char *start,
                       const char *name);
-/* "Called as f(data, length, seed) with ...", interned. */
-const char *user_call_describe(const struct variant *variant);
+/* Such as "f(data, length, seed)", interned; NULL if there is no call. */
+const char *user_call_spell(const struct variant *variant);
 /* Always false: the cause, and then a wrapper with a blank for each parameter without a role. */
 bool user_call_advise_wrapper(const struct user_call *call, const struct hash *hash,
                               const char *cause, GError **error);

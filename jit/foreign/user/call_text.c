@@ -1,4 +1,4 @@
-/* A call of a user's hash in writing: as C, as a sentence, and as a wrapper for the user to finish.
+/* A call of a user's hash in writing: as C, for a reader, and as a wrapper for the user to finish.
  */
 #include <inttypes.h>
 
@@ -86,14 +86,13 @@ void user_call_define(GString *out, const struct variant *variant, const char *s
     g_string_append(out, "}\n");
 }
 
-const char *user_call_describe(const struct variant *variant)
+const char *user_call_spell(const struct variant *variant)
 {
     const struct user_call *call = user_call_of(variant);
     if (call->problem)
         return NULL;
     const bool is_string = user_call_reads_string(call);
-    g_autoptr(GString) out = g_string_new("Called as ");
-    g_string_append(out, call->callee);
+    g_autoptr(GString) out = g_string_new(call->callee);
     for (uint32_t i = 0; i < call->signature.count; i++)
         g_string_append_printf(
             out, "%s%s%s", i ? ", " : "(",
@@ -103,15 +102,6 @@ const char *user_call_describe(const struct variant *variant)
                 : "",
             is_string && call->roles[i] == ROLE_DATA ? "string" : ROLE_NAMES[call->roles[i]]);
     g_string_append_c(out, ')');
-    if (is_string)
-        g_string_append(out, ", with a zero byte after the string");
-    else if (variant->key_type != KEY_TEXT && !user_call_parameter(call, ROLE_OBJECT) &&
-             call->form.reads_bytes)
-        g_string_append_printf(out, ", on the key's %u bytes", variant->key_type->size);
-    if (user_call_parameter(call, ROLE_SEED))
-        g_string_append_printf(out, ", with the seed %" PRIu64, variant->hash_seed);
-    g_string_append_printf(out, "; its result is %u bits wide%s.", 8 * call->result_bytes,
-                           call->result_bytes > 8 ? ", of which the first 64 are used" : "");
     return g_intern_string(out->str);
 }
 

@@ -61,7 +61,7 @@ const struct hash *user_hash_named(const char *name, GError **error)
         .function = g_intern_string(parts[2]),
         .options = options,
         .find_form = user_call_find,
-        .caveat = user_call_describe,
+        .spell_call = user_call_spell,
     };
     const char *file = user_locate(parts[1], error);
     return file ? user_hash_from(&hash, file, g_intern_string(name)) : NULL;

@@ -9,11 +9,6 @@
 
 EMBED(user_table_adapter, "jit/foreign/user/table_adapter.inc");
 
-static const char *caveat(const struct variant *variant G_GNUC_UNUSED)
-{
-    return "This table chooses its own slots and load, and its probes are not counted.";
-}
-
 static bool check(const struct variant *variant, GError **error)
 {
     const struct key_type *type = variant->key_type;
@@ -37,7 +32,6 @@ const struct table *user_table_from(const struct table *table, const char *file,
                   .has_own_slots = true,
                   .define = foreign_define,
                   .check = check,
-                  .caveat = caveat,
                   .file = file,
                   .options = table->options},
         .adapter = user_table_adapter,

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "jit/generator.h"
+#include "jit/tables/table.h"
 
 enum {
     CAPACITY_LEAST_GROUPS = 2, /* every policy's first size */
@@ -23,7 +24,7 @@ struct capacity_policy {
     uint64_t (*at_least)(uint64_t groups);
     /* Both optional, and as in struct table. */
     bool (*check)(const struct variant *variant, GError **error);
-    const char *(*caveat)(const struct variant *variant);
+    enum caveat (*caveat)(const struct variant *variant);
 
     void (*add_fields)(const struct generator *generator, ir_type *layout);
     /* The size after this one, or 0 after the last. */

@@ -53,12 +53,9 @@ static bool check(const struct variant *variant, GError **error)
     return true;
 }
 
-static const char *caveat(const struct variant *variant)
+static enum caveat caveat(const struct variant *variant)
 {
-    if (!has_code_for_each_prime(variant))
-        return NULL;
-    return "Each prime capacity has code of its own for the remainder, which every operation "
-           "reaches by an indirect jump. The compile time covers all of them.";
+    return has_code_for_each_prime(variant) ? CAVEAT_CODE_FOR_EACH_PRIME : NO_CAVEAT;
 }
 
 static void add_fields(const struct generator *generator, ir_type *layout)

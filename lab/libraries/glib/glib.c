@@ -8,8 +8,9 @@ static const struct peer peers[] = {
     {
         .name = "glib",
         .summary = "GLib's GHashTable",
-        .caveat = "It cannot reserve room. Each entry is an allocation, unless a recorded program "
-                  "used g_direct_hash.",
+        .cannot_reserve = true,
+        .allocates_entries = true,
+        .takes_direct_keys = true,
         .header = "glib.h",
         .adapter = glib_adapter,
     },

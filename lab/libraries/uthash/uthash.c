@@ -8,7 +8,8 @@ static const struct peer peers[] = {
     {
         .name = "uthash",
         .summary = "uthash",
-        .caveat = "Each entry is an allocation, and it cannot reserve room.",
+        .cannot_reserve = true,
+        .allocates_entries = true,
         .entries_stay = true,
         .header = "uthash.h",
         .adapter = uthash_adapter,
