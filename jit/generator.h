@@ -13,12 +13,11 @@ enum build_kind {
     BUILD_STANDALONE, /* the timed code without the memory account, for use outside lab */
 };
 
-/* How a recorded program uses its table. All false is a release build that borrows its texts.
- */
+/* How a recorded program uses its table. All false is a release build that lends texts. */
 struct peer_usage {
     bool owns_texts; /* the keys are std::string */
     bool has_assertions;
-    bool has_direct_keys; /* a GHashTable holds the keys themselves, as if they were pointers */
+    bool has_direct_keys; /* the table holds the keys themselves, as if they were pointers */
     bool has_hashed_keys; /* a key is the program's own hash, which a C++ table gets unchanged */
     uint32_t max_load;    /* its max_load_factor in thousandths; 0 if it set none */
 };

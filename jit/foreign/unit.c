@@ -25,13 +25,6 @@ static void append_settings(GString *unit, const struct generator *generator)
         g_string_append(unit, "#undef NDEBUG\n");
     if (generator->variant->key_type == KEY_TEXT && generator->variant->text_keys != TEXT_VIEW)
         g_string_append(unit, "#define KEY_IS_OWNED 1\n");
-    if (generator->peer_usage.has_direct_keys)
-        g_string_append(unit, "#define KEY_IS_DIRECT 1\n");
-    if (generator->peer_usage.max_load)
-        g_string_append_printf(unit, "#define MAX_LOAD (%" PRIu32 " / 1000.0f)\n",
-                               generator->peer_usage.max_load);
-    if (generator->peer_usage.has_hashed_keys)
-        g_string_append(unit, "#define KEY_IS_HASH 1\n");
 }
 
 static void append_adapter(GString *unit, const struct foreign_table *table,

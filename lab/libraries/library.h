@@ -70,8 +70,6 @@ struct table_library {
 /* ---- registry.c ---- */
 
 extern const struct table_library *const table_libraries[]; /* ends with NULL */
-extern const struct table_library std_library, boost_library, abseil_library, glib_library,
-    khash_library, uthash_library;
 
 /* Counts through the peers of every library; NULL past the last. */
 const struct peer *peer_numbered(size_t index);

@@ -1,6 +1,9 @@
 /* The registry of libraries. */
 #include "lab/libraries/library.h"
 
+extern const struct table_library std_library, boost_library, abseil_library, glib_library,
+    khash_library, uthash_library;
+
 const struct table_library *const table_libraries[] = {
     &std_library,    &boost_library, &abseil_library, &glib_library, &khash_library,
     &uthash_library, NULL,

@@ -1,4 +1,6 @@
 /* A peer as a foreign table, so that every workload can run on it. */
+#include <inttypes.h>
+
 #include "jit/foreign/foreign.h"
 #include "jit/support/embed.h"
 #include "jit/support/intern.h"
@@ -21,8 +23,13 @@ static bool check(const struct variant *variant, GError **error)
     return peer_check_installed(peer_of(variant->table), error);
 }
 
-static void append_container(GString *unit, const struct container *container)
+static void append_container(GString *unit, const struct container *container,
+                             const struct peer_usage *usage)
 {
+    if (usage->max_load)
+        g_string_append_printf(unit, "#define MAX_LOAD (%" PRIu32 " / 1000.0f)\n", usage->max_load);
+    if (usage->has_hashed_keys)
+        g_string_append(unit, "#define KEY_IS_HASH 1\n");
     g_string_append_printf(unit,
                            "#include <%s>\n#include <%s>\n#define LIBRARY_MAP %s\n"
                            "#define LIBRARY_SET %s\n#define LIBRARY_HASH %s\n%s",
@@ -33,8 +40,10 @@ static void append_container(GString *unit, const struct container *container)
 static void append_prelude(GString *unit, const struct generator *generator)
 {
     const struct peer *peer = peer_of(generator->variant->table);
+    if (peer->takes_direct_keys && generator->peer_usage.has_direct_keys)
+        g_string_append(unit, "#define KEY_IS_DIRECT 1\n");
     if (peer->container)
-        append_container(unit, peer->container);
+        append_container(unit, peer->container, &generator->peer_usage);
 }
 
 static void add_flags(const struct table *table, GStrvBuilder *words)

@@ -66,4 +66,4 @@ PLAIN_FINDING_KIND(
 
 PLAIN_FINDING_KIND(site_has_assertions,
                    "The program is built without -DNDEBUG, so the C++ tables in its replay run "
-                   "their assertions too. That slows Abseil's most.");
+                   "their assertions too, which slows some far more than others.");

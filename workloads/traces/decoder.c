@@ -239,8 +239,10 @@ static bool read_site(struct decoder *decoder, GError **error)
         return decoder_fail_damaged(decoder, "it has both numbered maps and other sites", error);
     decoder->has_numbered_maps = is_numbered;
     site.usage = (struct peer_usage){
-        site.key_type == KEY_TEXT && traits & LAB_TRACE_OWNS_TEXTS_, traits & LAB_TRACE_ASSERTS_,
-        site.key_type == KEY_INTEGER && traits & LAB_TRACE_DIRECT_KEYS_,
+        .owns_texts = site.key_type == KEY_TEXT && traits & LAB_TRACE_OWNS_TEXTS_,
+        .has_assertions = traits & LAB_TRACE_ASSERTS_,
+        .has_direct_keys = site.key_type == KEY_INTEGER && traits & LAB_TRACE_DIRECT_KEYS_,
+        .has_hashed_keys = site.is_opaque,
         .max_load = (uint32_t)(traits >> LAB_TRACE_MAX_LOAD_SHIFT_)};
     site.name = site_name_tidied(name);
     g_strlcpy(site.library, library, sizeof site.library);

@@ -142,10 +142,8 @@ static void emit(struct generator *generator, const void *job)
 {
     ir_module *ir = generator->ir;
     const struct trace_site *site = trace_of(job)->site;
-    if (site) {
+    if (site)
         generator->peer_usage = site->usage;
-        generator->peer_usage.has_hashed_keys = site->is_opaque;
-    }
     const struct map_type *type = sequence_define_map(generator);
     const ir_type *words = ir_pointer(ir, IR_U64);
     ir_type *layout = ir_struct(ir, "targets");

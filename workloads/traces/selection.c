@@ -53,7 +53,7 @@ static bool decide(struct selection *selection, const struct trace_site *site, u
 
 static bool are_replayed_alike(const struct trace_site *one, const struct trace_site *other)
 {
-    return g_str_equal(one->library, other->library) && one->is_opaque == other->is_opaque &&
+    return g_str_equal(one->library, other->library) &&
            site_played_value_size(one) == site_played_value_size(other) &&
            memcmp(&one->usage, &other->usage, sizeof one->usage) == 0;
 }
