@@ -53,7 +53,7 @@ static const struct {
     {LIFE "--max-memory=1.5", 2, "is not a size"},
     {LIFE "--max-memory=0", 2, "is not a size"},
     {LIFE "--max-memory=9999999999T", 2, "is not a size"},
-    {LIFE "--gens=1000000000 --max-time=0.05", 0, "--engine=tiles is much faster"},
+    {LIFE "--gens=1000000000 --max-time=0.05 --format=json", 0, "\"life_engine_is_slow\""},
 #ifndef LAB_SANITIZE
     {LIFE "--reserve=10000000", 1, "the limit is 146.5"},
     {LIFE "--reserve=30000000 --max-memory=8G", 1, "the system refused to let the tables grow"},

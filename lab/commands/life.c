@@ -29,11 +29,11 @@ static bool run(struct session *session, GError **error)
     if ((recorded && !life_record(recorded, life, error)) ||
         !session_measure(session, plan, results, error))
         return false;
+    if (request->sources.suggests_engine)
+        life_suggest_engine(life->trial);
 
     /* Neither the report nor the pattern is lost because the other could not be written. */
     const bool presented = session_present(session, results, error);
-    if (request->sources.suggests_engine)
-        life_suggest_engine(life->trial);
     const uint64_t most_bytes = request->sources.reading->text_limits.file_bytes;
     return (!saved || life_save(saved, life, most_bytes, presented ? error : NULL)) && presented;
 }

@@ -5,7 +5,7 @@
 
 /* Shows a long simulation's progress on standard error. NULL if that is no terminal. */
 struct watcher *life_progress_new(bool suggests_engine);
-/* Names the faster engine, if every variant took long. */
+/* Adds a note that names the faster engine, if every variant took long. */
 void life_suggest_engine(const struct trial *trial);
 
 /* Writes the table operations of the comparison's counts engine as a trace. */

@@ -1,10 +1,8 @@
 #include "lab/life/life.h"
 
-#include "lab/console.h"
-#include "reports/words.h"
+#include "reports/findings/measuring.h"
 
 enum { SLOW_SECONDS = 3 };
-#define SUGGESTION "--engine=tiles is much faster"
 
 struct life_progress {
     struct watcher watcher;
@@ -21,7 +19,7 @@ static void show(struct watcher *watcher, const struct pace *pace)
     progress_show(&life->progress, "%s: generation %s of %s after %d s%s",
                   is_engine ? "life" : "reference run", words_count((double)pace->done).text,
                   words_count((double)pace->total).text, (int)seconds,
-                  suggests ? "; " SUGGESTION : "");
+                  suggests ? "; --engine=tiles is much faster" : "");
 }
 
 static void hide(struct watcher *watcher)
@@ -54,6 +52,5 @@ void life_suggest_engine(const struct trial *trial)
     for (guint i = 0; i < trial->results->len; i++)
         all_slow &= was_slow(trial->results->pdata[i]);
     if (all_slow)
-        console_say("the counts engine looks up every neighbour of every cell; if you only want "
-                    "the result, " SUGGESTION);
+        finding_add(trial->experiment->notes, &life_engine_is_slow, NULL);
 }

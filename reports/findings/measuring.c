@@ -31,6 +31,10 @@ FINDING_KIND(counts_unavailable, ENUM_FIELD(source, source_names), FIELD(reason)
                     it->reason);
 }
 
+PLAIN_FINDING_KIND(life_engine_is_slow,
+                   "The counts engine looks up every neighbour of every cell. If you only want "
+                   "the result, --engine=tiles is much faster.");
+
 FINDING_KIND(counting_failed, ENUM_FIELD(source, source_names), FIELD(reason))
 {
     return it->source == COUNTED_BY_CALLGRIND

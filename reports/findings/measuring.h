@@ -30,6 +30,9 @@ struct counts_unavailable {
 };
 extern const struct finding_kind counts_unavailable;
 
+/* Every variant took long, and the user chose no engine. */
+extern const struct finding_kind life_engine_is_slow;
+
 /* ---- Notes of a result ---- */
 
 struct counting_failed {
