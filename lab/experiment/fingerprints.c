@@ -1,8 +1,9 @@
 /* What lets saved runs be compared: whether their inputs, and their timed code, were the same. */
-#include <elf.h>
+#include <gelf.h>
 #include <inttypes.h>
 #include <xxhash.h>
 
+#include "jit/machine_code/symbols.h"
 #include "lab/experiment/plan.h"
 
 #ifdef LAB_SANITIZE /* whose data names a temporary file */
@@ -13,20 +14,25 @@ enum { FINGERPRINTED = SHF_ALLOC };
 
 /*
  * Of all that is loaded: growth and constants count as the timed loop does. The symbol table and
- * the build's id, which name temporary files, do not. The linker's offsets are trusted.
+ * the build's id, which name temporary files, do not.
  */
 static char *code_fingerprint(const struct build *build)
 {
     g_autofree char *file = NULL;
-    if (!build->path || build->problem || !g_file_get_contents(build->path, &file, NULL, NULL))
+    gsize length;
+    if (!build->path || build->problem || !g_file_get_contents(build->path, &file, &length, NULL))
         return NULL;
-    const Elf64_Ehdr *header = (const Elf64_Ehdr *)file;
-    const Elf64_Shdr *sections = (const Elf64_Shdr *)(file + header->e_shoff);
+    elf_version(EV_CURRENT);
+    g_autoptr(Elf) elf = elf_memory(file, length);
     uint64_t hash = 0;
-    for (const Elf64_Shdr *section = sections; section < sections + header->e_shnum; section++)
-        if (section->sh_flags & FINGERPRINTED && section->sh_type != SHT_NOTE &&
-            section->sh_type != SHT_NOBITS)
-            hash = XXH3_64bits_withSeed(file + section->sh_offset, section->sh_size, hash);
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+        GElf_Shdr header;
+        gelf_getshdr(section, &header);
+        const Elf_Data *data = elf_rawdata(section, NULL);
+        if (header.sh_flags & FINGERPRINTED && header.sh_type != SHT_NOTE &&
+            header.sh_type != SHT_NOBITS)
+            hash = XXH3_64bits_withSeed(data->d_buf, data->d_size, hash);
+    }
     return text_new("%016" PRIx64, hash);
 }
 
