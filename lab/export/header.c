@@ -1,18 +1,15 @@
 #include "lab/export/export.h"
 
 #include <inttypes.h>
-#include <xxhash.h>
 
 #include "jit/foreign/user/call.h"
 #include "jit/hashes/hash.h"
 #include "jit/ir/c/c.h"
 #include "jit/support/embed.h"
-#include "jit/support/template.h"
 #include "jit/tables/map.h"
 #include "jit/tables/table.h"
 #include "jit/target/target.h"
 
-EMBED(header_guard, "lab/export/guard.inc");
 EMBED(header_declarations, "lab/export/declarations.inc");
 EMBED(header_definitions, "lab/export/definitions.inc");
 
@@ -85,30 +82,6 @@ static void define_user_hash(GString *out, const struct variant *variant, const 
     user_call_define(out, variant, "static inline", name);
 }
 
-static char *undefine_macros(const char *preamble)
-{
-    GString *directives = g_string_new(NULL);
-    g_auto(GStrv) lines = g_strsplit(preamble, "\n", -1);
-    for (char **line = lines; *line; line++) {
-        if (!g_str_has_prefix(*line, "#define LAB_"))
-            continue;
-        const char *name = *line + strlen("#define ");
-        g_string_append_printf(directives, "#undef %.*s\n", (int)strcspn(name, " ("), name);
-    }
-    return g_string_free(directives, false);
-}
-
-static void print_guarded(GString *out, const char *prefix, const GString *body, struct c_text code)
-{
-    g_autofree char *undefine = undefine_macros(code.preamble);
-    g_autoptr(GHashTable) values = template_values_new();
-    template_set(values, "$", "%s", prefix);
-    template_set(values, "@FINGERPRINT@", "0x%016" PRIX64 "U", XXH3_64bits(body->str, body->len));
-    template_set(values, "@UNDEFINE_MACROS@", "%s", undefine);
-    template_set(values, "@BODY@", "%s", body->str);
-    template_expand(out, header_guard, values);
-}
-
 GString *export_header(const struct export *export)
 {
     struct variant variant = export->variant;
@@ -141,6 +114,6 @@ GString *export_header(const struct export *export)
 
     GString *out = g_string_new(NULL);
     print_introduction(out, export, code);
-    print_guarded(out, export->prefix, body, code);
+    c_guard(out, export->prefix, body, code);
     return out;
 }

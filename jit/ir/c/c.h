@@ -24,6 +24,9 @@ struct c_text {
  */
 struct c_text c_print(ir_module *ir, const struct c_options *options);
 
+/* Appends a header's body, which holds `code`, inside a guard that is named after the prefix. */
+void c_guard(GString *out, const char *prefix, const GString *body, struct c_text code);
+
 /* Appends a comment, wrapped to fit. Lines that start with a space are kept as they are. */
 void c_comment(GString *out, uint32_t depth, const char *text);
 /* Appends one line of code, or several if it is too long. */
