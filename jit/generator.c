@@ -11,7 +11,7 @@ struct generator *generator_new(const struct variant *variant, enum build_kind k
     *generator = (struct generator){.ir = ir_module_new(), .variant = variant, .kind = kind};
     generator->maps = g_ptr_array_new();
     counters_define(generator);
-    if (variant->key_type == KEY_OPAQUE) {
+    if (variant->key_type->kind == KIND_OPAQUE) {
         key_define_opaque(generator);
         return generator;
     }

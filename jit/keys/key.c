@@ -51,8 +51,8 @@ bool key_fills_lane(const struct variant *variant)
 
 bool key_compares_as_lane(const struct variant *variant)
 {
-    return key_fills_lane(variant) && variant->key_type != KEY_OPAQUE && variant->eq == EQ_FIELDS &&
-           variant->eq_call == CALL_INLINE;
+    return key_fills_lane(variant) && variant->key_type->kind != KIND_OPAQUE &&
+           variant->eq == EQ_FIELDS && variant->eq_call == CALL_INLINE;
 }
 
 ir_val *key_text(const struct generator *generator, const char *name, ir_val *key)

@@ -6,6 +6,8 @@
 
 const struct key_type opaque_key_type = {"opaque", "opaque entries", KIND_OPAQUE, 8, 8,
                                          1,        {{0, 8}}};
+const struct key_type opaque_index_key_type = {
+    "opaque index", "opaque indexes", KIND_OPAQUE, 4, 4, 1, {{0, 4}}};
 
 static const ir_type *any_pointer(ir_module *ir)
 {
@@ -57,15 +59,16 @@ static void define_memory(struct generator *generator)
 void key_define_opaque(struct generator *generator)
 {
     ir_module *ir = generator->ir;
-    generator->key = generator->stored = IR_U64;
-    generator->hash =
-        ir_import(ir, IR_NO_DECLARATION, IR_U64, "hook_hash", IR_U64, any_pointer(ir), NULL);
-    generator->equal = ir_import(ir, IR_NO_DECLARATION, IR_BOOL, "hook_matches", IR_U64, IR_U64,
-                                 any_pointer(ir), NULL);
+    generator->key = generator->stored =
+        generator->variant->key_type == KEY_OPAQUE_INDEX ? IR_U32 : IR_U64;
+    generator->hash = ir_import(ir, IR_NO_DECLARATION, IR_U64, "hook_hash", generator->stored,
+                                any_pointer(ir), NULL);
+    generator->equal = ir_import(ir, IR_NO_DECLARATION, IR_BOOL, "hook_matches", generator->stored,
+                                 IR_U64, any_pointer(ir), NULL);
     define_memory(generator);
 }
 
 ir_val *key_context(const struct generator *generator, ir_val *table)
 {
-    return generator->variant->key_type == KEY_OPAQUE ? ir_field(table, "context") : NULL;
+    return generator->variant->key_type->kind == KIND_OPAQUE ? ir_field(table, "context") : NULL;
 }

@@ -43,7 +43,7 @@ void key_add_fields(const struct generator *generator, ir_type *layout)
     if (generator->pool)
         ir_add_field(layout, "texts", ir_pointer(generator->ir, generator->pool->layout),
                      "the copies of the keys");
-    if (generator->variant->key_type == KEY_OPAQUE)
+    if (generator->variant->key_type->kind == KIND_OPAQUE)
         ir_add_field(layout, "context", ir_pointer(generator->ir, IR_VOID), "for the hooks");
 }
 

@@ -30,10 +30,12 @@ struct key_type {
 };
 
 extern const struct key_type *const named_key_types[]; /* ends with NULL */
-extern const struct key_type integer_key_type, text_key_type, opaque_key_type;
+extern const struct key_type integer_key_type, text_key_type, opaque_key_type,
+    opaque_index_key_type;
 #define KEY_INTEGER (&integer_key_type)
 #define KEY_TEXT (&text_key_type)
 #define KEY_OPAQUE (&opaque_key_type) /* no workload has such keys, so it has no name to give */
+#define KEY_OPAQUE_INDEX (&opaque_index_key_type) /* the same in 32 bits */
 
 /* From "u32", "bytes21", "u64+u8+u16" and so on. NULL, with the cause, for anything else. */
 const struct key_type *key_type_named(const char *name, GError **error);

@@ -1,7 +1,8 @@
 /*
  * A table of opaque entries: an open-addressing table whose key type is KEY_OPAQUE. An entry is a
  * word other than 0 and 1, such as the address of a node. The table moves that word and nothing
- * else, so the node may hold any object, and references to it stay valid.
+ * else, so the node may hold any object, and references to it stay valid. With KEY_OPAQUE_INDEX
+ * an entry is a uint32_t, here and in a slot. `swiss` has no markers, and also takes 0 and 1.
  *
  * It is used as printed C, whose user declares four hooks first. In C++ the printed functions can
  * be the static members of a class template, beside hooks that know the types.
@@ -32,6 +33,10 @@ struct opaque_table {
     /* uint64_t *(hash, probe, entry): the slot holds `entry` if it was added; NULL as above */
     ir_function *find_or_add;
     ir_function *erase; /* void (hash, uint64_t *slot) */
+
+    /* For a user that grows the table itself, by filling a larger one. They need no hook_hash. */
+    ir_function *has_room; /* bool (): for one more entry */
+    ir_function *place;    /* `add`, where there is room */
 };
 
 /* The variant's table must have a `probing` and grow by copying, and --index=high does not apply.

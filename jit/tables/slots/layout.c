@@ -181,7 +181,7 @@ ir_val *slots_value_pointer(const struct slots *s, ir_val *slot)
 
 bool slots_end_with_scratch(const struct slots *s)
 {
-    return s->group > 1 && s->type->generator->variant->key_type == KEY_OPAQUE;
+    return s->group > 1 && s->type->generator->variant->key_type->kind == KIND_OPAQUE;
 }
 
 static ir_val *round_up(ir_val *bytes, ir_val *alignment)

@@ -28,7 +28,7 @@ static ir_function *define_find(const struct slots_type *type)
     IR_BODY (find) {
         const struct slots s = slots_param(type);
         ir_val *mixed = mixed_param(&s);
-        ir_val *probe = key_param(type->generator, "probe");
+        ir_val *probe = ir_param(s.ir, "probe", IR_U64);
         ir_val *slot = ir_let("slot", ir_u64(s.ir, 0));
         IR_IF (ir_call(type->search, s.self, probe, mixed, ir_address(slot)))
             emit_return_slot(&s, slot);
@@ -37,24 +37,47 @@ static ir_function *define_find(const struct slots_type *type)
     return find;
 }
 
-static ir_function *define_add(const struct slots_type *type)
+static ir_function *define_has_room(const struct slots_type *type)
+{
+    ir_function *has_room = map_function(type->map, IR_INLINE, IR_BOOL, "has_room",
+                                         "Whether one more entry fits without a rebuild.");
+    IR_BODY (has_room) {
+        const struct slots s = slots_param(type);
+        ir_return(s.ir, slots_has_room(&s));
+    }
+    return has_room;
+}
+
+static ir_function *define_place(const struct slots_type *type)
+{
+    ir_function *place = map_operation(type->map, slot_pointer(type), "place",
+                                       "The slot for an entry that was absent, and has room.");
+    IR_BODY (place) {
+        const struct slots s = slots_param(type);
+        ir_val *mixed = mixed_param(&s);
+        ir_val *entry = key_param(type->generator, "entry");
+        ir_val *slot = ir_let("slot", ir_u64(s.ir, 0));
+        slots_find_room(&s, type->search_new, slot, mixed);
+        ir_set(slots_key(&s, slot), entry);
+        ir_add_to(slots_field(&s, "size"), 1);
+        emit_return_slot(&s, slot);
+    }
+    return place;
+}
+
+static ir_function *define_add(const struct slots_type *type, const struct opaque_table *table)
 {
     ir_function *add =
         map_operation(type->map, slot_pointer(type), "add",
                       "The slot for an entry that was absent; NULL when out of memory.");
     IR_BODY (add) {
         const struct slots s = slots_param(type);
-        ir_val *mixed = mixed_param(&s);
+        ir_val *hash = ir_param(s.ir, "hash", IR_U64);
         ir_val *entry = key_param(type->generator, "entry");
-        ir_val *size = slots_field(&s, "size");
         IR_IF (ir_unlikely(ir_not(slots_has_room(&s))))
-            IR_IF (ir_not(ir_call(type->map->reserve, s.self, ir_add(size, 1))))
+            IR_IF (ir_not(ir_call(type->map->reserve, s.self, ir_add(slots_field(&s, "size"), 1))))
                 ir_return(s.ir, 0);
-        ir_val *slot = ir_let("slot", ir_u64(s.ir, 0));
-        slots_find_room(&s, type->search_new, slot, mixed);
-        ir_set(slots_key(&s, slot), entry);
-        ir_add_to(size, 1);
-        emit_return_slot(&s, slot);
+        ir_return(s.ir, ir_call(table->place, s.self, hash, entry));
     }
     return add;
 }
@@ -67,7 +90,7 @@ static ir_function *define_find_or_add(const struct slots_type *type,
     IR_BODY (find_or_add) {
         const struct slots s = slots_param(type);
         ir_val *hash = ir_param(s.ir, "hash", IR_U64);
-        ir_val *probe = key_param(type->generator, "probe");
+        ir_val *probe = ir_param(s.ir, "probe", IR_U64);
         ir_val *entry = key_param(type->generator, "entry");
         ir_val *found = ir_let("found", ir_call(table->find, s.self, hash, probe));
         IR_IF (ir_ne(found, 0))
@@ -94,14 +117,16 @@ static ir_function *define_erase(const struct slots_type *type)
 const struct opaque_table *opaque_table_define(const struct generator *generator, const char *name)
 {
     const struct variant *variant = generator->variant;
-    g_assert(variant->key_type == KEY_OPAQUE && variant->table->probing &&
+    g_assert(variant->key_type->kind == KIND_OPAQUE && variant->table->probing &&
              variant->growth == GROWTH_COPY && variant->index != INDEX_HIGH);
     struct opaque_table *table = ir_allocate(generator->ir, sizeof *table);
     table->map = (struct map_type){
         .generator = generator, .name = name, .value_size = MAP_SET, .value = IR_U8};
     const struct slots_type *type = slots_define_common(&table->map);
     table->find = define_find(type);
-    table->add = define_add(type);
+    table->has_room = define_has_room(type);
+    table->place = define_place(type);
+    table->add = define_add(type, table);
     table->find_or_add = define_find_or_add(type, table);
     table->erase = define_erase(type);
     return table;

@@ -9,7 +9,9 @@ static ir_function *define_search(const struct slots_type *type)
         map_function(type->map, IR_INLINE, IR_BOOL, "search", "Probes for the key.");
     IR_BODY (search) {
         struct slots s = slots_param(type);
-        ir_val *key = key_param(type->generator, "key");
+        ir_val *key = type->generator->variant->key_type->kind == KIND_OPAQUE
+                          ? ir_param(s.ir, "probe", IR_U64)
+                          : key_param(type->generator, "key");
         ir_val *mixed = ir_param(s.ir, "mixed", IR_U64);
         s.result = ir_deref(ir_param(s.ir, "result", ir_pointer(s.ir, IR_U64)));
         type->probing->emit_search(&s, key, mixed);
