@@ -6,7 +6,11 @@ static const struct flag_group flags = {
     "Header",
     .flags =
         (const struct flag[]){
-            {"prefix", "NAME", "of the struct and of every function (default map)", NULL},
+            {"interface", "NAME", "what the header offers (default c)", export_interface_at},
+            {"prefix", "NAME",
+             "of the struct and of every function (default map), or the namespace for c++ (default "
+             "lab)",
+             NULL},
             {"value-type", "TYPE", "a C type of --value-size bytes, declared before the #include",
              NULL},
             {"verify", NULL,
@@ -28,27 +32,53 @@ static bool check_text_keys(const struct arguments *arguments, const struct vari
            usage_fail(error, "--text-keys is for text alone; add --key-type=text");
 }
 
-static bool read_export(const struct session *session, struct export *export, GError **error)
+/* A flag that would change nothing in the header is refused, so that no one believes it did. */
+static bool check_no_variant(const struct arguments *arguments,
+                             const struct export_interface *interface, GError **error)
 {
-    *export = (struct export){
-        .prefix = arguments_text(session->arguments, "prefix", EXPORT_DEFAULT_PREFIX),
-        .value_type = arguments_text(session->arguments, "value-type", NULL)};
+    g_autoptr(GList) given =
+        g_list_sort(g_hash_table_get_keys(arguments->values), (GCompareFunc)strcmp);
+    for (const GList *flag = given; flag; flag = flag->next)
+        if (!g_str_equal(flag->data, "interface") && !g_str_equal(flag->data, "prefix"))
+            return usage_fail(error,
+                              "--%s does not apply to --interface=%s, which has one table for all "
+                              "types; leave it out",
+                              (const char *)flag->data, interface->name);
+    return true;
+}
+
+static bool read_variant(const struct session *session, struct variant *variant, GError **error)
+{
     return matrix_only_variant(
                &session->options.request.matrix,
-               "a header holds one; give one value for each, or let 'lab pick' choose",
-               &export->variant, error) &&
-           check_text_keys(session->arguments, &export->variant, error) &&
-           export_check(export, session->workspace.scratch, error);
+               "a header holds one; give one value for each, or let 'lab pick' choose", variant,
+               error) &&
+           check_text_keys(session->arguments, variant, error);
+}
+
+static bool read_export(const struct session *session, const struct export_interface *interface,
+                        struct export *export, GError **error)
+{
+    *export =
+        (struct export){.prefix = arguments_text(session->arguments, "prefix", interface->prefix),
+                        .value_type = arguments_text(session->arguments, "value-type", NULL)};
+    return (interface->takes_variant ? read_variant(session, &export->variant, error)
+                                     : check_no_variant(session->arguments, interface, error)) &&
+           interface->check(export, session->workspace.scratch, error);
 }
 
 static bool run(struct session *session, GError **error)
 {
+    size_t chosen = 0;
+    if (!arguments_choice(session->arguments, "interface", export_interface_at, &chosen, error))
+        return false;
+    const struct export_interface *interface = &export_interfaces[chosen];
     struct export export;
-    if (!read_export(session, &export, error) ||
+    if (!read_export(session, interface, &export, error) ||
         (arguments_has(session->arguments, "verify") &&
          !export_verify(&export, &session->options.request, &session->workspace, error)))
         return false;
-    g_autoptr(GString) header = export_header(&export);
+    g_autoptr(GString) header = interface->header(&export);
     return console_write(header, error);
 }
 
@@ -58,9 +88,12 @@ const struct command export_command = {
     .topic = TOPIC_OWN,
     .description =
         "Writes one variant of a built-in table to standard output, as a header for C and C++. The "
-        "flags for keys and kernels matter only to --verify.",
+        "flags for keys and kernels matter only to --verify. With --interface=c++ it writes a "
+        "replacement for "
+        "std::unordered_map and std::unordered_set, which takes any types.",
     .examples = (const char *const[]){"lab export --hash=murmur3 > map.h",
-                                      "lab export --hash=xxh3 --prefix=ids --verify > ids.h", NULL},
+                                      "lab export --hash=xxh3 --prefix=ids --verify > ids.h",
+                                      "lab export --interface=c++ > lab_unordered.hh", NULL},
     .groups = (const struct flag_group *const[]){&flags, &axis_flags, &key_flags, &kernel_flags,
                                                  &seed_flags, NULL},
     .generates_code = true,

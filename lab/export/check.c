@@ -23,7 +23,26 @@ static bool compiles_as(const char *prefix, const struct export *export, const c
                           (const char *const[]){"-fsyntax-only", "-D_GNU_SOURCE", NULL}, NULL);
 }
 
-static bool check_prefix(const struct export *export, const char *scratch, GError **error)
+/* A namespace shares its scope with every function, type and macro of C's headers. */
+static bool compiles_as_namespace(const char *prefix, const struct export *export G_GNUC_UNUSED,
+                                  const char *scratch)
+{
+    static const char *const HEADERS[] = {"ctype",   "errno",  "locale", "math",
+                                          "pthread", "stdint", "stdio",  "stdlib",
+                                          "string",  "unistd", "wchar"};
+    g_autoptr(GString) source = g_string_new(NULL);
+    for (size_t i = 0; i < G_N_ELEMENTS(HEADERS); i++)
+        g_string_append_printf(source, "#include <%s.h>\n", HEADERS[i]);
+    g_string_append_printf(source, "enum %s { %s };\n", prefix, prefix);
+    return !g_str_equal(prefix, "std") &&
+           export_compile(source->str, scratch,
+                          (const char *const[]){"-fsyntax-only", "-D_GNU_SOURCE", NULL}, NULL);
+}
+
+typedef bool prefix_probe(const char *prefix, const struct export *export, const char *scratch);
+
+static bool check_prefix(const struct export *export, prefix_probe *compiles, const char *scratch,
+                         GError **error)
 {
     const char *prefix = export->prefix;
     if (!g_regex_match_simple("^[A-Za-z](_?[A-Za-z0-9])*\\z", prefix, G_REGEX_RAW, 0) ||
@@ -34,8 +53,8 @@ static bool check_prefix(const struct export *export, const char *scratch, GErro
                           prefix, MAX_PREFIX);
     const bool is_taken =
         c_is_keyword(prefix) ||
-        (!g_str_equal(prefix, EXPORT_DEFAULT_PREFIX) && !compiles_as(prefix, export, scratch) &&
-         compiles_as(EXPORT_DEFAULT_PREFIX, export, scratch));
+        (!g_str_equal(prefix, EXPORT_DEFAULT_PREFIX) && !compiles(prefix, export, scratch) &&
+         compiles(EXPORT_DEFAULT_PREFIX, export, scratch));
     return !is_taken ||
            usage_fail(error,
                       "--prefix: '%s' is taken in C or C++, or by their headers; choose another",
@@ -76,5 +95,10 @@ bool export_check(const struct export *export, const char *scratch, GError **err
                           variant->table->name);
     return (!variant->hash->file || check_user_hash(variant, error)) &&
            (!export->value_type || check_value_type(export, error)) &&
-           check_prefix(export, scratch, error);
+           check_prefix(export, compiles_as, scratch, error);
+}
+
+bool export_check_namespace(const struct export *export, const char *scratch, GError **error)
+{
+    return check_prefix(export, compiles_as_namespace, scratch, error);
 }

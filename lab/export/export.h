@@ -4,6 +4,7 @@
 #include <glib.h>
 
 #include "lab/experiment/plan.h"
+#include "lab/flags/catalogue.h"
 #include "lab/measure/model/model.h"
 
 #define EXPORT_DEFAULT_PREFIX "map"
@@ -18,12 +19,26 @@ struct export
 GString *export_header(const struct export *export);
 /* Fails for whatever would make a header that does not compile. */
 bool export_check(const struct export *export, const char *scratch, GError **error);
+/* The same for a prefix that names a C++ namespace. */
+bool export_check_namespace(const struct export *export, const char *scratch, GError **error);
 /*
  * The header under the system's compiler, against the model and the JIT. Says what it finds on
  * standard error, and fails if the header does not compile or is wrong.
  */
 bool export_verify(const struct export *export, const struct request *request,
                    struct workspace *workspace, GError **error);
+
+/* ---- interfaces.c ---- */
+
+struct export_interface {
+    const char *name, *summary;
+    const char *prefix; /* unless --prefix gives one */
+    bool takes_variant; /* or else it has one table, and takes no flag but --prefix */
+    bool (*check)(const struct export *export, const char *scratch, GError **error);
+    GString *(*header)(const struct export *export);
+};
+extern const struct export_interface export_interfaces[]; /* the default first; ends with no name */
+catalogue export_interface_at;
 
 /* ---- command_line.c ---- */
 

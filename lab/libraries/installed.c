@@ -30,6 +30,8 @@ static bool ask_pkg_config(const char *module, char ***flags)
 
 static bool has_header(const struct peer *peer, char **flags)
 {
+    if (peer->container && peer->container->generate_header)
+        return true;
     g_autoptr(GStrvBuilder) words = g_strv_builder_new();
     g_strv_builder_add_many(
         words, compiler_of(peer), "-x", peer->container ? "c++" : "c", "-M", "-include",

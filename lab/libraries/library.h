@@ -12,6 +12,7 @@
 struct container {
     const char *map, *set, *hash;
     const char *map_header, *set_header;
+    GString *(*generate_header)(void); /* in place of those two, for a table that lab writes */
     const char *traits; /* C++ that tells container.inc how this library differs from the others */
 };
 

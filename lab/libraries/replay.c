@@ -30,11 +30,17 @@ static void append_container(GString *unit, const struct container *container,
         g_string_append_printf(unit, "#define MAX_LOAD (%" PRIu32 " / 1000.0f)\n", usage->max_load);
     if (usage->has_hashed_keys)
         g_string_append(unit, "#define KEY_IS_HASH 1\n");
+    if (container->generate_header) {
+        g_autoptr(GString) header = container->generate_header();
+        g_string_append(unit, header->str);
+    } else {
+        g_string_append_printf(unit, "#include <%s>\n#include <%s>\n", container->map_header,
+                               container->set_header);
+    }
     g_string_append_printf(unit,
-                           "#include <%s>\n#include <%s>\n#define LIBRARY_MAP %s\n"
+                           "#define LIBRARY_MAP %s\n"
                            "#define LIBRARY_SET %s\n#define LIBRARY_HASH %s\n%s",
-                           container->map_header, container->set_header, container->map,
-                           container->set, container->hash, container->traits);
+                           container->map, container->set, container->hash, container->traits);
 }
 
 static void append_prelude(GString *unit, const struct generator *generator)

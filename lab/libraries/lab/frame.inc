@@ -1,0 +1,80 @@
+@ The body of the header, around the classes of the other templates.
+/* Like the standard's headers, it stays quiet under whatever warnings a program asks for. */
+#if __INCLUDE_LEVEL__ > 0 && !defined LAB_SHOW_WARNINGS
+#pragma GCC system_header
+#endif
+
+#include <cstdlib>
+#include <functional>
+#include <initializer_list>
+#include <iterator>
+#include <memory>
+#include <new>
+#include <stdexcept>
+#include <string>
+#include <tuple>
+#include <type_traits>
+#include <utility>
+#if __cplusplus >= 201703L
+#include <string_view>
+#if __has_include(<memory_resource>)
+#include <memory_resource>
+#endif
+#endif
+
+@PREAMBLE@
+namespace $ {
+namespace detail {
+
+template <bool Holds, class T = int> using only_if = typename std::enable_if<Holds, T>::type;
+template <class T> using plain = typename std::remove_cv<typename std::remove_reference<T>::type>::type;
+template <class Allocator, class T>
+using rebound = typename std::allocator_traits<Allocator>::template rebind_alloc<T>;
+
+template <class Error> [[noreturn]] __attribute__((noinline, cold)) void fail(const char *message)
+{
+#ifdef __cpp_exceptions
+    throw Error(message);
+#else
+    (void)message;
+    std::abort();
+#endif
+}
+
+/* These two take plain pointers, whatever kind the allocator has. */
+template <class T, class Allocator> T *allocate(const Allocator &allocator, size_t count)
+{
+    rebound<Allocator, T> own(allocator);
+    return std::addressof(*std::allocator_traits<decltype(own)>::allocate(own, count));
+}
+
+template <class T, class Allocator>
+void deallocate(const Allocator &allocator, T *block, size_t count) noexcept
+{
+    rebound<Allocator, T> own(allocator);
+    using traits = std::allocator_traits<decltype(own)>;
+    traits::deallocate(own, std::pointer_traits<typename traits::pointer>::pointer_to(*block), count);
+}
+
+} // namespace detail
+@CLASSES@
+#if __cplusplus >= 201703L
+#if __has_include(<memory_resource>)
+namespace pmr {
+template <class Key, class T, class Hash = std::hash<Key>, class Equal = std::equal_to<Key>>
+using unordered_map = ::$::unordered_map<Key, T, Hash, Equal,
+                                         std::pmr::polymorphic_allocator<std::pair<const Key, T>>>;
+template <class Key, class Hash = std::hash<Key>, class Equal = std::equal_to<Key>>
+using unordered_set = ::$::unordered_set<Key, Hash, Equal, std::pmr::polymorphic_allocator<Key>>;
+} // namespace pmr
+#endif
+#endif
+
+} // namespace $
+
+#if __cplusplus > 201703L
+/* Programs call it by the standard's name. */
+namespace std {
+using ::$::erase_if;
+}
+#endif
