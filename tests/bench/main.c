@@ -222,6 +222,8 @@ int main(int argc G_GNUC_UNUSED, char **argv)
     struct workspace workspace = {.scratch = folder, .seed = 1, .progress.terminal = -1};
     if (!error)
         headers_run(&options, &workspace, &error);
+    if (!error)
+        dropin_run(&options, &workspace, &error);
     for (size_t i = 0; i < G_N_ELEMENTS(EVENTS) && !error; i++)
         run_event(&EVENTS[i], &options, &workspace, &error);
     if (folder)

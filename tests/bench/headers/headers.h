@@ -15,6 +15,10 @@ struct bench_options {
 bool bench_is_chosen(const char *title, char **filters);
 bool headers_run(const struct bench_options *options, struct workspace *workspace, GError **error);
 
+/* ---- dropin.c: the C++ drop-in against the standard's map and Boost's ---- */
+
+bool dropin_run(const struct bench_options *options, struct workspace *workspace, GError **error);
+
 /* ---- course.c: the keys, and the order in which a task uses them ---- */
 
 struct course {
