@@ -42,7 +42,10 @@ static bool run(struct session *session, GError **error)
     g_auto(UserProgram) program = program_of(&project, argv, copy);
     g_autoptr(Run) run = session_new_run(session);
     findings_clear(run->warnings); /* they are about timing, which a share does not need */
-    return profile_into(run, &program, method->once, error) && session_present(session, run, error);
+    const bool is_profiled = profile_into(run, &program, method->once, error);
+    const struct user_program plain = program_of(&project, argv, NULL);
+    return program_write_last(&plain, &no_change, is_profiled ? error : NULL) && is_profiled &&
+           session_present(session, run, error);
 }
 
 const struct command profile_command = {

@@ -54,9 +54,7 @@ static bool run(struct session *session, GError **error)
         return false;
     const bool is_recorded = program_record(&project, argv, recording, error);
     const struct user_program plain = program_of(&project, argv, NULL);
-    if (!program_write_last(&plain, &(struct change){"of the program as it is"},
-                            is_recorded ? error : NULL) ||
-        !is_recorded)
+    if (!program_write_last(&plain, &no_change, is_recorded ? error : NULL) || !is_recorded)
         return false;
     progress_clear(&session->workspace.progress);
     return summarise(recording.path, error);

@@ -39,13 +39,14 @@ static bool read_remedies(struct tune *tune, const struct arguments *arguments, 
 
 static bool run(struct session *session, GError **error)
 {
-    const struct output *output = &session->options.output;
+    struct output *output = &session->options.output;
     g_autoptr(Run) run = session_new_run(session);
     g_auto(Tune) tune = {
         .method = session->options.request.method,
         .argv = session->arguments->operands,
         .remedies = g_ptr_array_new(),
         .patch = arguments_text(session->arguments, "patch", NULL),
+        .output = output,
         .run = run,
         .experiment = run_add_experiment(run),
     };
@@ -72,16 +73,16 @@ static bool run(struct session *session, GError **error)
 
 const struct command tune_command = {
     .name = "tune",
-    .summary = "find your program's busy maps, swap in other tables, and time it",
+    .summary = "find what is slow in your program, change it, and time the change",
     .topic = TOPIC_OWN,
     .operands = "-- PROGRAM [ARGUMENT...]",
     .description =
-        "Records an unedited program, predicts what Boost's and Abseil's maps would gain, rebuilds "
-        "it with "
-        "the promising ones and times the programs. Your folder is not changed. " PROGRAM_CAUTION,
+        "Profiles an unedited program, builds it with the changes that promise a gain, checks "
+        "their output and times them. It tries reciprocals for busy divisions, direct calls, and "
+        "other tables for busy maps. Your folder is not changed. " PROGRAM_CAUTION,
     .examples =
         (const char *const[]){
-            "lab tune --build='make -j2' -- ./app input",
+            "lab tune --build='make -j2' --patch=faster.patch -- ./app input",
             "lab tune --build='cmake -B o -DCMAKE_BUILD_TYPE=Release' --build='make -C o' -- o/app",
             NULL},
     .groups = (const struct flag_group *const[]){&program_flags, &flags, &memory_flags, &seed_flags,

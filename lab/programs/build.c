@@ -7,6 +7,8 @@
 #include "lab/programs/builder.h"
 #include "lab/programs/command_line.h"
 
+const struct change no_change = {"of the program as it is"};
+
 bool builder_run(const struct builder *builder, char *const *words, GError **error)
 {
     const char *purpose = builder->change->purpose;

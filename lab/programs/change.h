@@ -16,6 +16,8 @@ struct change {
     const char *const *settings;      /* NAME=VALUE, for the environment */
 };
 
+extern const struct change no_change;
+
 /* Sets each NAME=VALUE in the environment, which it takes over. `settings` may be NULL. */
 char **environment_with(char **environment, const char *const *settings);
 

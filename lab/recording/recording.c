@@ -221,10 +221,11 @@ static bool fail_for_no_map(const struct project *project, const struct spool_he
         else
             g_string_append_printf(advice, "check that the program runs %s\n", capture->condition);
     }
-    return lab_fail(error,
-                    "the program made no map that lab can see. If it should have used\n%s  any "
-                    "other table: record it with lab_trace.h",
-                    advice->str);
+    g_set_error(error, NO_MAP_ERROR, 0,
+                "the program made no map that lab can see. If it should have used\n%s  any "
+                "other table: record it with lab_trace.h",
+                advice->str);
+    return false;
 }
 
 static bool check_whole(const struct spool_header *header, GError **error)

@@ -5,6 +5,9 @@
 
 #define MAX_TRACE_GB 16
 
+/* The domain of the error for a program that ran well, and made no map that lab can see. */
+#define NO_MAP_ERROR g_quark_from_static_string("no-map")
+
 struct recording {
     const char *path; /* of the trace to write */
     bool shows_output;

@@ -5,6 +5,7 @@
 #include "lab/programs/command_line.h"
 #include "lab/tune/tune.h"
 #include "reports/findings/programs.h"
+#include "reports/profile.h"
 
 /* Their names. The caller frees the array. */
 static GPtrArray *sites_of(const struct candidate *candidate)
@@ -75,13 +76,53 @@ static enum outcome describe_maps(const struct tune *tune)
         FINDING_ADD(findings, sites_left_out, tune->untried_share);
         outcome = weightier(outcome, OUTCOME_UNTESTED);
     }
-    if (tune->survey.maps->len > 0 || !tune->sites)
-        return outcome;
+    return outcome;
+}
+
+static void describe_idle_maps(const struct tune *tune)
+{
+    if (tune->survey.maps->len > 0 || !tune->sites || tune->sites->len == 0)
+        return;
     double share = 0;
     EACH (const struct trace_site, site, tune->sites)
         share += site->share;
-    FINDING_ADD(findings, maps_are_idle, share);
-    return outcome;
+    FINDING_ADD(tune->experiment->findings, maps_are_idle, share);
+}
+
+/* A recorded site's name begins with its template, where it has one. */
+static bool was_recorded(const struct tune *tune, const struct hotspot *map)
+{
+    const size_t length = map->type ? strcspn(map->type, "<") : 0;
+    EACH (const struct trace_site, site, tune->sites)
+        if (g_strcmp0(site->library, map->library) == 0 &&
+            (!strchr(site->name, '<') ||
+             strncmp(site->name, map->type ? map->type : "", length) == 0))
+            return true;
+    return false;
+}
+
+/* Nothing can be said for leaving a map that lab has not looked into. */
+static enum outcome describe_unrecorded_maps(const struct tune *tune)
+{
+    const struct profile *profile = tune->survey.profile;
+    if (!profile || !tune->sites || tune->decision.is_insisted)
+        return OUTCOME_LEAVE;
+    const struct hotspot *busiest = NULL;
+    double share = 0;
+    EACH (const struct hotspot, hotspot, profile->hotspots)
+        if (hotspot->kind == HOTSPOT_MAP && !was_recorded(tune, hotspot)) {
+            busiest = busiest ? busiest : hotspot;
+            share += hotspot->share.estimate;
+        }
+    if (share < tune_least_share(tune))
+        return OUTCOME_LEAVE;
+    const struct peer *peer = peer_named(busiest->library);
+    const struct capture *capture = peer ? peer_library(peer)->capture : NULL;
+    const bool needs_build = capture && capture->headers && !tune->copy;
+    FINDING_ADD(tune->experiment->findings, map_not_recorded, busiest->type, share,
+                project_name_of(&tune->project, busiest->place.file), busiest->place.line,
+                needs_build);
+    return needs_build ? OUTCOME_UNTESTED : OUTCOME_MANUAL;
 }
 
 static void recommend(const struct tune *tune)
@@ -200,13 +241,19 @@ static void conclude(const struct tune *tune, enum outcome outcome)
 enum outcome tune_advise(const struct tune *tune)
 {
     enum outcome outcome = describe_maps(tune);
+    outcome = weightier(outcome, describe_unrecorded_maps(tune));
+    if (outcome == OUTCOME_LEAVE)
+        describe_idle_maps(tune);
     if (tune->decision.best)
         recommend(tune);
     EACH (const struct candidate, candidate, tune->decision.candidates)
         describe_candidate(tune, candidate);
     outcome = weightier(outcome, describe_obstacles(tune));
     outcome = weightier(outcome, decision_outcome(&tune->decision));
-    outcome = tune->obstacle ? weightier(outcome, OUTCOME_UNTESTED) : outcome;
+    if (tune->unprofiled)
+        FINDING_ADD(tune->experiment->findings, no_profile, tune->unprofiled);
+    const bool has_seen_nothing = tune->unprofiled && tune->survey.maps->len == 0;
+    outcome = tune->obstacle || has_seen_nothing ? weightier(outcome, OUTCOME_UNTESTED) : outcome;
     if (outcome != OUTCOME_PATCH) /* the last line is the one command to run */
         offer_export(tune);
     conclude(tune, outcome);

@@ -1,6 +1,7 @@
-/* Records the program, and replays the sites that may matter on the tables that could replace them.
- */
+/* Profiles the program, records its maps, and replays the sites that may matter. */
+#include "lab/files/folder.h"
 #include "lab/libraries/library.h"
+#include "lab/profile/profile.h"
 #include "lab/recording/recording.h"
 #include "lab/tune/tune.h"
 
@@ -76,6 +77,51 @@ static void search_own_tables(struct tune *tune)
                           NULL);
 }
 
+/* Without one, tune can still judge the maps that it records. */
+static bool take_profile(struct tune *tune, GError **error)
+{
+    g_autoptr(GError) problem = NULL;
+    struct profile *profile =
+        profile_program(&tune->baseline->program, tune->experiment->notes, &problem);
+    if (!profile && problem->domain != PROFILE_ERROR)
+        return lab_fail(error, "%s", problem->message);
+    if (!profile) {
+        tune->unprofiled = g_strdup(problem->message);
+        return true;
+    }
+    profile_report(profile, tune->run, tune->experiment);
+    tune->survey.profile = profile;
+    progress_clear(&tune->project.workspace->progress);
+    return output_preview(tune->output, tune->run, error);
+}
+
+/* Recording costs a build. A profile can rule it out only if it has seen into inlined code. */
+static bool may_have_busy_maps(const struct tune *tune)
+{
+    const struct profile *profile = tune->survey.profile;
+    bool has_lines = false, wants_maps = !tune->decision.is_insisted, is_swap_named = false;
+    EACH (const struct remedy, remedy, tune->remedies)
+        is_swap_named |= tune->decision.is_insisted && remedy->table;
+    if (!profile || is_swap_named)
+        return wants_maps || is_swap_named;
+    EACH (const struct hotspot, hotspot, profile->hotspots)
+        has_lines |= hotspot->place.file &&
+                     path_is_within(hotspot->place.file, tune->project.confinement.original);
+    return wants_maps &&
+           (!has_lines || profile_share_of(profile, HOTSPOT_MAP) >= tune_least_share(tune) / 4);
+}
+
+static bool record_sites(struct tune *tune, GError **error)
+{
+    g_autoptr(GError) problem = NULL;
+    tune->trace = g_build_filename(tune->project.workspace->scratch, "program.trace", NULL);
+    if (may_have_busy_maps(tune) &&
+        program_record(&tune->project, tune->argv, (struct recording){tune->trace}, &problem))
+        return (tune->sites = trace_sites(tune->trace, false, error)) != NULL;
+    tune->sites = g_ptr_array_new();
+    return !problem || problem->domain == NO_MAP_ERROR || lab_fail(error, "%s", problem->message);
+}
+
 bool tune_survey(struct tune *tune, GError **error)
 {
     tune->survey = (struct survey){
@@ -87,9 +133,7 @@ bool tune_survey(struct tune *tune, GError **error)
         .method = tune->method,
         .experiment = tune->experiment,
     };
-    tune->trace = g_build_filename(tune->project.workspace->scratch, "program.trace", NULL);
-    if (!program_record(&tune->project, tune->argv, (struct recording){tune->trace}, error) ||
-        !(tune->sites = trace_sites(tune->trace, false, error)))
+    if (!take_profile(tune, error) || !record_sites(tune, error))
         return false;
     tune_choose_maps(tune);
     g_autoptr(GPtrArray) rivals = tables_of(tune->remedies);

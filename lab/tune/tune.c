@@ -1,10 +1,6 @@
 #include "lab/tune/tune.h"
 
-const char *const debug_flags[] = {"-g", NULL}, *const stripping_flags[] = {"-s", NULL};
-
-static const struct change NO_CHANGE = {"of the program as it is"},
-                           WITH_LINES = {"of the program as it is", .flags = debug_flags,
-                                         .dropped_flags = stripping_flags};
+#include "lab/profile/profile.h"
 
 static void proposal_free(void *data)
 {
@@ -19,7 +15,7 @@ static bool try_baseline(struct tune *tune, GError **error)
 {
     struct project *project = &tune->project;
     if (project_is_built(project) &&
-        !(tune->copy = project_build(project, &WITH_LINES, NULL, error)))
+        !(tune->copy = project_build(project, &with_debug_information, NULL, error)))
         return false;
     tune->baseline = program_subject_new(program_of(project, tune->argv, tune->copy), NULL);
     return program_try(tune->baseline, 2, NULL, error) &&
@@ -62,7 +58,7 @@ bool tune_program(struct tune *tune, GError **error)
     }
     if (problem && !tune->obstacle)
         tune->obstacle = g_strdup(problem->message);
-    return program_write_last(&tune->baseline->program, &NO_CHANGE, error);
+    return program_write_last(&tune->baseline->program, &no_change, error);
 }
 
 void tune_clear(struct tune *tune)
@@ -74,6 +70,7 @@ void tune_clear(struct tune *tune)
     g_clear_pointer(&tune->survey.maps, g_ptr_array_unref);
     g_clear_pointer(&tune->sites, g_ptr_array_unref);
     g_free(tune->trace);
+    g_free(tune->unprofiled);
     g_clear_pointer(&tune->baseline, program_subject_free);
     g_clear_pointer(&tune->copy, copy_free);
     g_clear_pointer(&tune->remedies, g_ptr_array_unref);

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "lab/output/output.h"
 #include "lab/programs/subject.h"
 #include "lab/tune/decision.h"
 
@@ -11,14 +12,16 @@ struct tune {
     struct project project;
     struct method method;
     char **argv;
-    GPtrArray *remedies; /* to consider */
-    const char *patch;   /* the file that --patch names, or NULL */
+    GPtrArray *remedies;   /* to consider */
+    const char *patch;     /* the file that --patch names, or NULL */
+    struct output *output; /* which shows the profile as soon as there is one */
     struct run *run;
     struct experiment *experiment; /* from the kernel to the program, with all the findings */
 
     struct copy *copy; /* of the program as it is; NULL without --build */
     struct program_subject *baseline;
 
+    char *unprofiled; /* why there is no profile, or NULL */
     char *trace;
     GPtrArray *sites; /* struct trace_site: all that were recorded */
     struct survey survey;
@@ -31,9 +34,6 @@ struct tune {
 };
 
 /* ---- tune.c ---- */
-
-/* Every build has the lines that a profile needs. They change no instruction. */
-extern const char *const debug_flags[], *const stripping_flags[];
 
 /* An error is a program that fails as it is. What lab fails to find out is part of the advice. */
 bool tune_program(struct tune *tune, GError **error);

@@ -1,5 +1,6 @@
 /* Builds the program with a candidate's change, checks it and times it. */
 #include "lab/files/folder.h"
+#include "lab/profile/profile.h"
 #include "lab/programs/command_line.h"
 #include "lab/tune/tune.h"
 
@@ -49,7 +50,8 @@ static bool build_one_way(struct project *project, const struct remedy *remedy,
     draft->proofs = prototype->proofs;
     draft->flags = flags;
     draft->libraries = libraries;
-    g_strv_builder_addv(flags, (const char **)debug_flags);
+    g_strv_builder_addv(flags,
+                        (const char **)with_debug_information.flags); /* as the baseline has */
     if (!remedy->draft(remedy, draft, error))
         return false;
     if (draft->is_for_check)
@@ -64,7 +66,8 @@ static bool build_one_way(struct project *project, const struct remedy *remedy,
         .headers = draft->headers,
         .flags = (const char **)flag_list,
         .libraries = (const char **)library_list,
-        .dropped_flags = draft->is_for_check ? sanitizer_dropped_flags : stripping_flags,
+        .dropped_flags =
+            draft->is_for_check ? sanitizer_dropped_flags : with_debug_information.dropped_flags,
         .settings = draft->is_for_check ? sanitizer_build_settings : NULL,
     };
     return (prototype->copy = project_build(project, &change, NULL, error)) != NULL;

@@ -31,6 +31,23 @@ FINDING_KIND(maps_are_idle, FIELD(share))
                     words_percent(it->share).text);
 }
 
+FINDING_KIND(map_not_recorded, FIELD(type), FIELD(share), FIELD(file), FIELD(line),
+             FIELD(needs_build))
+{
+    g_autofree char *place = it->file ? text_new(" at %s:%u", it->file, it->line) : g_strdup("");
+    return text_new("Maps that lab did not record take %s of this run, above all the %s%s. %s",
+                    words_percent(it->share).text, it->type ? it->type : "one", place,
+                    it->needs_build
+                        ? "Give lab the program's --build command, so that it can look into them."
+                        : "To find a faster table for it, record it with lab_trace.h and give the "
+                          "trace to `lab pick`.");
+}
+
+FINDING_KIND(no_profile, FIELD(cause))
+{
+    return text_new("lab could not look for busy divisions, calls and other maps: %s.", it->cause);
+}
+
 FINDING_KIND(sites_left_out, FIELD(share))
 {
     return text_new(
@@ -239,5 +256,5 @@ FINDING_KIND(advice, ENUM_FIELD(outcome, outcome_names),
         return text_new("lab could not test whether a change would help%s%s",
                         it->obstacle ? ": " : ", and has no advice.",
                         it->obstacle ? it->obstacle : "");
-    return g_strdup("lab has not changed your files; the edit is yours to make.");
+    return g_strdup("lab has no patch for this, and has not changed your files.");
 }

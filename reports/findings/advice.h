@@ -17,6 +17,20 @@ struct maps_are_idle {
 };
 extern const struct finding_kind maps_are_idle;
 
+struct map_not_recorded {
+    const char *type; /* of the busiest such map */
+    double share;     /* of all of them */
+    const char *file; /* or NULL */
+    uint32_t line;
+    bool needs_build;
+};
+extern const struct finding_kind map_not_recorded;
+
+struct no_profile {
+    const char *cause;
+};
+extern const struct finding_kind no_profile;
+
 struct sites_left_out {
     double share;
 };

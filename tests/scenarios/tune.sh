@@ -33,6 +33,24 @@ test_idle_maps_are_left() {
     test -n "$(records maps_are_idle share)"
 }
 
+test_a_program_without_a_target_is_left_and_one_with_an_ordered_map_is_not() {
+    cat >app.cc <<'END'
+#include <map>
+int main(int argc, char **)
+{
+    std::map<unsigned, unsigned> counts;
+    for (unsigned i = 0, x = 1; argc > 1 && i < 500000; i++)
+        counts[(x = x * 1664525 + 1013904223) >> 18]++;
+    for (volatile long i = 0; argc == 1 && i < 100000000; i = i + 1) {
+    }
+}
+END
+    expect 0 tune --build='g++ -O2 app.cc -o app' -- ./app
+    test "$(answer advice.outcome) $(answer 'profile[0].function')" = "leave main"
+    expect 0 tune --build='g++ -O2 app.cc -o app' -- ./app map
+    test "$(answer advice.outcome) $(records map_not_recorded file)" = "manual app.cc"
+}
+
 test_a_static_program_with_a_precompiled_header_gets_abseil() {
     printf '#include <string>\n#include <unordered_map>\n' >all.h
     cat >Makefile <<'END'

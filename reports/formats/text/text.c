@@ -26,9 +26,12 @@ static void write_findings(struct terminal terminal, const struct experiment *ex
         if (profile)
             text_write_hotspots(terminal, profile, finding);
     }
+}
+
+static void write_notes(struct terminal terminal, const struct experiment *experiment)
+{
     EACH (const struct finding, note, experiment->notes->items)
-        if (!is_brief)
-            terminal_paragraph(terminal, INK_FAINT, 0, 2, "%s", note->sentence);
+        terminal_paragraph(terminal, INK_FAINT, 0, 2, "%s", note->sentence);
 }
 
 /* A command is last and stays on one line, so that it can be pasted and a script can take it. */
@@ -87,6 +90,10 @@ static void write_experiment(struct terminal terminal, const struct experiment *
         terminal_paragraph(terminal, INK_BOLD, 0, 0, "%s: %s", experiment->study,
                            experiment->question);
     write_findings(terminal, experiment, profile, is_brief);
+    if (style.is_unfinished && !experiment->study) /* more findings will follow these */
+        return;
+    if (!is_brief)
+        write_notes(terminal, experiment);
     if (terminal.out->len > start)
         g_string_append_c(terminal.out, '\n');
     if (!is_brief)
