@@ -187,3 +187,32 @@ ir_val *remainder_emit(enum rem method, ir_val *key, uint64_t modulus)
         return emit_signed_reciprocal(key, modulus);
     return emit_by_magnitude(method, key, modulus);
 }
+
+ir_val *remainder_emit_inverse(ir_val *divisor)
+{
+    return ir_div(ir_u64(ir_module_of(divisor), UINT64_MAX), divisor);
+}
+
+/* Their product fits a word, and would not if the divisor were added once more. */
+ir_val *remainder_emit_is_inverse(ir_val *word, ir_val *divisor)
+{
+    return ir_both(ir_eq(ir_mul_high(word, divisor), 0),
+                   ir_lt(ir_not(ir_mul(word, divisor)), divisor));
+}
+
+/*
+ * The narrow remainder is that of Lemire, Kaser and Kurz, "Faster remainder by direct computation"
+ * (2019). A wide estimate is at most 1 too low, and too often so for a branch.
+ */
+ir_val *remainder_emit_by_inverse(enum ir_operator op, ir_val *key, ir_val *divisor,
+                                  ir_val *inverse, bool are_narrow)
+{
+    if (are_narrow)
+        return op == IR_DIV ? ir_mul_high(inverse, ir_add(key, 1))
+                            : ir_mul_high(ir_mul(ir_add(inverse, 1), key), divisor);
+    ir_val *estimate = ir_let("estimate", ir_mul_high(key, inverse));
+    ir_val *left_over = ir_let("left_over", ir_sub(key, ir_mul(estimate, divisor)));
+    ir_val *is_low = ir_let("is_low", ir_cast(IR_U64, ir_ge(left_over, divisor)));
+    return op == IR_DIV ? ir_add(estimate, is_low)
+                        : ir_sub(left_over, ir_and(divisor, ir_negate(is_low)));
+}

@@ -25,3 +25,14 @@ struct run_time_divisor {
     ir_val *divisor, *magic, *adds, *shift;
 };
 ir_val *remainder_emit_libdivide(ir_val *key, struct run_time_divisor by);
+
+/*
+ * For a divisor that is known only at run time, one word is enough: its inverse, which is
+ * UINT64_MAX / divisor. All operands are plain variables of IR_U64.
+ */
+ir_val *remainder_emit_inverse(ir_val *divisor);
+/* Whether `word` is that inverse, without dividing. No word is the inverse of 0. */
+ir_val *remainder_emit_is_inverse(ir_val *word, ir_val *divisor);
+/* `op` is IR_REM or IR_DIV. Narrow operands are both below 2^32, which saves a correction. */
+ir_val *remainder_emit_by_inverse(enum ir_operator op, ir_val *key, ir_val *divisor,
+                                  ir_val *inverse, bool are_narrow);
