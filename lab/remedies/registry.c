@@ -1,6 +1,12 @@
 #include "lab/remedies/remedy.h"
 
+static const struct remedy *const remedies[] = {
+    &reciprocal_remedy,
+    &direct_call_remedy,
+};
+
 const struct remedy *remedy_numbered(size_t index)
 {
-    return swap_numbered(index);
+    return index < G_N_ELEMENTS(remedies) ? remedies[index]
+                                          : swap_numbered(index - G_N_ELEMENTS(remedies));
 }

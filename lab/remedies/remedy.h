@@ -87,6 +87,8 @@ struct remedy {
 /* NULL past the last. */
 const struct remedy *remedy_numbered(size_t index);
 
+extern const struct remedy reciprocal_remedy, direct_call_remedy;
+
 /* ---- swap.c ---- */
 
 #define SWAP_REMEDIES "swap" /* as a library's row names them all */

@@ -1,0 +1,72 @@
+#include "lab/remedies/source/clang.h"
+
+#include "jit/support/tool.h"
+#include "lab/error.h"
+
+/* The build's compiler may have flags that clang lacks. Only these decide what the source means. */
+#define WITH_VALUE "-[IDUx]|-include|-imacros|-isystem|-iquote|-idirafter|--sysroot"
+#define ALONE                                                                          \
+    "-std=|-ansi|-O|-pthread|-nostdinc|-Wp,-[DU]|-march=|-m(sse|ssse|avx|bmi|popcnt)|" \
+    "-f(un)?signed-char|-f(no-)?(exceptions|rtti)|-fms-extensions"
+
+bool clang_check_installed(GError **error)
+{
+    g_autofree char *found = g_find_program_in_path("clang");
+    return found || lab_fail(error, "finding the operands takes clang, which is not on PATH; "
+                                    "install the package clang");
+}
+
+static bool matches(const char *pattern, const char *word)
+{
+    return g_regex_match_simple(pattern, word, G_REGEX_RAW, G_REGEX_MATCH_ANCHORED);
+}
+
+static GStrvBuilder *command_for(const struct compilation *compilation)
+{
+    GStrvBuilder *words = g_strv_builder_new();
+    g_strv_builder_add_many(words, "clang", "-fsyntax-only", "-fno-caret-diagnostics",
+                            "-Wno-everything", "-Werror=compare-distinct-pointer-types",
+                            "-Werror=incompatible-function-pointer-types", NULL);
+    if (compilation->is_cxx) /* GCC's default, which is later than clang's */
+        g_strv_builder_add_many(words, "-xc++", "-std=gnu++17", NULL);
+    for (char **word = compilation->argv + 1; *word; word++) {
+        if (matches("(" WITH_VALUE ")$", *word) && word[1])
+            g_strv_builder_add(words, *word++);
+        else if (!matches(WITH_VALUE "|" ALONE, *word))
+            continue;
+        g_strv_builder_add(words, *word);
+    }
+    return words;
+}
+
+static char *run(const struct compilation *compilation, GStrvBuilder *words, char **output)
+{
+    static const char MARK[] = "error: ";
+    g_strv_builder_add(words, compilation->source);
+    g_autoptr(GError) error = NULL;
+    if (tool_run(words, (struct tool){.folder = compilation->folder, .output = output}, &error))
+        return NULL;
+    const char *mark = strstr(error->message, MARK);
+    const char *message = mark ? mark + strlen(MARK) : error->message;
+    return g_strndup(message, strcspn(message, "\n"));
+}
+
+char *clang_dump(const struct compilation *compilation, const char *filter, char **problem)
+{
+    g_autoptr(GStrvBuilder) words = command_for(compilation);
+    g_strv_builder_add_many(words, "-Xclang", "-ast-dump=json", NULL);
+    if (filter)
+        g_strv_builder_add_many(words, "-Xclang", "-ast-dump-filter", "-Xclang", filter, NULL);
+    char *dump;
+    *problem = run(compilation, words, &dump);
+    return dump;
+}
+
+char *clang_first_error(const struct compilation *compilation, const GPtrArray *stand_ins)
+{
+    g_autoptr(GStrvBuilder) words = command_for(compilation);
+    for (guint i = 0; i < stand_ins->len; i++)
+        g_strv_builder_add_many(words, "-Xclang", "-remap-file", "-Xclang", stand_ins->pdata[i],
+                                NULL);
+    return run(compilation, words, NULL);
+}

@@ -1,0 +1,16 @@
+/* Runs clang on a translation unit as the build compiled it. */
+#pragma once
+
+#include "lab/programs/compilations.h"
+
+/* Each error of this folder completes "lab cannot edit it: ". */
+bool clang_check_installed(GError **error);
+
+/*
+ * The declarations whose names contain `filter`, or with NULL the whole unit, in clang's JSON. It
+ * goes on after an error in the source, and `problem` takes the first one, or NULL.
+ */
+char *clang_dump(const struct compilation *compilation, const char *filter, char **problem);
+
+/* The first error when other files stand in for some, or NULL. Each pair is "path;stand-in". */
+char *clang_first_error(const struct compilation *compilation, const GPtrArray *stand_ins);
