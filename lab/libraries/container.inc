@@ -1,6 +1,6 @@
 /*
- * The adapter of the C++ tables, which share one interface. LIBRARY_MAP, LIBRARY_SET and
- * LIBRARY_HASH name one's templates, and its library's traits.inc has said how it differs.
+ * The adapter of the C++ tables, which share one interface. LAB_MAP, LAB_SET and
+ * LAB_HASH name one's templates, and its library's traits.inc has said how it differs.
  */
 #ifndef PEER_CONTAINERS
 #define PEER_CONTAINERS
@@ -84,7 +84,7 @@ struct bytes_hash {
     size_t operator()(const peer_key &key) const noexcept
     {
         const peer_text bytes = peer_bytes(&key);
-        return LIBRARY_HASH<std::string_view>()({bytes.data, bytes.length});
+        return LAB_HASH<std::string_view>()({bytes.data, bytes.length});
     }
 };
 using peer_hash = bytes_hash;
@@ -94,7 +94,7 @@ struct peer_hash {
     size_t operator()(peer_key key) const noexcept { return key; }
 };
 #else
-using peer_hash = LIBRARY_HASH<peer_key>;
+using peer_hash = LAB_HASH<peer_key>;
 #endif
 
 #if KEY_IS_NUMBER
@@ -118,12 +118,12 @@ template <class Table> static void peer_recover(Table &table)
 struct NAMED(value) {
     VALUE_PART parts[VALUE_PARTS];
 };
-using NAMED(table) = LIBRARY_MAP<stored_key, NAMED(value), peer_hash, peer_equality,
+using NAMED(table) = LAB_MAP<stored_key, NAMED(value), peer_hash, peer_equality,
                                  peer_allocator<std::pair<const stored_key, NAMED(value)>>>;
 #define ENTRY_KEY(at) (at)->first
 #define ENTRY_VALUE(at) &(at)->second
 #else
-using NAMED(table) = LIBRARY_SET<stored_key, peer_hash, peer_equality, peer_allocator<stored_key>>;
+using NAMED(table) = LAB_SET<stored_key, peer_hash, peer_equality, peer_allocator<stored_key>>;
 #define ENTRY_KEY(at) *(at)
 #define ENTRY_VALUE(at) (void *)&*(at)
 #endif

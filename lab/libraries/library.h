@@ -12,7 +12,8 @@
 struct container {
     const char *map, *set, *hash;
     const char *map_header, *set_header;
-    GString *(*generate_header)(void); /* in place of those two, for a table that lab writes */
+    GString *(*generate_header)(void); /* for a table that lab writes; both are that one */
+    const char *export_command;        /* with which a user gets that header */
     const char *traits; /* C++ that tells container.inc how this library differs from the others */
 };
 
@@ -90,6 +91,8 @@ void peer_add_flags(const struct peer *peer, GStrvBuilder *words);
 
 /* ---- replay.c ---- */
 
+/* C++ that reads its headers, and names its templates LAB_MAP, LAB_SET and LAB_HASH. */
+void container_define(const struct container *container, GString *unit);
 /* The peer as a table that a variant can have. It lasts as long as the process. */
 const struct table *peer_table(const struct peer *peer);
 /* The same with the variant's hash, unmixed, in place of the library's own. */

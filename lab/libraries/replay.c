@@ -23,13 +23,8 @@ static bool check(const struct variant *variant, GError **error)
     return peer_check_installed(peer_of(variant->table), error);
 }
 
-static void append_container(GString *unit, const struct container *container,
-                             const struct peer_usage *usage)
+void container_define(const struct container *container, GString *unit)
 {
-    if (usage->max_load)
-        g_string_append_printf(unit, "#define MAX_LOAD (%" PRIu32 " / 1000.0f)\n", usage->max_load);
-    if (usage->has_hashed_keys)
-        g_string_append(unit, "#define KEY_IS_HASH 1\n");
     if (container->generate_header) {
         g_autoptr(GString) header = container->generate_header();
         g_string_append(unit, header->str);
@@ -37,10 +32,19 @@ static void append_container(GString *unit, const struct container *container,
         g_string_append_printf(unit, "#include <%s>\n#include <%s>\n", container->map_header,
                                container->set_header);
     }
-    g_string_append_printf(unit,
-                           "#define LIBRARY_MAP %s\n"
-                           "#define LIBRARY_SET %s\n#define LIBRARY_HASH %s\n%s",
-                           container->map, container->set, container->hash, container->traits);
+    g_string_append_printf(unit, "#define LAB_MAP %s\n#define LAB_SET %s\n#define LAB_HASH %s\n",
+                           container->map, container->set, container->hash);
+}
+
+static void append_container(GString *unit, const struct container *container,
+                             const struct peer_usage *usage)
+{
+    if (usage->max_load)
+        g_string_append_printf(unit, "#define MAX_LOAD (%" PRIu32 " / 1000.0f)\n", usage->max_load);
+    if (usage->has_hashed_keys)
+        g_string_append(unit, "#define KEY_IS_HASH 1\n");
+    container_define(container, unit);
+    g_string_append(unit, container->traits);
 }
 
 static void append_prelude(GString *unit, const struct generator *generator)

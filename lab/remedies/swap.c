@@ -45,11 +45,7 @@ static char *settings_for(const struct container *container, const struct draft 
     if (draft->is_for_check)
         g_string_append(settings, "#define LAB_MOVES_ENTRIES\n");
     else
-        g_string_printf(settings,
-                        "#include <%s>\n#include <%s>\n"
-                        "#define LAB_MAP %s\n#define LAB_SET %s\n#define LAB_HASH %s\n",
-                        container->map_header, container->set_header, container->map,
-                        container->set, container->hash);
+        container_define(container, settings);
     settings_define_text(settings, "LAB_PROOFS", draft->proofs);
     g_string_append(settings, "#define LAB_SWAPPED_TYPES 0");
     EACH (const struct proposal, proposal, draft->proposals)
@@ -98,7 +94,11 @@ static void instruct(const struct remedy *remedy, const struct proposal *proposa
     FINDING_ADD(findings, swap_by_hand, .site = site->name,
                 .table = is_set ? container->set : container->map,
                 .header = is_set ? container->set_header : container->map_header,
-                .keeps_hash = site->is_opaque, .module = peer_library(peer)->module);
+                .is_generated = container->generate_header != NULL,
+                .keeps_hash = site->is_opaque && !g_str_equal(container->hash, "std::hash"),
+                .module = peer_library(peer)->module);
+    if (container->export_command)
+        FINDING_ADD(findings, command_to_run, container->export_command);
 }
 
 static GArray *list_swaps(void)

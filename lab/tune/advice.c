@@ -254,8 +254,8 @@ enum outcome tune_advise(const struct tune *tune)
         FINDING_ADD(tune->experiment->findings, no_profile, tune->unprofiled);
     const bool has_seen_nothing = tune->unprofiled && tune->survey.maps->len == 0;
     outcome = tune->obstacle || has_seen_nothing ? weightier(outcome, OUTCOME_UNTESTED) : outcome;
-    if (outcome != OUTCOME_PATCH) /* the last line is the one command to run */
-        offer_export(tune);
     conclude(tune, outcome);
+    if (!findings_find(tune->experiment->findings, &command_to_run)) /* one is enough */
+        offer_export(tune);
     return outcome;
 }

@@ -129,12 +129,14 @@ FINDING_KIND(edit_not_possible, FIELD(remedy), FIELD(site), FIELD(obstacle), FIE
                     gain.text, it->obstacle);
 }
 
-FINDING_KIND(swap_by_hand, FIELD(site), FIELD(table), FIELD(header), FIELD(keeps_hash),
-             FIELD(module))
+FINDING_KIND(swap_by_hand, FIELD(site), FIELD(table), FIELD(header), FIELD(is_generated),
+             FIELD(keeps_hash), FIELD(module))
 {
+    g_autofree char *header = text_new(
+        it->is_generated ? "\"%s\", which the last line below writes" : "<%s>", it->header);
     return text_new(
-        "In the source, include <%s>, and where it has %s write %s with the same arguments%s%s%s.",
-        it->header, it->site, it->table,
+        "In the source, include %s, and where it has %s write %s with the same arguments%s%s%s.",
+        header, it->site, it->table,
         it->keeps_hash ? ", naming the hash (std::hash, if it names none)" : "",
         it->module ? "; link with pkg-config's " : "", it->module ? it->module : "");
 }

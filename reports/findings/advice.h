@@ -96,6 +96,7 @@ extern const struct finding_kind edit_not_possible;
 
 struct swap_by_hand {
     const char *site, *table, *header;
+    bool is_generated; /* by the command that ends the report */
     bool keeps_hash;
     const char *module; /* pkg-config's, or NULL */
 };

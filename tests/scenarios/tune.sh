@@ -110,6 +110,15 @@ test_a_swap_keeps_the_programs_own_hash_for_a_pointer() {
     test "$(records swap_by_hand keeps_hash)" = true
 }
 
+test_labs_own_table_can_be_put_in_as_it_says() {
+    expect 0 tune --with=lab --build='g++ app.cc -o app' -- ./app reference
+    sh -c "$(records command_to_run command)"
+    sed -i "1i #include \"$(records swap_by_hand header)\"" app.cc
+    sed -i "s/std::unordered_map<long, long>/$(records swap_by_hand table)<long, long>/" app.cc
+    g++ -fsanitize=address app.cc -o app
+    ./app reference
+}
+
 test_a_crash_is_a_rejection() {
     ulimit -c 0
     expect 0 tune --with=boost --build='g++ app.cc -o app' -- ./app crash

@@ -14,8 +14,11 @@ static GString *generate_header(void)
 static const struct container dropin = {
     .map = DROPIN_NAMESPACE "::unordered_map",
     .set = DROPIN_NAMESPACE "::unordered_set",
-    .hash = "dropin_hash",
+    .hash = "std::hash",
+    .map_header = DROPIN_FILE,
+    .set_header = DROPIN_FILE,
     .generate_header = generate_header,
+    .export_command = "lab export --interface=c++ > " DROPIN_FILE,
     .traits = dropin_traits,
 };
 

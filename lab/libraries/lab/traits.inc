@@ -9,3 +9,5 @@ template <> struct dropin_hash<std::string_view> {
         return lab::detail::hash_bytes(text.data(), text.size());
     }
 };
+#undef LAB_HASH
+#define LAB_HASH dropin_hash
