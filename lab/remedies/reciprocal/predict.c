@@ -14,8 +14,6 @@ enum {
     MOST_DIVISORS = 32,
 };
 
-/* In a program, other work hides a part of either form. So the kernel's ratio is trusted so far. */
-static const double KERNEL_MARGIN = 0.2;
 /* A prediction is shown only if what is possible lies so close to it, in parts of the whole run. */
 static const double WIDEST_DOUBT = 0.05;
 
@@ -24,9 +22,9 @@ struct divisions {
     const ir_type *type;
     enum ir_operator op;
     uint32_t usual;
+    bool are_chained; /* each waits for the one before */
 };
 
-/* Each waits for the one before, as a table's load waits for its index. */
 static void emit(ir_module *ir, bool is_remedied, const void *data)
 {
     const struct divisions *divisions = data;
@@ -39,8 +37,8 @@ static void emit(ir_module *ir, bool is_remedied, const void *data)
         ir_val *result = ir_let("result", zero), *sum = ir_let("sum", zero);
         IR_FOR (ir, i, count) {
             ir_val *at = ir_let("at", ir_mul(ir_and(i, ORDER_LENGTH - 1), 2));
-            ir_val *dividend =
-                ir_let("dividend", ir_cast(type, ir_add(ir_at(words, at), ir_and(result, zero))));
+            ir_val *delay = divisions->are_chained ? ir_and(result, zero) : ir_u64(ir, 0);
+            ir_val *dividend = ir_let("dividend", ir_cast(type, ir_add(ir_at(words, at), delay)));
             ir_val *divisor = ir_let("divisor", ir_cast(type, ir_at(words, ir_add(at, 1))));
             ir_val *usual = ir_constant(ir, type, divisions->usual);
             ir_set(result, ir_cast(IR_U64, is_remedied ? ir_call(divide, dividend, divisor, usual)
@@ -91,14 +89,15 @@ static enum ir_operator operator_of(const struct rewrite *rewrite)
 }
 
 static double time_kernel(const struct remedy *remedy, const struct rewrite *rewrite,
-                          const GArray *operands, const struct survey *survey,
+                          const GArray *operands, bool are_chained, const struct survey *survey,
                           struct experiment *experiment)
 {
     const struct hotspot *hotspot = rewrite->hotspot;
     const ir_type *const types[][2] = {{IR_U32, IR_I32}, {IR_U64, IR_I64}};
     struct divisions divisions = {.type = types[hotspot->width > 32][hotspot->is_signed],
                                   .op = operator_of(rewrite),
-                                  .usual = reciprocal_usual_divisor(hotspot)};
+                                  .usual = reciprocal_usual_divisor(hotspot),
+                                  .are_chained = are_chained};
     g_autofree char *title = text_new("divisions with the operands of %s", rewrite->site);
     struct kernel kernel = {"division", title, emit, &divisions, DIVISIONS};
     g_autoptr(GRand) random = seeded_random(survey->project->workspace->seed, "operands");
@@ -110,17 +109,27 @@ static double time_kernel(const struct remedy *remedy, const struct rewrite *rew
     return kernel_ratio(&kernel, remedy->name, survey, experiment);
 }
 
+/*
+ * A program may wait for each result, or overlap its divisions, and no sample shows which. So both
+ * are timed, and the gain is taken to lie between them.
+ */
 struct prediction reciprocal_predict(const struct remedy *remedy, const struct rewrite *rewrite,
                                      const struct survey *survey, struct experiment *experiment)
 {
     const struct time_share share = rewrite->hotspot->share;
+    const struct prediction unknown = {NAN, 1 - share.high, INFINITY};
     g_autoptr(GArray) operands = usable_operands(rewrite->hotspot);
-    const double ratio = operands->len > 0 && count_divisors(operands) <= MOST_DIVISORS
-                             ? time_kernel(remedy, rewrite, operands, survey, experiment)
-                             : NAN;
-    if (isnan(ratio))
-        return (struct prediction){NAN, 1 - share.high, INFINITY};
-    const double saving = share.estimate * (1 - ratio), doubt = share.estimate * KERNEL_MARGIN;
-    return (struct prediction){1 - saving, 1 - MIN(saving + doubt, share.high),
-                               doubt <= WIDEST_DOUBT ? 1 - saving + doubt : INFINITY};
+    if (operands->len == 0 || count_divisors(operands) > MOST_DIVISORS)
+        return unknown;
+    g_autoptr(Run) unreported = run_new();
+    const double overlapped = 1 - time_kernel(remedy, rewrite, operands, false, survey, experiment);
+    const double chained =
+        1 - time_kernel(remedy, rewrite, operands, true, survey, run_add_experiment(unreported));
+    if (isnan(overlapped) || isnan(chained))
+        return unknown;
+    const double worse = MIN(overlapped, chained), better = MAX(overlapped, chained);
+    const double least = MIN(share.low * worse, share.high * worse),
+                 most = MAX(share.low * better, share.high * better);
+    return (struct prediction){1 - (least + most) / 2, 1 - most,
+                               (most - least) / 2 <= WIDEST_DOUBT ? 1 - least : INFINITY};
 }

@@ -50,7 +50,7 @@ static void instruct(const struct remedy *remedy G_GNUC_UNUSED, const struct pro
 
 const struct remedy reciprocal_remedy = {
     .name = "reciprocal",
-    .summary = "a multiplication by the reciprocal, for a busy % or /",
+    .summary = "a reciprocal in place of division",
     .ways = 1,
     .propose = propose,
     .draft = draft_edits,

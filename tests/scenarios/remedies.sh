@@ -1,0 +1,41 @@
+# `lab tune` with the remedies that rewrite an expression. No verdict is looked at, since a fast
+# divider or a busy machine may leave none.
+
+# Usage: results WORKLOAD prints the variants that ran well in that trial.
+results() {
+    jq -r --arg workload "$1" \
+        '[.results[] | select(.workload == $workload and .status == "ok") | .variant] | join(" ")' \
+        "$OUTSIDE/run.json"
+}
+
+# Usage: records KIND FIELD
+records() {
+    jq -r --arg kind "$1" "[.. | objects | select(.kind == \$kind) | .$2] | flatten | join(\" \")" \
+        "$OUTSIDE/run.json"
+}
+
+# It exits with 1 when its few rounds leave the answer open.
+tune() {
+    remember .
+    lab tune --format=json --rounds=2 --threshold=1 "$@" >"$OUTSIDE/run.json" || (($? == 1))
+    assert_unchanged
+}
+
+test_a_chained_table_is_built_and_timed_with_a_reciprocal() {
+    mkdir src
+    cp "$DATA/programs/chained.c" src
+    tune --with=reciprocal --build='cc -O2 -std=c99 -pedantic -Wall -Werror src/chained.c -o app' -- \
+        ./app 50000 1021
+    test "$(results division)" = "original reciprocal"
+    test "$(results program)" = "original reciprocal"
+    test -z "$(records remedy_rejected reason)"
+}
+
+test_a_generated_file_is_left_to_the_user_with_its_divisors() {
+    cp "$DATA/programs/chained.c" chained.in
+    tune --with=reciprocal --build='cp chained.in chained.c' --build='cc -O2 chained.c -o app' -- \
+        ./app 50000 1021
+    test "$(jq -r .advice.outcome "$OUTSIDE/run.json")" = manual
+    grep -q "the build generates its file" "$OUTSIDE/run.json"
+    [[ $(records reciprocal_by_hand divisors) == *2043* ]]
+}
