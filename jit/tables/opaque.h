@@ -2,7 +2,8 @@
  * A table of opaque entries: an open-addressing table whose key type is KEY_OPAQUE. An entry is a
  * word other than 0 and 1, such as the address of a node. The table moves that word and nothing
  * else, so the node may hold any object, and references to it stay valid. With KEY_OPAQUE_INDEX
- * an entry is a uint32_t, here and in a slot. `swiss` has no markers, and also takes 0 and 1.
+ * an entry is a uint32_t, here and in a slot, and only the low 32 bits of a hash count. `swiss` has
+ * no markers, and also takes 0 and 1.
  *
  * It is used as printed C, whose user declares four hooks first. In C++ the printed functions can
  * be the static members of a class template, beside hooks that know the types.
@@ -32,7 +33,8 @@ struct opaque_table {
     ir_function *add;  /* uint64_t *(hash, entry), which must be absent: NULL when out of memory */
     /* uint64_t *(hash, probe, entry): the slot holds `entry` if it was added; NULL as above */
     ir_function *find_or_add;
-    ir_function *erase; /* void (hash, uint64_t *slot) */
+    ir_function *erase;    /* void (hash, uint64_t *slot) */
+    ir_function *prefetch; /* void (hash): ahead of a search that may end in an addition */
 
     /* For a user that grows the table itself, by filling a larger one. They need no hook_hash. */
     ir_function *has_room; /* bool (): for one more entry */
@@ -40,5 +42,6 @@ struct opaque_table {
 };
 
 /* The variant's table must have a `probing` and grow by copying, and --index=high does not apply.
+ * KEY_OPAQUE_INDEX needs --index=low.
  */
 const struct opaque_table *opaque_table_define(const struct generator *generator, const char *name);

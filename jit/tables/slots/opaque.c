@@ -37,6 +37,18 @@ static ir_function *define_find(const struct slots_type *type)
     return find;
 }
 
+static ir_function *define_prefetch(const struct slots_type *type)
+{
+    ir_function *prefetch = map_function(type->map, IR_INLINE, IR_VOID, "prefetch",
+                                         "Starts to load the slots where a new entry would go.");
+    IR_BODY (prefetch) {
+        const struct slots s = slots_param(type);
+        ir_val *first = ir_let("first", ir_mul(slots_home(&s, mixed_param(&s)), s.group));
+        ir_prefetch(ir_address(slots_key(&s, first)));
+    }
+    return prefetch;
+}
+
 static ir_function *define_has_room(const struct slots_type *type)
 {
     ir_function *has_room = map_function(type->map, IR_INLINE, IR_BOOL, "has_room",
@@ -119,11 +131,13 @@ const struct opaque_table *opaque_table_define(const struct generator *generator
     const struct variant *variant = generator->variant;
     g_assert(variant->key_type->kind == KIND_OPAQUE && variant->table->probing &&
              variant->growth == GROWTH_COPY && variant->index != INDEX_HIGH);
+    g_assert(variant->key_type != KEY_OPAQUE_INDEX || variant->index == INDEX_LOW);
     struct opaque_table *table = ir_allocate(generator->ir, sizeof *table);
     table->map = (struct map_type){
         .generator = generator, .name = name, .value_size = MAP_SET, .value = IR_U8};
     const struct slots_type *type = slots_define_common(&table->map);
     table->find = define_find(type);
+    table->prefetch = define_prefetch(type);
     table->has_room = define_has_room(type);
     table->place = define_place(type);
     table->add = define_add(type, table);

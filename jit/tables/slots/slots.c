@@ -132,6 +132,9 @@ void slots_jump(const struct slots *s, ir_val *group, ir_val *step)
 
 ir_val *slots_spare_bits(const struct slots *s, ir_val *mixed)
 {
+    /* The top byte of a 32-bit hash is out of the home's way, and a constant shift is cheaper. */
+    if (s->type->generator->variant->key_type == KEY_OPAQUE_INDEX)
+        return ir_shr(mixed, 24);
     return s->type->policy->spare_bits(slots_capacity(s), mixed);
 }
 

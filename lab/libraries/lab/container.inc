@@ -264,10 +264,10 @@ public:
 
     /* -- Searching -- */
 
-    iterator find(const key_type &key) { return iterator(search(key)); }
-    const_iterator find(const key_type &key) const { return const_iterator(search(key)); }
-    bool contains(const key_type &key) const { return search(key).value != nullptr; }
-    size_type count(const key_type &key) const { return contains(key); }
+    LAB_HOT iterator find(const key_type &key) { return iterator(search(key)); }
+    LAB_HOT const_iterator find(const key_type &key) const { return const_iterator(search(key)); }
+    LAB_HOT bool contains(const key_type &key) const { return search(key).value != nullptr; }
+    LAB_HOT size_type count(const key_type &key) const { return contains(key); }
     std::pair<iterator, iterator> equal_range(const key_type &key) { return range_at(find(key)); }
     std::pair<const_iterator, const_iterator> equal_range(const key_type &key) const { return range_at(find(key)); }
 
@@ -326,9 +326,10 @@ public:
 
 protected:
     /* Builds an element from the arguments only if the key is absent. */
-    template <class... Args> std::pair<iterator, bool> find_or_emplace(const key_type &key, Args &&...args)
+    template <class... Args> LAB_HOT std::pair<iterator, bool> find_or_emplace(const key_type &key, Args &&...args)
     {
         const uint32_t hash = detail::hash_of(hash_, key);
+        functions::table_prefetch(&table_, hash);
         const place found = search(key, hash);
         if (found.value)
             return {iterator(found), false};
@@ -349,7 +350,7 @@ private:
         const K &key;
         place seen;
 
-        bool matches(uint32_t entry)
+        LAB_HOT bool matches(uint32_t entry)
         {
             seen = owner.store_.at(entry);
             return static_cast<bool>(owner.equal_(key, Kind::key_of(*seen.value)));
@@ -379,7 +380,7 @@ private:
         place keep(uint32_t hash)
         {
             owner.make_room();
-            owner.list(at, hash);
+            owner.enlist(at, hash);
             state = kept;
             return at;
         }
@@ -400,12 +401,12 @@ private:
         return {at, at == Iterator() ? at : std::next(at)};
     }
 
-    template <class Probe> __attribute__((always_inline)) uint32_t *slot_of(uint32_t hash, Probe &probe) const
+    template <class Probe> LAB_HOT uint32_t *slot_of(uint32_t hash, Probe &probe) const
     {
         return swiss<own_allocator, Probe>::table_find(const_cast<table *>(&table_), hash,
                                                        reinterpret_cast<uintptr_t>(&probe));
     }
-    template <class K> __attribute__((always_inline)) place search(const K &key, uint32_t hash) const
+    template <class K> LAB_HOT place search(const K &key, uint32_t hash) const
     {
         key_probe<K> probe = {*this, key, place()};
         if (!slot_of(hash, probe))
@@ -414,10 +415,10 @@ private:
             __builtin_unreachable();
         return probe.seen;
     }
-    template <class K> place search(const K &key) const { return search(key, detail::hash_of(hash_, key)); }
+    template <class K> LAB_HOT place search(const K &key) const { return search(key, detail::hash_of(hash_, key)); }
 
     /* There is room. */
-    void list(place p, uint32_t hash) noexcept
+    void enlist(place p, uint32_t hash) noexcept
     {
         p.hash() = hash;
         functions::table_place(&table_, hash, p.entry());
@@ -436,7 +437,7 @@ private:
         store_.vacate(allocator_, p);
     }
 
-    template <class... Args> place add(uint32_t hash, Args &&...args)
+    template <class... Args> __attribute__((noinline)) place add(uint32_t hash, Args &&...args)
     {
         draft element(*this);
         element.build(std::forward<Args>(args)...);
@@ -464,7 +465,7 @@ private:
             return {found, false};
         make_room();
         const place p = store_.borrow(allocator_, home, expects_more);
-        list(p, hash);
+        enlist(p, hash);
         return {p, true};
     }
 

@@ -31,8 +31,9 @@ static struct c_text print_table(const struct generator *generator)
 {
     const struct opaque_table *table = opaque_table_define(generator, "table");
     const struct map_type *map = &table->map;
-    ir_function *const roots[] = {table->find, table->has_room, table->place, table->erase,
-                                  map->init,   map->destroy,    map->clear,   NULL};
+    ir_function *const roots[] = {table->find,  table->has_room, table->place,
+                                  table->erase, table->prefetch, map->init,
+                                  map->destroy, map->clear,      NULL};
     return c_print(generator->ir, &(struct c_options){.roots = roots});
 }
 

@@ -22,7 +22,9 @@
 #endif
 #endif
 
-@PREAMBLE@
+@PREAMBLE@/* Out of line, a search would give its position through memory. */
+#define LAB_HOT __attribute__((always_inline))
+
 namespace $ {
 namespace detail {
 
@@ -71,6 +73,8 @@ using unordered_set = ::$::unordered_set<Key, Hash, Equal, std::pmr::polymorphic
 #endif
 
 } // namespace $
+
+#undef LAB_HOT
 
 #if __cplusplus > 201703L
 /* Programs call it by the standard's name. */

@@ -100,13 +100,13 @@ public:
         return put(std::move(key), std::forward<M>(mapped)).first;
     }
 
-    T &operator[](const Key &key) { return try_key(key).first->second; }
-    T &operator[](Key &&key) { return try_key(std::move(key)).first->second; }
+    LAB_HOT T &operator[](const Key &key) { return try_key(key).first->second; }
+    LAB_HOT T &operator[](Key &&key) { return try_key(std::move(key)).first->second; }
     T &at(const Key &key) { return present(this->find(key))->second; }
     const T &at(const Key &key) const { return present(this->find(key))->second; }
 
 private:
-    template <class K, class... Args> std::pair<iterator, bool> try_key(K &&key, Args &&...args)
+    template <class K, class... Args> LAB_HOT std::pair<iterator, bool> try_key(K &&key, Args &&...args)
     {
         return this->find_or_emplace(key, std::piecewise_construct, std::forward_as_tuple(std::forward<K>(key)),
                                      std::forward_as_tuple(std::forward<Args>(args)...));

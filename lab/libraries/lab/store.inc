@@ -128,8 +128,7 @@ public:
     place first() const noexcept { return place::first_of(order_.first); }
     place at(uint32_t entry) const noexcept
     {
-        const listing &listed = directory_[entry >> 6];
-        return {listed.values + (entry & 63), listed.owner, entry & 63};
+        return {directory_[entry >> 6].values + (entry & 63), numbered(entry >> 6), entry & 63};
     }
 
     /* A lane for a new element, which `show` or `vacate` must follow. */
@@ -191,7 +190,7 @@ public:
     template <class Allocator> place borrow(const Allocator &allocator, place home, bool expects_more)
     {
         chunk_type *c = order_.last;
-        if (home.in->number < count_ && directory_[home.in->number].owner == home.in) {
+        if (home.in->number < count_ && numbered(home.in->number) == home.in) {
             c = home.in;
             __atomic_sub_fetch(&c->holders, 1, __ATOMIC_RELAXED);
         } else if (!c || c->home != home.in || home.lane - c->home_lane >= c->lanes) {
@@ -217,22 +216,22 @@ public:
                     memory::end_loan(allocator, p.at_home());
             }
         for (uint32_t number = 0; number < count_; number++)
-            if (directory_[number].owner)
-                memory::release(allocator, directory_[number].owner);
+            if (numbered(number))
+                memory::release(allocator, numbered(number));
         if (directory_)
-            detail::deallocate(allocator, directory_, room_);
+            detail::deallocate(allocator, directory_, 2 * room_);
         *this = store();
     }
 
 private:
-    /* A search reads this, and not the chunk. */
-    struct listing {
-        union {
-            Value *values;
-            uint32_t next_unused; /* like unused_, where there is no owner */
-        };
-        chunk_type *owner;
+    /* The directory has two halves. A search reads only the first, and never a chunk. */
+    union listing {
+        Value *values;        /* in the first half */
+        uint32_t next_unused; /* there too, where the owner is null; it is like unused_ */
+        chunk_type *owner;    /* in the second half */
     };
+
+    chunk_type *&numbered(uint32_t number) const noexcept { return directory_[room_ + number].owner; }
 
     void open(chunk_type *c, uint64_t lanes) noexcept
     {
@@ -249,7 +248,7 @@ private:
             return;
         if (c->vacant)
             open_.remove(c);
-        directory_[c->number].owner = nullptr;
+        numbered(c->number) = nullptr;
         directory_[c->number].next_unused = unused_;
         unused_ = c->number + 1;
         memory::release(allocator, c);
@@ -263,10 +262,11 @@ private:
         if (room_ == most_chunks())
             fail<std::length_error>("$: too many elements in one container");
         const uint32_t room = room_ ? 2 * room_ : 2;
-        listing *larger = detail::allocate<listing>(allocator, room);
+        listing *larger = detail::allocate<listing>(allocator, 2 * room);
         if (directory_) {
             __builtin_memcpy(larger, directory_, count_ * sizeof(listing));
-            detail::deallocate(allocator, directory_, room_);
+            __builtin_memcpy(larger + room, directory_ + room_, count_ * sizeof(listing));
+            detail::deallocate(allocator, directory_, 2 * room_);
         }
         directory_ = larger;
         room_ = room;
@@ -278,7 +278,7 @@ private:
         if (unused_)
             unused_ = directory_[c->number].next_unused;
         directory_[c->number].values = c->values;
-        directory_[c->number].owner = c;
+        numbered(c->number) = c;
     }
 
     /*
@@ -289,7 +289,7 @@ private:
     {
         size_t gained = 0;
         for (uint32_t number = 0; number < count_; number++) {
-            chunk_type *c = directory_[number].owner;
+            chunk_type *c = numbered(number);
             if (!c || c->home)
                 continue;
             if (__atomic_load_n(&c->holders, __ATOMIC_ACQUIRE) > 1)
