@@ -1,12 +1,14 @@
 /* ---- What maps and sets share ---- */
 
-namespace detail {
+namespace detail
+{
 
 template <class...> struct all_exist {
     using type = int;
 };
 template <class Iterator>
-using if_iterator = typename all_exist<typename std::iterator_traits<Iterator>::iterator_category>::type;
+using if_iterator =
+    typename all_exist<typename std::iterator_traits<Iterator>::iterator_category>::type;
 #if __cplusplus >= 202002L
 template <class Hash, class Equal>
 concept are_transparent = requires {
@@ -16,10 +18,12 @@ concept are_transparent = requires {
 #endif
 
 /* What a Kind finds among the arguments of emplace when only the built element can tell its key. */
-struct no_key {};
+struct no_key {
+};
 
 /* Kind is map_kind or set_kind. */
-template <class Kind, class Hash, class Equal, class Allocator> class container {
+template <class Kind, class Hash, class Equal, class Allocator> class container
+{
 public:
     using key_type = typename Kind::key_type;
     using value_type = typename Kind::value_type;
@@ -36,10 +40,10 @@ private:
     using traits = std::allocator_traits<own_allocator>;
     using place = position<value_type>;
     using functions = swiss<own_allocator>;
-    static constexpr bool functions_copy_safely =
-        std::is_nothrow_copy_constructible<Hash>::value && std::is_nothrow_copy_constructible<Equal>::value;
-    static constexpr bool functions_move_safely =
-        std::is_nothrow_move_assignable<Hash>::value && std::is_nothrow_move_assignable<Equal>::value;
+    static constexpr bool functions_copy_safely = std::is_nothrow_copy_constructible<Hash>::value &&
+                                                  std::is_nothrow_copy_constructible<Equal>::value;
+    static constexpr bool functions_move_safely = std::is_nothrow_move_assignable<Hash>::value &&
+                                                  std::is_nothrow_move_assignable<Equal>::value;
     static constexpr bool memory_moves =
         traits::propagate_on_container_move_assignment::value || traits::is_always_equal::value;
 
@@ -51,10 +55,12 @@ public:
     using node_type = typename Kind::template node<own_allocator>;
     using insert_return_type = insert_return<iterator, node_type>;
 
-    container() noexcept(std::is_nothrow_default_constructible<Hash>::value &&
-                         std::is_nothrow_default_constructible<Equal>::value &&
-                         std::is_nothrow_default_constructible<own_allocator>::value)
-        : table_(no_table()), store_(), hash_(), equal_(), allocator_() {}
+    container() noexcept(std::is_nothrow_default_constructible<Hash>::value
+                             &&std::is_nothrow_default_constructible<Equal>::value
+                                 &&std::is_nothrow_default_constructible<own_allocator>::value)
+        : table_(no_table()), store_(), hash_(), equal_(), allocator_()
+    {
+    }
     explicit container(size_type buckets, const Hash &hash = Hash(), const Equal &equal = Equal(),
                        const Allocator &allocator = Allocator())
         : table_(no_table()), store_(), hash_(hash), equal_(equal), allocator_(allocator)
@@ -63,9 +69,14 @@ public:
             rehash(buckets);
     }
     explicit container(const Allocator &allocator) : container(0, Hash(), Equal(), allocator) {}
-    container(size_type buckets, const Allocator &allocator) : container(buckets, Hash(), Equal(), allocator) {}
+    container(size_type buckets, const Allocator &allocator)
+        : container(buckets, Hash(), Equal(), allocator)
+    {
+    }
     container(size_type buckets, const Hash &hash, const Allocator &allocator)
-        : container(buckets, hash, Equal(), allocator) {}
+        : container(buckets, hash, Equal(), allocator)
+    {
+    }
 
     template <class Input, if_iterator<Input> = 0>
     container(Input first, Input last, size_type buckets = 0, const Hash &hash = Hash(),
@@ -76,27 +87,45 @@ public:
     }
     template <class Input, if_iterator<Input> = 0>
     container(Input first, Input last, const Allocator &allocator)
-        : container(first, last, 0, Hash(), Equal(), allocator) {}
+        : container(first, last, 0, Hash(), Equal(), allocator)
+    {
+    }
     template <class Input, if_iterator<Input> = 0>
     container(Input first, Input last, size_type buckets, const Allocator &allocator)
-        : container(first, last, buckets, Hash(), Equal(), allocator) {}
+        : container(first, last, buckets, Hash(), Equal(), allocator)
+    {
+    }
     template <class Input, if_iterator<Input> = 0>
-    container(Input first, Input last, size_type buckets, const Hash &hash, const Allocator &allocator)
-        : container(first, last, buckets, hash, Equal(), allocator) {}
+    container(Input first, Input last, size_type buckets, const Hash &hash,
+              const Allocator &allocator)
+        : container(first, last, buckets, hash, Equal(), allocator)
+    {
+    }
 
     container(std::initializer_list<value_type> list, size_type buckets, const Hash &hash = Hash(),
               const Equal &equal = Equal(), const Allocator &allocator = Allocator())
-        : container(list.begin(), list.end(), buckets, hash, equal, allocator) {}
+        : container(list.begin(), list.end(), buckets, hash, equal, allocator)
+    {
+    }
     container(std::initializer_list<value_type> list, const Allocator &allocator)
-        : container(list, 0, Hash(), Equal(), allocator) {}
+        : container(list, 0, Hash(), Equal(), allocator)
+    {
+    }
     container(std::initializer_list<value_type> list, size_type buckets, const Allocator &allocator)
-        : container(list, buckets, Hash(), Equal(), allocator) {}
+        : container(list, buckets, Hash(), Equal(), allocator)
+    {
+    }
     container(std::initializer_list<value_type> list, size_type buckets, const Hash &hash,
               const Allocator &allocator)
-        : container(list, buckets, hash, Equal(), allocator) {}
+        : container(list, buckets, hash, Equal(), allocator)
+    {
+    }
 
     container(const container &other)
-        : container(other, Allocator(traits::select_on_container_copy_construction(other.allocator_))) {}
+        : container(other,
+                    Allocator(traits::select_on_container_copy_construction(other.allocator_)))
+    {
+    }
     container(const container &other, const Allocator &allocator)
         : container(0, other.hash_, other.equal_, allocator)
     {
@@ -104,11 +133,13 @@ public:
     }
     /* The hash and the equality are copied, so that the other container stays usable. */
     container(container &&other) noexcept(functions_copy_safely)
-        : table_(no_table()), store_(), hash_(other.hash_), equal_(other.equal_), allocator_(other.allocator_)
+        : table_(no_table()), store_(), hash_(other.hash_), equal_(other.equal_),
+          allocator_(other.allocator_)
     {
         swap_elements(other);
     }
-    container(container &&other, const Allocator &allocator) : container(0, other.hash_, other.equal_, allocator)
+    container(container &&other, const Allocator &allocator)
+        : container(0, other.hash_, other.equal_, allocator)
     {
         take_elements(other, std::integral_constant<bool, traits::is_always_equal::value>());
     }
@@ -123,7 +154,8 @@ public:
         replace_with(copy, propagates(), std::true_type());
         return *this;
     }
-    container &operator=(container &&other) noexcept(memory_moves && functions_copy_safely && functions_move_safely)
+    container &operator=(container &&other) noexcept(
+        memory_moves &&functions_copy_safely &&functions_move_safely)
     {
         if (this == std::addressof(other))
             return *this;
@@ -132,8 +164,9 @@ public:
                      std::integral_constant<bool, memory_moves>());
         return *this;
     }
-    void swap(container &other) noexcept(functions_move_safely && std::is_nothrow_move_constructible<Hash>::value &&
-                                         std::is_nothrow_move_constructible<Equal>::value)
+    void swap(container &other) noexcept(
+        functions_move_safely &&std::is_nothrow_move_constructible<Hash>::value
+            &&std::is_nothrow_move_constructible<Equal>::value)
     {
         using std::swap;
         swap(hash_, other.hash_);
@@ -167,7 +200,10 @@ public:
     {
         return emplace(std::forward<Args>(args)...).first;
     }
-    std::pair<iterator, bool> insert(const value_type &value) { return find_or_emplace(Kind::key_of(value), value); }
+    std::pair<iterator, bool> insert(const value_type &value)
+    {
+        return find_or_emplace(Kind::key_of(value), value);
+    }
     std::pair<iterator, bool> insert(value_type &&value)
     {
         return find_or_emplace(Kind::key_of(value), std::move(value));
@@ -246,7 +282,8 @@ public:
             node.let_go();
         return iterator(result.first);
     }
-    template <class OtherHash, class OtherEqual> void merge(container<Kind, OtherHash, OtherEqual, Allocator> &source)
+    template <class OtherHash, class OtherEqual>
+    void merge(container<Kind, OtherHash, OtherEqual, Allocator> &source)
     {
         for (place next = source.store_.first(); next.value;) {
             const place p = next;
@@ -257,7 +294,8 @@ public:
             }
         }
     }
-    template <class OtherHash, class OtherEqual> void merge(container<Kind, OtherHash, OtherEqual, Allocator> &&source)
+    template <class OtherHash, class OtherEqual>
+    void merge(container<Kind, OtherHash, OtherEqual, Allocator> &&source)
     {
         merge(source);
     }
@@ -269,31 +307,45 @@ public:
     LAB_HOT bool contains(const key_type &key) const { return search(key).value != nullptr; }
     LAB_HOT size_type count(const key_type &key) const { return contains(key); }
     std::pair<iterator, iterator> equal_range(const key_type &key) { return range_at(find(key)); }
-    std::pair<const_iterator, const_iterator> equal_range(const key_type &key) const { return range_at(find(key)); }
-
-    /* Before C++20 the standard converts the argument to a key, and so do these containers. */
-#if __cplusplus >= 202002L
-    template <class K> requires are_transparent<Hash, Equal> iterator find(const K &key)
-    {
-        return iterator(search(key));
-    }
-    template <class K> requires are_transparent<Hash, Equal> const_iterator find(const K &key) const
-    {
-        return const_iterator(search(key));
-    }
-    template <class K> requires are_transparent<Hash, Equal> bool contains(const K &key) const
-    {
-        return search(key).value != nullptr;
-    }
-    template <class K> requires are_transparent<Hash, Equal> size_type count(const K &key) const
-    {
-        return contains(key);
-    }
-    template <class K> requires are_transparent<Hash, Equal> std::pair<iterator, iterator> equal_range(const K &key)
+    std::pair<const_iterator, const_iterator> equal_range(const key_type &key) const
     {
         return range_at(find(key));
     }
-    template <class K> requires are_transparent<Hash, Equal>
+
+    /* Before C++20 the standard converts the argument to a key, and so do these containers. */
+#if __cplusplus >= 202002L
+    template <class K>
+        requires are_transparent<Hash, Equal>
+    iterator find(const K &key)
+    {
+        return iterator(search(key));
+    }
+    template <class K>
+        requires are_transparent<Hash, Equal>
+    const_iterator find(const K &key) const
+    {
+        return const_iterator(search(key));
+    }
+    template <class K>
+        requires are_transparent<Hash, Equal>
+    bool contains(const K &key) const
+    {
+        return search(key).value != nullptr;
+    }
+    template <class K>
+        requires are_transparent<Hash, Equal>
+    size_type count(const K &key) const
+    {
+        return contains(key);
+    }
+    template <class K>
+        requires are_transparent<Hash, Equal>
+    std::pair<iterator, iterator> equal_range(const K &key)
+    {
+        return range_at(find(key));
+    }
+    template <class K>
+        requires are_transparent<Hash, Equal>
     std::pair<const_iterator, const_iterator> equal_range(const K &key) const
     {
         return range_at(find(key));
@@ -302,10 +354,22 @@ public:
 
     /* -- Room. A slot of the table counts as a bucket, and the greatest load is fixed. -- */
 
-    size_type bucket_count() const noexcept { return table_.capacity ? table_.capacity : 1; }
-    size_type max_bucket_count() const noexcept { return size_type(1) << 32; }
-    float load_factor() const noexcept { return static_cast<float>(size()) / static_cast<float>(bucket_count()); }
-    float max_load_factor() const noexcept { return @LOAD@f; }
+    size_type bucket_count() const noexcept
+    {
+        return table_.capacity ? table_.capacity : 1;
+    }
+    size_type max_bucket_count() const noexcept
+    {
+        return size_type(1) << 32;
+    }
+    float load_factor() const noexcept
+    {
+        return static_cast<float>(size()) / static_cast<float>(bucket_count());
+    }
+    float max_load_factor() const noexcept
+    {
+        return @LOAD@f;
+    }
     void max_load_factor(float) noexcept {}
     void reserve(size_type elements)
     {
@@ -321,12 +385,19 @@ public:
             rebuild(wanted);
     }
 
-    friend bool operator==(const container &a, const container &b) { return a.has_elements_of(b); }
-    friend bool operator!=(const container &a, const container &b) { return !a.has_elements_of(b); }
+    friend bool operator==(const container &a, const container &b)
+    {
+        return a.has_elements_of(b);
+    }
+    friend bool operator!=(const container &a, const container &b)
+    {
+        return !a.has_elements_of(b);
+    }
 
 protected:
     /* Builds an element from the arguments only if the key is absent. */
-    template <class... Args> LAB_HOT std::pair<iterator, bool> find_or_emplace(const key_type &key, Args &&...args)
+    template <class... Args>
+    LAB_HOT std::pair<iterator, bool> find_or_emplace(const key_type &key, Args &&...args)
     {
         const uint32_t hash = detail::hash_of(hash_, key);
         functions::table_prefetch(&table_, hash);
@@ -363,7 +434,10 @@ private:
         place at;
         enum { unbuilt, built, kept } state;
 
-        explicit draft(container &c) : owner(c), at(c.store_.take(c.allocator_, c.size())), state(unbuilt) {}
+        explicit draft(container &c)
+            : owner(c), at(c.store_.take(c.allocator_, c.size())), state(unbuilt)
+        {
+        }
         draft(const draft &) = delete;
         ~draft()
         {
@@ -415,7 +489,10 @@ private:
             __builtin_unreachable();
         return probe.seen;
     }
-    template <class K> LAB_HOT place search(const K &key) const { return search(key, detail::hash_of(hash_, key)); }
+    template <class K> LAB_HOT place search(const K &key) const
+    {
+        return search(key, detail::hash_of(hash_, key));
+    }
 
     /* There is room. */
     void enlist(place p, uint32_t hash) noexcept
@@ -443,7 +520,8 @@ private:
         element.build(std::forward<Args>(args)...);
         return element.keep(hash);
     }
-    template <class... Args> std::pair<iterator, bool> emplace_with(const key_type *key, Args &&...args)
+    template <class... Args>
+    std::pair<iterator, bool> emplace_with(const key_type *key, Args &&...args)
     {
         return find_or_emplace(*key, std::forward<Args>(args)...);
     }
@@ -521,7 +599,10 @@ private:
         std::swap(store_, other.store_);
     }
     /* The last argument says whether the allocators are sure to be equal. */
-    void take_elements(container &other, std::true_type) noexcept { swap_elements(other); }
+    void take_elements(container &other, std::true_type) noexcept
+    {
+        swap_elements(other);
+    }
     void take_elements(container &other, std::false_type)
     {
         if (allocator_ == other.allocator_)
@@ -529,7 +610,8 @@ private:
         fill_from<value_type &&>(other);
         other.clear();
     }
-    template <class Propagates, class AreEqual> void replace_with(container &other, Propagates, AreEqual)
+    template <class Propagates, class AreEqual>
+    void replace_with(container &other, Propagates, AreEqual)
     {
         release();
         table_ = no_table();
@@ -538,7 +620,10 @@ private:
         assign_allocator(other, Propagates());
         take_elements(other, AreEqual());
     }
-    void assign_allocator(const container &other, std::true_type) noexcept { allocator_ = other.allocator_; }
+    void assign_allocator(const container &other, std::true_type) noexcept
+    {
+        allocator_ = other.allocator_;
+    }
     void assign_allocator(const container &, std::false_type) noexcept {}
     void swap_allocators(container &other, std::true_type) noexcept
     {
@@ -577,8 +662,10 @@ template <class Container, class Predicate> size_t erase_where(Container &c, Pre
 #ifdef __cpp_deduction_guides
 template <class T, class = int> constexpr bool is_allocator = false;
 template <class T>
-constexpr bool is_allocator<T, typename all_exist<typename T::value_type,
-                                                  decltype(std::declval<T &>().allocate(size_t()))>::type> = true;
+constexpr bool
+    is_allocator<T, typename all_exist<typename T::value_type,
+                                       decltype(std::declval<T &>().allocate(size_t()))>::type> =
+        true;
 template <class T> using if_allocator = only_if<is_allocator<T>>;
 template <class T> using if_function = only_if<!is_allocator<T> && !std::is_integral<T>::value>;
 template <class Input> using value_in = typename std::iterator_traits<Input>::value_type;

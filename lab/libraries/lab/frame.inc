@@ -29,7 +29,8 @@ namespace $ {
 namespace detail {
 
 template <bool Holds, class T = int> using only_if = typename std::enable_if<Holds, T>::type;
-template <class T> using plain = typename std::remove_cv<typename std::remove_reference<T>::type>::type;
+template <class T>
+using plain = typename std::remove_cv<typename std::remove_reference<T>::type>::type;
 template <class Allocator, class T>
 using rebound = typename std::allocator_traits<Allocator>::template rebind_alloc<T>;
 
@@ -55,7 +56,8 @@ void deallocate(const Allocator &allocator, T *block, size_t count) noexcept
 {
     rebound<Allocator, T> own(allocator);
     using traits = std::allocator_traits<decltype(own)>;
-    traits::deallocate(own, std::pointer_traits<typename traits::pointer>::pointer_to(*block), count);
+    traits::deallocate(own, std::pointer_traits<typename traits::pointer>::pointer_to(*block),
+                       count);
 }
 
 } // namespace detail

@@ -1,11 +1,13 @@
 /* ---- Iterators and node handles ---- */
 
-namespace detail {
+namespace detail
+{
 
 template <class Kind, class Hash, class Equal, class Allocator> class container;
 
 /* Element is Value, or const Value where the iterator may not change it. */
-template <class Value, class Element, bool IsConst> class cursor {
+template <class Value, class Element, bool IsConst> class cursor
+{
 public:
     using iterator_category = std::forward_iterator_tag;
     using value_type = Value;
@@ -15,7 +17,9 @@ public:
 
     cursor() noexcept : at_() {}
     template <class Other, bool Converts = IsConst, only_if<Converts> = 0>
-    cursor(const cursor<Value, Other, false> &other) noexcept : at_(other.at_) {}
+    cursor(const cursor<Value, Other, false> &other) noexcept : at_(other.at_)
+    {
+    }
 
     reference operator*() const noexcept { return *at_.value; }
     pointer operator->() const noexcept { return at_.value; }
@@ -30,8 +34,14 @@ public:
         ++*this;
         return before;
     }
-    friend bool operator==(const cursor &a, const cursor &b) noexcept { return a.at_.value == b.at_.value; }
-    friend bool operator!=(const cursor &a, const cursor &b) noexcept { return a.at_.value != b.at_.value; }
+    friend bool operator==(const cursor &a, const cursor &b) noexcept
+    {
+        return a.at_.value == b.at_.value;
+    }
+    friend bool operator!=(const cursor &a, const cursor &b) noexcept
+    {
+        return a.at_.value != b.at_.value;
+    }
 
 private:
     template <class, class, bool> friend class cursor;
@@ -42,7 +52,8 @@ private:
 };
 
 /* Owns an element that is on loan from its chunk. */
-template <class Value, class Allocator> class handle {
+template <class Value, class Allocator> class handle
+{
 public:
     using allocator_type = Allocator;
 

@@ -1,6 +1,7 @@
 /* ---- Hashing ---- */
 
-namespace detail {
+namespace detail
+{
 
 /* Both halves of a product, in which every bit of each factor counts. */
 inline uint64_t fold(uint64_t a, uint64_t b) noexcept
@@ -43,7 +44,8 @@ inline uint64_t hash_bytes(const char *bytes, size_t length) noexcept
         a = load<uint32_t>(bytes) | load<uint32_t>(bytes + inner) << 32;
         b = load<uint32_t>(end - 4 - inner) | load<uint32_t>(end - 4) << 32;
     } else if (length > 0) {
-        a = load<uint8_t>(bytes) | load<uint8_t>(bytes + length / 2) << 8 | load<uint8_t>(end - 1) << 16;
+        a = load<uint8_t>(bytes) | load<uint8_t>(bytes + length / 2) << 8 |
+            load<uint8_t>(end - 1) << 16;
     }
     return fold(a ^ root_3, b ^ state) + length;
 }

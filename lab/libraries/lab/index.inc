@@ -14,7 +14,8 @@ template <class Allocator, class Probe = void> struct swiss {
     }
     static void hook_release(void *block, uint64_t bytes, void *context)
     {
-        detail::deallocate(*static_cast<Allocator *>(context), static_cast<uint64_t *>(block), (bytes + 7) / 8);
+        detail::deallocate(*static_cast<Allocator *>(context), static_cast<uint64_t *>(block),
+                           (bytes + 7) / 8);
     }
 @TABLE_FUNCTIONS@};
 

@@ -1,6 +1,7 @@
 /* ---- The set ---- */
 
-namespace detail {
+namespace detail
+{
 
 template <class Key> struct set_kind {
     using key_type = Key;
@@ -16,7 +17,10 @@ template <class Key> struct set_kind {
     static const Key &key_of(const Key &value) noexcept { return value; }
 
     template <class K, only_if<std::is_same<K, Key>::value> = 0>
-    static const Key *key_among(const K &key) noexcept { return std::addressof(key); }
+    static const Key *key_among(const K &key) noexcept
+    {
+        return std::addressof(key);
+    }
     template <class... Args> static no_key key_among(const Args &...) noexcept { return {}; }
 };
 
@@ -24,7 +28,8 @@ template <class Key> struct set_kind {
 
 template <class Key, class Hash = std::hash<Key>, class Equal = std::equal_to<Key>,
           class Allocator = std::allocator<Key>>
-class unordered_set : public detail::container<detail::set_kind<Key>, Hash, Equal, Allocator> {
+class unordered_set : public detail::container<detail::set_kind<Key>, Hash, Equal, Allocator>
+{
     using base = detail::container<detail::set_kind<Key>, Hash, Equal, Allocator>;
 
 public:
@@ -34,9 +39,13 @@ public:
     unordered_set() = default;
     unordered_set(std::initializer_list<value_type> list) : base(list, 0) {}
     unordered_set(const unordered_set &other, const typename base::allocator_type &allocator)
-        : base(other, allocator) {}
+        : base(other, allocator)
+    {
+    }
     unordered_set(unordered_set &&other, const typename base::allocator_type &allocator)
-        : base(std::move(other), allocator) {}
+        : base(std::move(other), allocator)
+    {
+    }
     unordered_set &operator=(std::initializer_list<value_type> list)
     {
         this->assign(list);
@@ -58,9 +67,9 @@ size_t erase_if(unordered_set<Key, Hash, Equal, Allocator> &set, Predicate is_un
 }
 
 #ifdef __cpp_deduction_guides
-template <class I, class K = detail::value_in<I>, class H = std::hash<K>, class E = std::equal_to<K>,
-          class A = std::allocator<K>, detail::if_function<H> = 0, detail::if_function<E> = 0,
-          detail::if_allocator<A> = 0>
+template <class I, class K = detail::value_in<I>, class H = std::hash<K>,
+          class E = std::equal_to<K>, class A = std::allocator<K>, detail::if_function<H> = 0,
+          detail::if_function<E> = 0, detail::if_allocator<A> = 0>
 unordered_set(I, I, size_t = 0, H = H(), E = E(), A = A()) -> unordered_set<K, H, E, A>;
 template <class I, class A, class K = detail::value_in<I>, detail::if_allocator<A> = 0>
 unordered_set(I, I, size_t, A) -> unordered_set<K, std::hash<K>, std::equal_to<K>, A>;
@@ -70,9 +79,11 @@ unordered_set(I, I, size_t, H, A) -> unordered_set<K, H, std::equal_to<K>, A>;
 
 template <class K, class H = std::hash<K>, class E = std::equal_to<K>, class A = std::allocator<K>,
           detail::if_function<H> = 0, detail::if_function<E> = 0, detail::if_allocator<A> = 0>
-unordered_set(std::initializer_list<K>, size_t = 0, H = H(), E = E(), A = A()) -> unordered_set<K, H, E, A>;
+unordered_set(std::initializer_list<K>, size_t = 0, H = H(), E = E(), A = A())
+    -> unordered_set<K, H, E, A>;
 template <class K, class A, detail::if_allocator<A> = 0>
-unordered_set(std::initializer_list<K>, size_t, A) -> unordered_set<K, std::hash<K>, std::equal_to<K>, A>;
+unordered_set(std::initializer_list<K>, size_t, A)
+    -> unordered_set<K, std::hash<K>, std::equal_to<K>, A>;
 template <class K, class H, class A, detail::if_function<H> = 0, detail::if_allocator<A> = 0>
 unordered_set(std::initializer_list<K>, size_t, H, A) -> unordered_set<K, H, std::equal_to<K>, A>;
 #endif

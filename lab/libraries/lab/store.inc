@@ -1,6 +1,7 @@
 /* ---- The elements ---- */
 
-namespace detail {
+namespace detail
+{
 
 /*
  * Elements lie in chunks of up to 64 lanes, and never move. Each has its hash beside it, so growing
@@ -18,7 +19,8 @@ template <class Value> struct chunk {
     };
 
     Value *values;
-    /* A bit for each lane. One that is held, but neither live nor vacant, is being built or destroyed. */
+    /* A bit for each lane. One that is held, but neither live nor vacant, is being built or
+     * destroyed. */
     uint64_t live, vacant, held;
     links in_order, in_open;
     uint32_t number;
@@ -32,8 +34,14 @@ template <class Value> struct chunk {
     uint32_t *hashes() noexcept { return reinterpret_cast<uint32_t *>(this + 1); }
 };
 
-inline uint64_t bit(uint32_t lane) noexcept { return uint64_t(1) << lane; }
-inline uint32_t lowest(uint64_t lanes) noexcept { return static_cast<uint32_t>(__builtin_ctzll(lanes)); }
+inline uint64_t bit(uint32_t lane) noexcept
+{
+    return uint64_t(1) << lane;
+}
+inline uint32_t lowest(uint64_t lanes) noexcept
+{
+    return static_cast<uint32_t>(__builtin_ctzll(lanes));
+}
 
 /* Where an element is. With no value, it is the end. */
 template <class Value> struct position {
@@ -41,15 +49,24 @@ template <class Value> struct position {
     chunk<Value> *in;
     uint32_t lane;
 
-    static position at(chunk<Value> *in, uint32_t lane) noexcept { return {in->values + lane, in, lane}; }
-    static position first_of(chunk<Value> *in) noexcept { return in ? at(in, lowest(in->live)) : position(); }
+    static position at(chunk<Value> *in, uint32_t lane) noexcept
+    {
+        return {in->values + lane, in, lane};
+    }
+    static position first_of(chunk<Value> *in) noexcept
+    {
+        return in ? at(in, lowest(in->live)) : position();
+    }
 
     position next() const noexcept
     {
         const uint64_t later = in->live & ~uint64_t(1) << lane;
         return later ? at(in, lowest(later)) : first_of(in->in_order.next);
     }
-    position at_home() const noexcept { return in->home ? at(in->home, in->home_lane + lane) : *this; }
+    position at_home() const noexcept
+    {
+        return in->home ? at(in->home, in->home_lane + lane) : *this;
+    }
     uint32_t &hash() const noexcept { return in->hashes()[lane]; }
     /* What the table holds for it. */
     uint32_t entry() const noexcept { return in->number << 6 | lane; }
@@ -61,7 +78,10 @@ template <class Value> struct chunk_memory {
         unsigned char first;
     };
 
-    static size_t units_in(size_t bytes) noexcept { return (bytes + sizeof(unit) - 1) / sizeof(unit); }
+    static size_t units_in(size_t bytes) noexcept
+    {
+        return (bytes + sizeof(unit) - 1) / sizeof(unit);
+    }
     static size_t units_before_values(size_t lanes) noexcept
     {
         return units_in(sizeof(chunk<Value>) + lanes * sizeof(uint32_t));
@@ -76,14 +96,16 @@ template <class Value> struct chunk_memory {
     {
         unit *block = detail::allocate<unit>(allocator, units(lanes, home != nullptr));
         chunk<Value> *made = ::new (static_cast<void *>(block)) chunk<Value>();
-        made->values = static_cast<Value *>(static_cast<void *>(block + units_before_values(lanes)));
+        made->values =
+            static_cast<Value *>(static_cast<void *>(block + units_before_values(lanes)));
         made->lanes = static_cast<uint8_t>(lanes);
         made->home = home;
         made->holders = 1;
         return made;
     }
 
-    template <class Allocator> static void release(const Allocator &allocator, chunk<Value> *c) noexcept
+    template <class Allocator>
+    static void release(const Allocator &allocator, chunk<Value> *c) noexcept
     {
         if (__atomic_load_n(&c->holders, __ATOMIC_ACQUIRE) == 1 ||
             __atomic_sub_fetch(&c->holders, 1, __ATOMIC_ACQ_REL) == 0)
@@ -92,7 +114,8 @@ template <class Value> struct chunk_memory {
     }
 
     /* The element has been destroyed. */
-    template <class Allocator> static void end_loan(const Allocator &allocator, position<Value> home) noexcept
+    template <class Allocator>
+    static void end_loan(const Allocator &allocator, position<Value> home) noexcept
     {
         __atomic_fetch_or(&home.in->returned, bit(home.lane), __ATOMIC_RELEASE);
         release(allocator, home.in);
@@ -117,7 +140,8 @@ template <class Value, typename chunk<Value>::links chunk<Value>::*Links> struct
 };
 
 /* A container's chunks. It is plain data, to which no chunk points, so a swap copies it. */
-template <class Value> class store {
+template <class Value> class store
+{
     using chunk_type = chunk<Value>;
     using place = position<Value>;
     using memory = chunk_memory<Value>;
@@ -186,8 +210,10 @@ public:
         return home;
     }
 
-    /* A hidden lane for an element that is on loan, or about to be. Its neighbours may follow it. */
-    template <class Allocator> place borrow(const Allocator &allocator, place home, bool expects_more)
+    /* A hidden lane for an element that is on loan, or about to be. Its neighbours may follow it.
+     */
+    template <class Allocator>
+    place borrow(const Allocator &allocator, place home, bool expects_more)
     {
         chunk_type *c = order_.last;
         if (home.in->number < count_ && numbered(home.in->number) == home.in) {
@@ -231,7 +257,10 @@ private:
         chunk_type *owner;    /* in the second half */
     };
 
-    chunk_type *&numbered(uint32_t number) const noexcept { return directory_[room_ + number].owner; }
+    chunk_type *&numbered(uint32_t number) const noexcept
+    {
+        return directory_[room_ + number].owner;
+    }
 
     void open(chunk_type *c, uint64_t lanes) noexcept
     {
@@ -313,8 +342,8 @@ private:
         if (open_.first)
             return;
         size_t lanes = 64;
-        while (lanes > 1 && (lanes * sizeof(Value) > 8192 ||
-                             (lanes > elements && lanes * sizeof(Value) > 128)))
+        while (lanes > 1 &&
+               (lanes * sizeof(Value) > 8192 || (lanes > elements && lanes * sizeof(Value) > 128)))
             lanes /= 2;
         make_listing(allocator);
         chunk_type *c = memory::create(allocator, lanes, nullptr);
