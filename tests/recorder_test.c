@@ -7,19 +7,23 @@
 
 #define PROGRAMS LAB_SOURCE_DIR "/tests/data/programs/"
 #define WITH_GLIB "-D_GNU_SOURCE $(pkg-config --cflags --libs glib-2.0)"
+#define VENDORED " -I." /* the folder gets its own copies of the installed headers */
+#define STRICTLY "-O2 -Wall -Wextra -Wshadow -Wmissing-declarations -pedantic -Werror"
+#define IN_C89 STRICTLY " -ansi -Dinline=__inline__" /* as htslib's headers need */
 
 /* The new folder has the trace, and what the program printed, which is the same as when alone. */
 static char *record_and_compare(const char *source, const char *compiler, const char *flags,
                                 const char *argument)
 {
     char *folder = test_new_folder();
-    g_autofree char *build = g_strdup_printf("%s %s -o app %s", compiler, source, flags);
+    g_autofree char *build = g_strdup_printf("%s %s -o app %s", compiler, basename(source), flags);
     g_autofree char *option =
-        g_str_has_suffix(source, ".cc") ? g_strdup_printf("--build='%s'", build) : g_strdup("");
+        strstr(flags, WITH_GLIB) ? g_strdup("") : g_strdup_printf("--build='%s'", build);
     g_autofree char *script = g_strdup_printf(
-        "set -e; cp '" PROGRAMS "%s' .; %s; ./app %s > alone; "
+        "set -e; cp '" PROGRAMS "%s' '" PROGRAMS "'c_tables/*.h .; %s; %s; ./app %s > alone; "
         "lab record --once --trace=t.trace %s -- ./app %s > recorded; cmp alone recorded",
-        source, build, argument, option, argument);
+        source, strstr(flags, VENDORED) ? "cp -r /usr/include/uthash.h /usr/include/htslib ." : ":",
+        build, argument, option, argument);
     g_auto(Process) shell = run_shell(folder, script);
     ck_assert_msg(shell.exit_code == 0, "%.3000s%s", shell.err, shell.out);
     ck_assert_ptr_null(strstr(shell.err, "warning"));
@@ -98,6 +102,14 @@ static const struct {
     {"container_steps.cc", "g++", "-std=c++20"},
     {"container_steps.cc", "clang++", "-std=c++17"},
     {"table_steps.c", "gcc", WITH_GLIB},
+    {"c_tables/khash_steps.c", "gcc", IN_C89},
+    {"c_tables/khash_steps.c", "clang", STRICTLY VENDORED " -Wno-unused-function"},
+    {"c_tables/khash_steps.c", "g++", STRICTLY VENDORED},
+    {"c_tables/khashl_steps.c", "gcc", IN_C89},
+    {"c_tables/khashl_steps.c", "clang++ -xc++", STRICTLY " -std=c++98"},
+    {"c_tables/uthash_steps.c", "gcc", IN_C89 VENDORED " -Wno-implicit-fallthrough"},
+    {"c_tables/uthash_steps.c", "clang", IN_C89 VENDORED},
+    {"c_tables/uthash_steps.c", "g++", STRICTLY " -std=c++98"},
 };
 
 START_TEST(each_step_is_the_librarys_and_is_in_the_trace)
@@ -181,6 +193,45 @@ START_TEST(keys_mean_what_the_program_says_and_are_not_read_once_freed)
 }
 
 static const struct {
+    const char *source;
+    struct {
+        const char *name, *library, *key_type;
+        uint64_t value_size;
+    } sites[8];
+} C_SITES[] = {
+    {"c_tables/khash_steps.c",
+     {{"counts (khash_steps.c:12)", "khash", "u32", 8},
+      {"wide (khash_steps.c:13)", "khash", "integer", 0},
+      {"words (khash_steps.c:14)", "khash", "text", 4},
+      {"points (khash_steps.c:16)", "khash", "opaque", 0}}},
+    {"c_tables/khashl_steps.c",
+     {{"counts_t (khashl_steps.c:7)", "khashl", "u32", 1},
+      {"words_t (khashl_steps.c:8)", "khashl", "text", 0}}},
+    {"c_tables/uthash_keys.c",
+     {{"names (uthash_keys.c:17)", "uthash", "text", 16},
+      {"addresses (", "uthash", "integer", 16},
+      {"triples (", "uthash", "bytes6", 18},
+      {"mixed (uthash_keys.c:28)", "uthash", "bytes2", 22},
+      {"mixed (uthash_keys.c:29)", "uthash", "text", 16},
+      {"compared (", "uthash", "opaque", 16},
+      {"hashed (", "uthash", "opaque", 16}}},
+};
+
+START_TEST(a_c_site_has_its_place_and_the_form_of_its_keys)
+{
+    g_autofree char *folder = record_and_compare(C_SITES[_i].source, "gcc", "-O2", "");
+    g_autoptr(GPtrArray) sites = sites_in(folder);
+    size_t count = 0;
+    for (; C_SITES[_i].sites[count].name; count++) {
+        const struct trace_site *site = site_named(sites, C_SITES[_i].sites[count].name);
+        ck_assert_str_eq(site->library, C_SITES[_i].sites[count].library);
+        ck_assert_str_eq(site_key_type_name(site), C_SITES[_i].sites[count].key_type);
+        ck_assert_uint_eq(site->value_size, C_SITES[_i].sites[count].value_size);
+    }
+    ck_assert_uint_eq(sites->len, count);
+}
+
+static const struct {
     const char *argument;
     uint64_t workers;
 } PROCESSES[] = {
@@ -218,6 +269,8 @@ void add_tests(TCase *tests)
                         G_N_ELEMENTS(DIALECTS));
     tcase_add_test(tests, less_common_idioms_work_as_in_the_library);
     tcase_add_test(tests, keys_mean_what_the_program_says_and_are_not_read_once_freed);
+    tcase_add_loop_test(tests, a_c_site_has_its_place_and_the_form_of_its_keys, 0,
+                        G_N_ELEMENTS(C_SITES));
     tcase_add_loop_test(tests, a_process_may_do_as_it_likes_and_is_recorded_whole, 0,
                         G_N_ELEMENTS(PROCESSES));
     tcase_add_test(tests, a_program_that_cannot_read_the_recorder_runs_quietly_without_it);

@@ -21,7 +21,8 @@ static char **usual_peers(void)
 {
     g_autoptr(GStrvBuilder) names = g_strv_builder_new();
     for (const struct table_library *const *library = table_libraries; *library; library++)
-        g_strv_builder_add(names, (*library)->peers->name);
+        if ((*library)->peers->name)
+            g_strv_builder_add(names, (*library)->peers->name);
     return g_strv_builder_end(names);
 }
 

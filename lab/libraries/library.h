@@ -34,6 +34,23 @@ struct header_file {
     const char *name, *text;
 };
 
+/* Names in a header that get the prefix lab_real_. Both members are regular expressions. */
+struct renaming {
+    const char *macros;
+    const char *words; /* in the bodies of those macros; NULL for the macros' own names */
+};
+
+/*
+ * The header of a library that is all macros. In a recorded build, each copy of it has some names
+ * changed, and ends with a trailer that defines them anew around the library's own.
+ */
+struct wrapped_header {
+    const char *guard;                /* by which a copy is known */
+    const char *const *installed;     /* as programs include it; ends with NULL */
+    const char *trailer;              /* one of the capture's headers */
+    const struct renaming *renamings; /* ends with no macros */
+};
+
 /*
  * How a program's tables of this library are recorded. Any C in the library's folder recorder/ is
  * built into the recorder, which every recorded run preloads.
@@ -44,6 +61,7 @@ struct capture {
     /* What a build finds before its own headers; ends with no name. NULL if preloading is enough.
      */
     const struct header_file *headers;
+    const struct wrapped_header *wrapped; /* optional */
 };
 
 /* How a profile knows the code of a library's maps. Each pattern is optional, and any one will do.
@@ -59,7 +77,7 @@ struct map_code {
 };
 
 struct table_library {
-    const char *package; /* Debian's */
+    const char *package; /* Debian's; NULL if it has no peers */
     const char *module;  /* pkg-config's name for it; NULL if it is all headers */
     /* Ends with no name. The first is named after the library, and `--table=peers` takes it. */
     const struct peer *peers;

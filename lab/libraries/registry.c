@@ -2,11 +2,11 @@
 #include "lab/libraries/library.h"
 
 extern const struct table_library std_library, boost_library, abseil_library, glib_library,
-    khash_library, uthash_library, dropin_library;
+    khash_library, khashl_library, uthash_library, dropin_library;
 
 const struct table_library *const table_libraries[] = {
-    &std_library,   &boost_library,  &abseil_library, &glib_library,
-    &khash_library, &uthash_library, &dropin_library, NULL,
+    &std_library,    &boost_library,  &abseil_library, &glib_library, &khash_library,
+    &khashl_library, &uthash_library, &dropin_library, NULL,
 };
 
 const struct peer *peer_numbered(size_t index)

@@ -9,7 +9,7 @@ struct change {
     const char *purpose;              /* completes "the build ..." */
     const struct commit *commit;      /* whose tracked files replace those of the working tree */
     const GPtrArray *edits;           /* struct edit: to the source, and files to add to it */
-    const char *headers;              /* a folder of C++ headers that come before the system's */
+    const char *headers;              /* a folder of headers that come before the system's */
     const char *const *flags;         /* for every command of a C or C++ compiler */
     const char *const *libraries;     /* for those that link */
     const char *const *dropped_flags; /* which those commands lose */

@@ -115,9 +115,9 @@ char **wrappers_write(const char *folder, const char *logs, const struct change 
         return NULL;
     char **changed = with_first(g_strdupv(users), "PATH", folder, search_path);
     /* This reaches even a compiler that a makefile names by its whole path. */
-    if (change->headers)
-        changed = with_first(changed, "CPLUS_INCLUDE_PATH", change->headers,
-                             g_environ_getenv(users, "CPLUS_INCLUDE_PATH"));
+    for (const char *const *list = (const char *[]){"C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", NULL};
+         change->headers && *list; list++)
+        changed = with_first(changed, *list, change->headers, g_environ_getenv(users, *list));
     for (const char *const *name = (const char *[]){"CC", "CXX", NULL}; *name; name++) {
         const char *compiler = g_environ_getenv(users, *name);
         g_autofree char *wrapped = compiler ? wrappers_substitute(folder, compiler) : NULL;

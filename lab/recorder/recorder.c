@@ -242,9 +242,10 @@ static bool record_locked(struct recorder_site *site, const void *address, size_
                           enum recorder_event event, const void *key, size_t amount)
 {
     struct map *map = addresses_find(&self->live, address, sizeof *map);
-    if (event == RECORDER_ADVANCE && map)
-        write_walk(map, false, amount);
-    if (event == RECORDER_ADVANCE || (!map && event == RECORDER_DESTROY))
+    const bool only_walks = event == RECORDER_ADVANCE || !site;
+    if (only_walks && map)
+        write_walk(map, event == RECORDER_BEGIN, amount);
+    if (only_walks || (!map && event == RECORDER_DESTROY))
         return true;
     if (!map || map->known.type_id != site->type_id)
         map = create(site, address, map);

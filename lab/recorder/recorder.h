@@ -56,6 +56,7 @@ struct recorder {
      * `size` is the map's before the event. `amount` is the key's length, or a number of entries.
      * Gives 0 if the map has entries that the trace lacks, as a copy does, or one that came through
      * a fork. Nothing is then recorded: send RECORDER_HOLD for each key, and the event again.
+     * A walk over a map that the trace has needs no site.
      */
     int (*record)(struct recorder_site *site, const void *map, size_t size,
                   enum recorder_event event, const void *key, size_t amount);
@@ -71,7 +72,7 @@ struct recorder {
      */
     void (*remember)(uint64_t name, const void *key, size_t length);
     int (*recall)(uint64_t name, const void **key, size_t *length);
-    /* Says that the program has the C++ headers in it, whether or not it makes a map. */
+    /* Says that the program has lab's headers in it, whether or not it makes a map. */
     void (*announce)(void);
 
     /* In a sampled run nothing is recorded, and each thread keeps its mark up to date instead. */

@@ -17,7 +17,7 @@ struct spool_header {
     uint64_t end, limit; /* of the chunks that have been claimed, in bytes */
     uint64_t processes;
     uint32_t problem;     /* the errno that stopped a process's recording; EFBIG for the limit */
-    uint32_t has_headers; /* the program was built with the C++ headers */
+    uint32_t has_headers; /* the program was built with lab's headers */
     uint32_t has_escape;  /* it started another that could not read the recorder */
 };
 

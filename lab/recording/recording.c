@@ -17,6 +17,7 @@
 #include "lab/recorder/spool.h"
 #include "lab/recording/sampler.h"
 #include "lab/recording/shims.h"
+#include "lab/recording/wrapping.h"
 #include "workloads/include/lab_trace.h"
 
 enum { SAMPLED_RUNS = 3 };
@@ -57,7 +58,8 @@ static bool write_shims(const struct recorder_files *files, GError **error)
 {
     g_autoptr(GString) settings = g_string_new(NULL);
     settings_define_text(settings, "LAB_RECORDER", files->library);
-    return shims_write(files->headers, settings->str, error);
+    return shims_write(files->headers, settings->str, error) &&
+           wrap_installed(files->headers, error);
 }
 
 static uint64_t spool_limit(void)
@@ -297,14 +299,36 @@ static bool record(struct user_program *program, const struct recorder_files *fi
     return is_recorded;
 }
 
+/* A copy of a library that its project has altered may no longer fit the trailer. */
+static struct copy *build_with_recorder(struct project *project, const char *headers,
+                                        GError **error)
+{
+    g_autoptr(GPtrArray) edits = edits_new();
+    wrap_vendored(project, headers, edits);
+    struct change change = {"with the recorder", .edits = edits, .headers = headers};
+    g_autoptr(GError) failure = NULL;
+    struct copy *copy = edits->len > 0 ? project_build(project, &change, NULL, &failure) : NULL;
+    if (copy)
+        return copy;
+    change.edits = NULL;
+    copy = project_build(project, &change, NULL, error);
+    if (copy && failure)
+        console_say("warning: the program does not build with the recorder in %s%s, so those "
+                    "tables are not recorded; use the library's header as it was released, or "
+                    "record them with lab_trace.h\n%s",
+                    ((const struct edit *)edits->pdata[0])->file,
+                    edits->len > 1 ? " and the headers like it" : "", failure->message);
+    return copy;
+}
+
 bool program_record(struct project *project, char **argv, struct recording recording,
                     GError **error)
 {
     g_auto(RecorderFiles) files = recorder_files_in(project->shared);
-    const struct change change = {"with the recorder", .headers = files.headers};
     g_autoptr(Copy) copy = NULL;
     if (!write_shims(&files, error) ||
-        (project_is_built(project) && !(copy = project_build(project, &change, NULL, error))) ||
+        (project_is_built(project) &&
+         !(copy = build_with_recorder(project, files.headers, error))) ||
         !write_recorder(&files, error))
         return false;
     g_auto(UserProgram) program = program_of(project, argv, copy);

@@ -1,4 +1,5 @@
-/* Records an unedited program: C++ containers through its build, and GLib's by preloading. */
+/* Records an unedited program: through its build where a library is all headers, else by
+ * preloading. */
 #pragma once
 
 #include "lab/programs/project.h"

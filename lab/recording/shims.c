@@ -4,9 +4,11 @@
 #include "lab/libraries/library.h"
 
 EMBED(recorder_header, "lab/recorder/recorder.h");
+EMBED(connection_header, "lab/recorder/connection.h");
+EMBED(connection_code, "lab/recorder/connection.inc");
 EMBED(recorder_library, RECORDER_LIBRARY);
 
-static bool write_header(const char *folder, const char *name, const char *text, GError **error)
+bool shims_write_header(const char *folder, const char *name, const char *text, GError **error)
 {
     g_autofree char *path = g_build_filename(folder, name, NULL),
                     *parent = g_path_get_dirname(path);
@@ -35,8 +37,8 @@ static bool write_macro_guards(const char *folder, const char *text, GError **er
         g_string_append_printf(hide, "#pragma push_macro(\"%s\")\n#undef %s\n", name, name);
         g_string_append_printf(restore, "#pragma pop_macro(\"%s\")\n", name);
     }
-    return write_header(folder, "lab/hide_macros.h", hide->str, error) &&
-           write_header(folder, "lab/restore_macros.h", restore->str, error);
+    return shims_write_header(folder, "lab/hide_macros.h", hide->str, error) &&
+           shims_write_header(folder, "lab/restore_macros.h", restore->str, error);
 }
 
 bool shims_write(const char *folder, const char *settings, GError **error)
@@ -45,13 +47,15 @@ bool shims_write(const char *folder, const char *settings, GError **error)
     for (const struct table_library *const *library = table_libraries; *library; library++) {
         const struct header_file *file = (*library)->capture ? (*library)->capture->headers : NULL;
         for (; file && file->name; file++) {
-            if (!write_header(folder, file->name, file->text, error))
+            if (!shims_write_header(folder, file->name, file->text, error))
                 return false;
             g_string_append(all, file->text);
         }
     }
-    return write_header(folder, "lab/recorder.h", recorder_header, error) &&
-           write_header(folder, "lab/lab_settings.h", settings, error) &&
+    return shims_write_header(folder, "lab/recorder.h", recorder_header, error) &&
+           shims_write_header(folder, "lab/connection.h", connection_header, error) &&
+           shims_write_header(folder, "lab/connection.inc", connection_code, error) &&
+           shims_write_header(folder, "lab/lab_settings.h", settings, error) &&
            write_macro_guards(folder, all->str, error);
 }
 

@@ -71,6 +71,12 @@ static enum outcome describe_maps(const struct tune *tune)
                     site->share * busy_part(tune));
         if (map->replay && !library_has_remedy(site->library, NULL))
             outcome = weightier(outcome, advise_from_replay(tune, map));
+        if (!site_library(site)) {
+            const struct peer *peer = peer_named(site->library);
+            FINDING_ADD(findings, site_not_replayed, site->name, site->library,
+                        peer ? peer_library(peer)->package : NULL);
+            outcome = weightier(outcome, OUTCOME_UNTESTED);
+        }
     }
     if (tune->untried_share > 0) {
         FINDING_ADD(findings, sites_left_out, tune->untried_share);

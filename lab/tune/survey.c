@@ -72,7 +72,7 @@ static void search_own_tables(struct tune *tune)
 {
     static const double SECONDS = 10;
     const struct busy_map *map = tune->survey.maps->len ? tune->survey.maps->pdata[0] : NULL;
-    if (map && !map->recorded.site->is_opaque && !tune->decision.is_insisted)
+    if (map && map->replay && !map->recorded.site->is_opaque && !tune->decision.is_insisted)
         prediction_search(&map->recorded, NULL, SECONDS, run_add_experiment(tune->run), &tune->own,
                           NULL);
 }
@@ -139,6 +139,8 @@ bool tune_survey(struct tune *tune, GError **error)
     g_autoptr(GPtrArray) rivals = tables_of(tune->remedies);
     for (guint i = 0; i < MIN(tune->survey.maps->len, MOST_REPLAYS); i++) {
         struct busy_map *map = tune->survey.maps->pdata[i];
+        if (!site_library(map->recorded.site))
+            continue;
         struct experiment *experiment = i == 0 ? tune->experiment : run_add_experiment(tune->run);
         map->replay = prediction_replay(&map->recorded, (const struct table **)rivals->pdata,
                                         experiment, error);

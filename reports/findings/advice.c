@@ -80,6 +80,13 @@ FINDING_KIND(site_not_swappable, FIELD(site), FIELD(library), FIELD(may_gain))
                                  : "No other table was faster there by enough to matter.");
 }
 
+FINDING_KIND(site_not_replayed, FIELD(site), FIELD(library), FIELD(package))
+{
+    return text_new("lab predicts nothing for %s, since it has no %s to replay it on.%s%s%s",
+                    it->site, it->library, it->package ? " Install " : "",
+                    it->package ? it->package : "", it->package ? " for that." : "");
+}
+
 FINDING_KIND(own_table_saves_more, FIELD(site), FIELD(result), FIELD(saving))
 {
     return text_new(

@@ -57,6 +57,12 @@ struct site_not_swappable {
 };
 extern const struct finding_kind site_not_swappable;
 
+struct site_not_replayed {
+    const char *site, *library;
+    const char *package; /* that has the library, if any does */
+};
+extern const struct finding_kind site_not_replayed;
+
 struct own_table_saves_more {
     const char *site;
     const struct result *result;
