@@ -97,6 +97,10 @@ const struct peer *peer_numbered(size_t index);
 const struct peer *peer_named(const char *name);
 const struct table_library *peer_library(const struct peer *peer);
 
+/* That of its first peer or, if it has none, of its tables. */
+const char *library_name(const struct table_library *library);
+/* NULL if the library of that name has none. */
+const struct capture *library_capture(const char *name);
 /* Whether the library of that name has the remedy or, for NULL, any at all. */
 bool library_has_remedy(const char *library, const char *remedy);
 

@@ -36,6 +36,19 @@ const struct table_library *peer_library(const struct peer *peer)
     g_assert_not_reached();
 }
 
+const char *library_name(const struct table_library *library)
+{
+    return library->peers->name ? library->peers->name : library->capture->tables;
+}
+
+const struct capture *library_capture(const char *name)
+{
+    for (const struct table_library *const *library = table_libraries; *library; library++)
+        if (g_str_equal(library_name(*library), name))
+            return (*library)->capture;
+    return NULL;
+}
+
 bool library_has_remedy(const char *library, const char *remedy)
 {
     const struct peer *peer = peer_named(library);

@@ -80,7 +80,7 @@ static struct map_use find(struct map_finder *finder, const struct frame *frame)
     for (const struct table_library *const *library = table_libraries; *library; library++) {
         for (const struct map_code *code = (*library)->code; code && code->type; code++) {
             struct map_use use = use_of(finder, code, frame);
-            use.library = (*library)->peers->name;
+            use.library = library_name(*library);
             if (use.type)
                 return use;
         }

@@ -122,8 +122,7 @@ static enum outcome describe_unrecorded_maps(const struct tune *tune)
         }
     if (share < tune_least_share(tune))
         return OUTCOME_LEAVE;
-    const struct peer *peer = peer_named(busiest->library);
-    const struct capture *capture = peer ? peer_library(peer)->capture : NULL;
+    const struct capture *capture = library_capture(busiest->library);
     const bool needs_build = capture && capture->headers && !tune->copy;
     FINDING_ADD(tune->experiment->findings, map_not_recorded, busiest->type, share,
                 project_name_of(&tune->project, busiest->place.file), busiest->place.line,

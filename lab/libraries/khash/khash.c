@@ -20,8 +20,7 @@ static const struct peer peers[] = {
 
 static const struct map_code code[] = {
     {"khash_t(\\1)", "^kh_(?:get|put|del|resize|init|clear|destroy)_(\\w+)$"},
-    {"\\1", .definitions = "\\bKHASH[LE]_\\w*INIT\\s*\\([^,]*,\\s*(\\w+)"},
-    {"khash", "^__ac_", "/khashl?\\.h$"},
+    {"khash", "^__ac_", "/khash\\.h$"},
     {0},
 };
 

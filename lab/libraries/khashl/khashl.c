@@ -4,6 +4,12 @@
 
 EMBED(khashl_trailer, "lab/libraries/khashl/trailer.inc");
 
+static const struct map_code code[] = {
+    {"\\1", .definitions = "\\bKHASH[LE]_\\w*INIT\\s*\\([^,]*,\\s*(\\w+)"},
+    {"khashl", "^(?:__kh_|kh_hash_)", "/khashl\\.h$"},
+    {0},
+};
+
 #define GENERATORS "KHASH[LE]_(?:C?SET_|C?MAP_)?INIT"
 
 static const struct wrapped_header header = {
@@ -33,4 +39,5 @@ static const struct capture capture = {
 const struct table_library khashl_library = {
     .peers = (const struct peer[]){{NULL}},
     .capture = &capture,
+    .code = code,
 };
