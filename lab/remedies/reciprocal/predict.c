@@ -110,8 +110,9 @@ static double time_kernel(const struct remedy *remedy, const struct rewrite *rew
 }
 
 /*
- * A program may wait for each result, or overlap its divisions, and no sample shows which. So both
- * are timed, and the gain is taken to lie between them.
+ * A program may wait for each result, or overlap its divisions, and no sample shows which. So the
+ * worse of both kernels gives the least gain. They set no upper limit: a program can save the whole
+ * share even where the kernels gain nothing.
  */
 struct prediction reciprocal_predict(const struct remedy *remedy, const struct rewrite *rewrite,
                                      const struct survey *survey, struct experiment *experiment)
@@ -122,14 +123,12 @@ struct prediction reciprocal_predict(const struct remedy *remedy, const struct r
     if (operands->len == 0 || count_divisors(operands) > MOST_DIVISORS)
         return unknown;
     g_autoptr(Run) unreported = run_new();
-    const double overlapped = 1 - time_kernel(remedy, rewrite, operands, false, survey, experiment);
-    const double chained =
-        1 - time_kernel(remedy, rewrite, operands, true, survey, run_add_experiment(unreported));
-    if (isnan(overlapped) || isnan(chained))
+    const double chained = time_kernel(remedy, rewrite, operands, true, survey, experiment);
+    const double overlapped =
+        time_kernel(remedy, rewrite, operands, false, survey, run_add_experiment(unreported));
+    if (isnan(chained) || isnan(overlapped))
         return unknown;
-    const double worse = MIN(overlapped, chained), better = MAX(overlapped, chained);
-    const double least = MIN(share.low * worse, share.high * worse),
-                 most = MAX(share.low * better, share.high * better);
+    const double least = share.low * (1 - MAX(chained, overlapped)), most = share.high;
     return (struct prediction){1 - (least + most) / 2, 1 - most,
                                (most - least) / 2 <= WIDEST_DOUBT ? 1 - least : INFINITY};
 }
