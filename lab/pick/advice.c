@@ -5,8 +5,8 @@
 static void add_coverage(const struct pick *pick)
 {
     struct search_coverage coverage = {0};
-    EACH (const struct candidate, candidate, pick->candidates) {
-        const enum outcome outcome = candidate->screenings[SCALE_FULL].outcome;
+    EACH (const struct pick_candidate, candidate, pick->candidates) {
+        const enum screening_end end = candidate->screenings[SCALE_FULL].end;
         if (candidate_is_untried(candidate)) { /* growth and pages are only for the best */
             const bool is_plain = candidate->parts[PART_MEMORY] == 0;
             coverage.ruled_out += is_plain && candidate->is_ruled_out;
@@ -14,8 +14,8 @@ static void add_coverage(const struct pick *pick)
             continue;
         }
         coverage.tried++;
-        coverage.on_sample += outcome == OUTCOME_UNTRIED;
-        coverage.too_large += outcome == OUTCOME_TOO_LARGE;
+        coverage.on_sample += end == SCREENING_UNTRIED;
+        coverage.too_large += end == SCREENING_TOO_LARGE;
     }
     finding_add(pick->experiment->findings, &search_coverage, &coverage);
 }
@@ -26,11 +26,11 @@ static void add_untried(const struct pick *pick, const struct axis *axis)
 {
     const GPtrArray *candidates = pick->candidates;
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    EACH (const struct candidate, candidate, candidates)
+    EACH (const struct pick_candidate, candidate, candidates)
         if (!candidate_is_untried(candidate) || candidate->is_ruled_out)
             g_hash_table_add(seen, (void *)axis_text(axis, &candidate->variant));
     g_autoptr(GPtrArray) untried = g_ptr_array_new();
-    EACH (const struct candidate, candidate, candidates) {
+    EACH (const struct pick_candidate, candidate, candidates) {
         const char *value = axis_text(axis, &candidate->variant);
         if (g_hash_table_add(seen, (void *)value))
             g_ptr_array_add(untried, (void *)value);
@@ -43,15 +43,15 @@ static void add_untried(const struct pick *pick, const struct axis *axis)
 static void add_stopped_user_code(const struct pick *pick)
 {
     const GPtrArray *candidates = pick->candidates;
-    const struct candidate *stopped = NULL;
-    EACH (const struct candidate, candidate, candidates) {
+    const struct pick_candidate *stopped = NULL;
+    EACH (const struct pick_candidate, candidate, candidates) {
         for (enum scale scale = 0; scale < SCALES; scale++) {
-            const enum outcome outcome = variant_has_user_code(&candidate->variant)
-                                             ? candidate->screenings[scale].outcome
-                                             : OUTCOME_UNTRIED;
-            if (outcome == OUTCOME_TIMED && scale == SCALE_FULL)
+            const enum screening_end end = variant_has_user_code(&candidate->variant)
+                                               ? candidate->screenings[scale].end
+                                               : SCREENING_UNTRIED;
+            if (end == SCREENING_TIMED && scale == SCALE_FULL)
                 return;
-            if (!stopped && (outcome == OUTCOME_TOO_SLOW || outcome == OUTCOME_TIMED))
+            if (!stopped && (end == SCREENING_TOO_SLOW || end == SCREENING_TIMED))
                 stopped = candidate;
         }
     }
@@ -63,7 +63,7 @@ static void add_stopped_user_code(const struct pick *pick)
 static void add_missed_saving(const struct pick *pick, const struct trial *trial)
 {
     g_autoptr(GPtrArray) ranking = pick_ranking(pick, SCALE_FULL);
-    const struct candidate *lean = pick_leanest(ranking);
+    const struct pick_candidate *lean = pick_leanest(ranking);
     if (lean && !trial_result(trial, lean->variant.name))
         FINDING_ADD(pick->experiment->findings, search_missed_saving, lean->variant.name,
                     lean->screenings[SCALE_FULL].bytes);

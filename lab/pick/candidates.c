@@ -41,14 +41,14 @@ struct variant ordinary_variant(const struct variant *like)
     return variant;
 }
 
-struct candidate *candidate_new(struct variant variant)
+struct pick_candidate *candidate_new(struct variant variant)
 {
-    struct candidate *candidate = g_new(struct candidate, 1);
-    *candidate = (struct candidate){.variant = variant};
+    struct pick_candidate *candidate = g_new(struct pick_candidate, 1);
+    *candidate = (struct pick_candidate){.variant = variant};
     return candidate;
 }
 
-void candidate_free(struct candidate *candidate)
+void candidate_free(struct pick_candidate *candidate)
 {
     build_clear(&candidate->build);
     g_free(candidate->problem);
@@ -115,10 +115,10 @@ static bool is_spelled_out(size_t searched, const struct variant *variant)
            (!is_optional || axis_get(axis, variant).as.number != 0);
 }
 
-static struct candidate *candidate_among(const struct matrix *searched,
-                                         const struct variant *variant)
+static struct pick_candidate *candidate_among(const struct matrix *searched,
+                                              const struct variant *variant)
 {
-    struct candidate *candidate = candidate_new(*variant);
+    struct pick_candidate *candidate = candidate_new(*variant);
     g_autoptr(GString) name = g_string_new(NULL);
     uint32_t strides[PARTS] = {1, 1, 1};
     for (size_t i = 0; searched_axis(i); i++) {
@@ -135,8 +135,8 @@ static struct candidate *candidate_among(const struct matrix *searched,
 
 static int by_parts(const void *left, const void *right)
 {
-    const uint32_t *a = (*(struct candidate *const *)left)->parts,
-                   *b = (*(struct candidate *const *)right)->parts;
+    const uint32_t *a = (*(struct pick_candidate *const *)left)->parts,
+                   *b = (*(struct pick_candidate *const *)right)->parts;
     enum variant_part part = 0;
     while (part + 1 < PARTS && a[part] == b[part])
         part++;

@@ -10,13 +10,13 @@ enum { MOST_ROUNDS = 60, FIRST_BATCH = 10, MOST_BATCHES = 3 };
 static const double VERIFYING_ATTEMPTS = 3, BUILDS = 3, SECONDS_PER_PASS = 1e-3;
 static const double SAFETY = 1.2, SECONDS_TO_REPORT = 0.25;
 
-static const struct screening *screening_of(const struct candidate *candidate)
+static const struct screening *screening_of(const struct pick_candidate *candidate)
 {
     return &candidate->screenings[SCALE_FULL];
 }
 
 /* The timer's own answer, for subjects that are as the screenings found them. */
-static struct round round_of(const struct pick *pick, struct candidate *const *finalists,
+static struct round round_of(const struct pick *pick, struct pick_candidate *const *finalists,
                              guint count)
 {
     struct result result = {0};
@@ -39,7 +39,8 @@ struct cost {
     double preparing, batch, round;
 };
 
-static struct cost cost_of(const struct pick *pick, struct candidate *const *finalists, guint count)
+static struct cost cost_of(const struct pick *pick, struct pick_candidate *const *finalists,
+                           guint count)
 {
     const struct round round = round_of(pick, finalists, count);
     struct cost cost = {0};
@@ -55,7 +56,7 @@ static struct cost cost_of(const struct pick *pick, struct candidate *const *fin
                          SAFETY * cost.round};
 }
 
-double final_seconds(const struct pick *pick, struct candidate *const *finalists, guint count,
+double final_seconds(const struct pick *pick, struct pick_candidate *const *finalists, guint count,
                      uint64_t rounds)
 {
     const struct cost cost = cost_of(pick, finalists, count);
@@ -66,31 +67,31 @@ double final_seconds(const struct pick *pick, struct candidate *const *finalists
            (double)rounds * cost.round;
 }
 
-static bool is_all_labs(const struct candidate *candidate)
+static bool is_all_labs(const struct pick_candidate *candidate)
 {
     return candidate_is_built_in(candidate) && !variant_has_user_code(&candidate->variant);
 }
 
 /* The best that has others' code if the leader has none, and the other way round. */
-static struct candidate *best_of_other_kind(const GPtrArray *ranking)
+static struct pick_candidate *best_of_other_kind(const GPtrArray *ranking)
 {
-    EACH (struct candidate, candidate, ranking)
+    EACH (struct pick_candidate, candidate, ranking)
         if (is_all_labs(candidate) != is_all_labs(ranking->pdata[0]))
             return candidate;
     return NULL;
 }
 
 /* The one that would lead if it were not fragile, or NULL. */
-static struct candidate *fragile_leader(const GPtrArray *ranking)
+static struct pick_candidate *fragile_leader(const GPtrArray *ranking)
 {
-    EACH (struct candidate, candidate, ranking)
+    EACH (struct pick_candidate, candidate, ranking)
         if (candidate->robustness.is_fragile && candidate->robustness.is_checked &&
             screening_of(candidate)->ns < screening_of(ranking->pdata[0])->ns)
             return candidate;
     return NULL;
 }
 
-static void promote(GPtrArray *ranking, struct candidate *candidate, guint place)
+static void promote(GPtrArray *ranking, struct pick_candidate *candidate, guint place)
 {
     guint now;
     if (g_ptr_array_find(ranking, candidate, &now) && now > place)
@@ -104,8 +105,8 @@ static double seconds_left(const struct pick *pick)
 
 static bool has_time_for(const struct pick *pick, const GPtrArray *finalists, uint64_t rounds)
 {
-    return final_seconds(pick, (struct candidate **)finalists->pdata, finalists->len, rounds) <=
-           seconds_left(pick);
+    return final_seconds(pick, (struct pick_candidate **)finalists->pdata, finalists->len,
+                         rounds) <= seconds_left(pick);
 }
 
 /* The table to beat, and the best few with some for contrast among them, as far as time goes. */
@@ -121,7 +122,7 @@ static void choose_finalists(struct pick *pick, const GPtrArray *ranking, GPtrAr
     if (pick->against)
         g_ptr_array_add(finalists, pick->against);
     const guint least = finalists->len + 1, most = finalists->len + MAX_FINALISTS;
-    EACH (struct candidate, candidate, order) {
+    EACH (struct pick_candidate, candidate, order) {
         if (pick->against && g_str_equal(candidate->variant.name, pick->against->variant.name))
             continue;
         g_ptr_array_add(finalists, candidate);
@@ -147,7 +148,8 @@ static struct method final_method(const struct pick *pick, const GPtrArray *fina
         return (struct method){
             .once = true, .max_memory = method.max_memory, .heap = method.heap, .comparisons = 1};
 
-    const struct cost cost = cost_of(pick, (struct candidate **)finalists->pdata, finalists->len);
+    const struct cost cost =
+        cost_of(pick, (struct pick_candidate **)finalists->pdata, finalists->len);
     const bool goes_on = finalists->len > 1 && has_time_for(pick, finalists, FIRST_BATCH + 1);
     const uint64_t most = method.rounds ? method.rounds : MOST_ROUNDS;
     method.rounds = goes_on ? most : MIN(most, FIRST_BATCH);
@@ -156,17 +158,17 @@ static struct method final_method(const struct pick *pick, const GPtrArray *fina
     return method;
 }
 
-static bool has_failed(const struct candidate *candidate)
+static bool has_failed(const struct pick_candidate *candidate)
 {
-    return candidate->screenings[SCALE_SAMPLE].outcome == OUTCOME_FAILED ||
-           candidate->screenings[SCALE_FULL].outcome == OUTCOME_FAILED;
+    return candidate->screenings[SCALE_SAMPLE].end == SCREENING_FAILED ||
+           candidate->screenings[SCALE_FULL].end == SCREENING_FAILED;
 }
 
 /* One result for each cause, since a broken hash fails in every table. */
 static void add_failures(const struct pick *pick, struct trial *trial)
 {
     g_autoptr(GHashTable) causes = g_hash_table_new(g_str_hash, g_str_equal);
-    EACH (const struct candidate, candidate, pick->candidates) {
+    EACH (const struct pick_candidate, candidate, pick->candidates) {
         if (!has_failed(candidate) || !candidate->problem ||
             trial_result(trial, candidate->variant.name) ||
             !g_hash_table_add(causes, candidate->problem))
@@ -179,15 +181,15 @@ static void add_failures(const struct pick *pick, struct trial *trial)
 
 static bool fail_without_finalist(const struct pick *pick, GError **error)
 {
-    EACH (const struct candidate, candidate, pick->candidates)
-        if (has_failed(candidate) || screening_of(candidate)->outcome == OUTCOME_TOO_LARGE)
+    EACH (const struct pick_candidate, candidate, pick->candidates)
+        if (has_failed(candidate) || screening_of(candidate)->end == SCREENING_TOO_LARGE)
             return lab_fail(error, "no variant could be timed; %s failed: %s",
                             candidate->variant.name, candidate->problem);
     return lab_fail(error, "no variant finished a run in time; raise --max-time, or allow other "
                            "values of --hash and --index");
 }
 
-static void record_finalist(const struct pick *pick, const struct candidate *finalist,
+static void record_finalist(const struct pick *pick, const struct pick_candidate *finalist,
                             struct result *result)
 {
     const struct robustness *robustness = &finalist->robustness;
@@ -210,7 +212,7 @@ bool pick_run_final(struct pick *pick, GError **error)
     struct job *job = pick->jobs[SCALE_FULL].job;
     g_autoptr(Comparison) final =
         comparison_new(job->workload->name, final_method(pick, finalists), pick->workspace);
-    EACH (const struct candidate, candidate, finalists)
+    EACH (const struct pick_candidate, candidate, finalists)
         comparison_add(final, &candidate->variant, job);
     if (!comparison_run(final, pick->experiment, error))
         return false;

@@ -56,7 +56,7 @@ static bool find_winner(struct pick *pick, GError **error)
     pick->candidates = candidates_new(&request->matrix, error);
     if (!pick->candidates || !compile_check_tools(pick->workspace->scratch, error))
         return false;
-    const struct candidate *likeliest = pick->candidates->pdata[0];
+    const struct pick_candidate *likeliest = pick->candidates->pdata[0];
     pick->ordinary = candidate_new(ordinary_variant(&likeliest->variant));
     if ((request->against && !add_against(pick, &likeliest->variant, error)) ||
         !make_jobs(pick, error))
@@ -87,7 +87,7 @@ bool pick_best(const struct request *request, struct workspace *workspace,
         best->texts[TEXT_PICK_FRAGILE])
         return lab_fail(error, "none of lab's tables passed its checks on %s",
                         pick.jobs[SCALE_FULL].job->title);
-    const struct candidate *finalist = pick.finalists->pdata[place];
+    const struct pick_candidate *finalist = pick.finalists->pdata[place];
     *picked = (struct picked){finalist->variant, pick.ranking.trial, best};
     return true;
 }

@@ -27,17 +27,17 @@ bool pick_best(const struct request *request, struct workspace *workspace,
 
 /* ---- Candidates ---- */
 
-enum outcome {
-    OUTCOME_UNTRIED,
-    OUTCOME_TIMED,
-    OUTCOME_TOO_SLOW, /* stopped, once it had clearly lost */
-    OUTCOME_TOO_LARGE,
-    OUTCOME_FAILED,
+enum screening_end {
+    SCREENING_UNTRIED,
+    SCREENING_TIMED,
+    SCREENING_TOO_SLOW, /* stopped, once it had clearly lost */
+    SCREENING_TOO_LARGE,
+    SCREENING_FAILED,
 };
 
 /* What a few runs of one build showed. Its time is good for ranking, and is never reported. */
 struct screening {
-    enum outcome outcome;
+    enum screening_end end;
     double ns;                           /* the CPU time of the fastest run */
     double bytes;                        /* at the peak */
     double first_seconds, again_seconds; /* on the wall: the first attempt, and a later one */
@@ -57,7 +57,7 @@ enum scale { SCALE_SAMPLE, SCALE_FULL, SCALES };
 /* The search varies one part at a time: hash and index, growth and pages, or the rest. */
 enum variant_part { PART_HASHING, PART_MEMORY, PART_LAYOUT, PARTS };
 
-struct candidate {
+struct pick_candidate {
     struct variant variant;
     uint32_t parts[PARTS]; /* which choice it has for each; the likeliest is 0 */
     struct build build;
@@ -68,8 +68,8 @@ struct candidate {
     char *problem; /* why it failed or was too large */
 };
 
-struct candidate *candidate_new(struct variant variant);
-void candidate_free(struct candidate *candidate);
+struct pick_candidate *candidate_new(struct variant variant);
+void candidate_free(struct pick_candidate *candidate);
 /* The possible ones, in the order of their parts. Axes that the user gives restrict them. */
 GPtrArray *candidates_new(const struct matrix *given, GError **error);
 /* NULL past the last. */
@@ -77,14 +77,14 @@ const struct axis *searched_axis(size_t index);
 /* One that does well on any keys, for entries like those of another. */
 struct variant ordinary_variant(const struct variant *like);
 
-static inline bool candidate_is_untried(const struct candidate *candidate)
+static inline bool candidate_is_untried(const struct pick_candidate *candidate)
 {
-    return candidate->screenings[SCALE_SAMPLE].outcome == OUTCOME_UNTRIED &&
-           candidate->screenings[SCALE_FULL].outcome == OUTCOME_UNTRIED;
+    return candidate->screenings[SCALE_SAMPLE].end == SCREENING_UNTRIED &&
+           candidate->screenings[SCALE_FULL].end == SCREENING_UNTRIED;
 }
 
-static inline bool differs_only_in(enum variant_part varied, const struct candidate *a,
-                                   const struct candidate *b)
+static inline bool differs_only_in(enum variant_part varied, const struct pick_candidate *a,
+                                   const struct pick_candidate *b)
 {
     for (enum variant_part part = 0; part < PARTS; part++)
         if (part != varied && a->parts[part] != b->parts[part])
@@ -93,7 +93,7 @@ static inline bool differs_only_in(enum variant_part varied, const struct candid
 }
 
 /* Whether the hash and the index are lab's to choose, and the probes lab's to count. */
-static inline bool candidate_is_built_in(const struct candidate *candidate)
+static inline bool candidate_is_built_in(const struct pick_candidate *candidate)
 {
     return axis_reach(AXIS(load), &candidate->variant) != REACH_ABSENT;
 }
@@ -115,10 +115,10 @@ struct pick {
     struct method method;
     double deadline; /* on pick_clock */
     GPtrArray *candidates;
-    struct candidate *ordinary, *against; /* are not among them; the second may be NULL */
-    struct scaled_job jobs[SCALES];       /* the sample has no job when the full one is cheap */
-    double compile_seconds;               /* on the wall, for each build of a batch */
-    GPtrArray *nearby;                    /* jobs: on random keys, then on each nearby set */
+    struct pick_candidate *ordinary, *against; /* are not among them; the second may be NULL */
+    struct scaled_job jobs[SCALES]; /* the sample has no job when the full one is cheap */
+    double compile_seconds;         /* on the wall, for each build of a batch */
+    GPtrArray *nearby;              /* jobs: on random keys, then on each nearby set */
     GPtrArray *nearby_names;
     struct search_shortened part; /* of the job, for which there was time */
     GPtrArray *finalists;         /* in the order of the final's first results */
@@ -141,11 +141,11 @@ bool pick_run_final(struct pick *pick, GError **error);
 void pick_advise(const struct pick *pick);
 
 /* Compiles those that have no build yet. */
-void screen_compile(struct pick *pick, struct candidate *const *candidates, size_t count,
+void screen_compile(struct pick *pick, struct pick_candidate *const *candidates, size_t count,
                     const struct job *job);
 /* Checks and times a compiled candidate. It stays untried if `seconds` run out. */
-bool screen_run(struct pick *pick, struct candidate *candidate, enum scale scale, double seconds,
-                GError **error);
+bool screen_run(struct pick *pick, struct pick_candidate *candidate, enum scale scale,
+                double seconds, GError **error);
 
 /*
  * Checks the candidates on nearby keys, in order, until `wanted` of them hold or the clock reaches
@@ -157,9 +157,9 @@ void robustness_check(struct pick *pick, const GPtrArray *candidates, guint want
 /* Those that were timed, the fastest first and the fragile last, less any twin of a faster one. */
 GPtrArray *pick_ranking(const struct pick *pick, enum scale scale);
 /* The fastest of those that need least memory; NULL unless that is clearly less than the first. */
-struct candidate *pick_leanest(const GPtrArray *ranking);
+struct pick_candidate *pick_leanest(const GPtrArray *ranking);
 
 /* The wall time that a final of these is expected to take; 0 `rounds` are the least for a verdict.
  */
-double final_seconds(const struct pick *pick, struct candidate *const *finalists, guint count,
+double final_seconds(const struct pick *pick, struct pick_candidate *const *finalists, guint count,
                      uint64_t rounds);

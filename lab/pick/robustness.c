@@ -105,17 +105,17 @@ static void check_batch(struct pick *pick, const GPtrArray *batch)
     g_autofree struct build *builds = g_new(struct build, batch->len);
     g_autofree struct build **list = g_new(struct build *, batch->len);
     for (guint i = 0; i < batch->len; i++) {
-        const struct candidate *candidate = batch->pdata[i];
+        const struct pick_candidate *candidate = batch->pdata[i];
         builds[i] = (struct build){&candidate->variant, job_program(pick->nearby->pdata[0]),
                                    BUILD_COUNTING};
         list[i] = &builds[i];
     }
     compile_builds(list, batch->len, pick->workspace->scratch, NULL, NULL);
     for (guint i = 0; i < batch->len; i++) {
-        struct candidate *checked = batch->pdata[i];
+        struct pick_candidate *checked = batch->pdata[i];
         checked->robustness = robustness_of(pick, &builds[i]);
         build_clear(&builds[i]);
-        EACH (struct candidate, other, pick->candidates)
+        EACH (struct pick_candidate, other, pick->candidates)
             if (checked->robustness.is_fragile && !other->robustness.is_checked &&
                 candidate_is_built_in(other) &&
                 other->parts[PART_HASHING] == checked->parts[PART_HASHING])
@@ -128,7 +128,7 @@ void robustness_check(struct pick *pick, const GPtrArray *candidates, guint want
     while (pick->nearby->len > 1 && pick_clock() < deadline) {
         g_autoptr(GPtrArray) batch = g_ptr_array_new();
         guint holding = 0;
-        EACH (struct candidate, candidate, candidates) {
+        EACH (struct pick_candidate, candidate, candidates) {
             if (candidate == pick->against || !candidate_is_built_in(candidate) ||
                 candidate->robustness.is_fragile)
                 continue;

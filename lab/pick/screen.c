@@ -16,7 +16,7 @@ struct screening_task {
     struct screening screening;
 };
 
-void screen_compile(struct pick *pick, struct candidate *const *candidates, size_t count,
+void screen_compile(struct pick *pick, struct pick_candidate *const *candidates, size_t count,
                     const struct job *job)
 {
     g_autoptr(GPtrArray) builds = g_ptr_array_new();
@@ -45,7 +45,7 @@ static void stop_when_hopeless(const struct screening *best)
     const double seconds = HOPELESS_FACTOR * best->cpu_seconds + HOPELESS_SECONDS;
     const struct itimerspec limit = {.it_value = {(time_t)seconds, (long)(fmod(seconds, 1) * 1e9)}};
     timer_t timer;
-    if (best->outcome == OUTCOME_TIMED && timer_create(CLOCK_PROCESS_CPUTIME_ID, NULL, &timer) == 0)
+    if (best->end == SCREENING_TIMED && timer_create(CLOCK_PROCESS_CPUTIME_ID, NULL, &timer) == 0)
         timer_settime(timer, 0, &limit, NULL);
 }
 
@@ -79,35 +79,35 @@ static bool run_in_child(void *context, GError **error)
     const uint64_t *account = subject->libraries[0].account;
     task->screening.bytes = (double)account[ACCOUNT_PEAK];
     if (ran)
-        task->screening.outcome = OUTCOME_TIMED;
+        task->screening.end = SCREENING_TIMED;
     else if (account[ACCOUNT_REFUSED] > 0)
-        task->screening.outcome = OUTCOME_TOO_LARGE;
+        task->screening.end = SCREENING_TOO_LARGE;
     return ran;
 }
 
-static enum outcome outcome_of(const struct child *child, const struct screening *screening,
-                               bool is_late)
+static enum screening_end outcome_of(const struct child *child, const struct screening *screening,
+                                     bool is_late)
 {
     if (child->end == CHILD_TIMED_OUT)
-        return is_late ? OUTCOME_UNTRIED : OUTCOME_TOO_SLOW;
-    return screening->outcome == OUTCOME_UNTRIED ? OUTCOME_FAILED : screening->outcome;
+        return is_late ? SCREENING_UNTRIED : SCREENING_TOO_SLOW;
+    return screening->end == SCREENING_UNTRIED ? SCREENING_FAILED : screening->end;
 }
 
 /* Noise only ever adds time, so of two screenings the faster stands. A failure always does. */
 static void keep_screening(struct screening *kept, struct screening fresh)
 {
-    if (kept->outcome != OUTCOME_TIMED || fresh.outcome == OUTCOME_FAILED ||
-        (fresh.outcome == OUTCOME_TIMED && fresh.ns < kept->ns))
+    if (kept->end != SCREENING_TIMED || fresh.end == SCREENING_FAILED ||
+        (fresh.end == SCREENING_TIMED && fresh.ns < kept->ns))
         *kept = fresh;
 }
 
-bool screen_run(struct pick *pick, struct candidate *candidate, enum scale scale, double seconds,
-                GError **error)
+bool screen_run(struct pick *pick, struct pick_candidate *candidate, enum scale scale,
+                double seconds, GError **error)
 {
     struct scaled_job *scaled = &pick->jobs[scale];
     g_clear_pointer(&candidate->problem, g_free);
     if (candidate->build.problem) {
-        candidate->screenings[scale].outcome = OUTCOME_FAILED;
+        candidate->screenings[scale].end = SCREENING_FAILED;
         candidate->problem = g_strconcat("did not compile: ", candidate->build.problem, NULL);
         return true;
     }
@@ -130,15 +130,15 @@ bool screen_run(struct pick *pick, struct candidate *candidate, enum scale scale
     subject->timed[0].path = NULL; /* the build stays the candidate's */
     variant_subject_free(subject);
 
-    screening.outcome = outcome_of(&child, &screening, pick_clock() - started >= seconds);
+    screening.end = outcome_of(&child, &screening, pick_clock() - started >= seconds);
     screening.cpu_seconds = child.cpu_ns / 1e9;
     if (candidate->hides_memory)
         screening.bytes = INFINITY;
     candidate->problem = child.message;
-    if (screening.outcome == OUTCOME_FAILED && !child.message)
+    if (screening.end == SCREENING_FAILED && !child.message)
         candidate->problem = g_strdup("it called exit");
     keep_screening(&candidate->screenings[scale], screening);
-    if (screening.outcome == OUTCOME_TIMED)
+    if (screening.end == SCREENING_TIMED)
         keep_screening(&scaled->best, screening);
     return true;
 }

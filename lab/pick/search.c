@@ -19,7 +19,7 @@ static const double TABLES_END = 0.3, HASHING_END = 0.45, ROBUST_END = 0.55, LAY
 struct search {
     struct pick *pick;
     double started, seconds;
-    const struct candidate *best; /* the one around which a part is varied */
+    const struct pick_candidate *best; /* the one around which a part is varied */
     /* By choice, for hashing and layout: its time over the best's; INFINITY for a loser, 0 unknown.
      */
     GHashTable *factors[PARTS];
@@ -27,19 +27,19 @@ struct search {
 
 /* A candidate that waits to be screened. */
 struct entry {
-    struct candidate *candidate;
+    struct pick_candidate *candidate;
     double rank; /* the lowest goes first */
 };
 
-static bool is_untried(const struct candidate *candidate, enum scale scale)
+static bool is_untried(const struct pick_candidate *candidate, enum scale scale)
 {
-    return candidate->screenings[scale].outcome == OUTCOME_UNTRIED;
+    return candidate->screenings[scale].end == SCREENING_UNTRIED;
 }
 
-static double ns_of(const struct candidate *candidate, enum scale scale)
+static double ns_of(const struct pick_candidate *candidate, enum scale scale)
 {
     const struct screening *screening = &candidate->screenings[scale];
-    return screening->outcome == OUTCOME_TIMED ? screening->ns : INFINITY;
+    return screening->end == SCREENING_TIMED ? screening->ns : INFINITY;
 }
 
 static GArray *queue_new(void)
@@ -47,7 +47,7 @@ static GArray *queue_new(void)
     return g_array_new(false, false, sizeof(struct entry));
 }
 
-static void queue_add(GArray *queue, struct candidate *candidate, double rank)
+static void queue_add(GArray *queue, struct pick_candidate *candidate, double rank)
 {
     g_array_append_vals(queue, &(struct entry){candidate, rank}, 1);
 }
@@ -59,10 +59,10 @@ static int by_rank(const void *left, const void *right)
 }
 
 /* Of lab's own tables if any ran, since only they have parts to vary. NULL if none ran at all. */
-static const struct candidate *leader(const struct pick *pick, enum scale scale)
+static const struct pick_candidate *leader(const struct pick *pick, enum scale scale)
 {
     g_autoptr(GPtrArray) ranking = pick_ranking(pick, scale);
-    EACH (const struct candidate, candidate, ranking)
+    EACH (const struct pick_candidate, candidate, ranking)
         if (candidate_is_built_in(candidate))
             return candidate;
     return ranking->len ? ranking->pdata[0] : NULL;
@@ -79,10 +79,10 @@ static bool run_stage(struct search *search, const char *name, GArray *queue, en
 {
     struct pick *pick = search->pick;
     const guint cores = g_get_num_processors();
-    g_autofree struct candidate **batch = g_new(struct candidate *, cores);
+    g_autofree struct pick_candidate **batch = g_new(struct pick_candidate *, cores);
     g_array_sort(queue, by_rank);
     for (guint i = 0; i < queue->len; i++) {
-        const bool has_leader = pick->jobs[SCALE_FULL].best.outcome == OUTCOME_TIMED;
+        const bool has_leader = pick->jobs[SCALE_FULL].best.end == SCREENING_TIMED;
         if (has_leader ? pick_clock() + pick->jobs[scale].best.first_seconds > time_at(search, end)
                        : i > 0 && pick_clock() > pick->deadline)
             break;
@@ -107,9 +107,9 @@ static bool run_stage(struct search *search, const char *name, GArray *queue, en
 static bool try_tables(struct search *search, GError **error)
 {
     const struct pick *pick = search->pick;
-    struct candidate *const *first = (struct candidate **)pick->candidates->pdata,
-                            *const *end = first + pick->candidates->len;
-    for (struct candidate *const *next = first; next < end && !search->best;) {
+    struct pick_candidate *const *first = (struct pick_candidate **)pick->candidates->pdata,
+                                 *const *end = first + pick->candidates->len;
+    for (struct pick_candidate *const *next = first; next < end && !search->best;) {
         if (next > first && pick_clock() > pick->deadline)
             break;
         g_autoptr(GArray) queue = queue_new();
@@ -127,7 +127,7 @@ static bool try_tables(struct search *search, GError **error)
 /* Notes how each choice for the part did against that of the best. */
 static void note_factors(struct search *search, enum variant_part part, enum scale scale)
 {
-    EACH (const struct candidate, candidate, search->pick->candidates) {
+    EACH (const struct pick_candidate, candidate, search->pick->candidates) {
         const double factor = ns_of(candidate, scale) / ns_of(search->best, scale);
         if (differs_only_in(part, candidate, search->best) && !is_untried(candidate, scale))
             g_hash_table_insert(search->factors[part], GUINT_TO_POINTER(candidate->parts[part]),
@@ -141,14 +141,14 @@ static bool try_hashing(struct search *search, GError **error)
     struct pick *pick = search->pick;
     const enum scale scale = pick->jobs[SCALE_SAMPLE].job ? SCALE_SAMPLE : SCALE_FULL;
     g_autoptr(GArray) queue = queue_new();
-    EACH (struct candidate, candidate, pick->candidates)
+    EACH (struct pick_candidate, candidate, pick->candidates)
         if (differs_only_in(PART_HASHING, candidate, search->best) && is_untried(candidate, scale))
             queue_add(queue, candidate, candidate == search->best ? 0 : queue->len + 1);
     if (!run_stage(search, "hashes and indexes", queue, scale, HASHING_END, error))
         return false;
     g_autoptr(GPtrArray) ranking = pick_ranking(pick, scale);
     robustness_check(pick, ranking, 1, time_at(search, ROBUST_END));
-    EACH (const struct candidate, candidate, ranking) {
+    EACH (const struct pick_candidate, candidate, ranking) {
         if (candidate_is_built_in(candidate) && !candidate->robustness.is_fragile &&
             (candidate->robustness.is_checked || pick->nearby->len < 2)) {
             search->best = candidate;
@@ -162,7 +162,7 @@ static bool try_hashing(struct search *search, GError **error)
 /* The loads of faster tables go first, but before them one load of each table that has no time. */
 static double rank_of_table(const GPtrArray *ranking, const struct table *table, GHashTable *met)
 {
-    EACH (const struct candidate, candidate, ranking)
+    EACH (const struct pick_candidate, candidate, ranking)
         if (candidate->variant.table == table)
             return ns_of(candidate, SCALE_FULL);
     return g_hash_table_add(met, (void *)table) ? 0 : INFINITY;
@@ -174,7 +174,7 @@ static bool try_layouts(struct search *search, GError **error)
     g_autoptr(GPtrArray) ranking = pick_ranking(search->pick, SCALE_FULL);
     g_autoptr(GHashTable) met = g_hash_table_new(NULL, NULL);
     g_autoptr(GArray) queue = queue_new();
-    EACH (struct candidate, candidate, search->pick->candidates)
+    EACH (struct pick_candidate, candidate, search->pick->candidates)
         if (differs_only_in(PART_LAYOUT, candidate, search->best) &&
             is_untried(candidate, SCALE_FULL))
             queue_add(queue, candidate,
@@ -194,7 +194,7 @@ static bool try_predicted(struct search *search, GError **error)
     const double hopeless = CLEAR_LOSS * ns_of(leader(pick, SCALE_FULL), SCALE_FULL);
     const double of_best = MIN(ns_of(search->best, SCALE_FULL), 4 * hopeless);
     g_autoptr(GArray) queue = queue_new();
-    EACH (struct candidate, candidate, pick->candidates) {
+    EACH (struct pick_candidate, candidate, pick->candidates) {
         if (!is_untried(candidate, SCALE_FULL) || candidate->parts[PART_MEMORY] > 0)
             continue;
         const double *hashing =
@@ -211,11 +211,11 @@ static bool try_predicted(struct search *search, GError **error)
     return run_stage(search, "combinations", queue, SCALE_FULL, PREDICTED_END, error);
 }
 
-static bool is_worth_other_memory(const struct pick *pick, const struct candidate *plain)
+static bool is_worth_other_memory(const struct pick *pick, const struct pick_candidate *plain)
 {
     const struct matrix *given = &pick->request->matrix;
     const struct screening *screening = &plain->screenings[SCALE_FULL];
-    return screening->outcome == OUTCOME_TOO_LARGE || screening->bytes >= LARGE_BYTES ||
+    return screening->end == SCREENING_TOO_LARGE || screening->bytes >= LARGE_BYTES ||
            matrix_count(given, AXIS(growth)) > 1 || matrix_count(given, AXIS(pages)) > 1;
 }
 
@@ -224,16 +224,16 @@ static bool try_memory(struct search *search, GError **error)
 {
     const struct pick *pick = search->pick;
     g_autoptr(GPtrArray) plain = pick_ranking(pick, SCALE_FULL);
-    struct candidate *leanest = pick_leanest(plain);
+    struct pick_candidate *leanest = pick_leanest(plain);
     g_ptr_array_set_size(plain, (gint)MIN(plain->len, TRIED_FOR_MEMORY));
     if (leanest && !g_ptr_array_find(plain, leanest, NULL))
         g_ptr_array_add(plain, leanest);
-    EACH (struct candidate, candidate, pick->candidates)
-        if (candidate->screenings[SCALE_FULL].outcome == OUTCOME_TOO_LARGE)
+    EACH (struct pick_candidate, candidate, pick->candidates)
+        if (candidate->screenings[SCALE_FULL].end == SCREENING_TOO_LARGE)
             g_ptr_array_add(plain, candidate);
     g_autoptr(GArray) queue = queue_new();
-    EACH (const struct candidate, tried, plain) {
-        EACH (struct candidate, candidate, pick->candidates) {
+    EACH (const struct pick_candidate, tried, plain) {
+        EACH (struct pick_candidate, candidate, pick->candidates) {
             if (!differs_only_in(PART_MEMORY, candidate, tried) ||
                 !is_untried(candidate, SCALE_FULL))
                 continue;
@@ -261,7 +261,7 @@ static bool try_leaders_again(struct search *search, GError **error)
 /* What the smallest final needs is kept for it, whatever that leaves for the search. */
 static double seconds_for_final(const struct pick *pick, double left)
 {
-    struct candidate *finalists[MAX_FINALISTS];
+    struct pick_candidate *finalists[MAX_FINALISTS];
     for (size_t i = 0; i < MAX_FINALISTS; i++)
         finalists[i] = i == 0 && pick->against ? pick->against : pick->ordinary;
     const guint count = MIN(MAX_FINALISTS, pick->candidates->len + (pick->against != NULL));

@@ -54,7 +54,7 @@ static struct job *job_of_share(const struct sizing *sizing, double share, GErro
     return job_new(sizing->workload, &inputs, error);
 }
 
-static bool screen_reference(struct pick *pick, struct candidate *reference, GError **error)
+static bool screen_reference(struct pick *pick, struct pick_candidate *reference, GError **error)
 {
     struct scaled_job *full = &pick->jobs[SCALE_FULL];
     struct screening *screening = &reference->screenings[SCALE_FULL];
@@ -63,10 +63,9 @@ static bool screen_reference(struct pick *pick, struct candidate *reference, GEr
     const double seconds = MAX((pick->deadline - pick_clock()) / 6, LEAST_TIME_LIMIT);
     const bool ran = screen_run(pick, reference, SCALE_FULL, seconds, error);
     full->best = (struct screening){0};
-    return ran &&
-           ((screening->outcome != OUTCOME_FAILED && screening->outcome != OUTCOME_TOO_LARGE) ||
-            lab_fail(error, "%s cannot run %s: %s", reference->variant.table->name,
-                     full->job->title, reference->problem));
+    return ran && ((screening->end != SCREENING_FAILED && screening->end != SCREENING_TOO_LARGE) ||
+                   lab_fail(error, "%s cannot run %s: %s", reference->variant.table->name,
+                            full->job->title, reference->problem));
 }
 
 /* Makes the full job this share of the whole, and times the ordinary variant and the one to beat.
@@ -84,7 +83,7 @@ static bool try_share(const struct sizing *sizing, double share, GError **error)
     if (!full->job || !screen_reference(pick, pick->ordinary, error) ||
         (pick->against && !screen_reference(pick, pick->against, error)))
         return false;
-    if (screening->outcome == OUTCOME_TIMED && !is_long)
+    if (screening->end == SCREENING_TIMED && !is_long)
         full->runs = (uint32_t)CLAMP(SCREENING_SECONDS / screening->again_seconds, 2, MOST_RUNS);
     return true;
 }
@@ -92,13 +91,13 @@ static bool try_share(const struct sizing *sizing, double share, GError **error)
 /* How many times as large the job could be. */
 static double headroom(const struct pick *pick)
 {
-    struct candidate *finalists[] = {pick->against ? pick->against : pick->ordinary,
-                                     pick->ordinary};
-    if (finalists[0]->screenings[SCALE_FULL].outcome != OUTCOME_TIMED ||
-        finalists[1]->screenings[SCALE_FULL].outcome != OUTCOME_TIMED)
+    struct pick_candidate *finalists[] = {pick->against ? pick->against : pick->ordinary,
+                                          pick->ordinary};
+    if (finalists[0]->screenings[SCALE_FULL].end != SCREENING_TIMED ||
+        finalists[1]->screenings[SCALE_FULL].end != SCREENING_TIMED)
         return 0.125;
-    struct candidate idle = {.variant = pick->ordinary->variant, .build = finalists[0]->build};
-    const double fixed = final_seconds(pick, (struct candidate *[]){&idle, &idle}, 2, 0);
+    struct pick_candidate idle = {.variant = pick->ordinary->variant, .build = finalists[0]->build};
+    const double fixed = final_seconds(pick, (struct pick_candidate *[]){&idle, &idle}, 2, 0);
     const double allowed = FINAL_SHARE * (pick->deadline - pick_clock());
     return (allowed - fixed) / MAX(final_seconds(pick, finalists, 2, 0) - fixed, 1e-6);
 }
@@ -134,7 +133,7 @@ static bool fit(const struct sizing *sizing, double *share, GError **error)
     if (*share <= sizing->least || ordinary->first_seconds < LONG_RUN_SECONDS)
         g_clear_pointer(&sample->job, job_unref);
     *share = MAX(*share, sizing->least);
-    return ordinary->outcome == OUTCOME_TIMED ||
+    return ordinary->end == SCREENING_TIMED ||
            lab_fail(error, "--max-time leaves no time for one run of %s; raise it",
                     full->job->title);
 }

@@ -20,7 +20,7 @@ static void check_half(struct pick *pick, const struct variant *half, bool is_ha
     g_auto(UserCheck) check = {0};
     g_autoptr(GError) fault = NULL;
     check_user_code(&check, half, pick->jobs[SCALE_FULL].job, pick->workspace->scratch, &fault);
-    EACH (struct candidate, candidate, pick->candidates) {
+    EACH (struct pick_candidate, candidate, pick->candidates) {
         if (is_hash ? candidate->variant.hash != half->hash
                     : candidate->variant.table != half->table)
             continue;
@@ -28,7 +28,7 @@ static void check_half(struct pick *pick, const struct variant *half, bool is_ha
         if (fault && !candidate->problem) {
             candidate->problem = g_strdup(fault->message);
             for (enum scale scale = 0; scale < SCALES; scale++)
-                candidate->screenings[scale].outcome = OUTCOME_FAILED;
+                candidate->screenings[scale].end = SCREENING_FAILED;
         }
     }
 }
@@ -36,7 +36,7 @@ static void check_half(struct pick *pick, const struct variant *half, bool is_ha
 void pick_check_user_code(struct pick *pick)
 {
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    EACH (const struct candidate, candidate, pick->candidates) {
+    EACH (const struct pick_candidate, candidate, pick->candidates) {
         const struct variant of_hash = half_of(&candidate->variant, true),
                              of_table = half_of(&candidate->variant, false);
         if (variant_has_user_code(&of_hash) && g_hash_table_add(seen, (void *)of_hash.hash))
