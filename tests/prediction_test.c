@@ -66,6 +66,8 @@ START_TEST(a_prediction_is_given_or_its_absence_explained)
         ck_assert(!result_has(other, FIGURE_PREDICTED_RATIO));
         ck_assert_str_eq(text_at(fields_of(experiment->notes, &prediction_withheld), "reason"),
                          row->reason);
+        ck_assert_int_eq(prediction_of(&recorded, replay, other).flaw == NOT_WITHHELD,
+                         g_str_equal(row->reason, "too-close"));
         /* So that tune goes on to measure it. */
         ck_assert_double_lt(prediction_of(&recorded, replay, other).low, 1);
     } else {

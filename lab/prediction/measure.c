@@ -6,7 +6,9 @@
 #include "reports/words.h"
 
 /* A longer site gets no prediction, but its start can still tell which tables to try first. */
-enum { MOST_OPERATIONS = 20 * 1000 * 1000, PATIENCE_SECONDS = 4, THRESHOLD_PERCENT = 5 };
+enum { MOST_OPERATIONS = 20 * 1000 * 1000, PATIENCE_SECONDS = 4 };
+/* Of the time at the site, where --threshold is of the whole program's. */
+enum { THRESHOLD_PERCENT = 5 };
 
 static void request_clear(struct request *request)
 {

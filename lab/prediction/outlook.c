@@ -3,6 +3,7 @@
 
 #include "lab/prediction/prediction.h"
 #include "reports/findings/predictions.h"
+#include "reports/findings/ranking.h"
 
 static bool saves_time(const struct result *result)
 {
@@ -13,7 +14,7 @@ static bool saves_time(const struct result *result)
 static const struct result *best_of(const struct trial *replay)
 {
     EACH (const struct result, result, replay->results)
-        if (saves_time(result) && g_strcmp0(result->texts[TEXT_PICK_PLACE], "winner") == 0)
+        if (saves_time(result) && ranking_is_winner(result))
             return result;
     return trial_best(replay, saves_time);
 }
@@ -34,7 +35,7 @@ void prediction_add(struct experiment *experiment, const struct trace *trace)
 {
     if (!trace || !trace->site || isnan(trace->site->share))
         return;
-    const struct recorded_site recorded = {trace->site, trace->program_ns};
+    const struct recorded_site recorded = {.site = trace->site, .program_ns = trace->program_ns};
     EACH (struct trial, trial, experiment->trials) {
         const char *baseline = pairs_value(trial_baseline(trial)->axes, "table");
         if (!g_str_equal(trial->workload, replay_workload.name) ||

@@ -4,7 +4,6 @@
 #include <math.h>
 
 #include "lab/libraries/library.h"
-#include "reports/findings/predictions.h"
 
 /*
  * A replay has the caches to itself and overlaps its operations, which favours some tables more
@@ -27,7 +26,7 @@ double prediction_ratio(struct prediction prediction)
 struct prediction prediction_combine(struct prediction one, struct prediction other)
 {
     return (struct prediction){one.estimate + other.estimate - 1, one.low + other.low - 1,
-                               one.high + other.high - 1};
+                               one.high + other.high - 1, one.flaw ? one.flaw : other.flaw};
 }
 
 static double coverage_of(const struct recorded_site *recorded, const struct trial *replay)
@@ -110,29 +109,32 @@ struct prediction prediction_of(const struct recorded_site *recorded, const stru
                                 const struct result *result)
 {
     const struct trace_site *site = recorded->site;
-    const struct prediction ratio =
-        flaw_of(recorded, replay, result) == NOT_WITHHELD
-            ? site_ratio(recorded, result)
-            : (struct prediction){result ? result->figures[FIGURE_RATIO] : NAN, 0, INFINITY};
+    const enum withholding flaw = flaw_of(recorded, replay, result);
+    if (flaw) /* then the site may take no time at all, or any time */
+        return (struct prediction){result ? whole_ratio(site, result->figures[FIGURE_RATIO]) : NAN,
+                                   whole_ratio(site, 0), INFINITY, flaw};
+    const struct prediction ratio = site_ratio(recorded, result);
     return (struct prediction){whole_ratio(site, ratio.estimate), whole_ratio(site, ratio.low),
-                               whole_ratio(site, ratio.high)};
+                               whole_ratio(site, ratio.high), NOT_WITHHELD};
 }
 
-static enum withholding withholding_of(const struct recorded_site *recorded,
-                                       const struct result *result)
+static enum withholding withholding_of(struct prediction prediction)
 {
-    const enum withholding flaw = flaw_of(recorded, result->trial, result);
-    return flaw || result_has(result, FIGURE_PREDICTED_RATIO) ? flaw : WITHHELD_TOO_CLOSE;
+    if (prediction.flaw)
+        return prediction.flaw;
+    return isnan(prediction_ratio(prediction)) ? WITHHELD_TOO_CLOSE : NOT_WITHHELD;
 }
 
-static void add_notes(const struct recorded_site *recorded, const struct trial *replay)
+/* `reasons` has one for each result. The first is the baseline, which needs no prediction. */
+static void add_notes(const struct recorded_site *recorded, const struct trial *replay,
+                      const enum withholding *reasons)
 {
     struct findings *notes = replay->experiment->notes;
     for (enum withholding reason = WITHHELD_UNTIMED + 1; reason < WITHHOLDINGS; reason++) {
         g_autoptr(GPtrArray) variants = g_ptr_array_new();
-        EACH (const struct result, result, replay->results)
-            if (result != trial_baseline(replay) && withholding_of(recorded, result) == reason)
-                g_ptr_array_add(variants, result->variant);
+        for (guint i = 1; i < replay->results->len; i++)
+            if (reasons[i] == reason)
+                g_ptr_array_add(variants, ((struct result *)replay->results->pdata[i])->variant);
         if (variants->len > 0)
             FINDING_ADD(notes, prediction_withheld, recorded->site->name, variants, reason,
                         coverage_of(recorded, replay));
@@ -145,10 +147,14 @@ static void add_notes(const struct recorded_site *recorded, const struct trial *
 
 void prediction_record(const struct recorded_site *recorded, struct trial *replay)
 {
-    EACH (struct result, result, replay->results)
-        result->figures[FIGURE_PREDICTED_RATIO] =
-            prediction_ratio(prediction_of(recorded, replay, result));
-    add_notes(recorded, replay);
+    g_autofree enum withholding *reasons = g_new0(enum withholding, replay->results->len);
+    for (guint i = 0; i < replay->results->len; i++) {
+        struct result *result = replay->results->pdata[i];
+        const struct prediction prediction = prediction_of(recorded, replay, result);
+        result->figures[FIGURE_PREDICTED_RATIO] = prediction_ratio(prediction);
+        reasons[i] = withholding_of(prediction);
+    }
+    add_notes(recorded, replay, reasons);
 }
 
 const struct table *site_library(const struct trace_site *site)

@@ -5,13 +5,15 @@
 #pragma once
 
 #include "lab/experiment/plan.h"
+#include "reports/findings/predictions.h"
 
 /* ---- prediction.c ---- */
 
 /* Of the whole program's time with the other table, over its time as it is. */
 struct prediction {
-    double estimate;  /* not for showing, since it may be baseless: see prediction_ratio */
-    double low, high; /* what the replay leaves possible; `high` may be INFINITY */
+    double estimate;       /* not for showing, since it may be baseless: see prediction_ratio */
+    double low, high;      /* what the replay leaves possible; `high` may be INFINITY */
+    enum withholding flaw; /* why the replay does not stand for the program, if it does not */
 };
 
 static const struct prediction NOTHING_CHANGED = {1, 1, 1};

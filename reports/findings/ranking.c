@@ -9,6 +9,22 @@
 static const double LEAST_MENTIONED_SAVING = 0.1;
 static const double UNCONFIRMED_LEAD = 0.9;
 
+enum place { PLACE_NONE, PLACE_WINNER, PLACE_LEADER, PLACE_TIE, PLACE_SLOWER, PLACE_FRAGILE };
+static const char *const place_names[] = {
+    [PLACE_WINNER] = "winner", [PLACE_LEADER] = "leader",   [PLACE_TIE] = "tie",
+    [PLACE_SLOWER] = "slower", [PLACE_FRAGILE] = "fragile",
+};
+
+static bool has_place(const struct result *result, enum place place)
+{
+    return g_strcmp0(result->texts[TEXT_PICK_PLACE], place_names[place]) == 0;
+}
+
+bool ranking_is_winner(const struct result *result)
+{
+    return has_place(result, PLACE_WINNER);
+}
+
 static struct ratio ratio_to(const struct result *result, const struct result *other, double alpha)
 {
     const size_t rounds =
@@ -71,16 +87,16 @@ static struct result *winner_of(const struct trial *trial, bool must_export, dou
     return winner;
 }
 
-static const char *place_of(const struct result *result, const struct result *winner, double alpha)
+static enum place place_of(const struct result *result, const struct result *winner, double alpha)
 {
     const bool is_confirmed = interval_exists(winner->series[SERIES_CPU_NS]->len, alpha);
     if (result == winner)
-        return is_confirmed ? "winner" : "leader";
+        return is_confirmed ? PLACE_WINNER : PLACE_LEADER;
     if (is_fragile(result) && !is_fragile(winner))
-        return "fragile";
+        return PLACE_FRAGILE;
     if (!is_confirmed)
-        return NULL;
-    return verdict_to(result, winner, alpha) == VERDICT_SLOWER ? "slower" : "tie";
+        return PLACE_NONE;
+    return verdict_to(result, winner, alpha) == VERDICT_SLOWER ? PLACE_SLOWER : PLACE_TIE;
 }
 
 static const struct result *leanest_of(const struct trial *trial, const struct result *winner)
@@ -95,13 +111,12 @@ static const struct result *leanest_of(const struct trial *trial, const struct r
 }
 
 /* The results in that place that still need a sentence. */
-static GPtrArray *results_placed(const char *place, const struct result *said,
+static GPtrArray *results_placed(enum place place, const struct result *said,
                                  const struct result *lean)
 {
     GPtrArray *placed = g_ptr_array_new();
     EACH (struct result, result, lean->trial->results)
-        if ((result != said || is_fragile(result)) && result != lean &&
-            g_strcmp0(result->texts[TEXT_PICK_PLACE], place) == 0)
+        if ((result != said || is_fragile(result)) && result != lean && has_place(result, place))
             g_ptr_array_add(placed, result);
     return placed;
 }
@@ -115,9 +130,9 @@ static void add_others(struct findings *findings, const struct result *winner,
     else if (result_has(winner, FIGURE_NEARBY_PROBES))
         FINDING_ADD(findings, final_holds, winner);
     const struct result *lean = leanest_of(winner->trial, winner);
-    g_autoptr(GPtrArray) slower = results_placed("slower", said, lean),
-                         fragile = results_placed("fragile", said, lean),
-                         tied = results_placed("tie", said, lean);
+    g_autoptr(GPtrArray) slower = results_placed(PLACE_SLOWER, said, lean),
+                         fragile = results_placed(PLACE_FRAGILE, said, lean),
+                         tied = results_placed(PLACE_TIE, said, lean);
     EACH (const struct result, result, slower)
         FINDING_ADD(findings, final_beaten, result, winner, ratio_to(result, winner, alpha));
     EACH (const struct result, result, fragile)
@@ -135,7 +150,7 @@ struct ranking ranking_judge(struct trial *trial, double alpha)
         return (struct ranking){trial, alpha};
     EACH (struct result, result, trial->results)
         if (result->status == STATUS_OK)
-            result->texts[TEXT_PICK_PLACE] = g_strdup(place_of(result, winner, alpha));
+            result->texts[TEXT_PICK_PLACE] = g_strdup(place_names[place_of(result, winner, alpha)]);
     return (struct ranking){trial, alpha, winner,
                             winner->texts[TEXT_PICK_EXPORT] ? winner
                                                             : winner_of(trial, true, alpha)};
@@ -147,7 +162,7 @@ void ranking_add_findings(struct experiment *experiment, const struct ranking *r
     const struct result *winner = ranking->winner, *baseline = trial_baseline(ranking->trial);
     if (!winner)
         return;
-    const bool is_confirmed = g_str_equal(winner->texts[TEXT_PICK_PLACE], "winner");
+    const bool is_confirmed = ranking_is_winner(winner);
     const struct result *said = NULL;
     if (is_against && ranking->exported && is_confirmed && baseline->status == STATUS_OK) {
         FINDING_ADD(experiment->findings, final_switch, ranking->exported, baseline,

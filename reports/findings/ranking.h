@@ -15,6 +15,8 @@ struct ranking {
  * such is shown to be faster.
  */
 struct ranking ranking_judge(struct trial *trial, double alpha);
+/* Whether it came first, in a final with enough rounds for a verdict. */
+bool ranking_is_winner(const struct result *result);
 /* With `is_against`, the baseline is the user's table. */
 void ranking_add_findings(struct experiment *experiment, const struct ranking *ranking,
                           bool is_against);
