@@ -115,6 +115,31 @@ START_TEST(many_maps_that_differ_in_their_high_bits_are_listed)
     ck_assert_uint_eq(((const struct trace_site *)sites->pdata[0])->maps, MANY_MAPS);
 }
 
+START_TEST(sites_of_one_type_divide_its_time)
+{
+    enum { TYPE = 7 };
+    g_autofree char *path = test_file("one-type.trace", "");
+    struct lab_trace trace;
+    ck_assert(lab_trace_open_sites(&trace, path));
+    for (uint64_t number = 1; number <= 2; number++) {
+        uint8_t site[64];
+        const uint64_t numbers[] = {number, 8, 4 * number, TYPE, 0};
+        const uint8_t *end =
+            lab_trace_encode_site_(site, numbers, (const char *[]){"s", "std", "integer"});
+        ck_assert_uint_eq(fwrite(site, (size_t)(end - site), 1, trace.file), 1);
+        lab_trace_create(&trace, number, number);
+        for (uint64_t key = 0; key < 10 * number; key++)
+            lab_trace_key(&trace, number, LAB_TRACE_UPDATE, &key, sizeof key);
+    }
+    lab_trace_event_(&trace, LAB_TRACE_TIME, 0, 1000);
+    lab_trace_event_(&trace, LAB_TRACE_TIME, TYPE, 600);
+    ck_assert(lab_trace_close(&trace));
+    g_autoptr(GPtrArray) sites = trace_sites(path, false, NULL);
+    ck_assert_uint_eq(sites->len, 2);
+    ck_assert_double_eq_tol(((const struct trace_site *)sites->pdata[0])->share, 0.4, 1e-9);
+    ck_assert_double_eq_tol(((const struct trace_site *)sites->pdata[1])->share, 0.2, 1e-9);
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, sites_played_together_keep_their_maps_apart_and_add_their_shares);
@@ -123,4 +148,5 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, numbered_maps_can_be_chosen_from_a_pipe, 0, 2);
     tcase_add_test(tests, many_sites_with_times_are_listed);
     tcase_add_test(tests, many_maps_that_differ_in_their_high_bits_are_listed);
+    tcase_add_test(tests, sites_of_one_type_divide_its_time);
 }

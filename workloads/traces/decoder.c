@@ -21,8 +21,7 @@ static const char EVENT_LETTERS[] = {
     [EVENT_ITERATE] = LAB_TRACE_ITERATE,
 };
 
-/* g_direct_hash would see only the low half of a number. */
-static guint hash_number(const void *number)
+guint decoder_hash_number(const void *number)
 {
     return (guint)XXH3_64bits(&number, sizeof number);
 }
@@ -323,9 +322,9 @@ bool decoder_open(struct decoder *decoder, gzFile file, const char *name, GError
         return workload_fail(error, "cannot open the trace %s: %s", name, g_strerror(errno));
     decoder->sites = g_ptr_array_new_with_free_func((GDestroyNotify)trace_site_free);
     decoder->sites_by_identity = g_hash_table_new_full(hash_text, g_str_equal, g_free, NULL);
-    decoder->sites_by_number = g_hash_table_new(hash_number, NULL);
-    decoder->site_ns = g_hash_table_new(hash_number, NULL);
-    decoder->maps = g_hash_table_new_full(hash_number, NULL, NULL, live_map_free);
+    decoder->sites_by_number = g_hash_table_new(decoder_hash_number, NULL);
+    decoder->site_ns = g_hash_table_new(decoder_hash_number, NULL);
+    decoder->maps = g_hash_table_new_full(decoder_hash_number, NULL, NULL, live_map_free);
     const bool has_header = decoder_take_header(decoder, error);
     decoder->has_numbered_maps = decoder->version == 1;
     return has_header;

@@ -65,6 +65,8 @@ bool decoder_take_header(struct decoder *decoder, GError **error);
 bool decoder_take_end(struct decoder *decoder, GError **error);
 bool decoder_fail_damaged(const struct decoder *decoder, const char *why, GError **error);
 bool decoder_fail_empty(const struct decoder *decoder, GError **error);
+/* For a GHashTable of numbers, of which g_direct_hash would see only the low half. */
+guint decoder_hash_number(const void *number);
 
 /* ---- In sites.c ---- */
 

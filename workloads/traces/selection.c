@@ -58,17 +58,14 @@ static bool are_replayed_alike(const struct trace_site *one, const struct trace_
            memcmp(&one->usage, &other->usage, sizeof one->usage) == 0;
 }
 
-/* Sites of one type have one time between them, which must count once. */
 static double share_of(const GPtrArray *sites)
 {
-    g_autoptr(KeySet) types = key_set_new(KEY_INTEGER);
     double share = 0;
     for (guint i = 0; i < sites->len; i++) {
         const struct trace_site *site = sites->pdata[i];
         if (!are_replayed_alike(site, sites->pdata[0]))
             return NAN; /* the replay differs from the program, so it can predict nothing */
-        if (key_set_add(types, &site->type_id))
-            share += site->share;
+        share += site->share;
     }
     return share > 1 ? 1 : share;
 }

@@ -74,6 +74,29 @@ static int busiest_first(const void *a, const void *b)
     return (left->operations < right->operations) - (left->operations > right->operations);
 }
 
+/*
+ * Time is sampled by type, and two programs of one run may each have a site of the same type. Such
+ * sites divide its time by their operations, so that the shares of any sites can be added.
+ */
+static void share_time(const struct decoder *decoder)
+{
+    g_autoptr(GHashTable) operations = g_hash_table_new(decoder_hash_number, NULL);
+    for (guint i = 0; i < decoder->sites->len; i++) {
+        const struct trace_site *site = decoder->sites->pdata[i];
+        void *type = GSIZE_TO_POINTER(site->type_id);
+        const uint64_t so_far = GPOINTER_TO_SIZE(g_hash_table_lookup(operations, type));
+        g_hash_table_insert(operations, type, GSIZE_TO_POINTER(so_far + MAX(site->operations, 1)));
+    }
+    for (guint i = 0; i < decoder->sites->len; i++) {
+        struct trace_site *site = decoder->sites->pdata[i];
+        const void *type = GSIZE_TO_POINTER(site->type_id);
+        const uint64_t ns = GPOINTER_TO_SIZE(g_hash_table_lookup(decoder->site_ns, type)),
+                       of_type = GPOINTER_TO_SIZE(g_hash_table_lookup(operations, type));
+        const double part = (double)MAX(site->operations, 1) / (double)of_type;
+        site->share = part * MIN((double)ns / decoder->program_ns, 1);
+    }
+}
+
 bool decoder_survey(struct decoder *decoder, bool counts_entries, GPtrArray **sites, GError **error)
 {
     struct record record;
@@ -86,12 +109,8 @@ bool decoder_survey(struct decoder *decoder, bool counts_entries, GPtrArray **si
         if (counts_entries && record.map)
             count_entries(&record);
     }
-    for (guint i = 0; decoder->program_ns > 0 && i < decoder->sites->len; i++) {
-        struct trace_site *site = decoder->sites->pdata[i];
-        const uint64_t ns = GPOINTER_TO_SIZE(
-            g_hash_table_lookup(decoder->site_ns, GSIZE_TO_POINTER(site->type_id)));
-        site->share = MIN((double)ns / decoder->program_ns, 1);
-    }
+    if (decoder->program_ns > 0)
+        share_time(decoder);
     *sites = g_ptr_array_ref(decoder->sites);
     g_ptr_array_sort(*sites, busiest_first);
     return is_sound;
