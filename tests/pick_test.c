@@ -252,6 +252,24 @@ START_TEST(a_mistake_is_named)
     ck_assert_int_eq(lab.exit_code, 2);
 }
 
+START_TEST(a_users_table_that_collapses_on_nearby_keys_does_not_win)
+{
+    g_autofree char *example = NULL;
+    ck_assert(g_file_get_contents(LAB_SOURCE_DIR "/docs/examples/table.c", &example, NULL, NULL));
+    g_autoptr(GString) source = g_string_new(example);
+    /* The low bits of the key itself are perfect for consecutive numbers, and only for them. */
+    ck_assert_uint_eq(
+        g_string_replace(source, "lab_hash(key) * 0x9E3779B97F4A7C15 >> 32", "key", 1), 1);
+    g_autofree char *path = test_file("low-bits.c", source->str),
+                    *tables = g_strconcat("--table=linear,", path, NULL);
+    json_auto_t *run = lab_json("pick", "--keys=sequential", "--size=8000", "--ops=3000",
+                                "--mix=hit=1", "--hash=murmur3", tables, "--index=low",
+                                "--load=0.5", "--rounds=7", "--max-time=600");
+    json_t *fragile = required_record_at(run, "experiments.0.finding_records", &final_fragile);
+    assert_contains(text_at(fragile, "result.variant"), "low-bits.c");
+    ck_assert_str_ne(text_at(fragile, "winner.variant"), text_at(fragile, "result.variant"));
+}
+
 void add_tests(TCase *tests)
 {
     tcase_add_test(tests, the_space_is_the_product_of_what_is_possible);
@@ -263,4 +281,5 @@ void add_tests(TCase *tests)
     tcase_add_loop_test(tests, the_exported_table_is_the_one_that_was_timed, 0, 2);
     tcase_add_test(tests, a_broken_hash_fails_alone_and_a_sound_one_reaches_the_final);
     tcase_add_loop_test(tests, a_mistake_is_named, 0, G_N_ELEMENTS(MISTAKES));
+    tcase_add_test(tests, a_users_table_that_collapses_on_nearby_keys_does_not_win);
 }

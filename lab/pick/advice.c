@@ -69,6 +69,18 @@ static void add_missed_saving(const struct pick *pick, const struct trial *trial
                     lean->screenings[SCALE_FULL].bytes);
 }
 
+/* The winner, if it is a peer or a user's table for whose check there was no time. */
+static void add_unchecked_winner(const struct pick *pick)
+{
+    guint place;
+    if (pick->nearby->len < 2 ||
+        !g_ptr_array_find(pick->ranking.trial->results, pick->ranking.winner, &place))
+        return;
+    const struct pick_candidate *winner = pick->finalists->pdata[place];
+    if (winner != pick->against && !candidate_is_built_in(winner) && !winner->robustness.is_checked)
+        FINDING_ADD(pick->experiment->findings, search_skipped_nearby_keys, pick->ranking.winner);
+}
+
 void pick_advise(const struct pick *pick)
 {
     struct experiment *experiment = pick->experiment;
@@ -82,6 +94,7 @@ void pick_advise(const struct pick *pick)
         !result_has(ranking.exported, FIGURE_NEARBY_PROBES) &&
         !ranking.exported->texts[TEXT_PICK_FRAGILE])
         FINDING_ADD(experiment->findings, search_skipped_nearby_keys, ranking.exported);
+    add_unchecked_winner(pick);
     add_missed_saving(pick, ranking.trial);
     add_stopped_user_code(pick);
     add_coverage(pick);

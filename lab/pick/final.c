@@ -134,6 +134,9 @@ static void choose_finalists(struct pick *pick, const GPtrArray *ranking, GPtrAr
         }
     }
     robustness_check(pick, finalists, most, pick->deadline);
+    const double for_verdict =
+        final_seconds(pick, (struct pick_candidate **)finalists->pdata, finalists->len, 0);
+    robustness_time(pick, finalists, pick->deadline - SECONDS_TO_REPORT - for_verdict);
 }
 
 /* Every finalist runs every round, so that any two of them can be compared afterwards. */

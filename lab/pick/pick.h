@@ -44,7 +44,7 @@ struct screening {
     double cpu_seconds;                  /* of all that */
 };
 
-/* How it probes on the worst of the nearby key sets. */
+/* How it fares on the worst of the nearby key sets. */
 struct robustness {
     bool is_checked, is_fragile;
     double factor;    /* times the probes that random keys take; 0 if that is not known */
@@ -153,6 +153,8 @@ bool screen_run(struct pick *pick, struct pick_candidate *candidate, enum scale 
  */
 void robustness_check(struct pick *pick, const GPtrArray *candidates, guint wanted,
                       double deadline);
+/* The same for the finalists whose probes cannot be counted, but for the table to beat. */
+void robustness_time(struct pick *pick, const GPtrArray *finalists, double deadline);
 
 /* Those that were timed, the fastest first and the fragile last, less any twin of a faster one. */
 GPtrArray *pick_ranking(const struct pick *pick, enum scale scale);

@@ -50,15 +50,20 @@ FINDING_KIND(final_switch, FIELD(result), FIELD(against), FIELD(ratio))
                     memory_of(ours).text, memory_of(theirs).text);
 }
 
+static char *say_collapse(const struct result *result)
+{
+    const char *keys = result->texts[TEXT_PICK_FRAGILE];
+    if (result_has(result, FIGURE_NEARBY_PROBES))
+        return text_new("on the same keys %s it takes at least %s the probes that random keys do",
+                        keys, words_factor(result->figures[FIGURE_NEARBY_PROBES]).text);
+    return *keys ? text_new("it collapses on the same keys %s", keys)
+                 : g_strdup("its hash and index collapse on nearby keys");
+}
+
 FINDING_KIND(final_fragile, FIELD(result), FIELD(winner), FIELD(ratio))
 {
     const struct result *result = it->result;
-    g_autofree char *collapse =
-        result_has(result, FIGURE_NEARBY_PROBES)
-            ? text_new("on the same keys %s it takes at least %s the probes that random keys do",
-                       result->texts[TEXT_PICK_FRAGILE],
-                       words_factor(result->figures[FIGURE_NEARBY_PROBES]).text)
-            : g_strdup("its hash and index collapse on nearby keys");
+    g_autofree char *collapse = say_collapse(result);
     if (result == it->winner)
         return text_new("It is fragile: %s. Allow other values of --hash and --index.", collapse);
     return text_new("%s is %s here, but fragile: %s.", result->variant,
