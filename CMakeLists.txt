@@ -126,7 +126,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 execute_process(COMMAND dpkg-query -W "-f=\${source:Package}" libgccjit0 OUTPUT_VARIABLE jit_gcc
                 ERROR_QUIET)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "binutils, gcc, ${jit_gcc}, libc6-dev")
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "valgrind, bash-completion, g++, pkgconf, \
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "valgrind, bash-completion, git, clang, g++, pkgconf, \
 libboost1.81-dev | libboost-dev (>= 1.81), libabsl-dev, libglib2.0-dev, libhts-dev, uthash-dev")
 include(CPack)
 
