@@ -23,6 +23,11 @@ static void write_json(GString *out, const GPtrArray *sites)
                       site_key_type_name(site), "value_size", (json_int_t)site->value_size, "maps",
                       (json_int_t)site->maps, "operations", (json_int_t)site->operations,
                       "peak_entries", (json_int_t)site->peak_entries);
+        uint32_t line;
+        g_autofree char *file = site_file(site, &line);
+        if (file)
+            json_object_update_new(listed,
+                                   json_pack("{ss sI}", "file", file, "line", (json_int_t)line));
         if (!isnan(site->share))
             json_object_set_new(listed, "share", json_real(site->share));
         json_array_append_new(json_object_get(root, "sites"), listed);

@@ -6,7 +6,7 @@ enum { MOST_NAMED_VALUES = 3 };
 
 static char *place_of(const struct profile *profile, const struct hotspot *hotspot)
 {
-    g_autofree char *file = profile_file_name(profile, hotspot->place.file);
+    g_autofree char *file = file_name_from(profile->folder, hotspot->place.file);
     if (file)
         return text_new("%s:%u", file, hotspot->place.line);
     const bool is_function = hotspot->kind == HOTSPOT_FUNCTION;

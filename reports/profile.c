@@ -72,11 +72,10 @@ double profile_share_of(const struct profile *profile, enum hotspot_kind kind)
     return share;
 }
 
-char *profile_file_name(const struct profile *profile, const char *file)
+char *file_name_from(const char *folder, const char *file)
 {
     if (!file)
         return NULL;
-    const size_t length = profile->folder ? strlen(profile->folder) : 0;
-    const bool is_within = length && g_str_has_prefix(file, profile->folder) && file[length] == '/';
-    return text_new("%s", is_within ? file + length + 1 : file);
+    const bool is_within = folder && g_str_has_prefix(file, folder) && file[strlen(folder)] == '/';
+    return text_new("%s", is_within ? file + strlen(folder) + 1 : file);
 }

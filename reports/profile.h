@@ -92,7 +92,7 @@ struct seen_value *hotspot_add_value(struct hotspot *hotspot);
 /* The sum over its hotspots of that kind. */
 double profile_share_of(const struct profile *profile, enum hotspot_kind kind);
 
-/* A file as reports name it, or NULL for NULL. The caller frees it. */
-char *profile_file_name(const struct profile *profile, const char *file);
+/* A file's name from that folder, if it is in there. Either may be NULL. The caller frees it. */
+char *file_name_from(const char *folder, const char *file);
 
 void source_place_clear(struct source_place *place);

@@ -8,9 +8,9 @@
 /* Smaller hotspots are left out, and an inlined function below the second counts for its host. */
 #define LEAST_SHARE 0.001
 #define LEAST_INLINED_SHARE 0.05
-/* The kernel tells its own time from the program's by ticks, which are at most so far apart. */
-#define TICK_NS 10e6
 #define Z_95 1.96
+/* The kernel's share may rest on the ticks of its own clock, which are fewer than our samples. */
+enum { SAMPLES_PER_TICK = 4 };
 
 /* Where the samples of one stack belong. */
 struct charge {
@@ -160,7 +160,7 @@ static struct time_share proportion(double part, double draws)
 
 static struct time_share kernel_share(const struct profile *profile)
 {
-    return proportion(profile->kernel_share, profile->cpu_ns * profile->runs / TICK_NS);
+    return proportion(profile->kernel_share, (double)profile->samples / SAMPLES_PER_TICK);
 }
 
 /* The samples divide what the kernel leaves. Unequal weights make them count as fewer. */

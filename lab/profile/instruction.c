@@ -43,6 +43,27 @@ static bool is_through_pointer(const struct decoded *call, struct code_address p
              module_imports_at(place.module, slot));
 }
 
+static bool is_widening(const struct decoded *decoded)
+{
+    const ZydisMnemonic mnemonic = decoded->info.mnemonic;
+    const ZydisDecodedOperand *operands = decoded->operands;
+    return mnemonic == ZYDIS_MNEMONIC_CWD || mnemonic == ZYDIS_MNEMONIC_CDQ ||
+           mnemonic == ZYDIS_MNEMONIC_CQO ||
+           (mnemonic == ZYDIS_MNEMONIC_XOR && operands[0].type == ZYDIS_OPERAND_TYPE_REGISTER &&
+            operands[1].type == ZYDIS_OPERAND_TYPE_REGISTER &&
+            operands[0].reg.value == ZYDIS_REGISTER_EDX &&
+            operands[1].reg.value == ZYDIS_REGISTER_EDX);
+}
+
+static bool is_quick(const struct decoded *decoded)
+{
+    for (uint8_t i = 0; i < decoded->info.operand_count; i++)
+        if (decoded->operands[i].type == ZYDIS_OPERAND_TYPE_MEMORY &&
+            decoded->operands[i].actions & ZYDIS_OPERAND_ACTION_MASK_READ)
+            return false;
+    return decoded->info.meta.branch_type == ZYDIS_BRANCH_TYPE_NONE;
+}
+
 struct operation_at instruction_at(struct code_address place)
 {
     struct operation_at found = {place};
@@ -59,6 +80,10 @@ struct operation_at instruction_at(struct code_address place)
         found.operation = OPERATION_INDIRECT_CALL;
     } else if (mnemonic == ZYDIS_MNEMONIC_ENDBR64) {
         found.operation = OPERATION_LANDING;
+    } else if (is_widening(&decoded)) {
+        found.operation = OPERATION_WIDENING;
+    } else if (is_quick(&decoded)) {
+        found.operation = OPERATION_QUICK;
     }
     return found;
 }

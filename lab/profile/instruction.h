@@ -6,13 +6,20 @@
 #include "lab/profile/process.h"
 #include "reports/profile.h"
 
-enum operation { OPERATION_OTHER, OPERATION_DIVISION, OPERATION_INDIRECT_CALL, OPERATION_LANDING };
+enum operation {
+    OPERATION_OTHER,
+    OPERATION_DIVISION,
+    OPERATION_INDIRECT_CALL,
+    OPERATION_WIDENING, /* fills the upper half of a dividend */
+    OPERATION_LANDING,  /* the marker with which a function may begin */
+    OPERATION_QUICK,    /* it neither loads nor jumps, so it has nothing to wait for */
+};
 
 struct operation_at {
     struct code_address place;
-    enum operation operation; /* a landing is the marker with which a function may begin */
-    uint8_t length;           /* 0 if it cannot be read */
-    uint8_t width;            /* of a division, in bits */
+    enum operation operation;
+    uint8_t length; /* 0 if it cannot be read */
+    uint8_t width;  /* of a division, in bits */
     bool is_signed;
 };
 

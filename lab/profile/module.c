@@ -107,8 +107,22 @@ bool module_frame_at(const struct module *module, uint64_t address, struct frame
     if (steps->atom != DW_OP_bregx || (steps->number != DWARF_RSP && steps->number != DWARF_RBP))
         return false;
     *rule = (struct frame_rule){steps->number == DWARF_RBP, (int64_t)steps->number2};
+    dwarf_frame_info(frame, &rule->since, NULL, NULL);
     if (dwarf_frame_register(frame, DWARF_RBP, room, &steps, &count) == 0 && count == 2 &&
         steps[1].atom == DW_OP_plus_uconst)
         rule->saved_rbp = (int64_t)steps[1].number;
     return true;
+}
+
+static bool is_empty(const struct frame_rule *rule)
+{
+    return !rule->is_from_rbp && rule->top == sizeof(uint64_t);
+}
+
+/* This needs no symbols. An empty frame also begins where an epilogue has undone a full one. */
+bool module_function_begins_at(const struct module *module, uint64_t address)
+{
+    struct frame_rule here, before;
+    return module_frame_at(module, address, &here) && here.since == address && is_empty(&here) &&
+           (!module_frame_at(module, address - 1, &before) || is_empty(&before));
 }

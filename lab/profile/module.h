@@ -35,6 +35,8 @@ struct frame_rule {
     bool is_from_rbp; /* the frame's top is at an offset from rbp, and otherwise from rsp */
     int64_t top;
     int64_t saved_rbp; /* from the top; 0 while the register still holds the caller's */
+    uint64_t since;    /* the address from which this has held */
 };
 /* False if the module does not say. */
 bool module_frame_at(const struct module *module, uint64_t address, struct frame_rule *rule);
+bool module_function_begins_at(const struct module *module, uint64_t address);

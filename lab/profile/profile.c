@@ -11,8 +11,6 @@ enum { ENOUGH_SAMPLES = 2000, LEAST_SAMPLES = 40, MOST_RUNS = 40 };
 #define TIME_FOR_RUNS_NS 3e9
 /* A shorter run is mostly its own start. */
 #define LEAST_RUN_NS 5e6
-/* From this share on, a module without lines gets a note. */
-#define NOTED_SHARE 0.1
 
 const struct change with_debug_information = {
     "with debug information",
@@ -53,7 +51,12 @@ static bool sample(struct user_program *program, uint32_t most_runs, struct samp
              profile->cpu_ns >= LEAST_RUN_NS &&
              total.wall_ns + total.wall_ns / profile->runs < TIME_FOR_RUNS_NS);
     profile->samples = samples->count;
-    profile->kernel_share = total.kernel_ns / total.cpu_ns;
+    /*
+     * Both of these err upwards. The kernel's own figure has the cost of our stops, and what the
+     * samples leave has the end of each thread, and the bursts of one that is often asleep.
+     */
+    profile->kernel_share =
+        CLAMP(total.cpu_ns - samples->cpu_ns, 0, total.kernel_ns) / total.cpu_ns;
     if (samples->count >= LEAST_SAMPLES && profile->cpu_ns >= LEAST_RUN_NS)
         return true;
     g_set_error(error, PROFILE_ERROR, PROFILE_TOO_SHORT,
@@ -84,11 +87,11 @@ static void note_missing_lines(const struct profile *profile, const char *module
         lack.share += hotspot->share.estimate;
         nameless += *hotspot->place.function == '[' ? hotspot->share.estimate : 0;
     }
-    g_autofree char *name = profile_file_name(profile, module);
+    g_autofree char *name = file_name_from(profile->folder, module);
     lack.module = name;
     lack.is_stripped = nameless > lack.share / 10;
     lack.is_installed = g_regex_match_simple("^/(usr/(?!local)|s?bin/|lib)", name, 0, 0);
-    if (lack.share >= NOTED_SHARE)
+    if (lack.share >= NOTED_LINELESS_SHARE)
         finding_add(notes, &profile_lacks_lines, &lack);
 }
 

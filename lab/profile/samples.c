@@ -68,6 +68,7 @@ static struct spot *spot_at(struct samples *samples, struct code_address place)
     spot = g_new0(struct spot, 1);
     spot->at = instruction_at(place);
     spot->has_frame = module_frame_at(place.module, place.address, &spot->frame);
+    spot->begins_function = module_function_begins_at(place.module, place.address);
     g_hash_table_add(samples->spots, spot);
     return spot;
 }
@@ -120,40 +121,68 @@ static bool saved_word(const struct sample *sample, uint64_t address, uint64_t *
     return true;
 }
 
-/*
- * The indirect call that the thread has just made to `entry`, or NULL. Its return address is then
- * on top of the stack, and its operand still gives that entry.
- */
-static struct spot *call_just_made(struct samples *samples, const struct address_space *space,
-                                   const struct stopped_thread *thread, const struct sample *sample,
-                                   uint64_t entry)
+/* The call that led to the spot, or NULL. The frame becomes the caller's. */
+static struct spot *caller_of(struct samples *samples, const struct address_space *space,
+                              const struct sample *sample, const struct spot *spot,
+                              struct frame_registers *frame)
 {
-    uint64_t returns_to;
-    if (!saved_word(sample, sample->rsp, &returns_to))
+    const struct frame_rule *rule = &spot->frame;
+    const uint64_t top = (rule->is_from_rbp ? frame->rbp : frame->rsp) + (uint64_t)rule->top;
+    if (!spot->has_frame || !saved_word(sample, top - sizeof frame->rip, &frame->rip))
         return NULL;
-    struct spot *call =
-        spot_before(samples, spot_at(samples, address_space_find(space, returns_to)));
+    if (rule->saved_rbp) /* in an epilogue it is below rsp, and back in its register */
+        saved_word(sample, top + (uint64_t)rule->saved_rbp, &frame->rbp);
+    frame->rsp = top;
+    return spot_before(samples, spot_at(samples, address_space_find(space, frame->rip)));
+}
+
+/* The start of the function, if it has done nothing of its own that could take time; or NULL. */
+static struct spot *entry_just_passed(struct samples *samples, struct spot *next)
+{
+    struct spot *at = next;
+    if (!at->begins_function && does(spot_before(samples, at), OPERATION_QUICK))
+        at = at->before;
+    if (!at->begins_function && does(spot_before(samples, at), OPERATION_LANDING))
+        at = at->before;
+    return at->begins_function ? at : NULL;
+}
+
+/* If the thread has just made an indirect call, the sample becomes that call's. */
+static bool charge_call(struct samples *samples, const struct address_space *space,
+                        const struct stopped_thread *thread, struct spot *next,
+                        struct sample *sample)
+{
+    struct frame_registers callers = sample->frame;
+    const struct spot *entry = entry_just_passed(samples, next);
+    struct spot *call = entry ? caller_of(samples, space, sample, next, &callers) : NULL;
     if (!does(call, OPERATION_INDIRECT_CALL))
-        return NULL;
+        return false;
     struct stopped_thread earlier = *thread;
-    earlier.registers.rip = returns_to - call->at.length;
-    earlier.registers.rsp += sizeof returns_to;
-    return call_target(&call->at, &earlier) == entry ? call : NULL;
+    earlier.registers.rip = callers.rip - call->at.length;
+    earlier.registers.rsp = callers.rsp;
+    /* Otherwise its register is overwritten, or its real target has jumped here. */
+    if (call_target(&call->at, &earlier) ==
+        sample->frame.rip - (next->at.place.address - entry->at.place.address))
+        see_target(samples, call, entry);
+    sample->stack = (struct stack){{call}, OPERATION_INDIRECT_CALL};
+    sample->frame = callers;
+    return true;
 }
 
 /*
- * A processor takes an interrupt once the instruction that it waits for is done. So the time of a
- * division shows on the next instruction, and that of a call on the first one of its target.
+ * A processor takes an interrupt once the instruction that it waits for is done. So a division's
+ * time shows on the next instruction, or on itself where AMD's processors fuse it with the one
+ * before. A call's time shows on the first or second instruction of its target.
  */
 void samples_take(struct samples *samples, struct address_space *space,
                   const struct stopped_thread *thread, struct sample *sample)
 {
-    const uint64_t rip = thread->registers.rip;
-    sample->saved_from = sample->rsp = thread->registers.rsp;
-    sample->rbp = thread->registers.rbp;
-    sample->saved_bytes = thread_read(thread->id, sample->rsp, sample->saved, STACK_BYTES);
-    address_space_refresh(space, thread->id, rip);
-    struct spot *next = spot_at(samples, address_space_find(space, rip));
+    const struct user_regs_struct *registers = &thread->registers;
+    sample->frame = (struct frame_registers){registers->rip, registers->rsp, registers->rbp};
+    sample->saved_from = registers->rsp;
+    sample->saved_bytes = thread_read(thread->id, registers->rsp, sample->saved, STACK_BYTES);
+    address_space_refresh(space, thread->id, registers->rip);
+    struct spot *next = spot_at(samples, address_space_find(space, registers->rip));
     if (!next)
         next = spot_at(samples, (struct code_address){g_hash_table_lookup(samples->modules, "")});
     if (does(next, OPERATION_DIVISION))
@@ -163,34 +192,14 @@ void samples_take(struct samples *samples, struct address_space *space,
                    spot_at(samples, address_space_find(space, call_target(&next->at, thread))));
 
     struct spot *last = spot_before(samples, next);
-    const bool has_landed = does(last, OPERATION_LANDING);
-    struct spot *call =
-        call_just_made(samples, space, thread, sample, rip - (has_landed ? last->at.length : 0));
-    if (call) {
-        see_target(samples, call, has_landed ? last : next);
-        sample->stack = (struct stack){{call}, OPERATION_INDIRECT_CALL};
-        sample->rsp += sizeof(uint64_t);
-    } else if (does(last, OPERATION_DIVISION)) {
+    if (does(last, OPERATION_DIVISION)) {
         see_division(samples, last, thread, true);
         sample->stack = (struct stack){{last}, OPERATION_DIVISION};
-    } else {
+    } else if (does(last, OPERATION_WIDENING) && does(next, OPERATION_DIVISION)) {
+        sample->stack = (struct stack){{next}, OPERATION_DIVISION};
+    } else if (!charge_call(samples, space, thread, next, sample)) {
         sample->stack = (struct stack){{next}, OPERATION_OTHER};
     }
-}
-
-/* The call that led to the spot, or NULL. The sample's registers become those at that call. */
-static struct spot *caller_of(struct samples *samples, const struct address_space *space,
-                              struct sample *sample, const struct spot *spot)
-{
-    const struct frame_rule *rule = &spot->frame;
-    const uint64_t top = (rule->is_from_rbp ? sample->rbp : sample->rsp) + (uint64_t)rule->top;
-    uint64_t returns_to;
-    if (!spot->has_frame || !saved_word(sample, top - sizeof returns_to, &returns_to))
-        return NULL;
-    if (rule->saved_rbp) /* in an epilogue it is below rsp, and back in its register */
-        saved_word(sample, top + (uint64_t)rule->saved_rbp, &sample->rbp);
-    sample->rsp = top;
-    return spot_before(samples, spot_at(samples, address_space_find(space, returns_to)));
 }
 
 void samples_add(struct samples *samples, const struct address_space *space, struct sample *sample,
@@ -198,7 +207,7 @@ void samples_add(struct samples *samples, const struct address_space *space, str
 {
     struct stack stack = sample->stack;
     for (size_t i = 1; i < MOST_FRAMES && stack.spots[i - 1]; i++)
-        stack.spots[i] = caller_of(samples, space, sample, stack.spots[i - 1]);
+        stack.spots[i] = caller_of(samples, space, sample, stack.spots[i - 1], &sample->frame);
     if (g_hash_table_size(samples->stacks) >= MOST_STACKS &&
         !g_hash_table_contains(samples->stacks, &stack))
         stack = sample->stack;

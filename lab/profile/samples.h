@@ -13,7 +13,7 @@ struct spot {
     struct operation_at at;
     struct spot *before; /* once `knows_before` */
     struct frame_rule frame;
-    bool knows_before, has_frame;
+    bool knows_before, has_frame, begins_function;
 
     /* Of a division or an indirect call: a uniform choice from all that were seen. */
     GArray *sightings; /* struct sighting, or NULL */
@@ -45,10 +45,14 @@ void samples_free(struct samples *samples);
 typedef struct samples Samples;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Samples, samples_free)
 
+struct frame_registers {
+    uint64_t rip, rsp, rbp;
+};
+
 /* What must be read while the thread stands still. */
 struct sample {
-    struct stack stack; /* with only its first spot */
-    uint64_t rsp, rbp;  /* at that spot */
+    struct stack stack;           /* with only its first spot */
+    struct frame_registers frame; /* at that spot */
     uint64_t saved_from;
     size_t saved_bytes;
     uint8_t saved[STACK_BYTES];

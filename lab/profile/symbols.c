@@ -115,7 +115,8 @@ static enum origin origin_of(const struct symbols *symbols, const char *path)
  */
 static const struct known_file *file_of(struct symbols *symbols, const struct debug_scope *scope)
 {
-    g_autofree char *named = g_path_is_absolute(scope->file) || !scope->folder
+    g_autofree char *named = g_path_is_absolute(scope->file) || !scope->folder ||
+                                     g_str_has_prefix(scope->file, scope->folder)
                                  ? g_strdup(scope->file)
                                  : g_build_filename(scope->folder, scope->file, NULL);
     struct known_file *known = g_hash_table_lookup(symbols->files, named);

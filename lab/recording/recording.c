@@ -11,16 +11,19 @@
 #include "lab/files/signals.h"
 #include "lab/files/user_file.h"
 #include "lab/libraries/library.h"
-#include "lab/programs/program.h"
+#include "lab/profile/profile.h"
 #include "lab/recorder/marks.h"
 #include "lab/recorder/preload.h"
 #include "lab/recorder/spool.h"
 #include "lab/recording/sampler.h"
 #include "lab/recording/shims.h"
+#include "lab/recording/site_lines.h"
 #include "lab/recording/wrapping.h"
 #include "workloads/include/lab_trace.h"
 
 enum { SAMPLED_RUNS = 3 };
+/* Lines alone, which cost a build little. */
+static const char *const SITE_LINE_FLAGS[] = {"-g1", NULL};
 
 /* The build's own runs find no library. Which of the other two is there tells it what to do. */
 struct recorder_files {
@@ -151,16 +154,18 @@ static GArray *find_chunks(int spool, uint64_t end)
     return chunks;
 }
 
-static bool copy_chunks(int spool, const GArray *chunks, FILE *trace)
+static bool copy_chunks(int spool, const GArray *chunks, const GPtrArray *names, FILE *trace)
 {
-    g_autoptr(GByteArray) bytes = g_byte_array_new();
+    g_autoptr(GString) bytes = g_string_new(NULL);
     for (guint i = 0; i < chunks->len; i++) {
         const struct chunk_place *chunk = &g_array_index(chunks, struct chunk_place, i);
         if (i > 0 && chunk->process != chunk[-1].process)
             fputc(LAB_TRACE_PROCESS, trace);
-        g_byte_array_set_size(bytes, (guint)chunk->used);
-        if (pread(spool, bytes->data, bytes->len, (off_t)chunk->offset) != bytes->len ||
-            fwrite(bytes->data, bytes->len, 1, trace) != 1)
+        g_string_set_size(bytes, chunk->used);
+        if (pread(spool, bytes->str, bytes->len, (off_t)chunk->offset) != (ssize_t)bytes->len)
+            return false;
+        site_lines_apply(names, bytes);
+        if (fwrite(bytes->str, bytes->len, 1, trace) != 1)
             return false;
     }
     return true;
@@ -179,6 +184,7 @@ struct recorded {
     int spool;
     const GArray *chunks;
     const struct times *times;
+    const GPtrArray *names;
 };
 
 static bool write_records(FILE *stream, const void *contents)
@@ -186,17 +192,15 @@ static bool write_records(FILE *stream, const void *contents)
     const struct recorded *recorded = contents;
     struct lab_trace trace = {.file = stream, .has_sites_ = true};
     lab_trace_write_header_(stream);
-    if (!copy_chunks(recorded->spool, recorded->chunks, stream))
+    if (!copy_chunks(recorded->spool, recorded->chunks, recorded->names, stream))
         return false;
     write_times(&trace, recorded->times);
     return fputc(LAB_TRACE_END, stream) != EOF;
 }
 
-static bool write_trace(int spool, const GArray *chunks, const struct times *times,
-                        const char *path, GError **error)
+static bool write_trace(const struct recorded *recorded, const char *path, GError **error)
 {
-    const struct user_file file = {"trace", path, &trace_kind, write_records,
-                                   &(struct recorded){spool, chunks, times}};
+    const struct user_file file = {"trace", path, &trace_kind, write_records, recorded};
     return user_files_write(&file, 1, error);
 }
 
@@ -274,7 +278,9 @@ static bool conclude(struct user_program *program, const struct recorder_files *
     if (!problem && !recording->runs_once)
         sample(program, files, &times, &problem);
     g_autoptr(GError) failure = problem;
-    if (chunks->len > 0 && !write_trace(spool, chunks, &times, recording->path, error))
+    g_autoptr(GPtrArray) names = site_lines_find(program, files->folder);
+    if (chunks->len > 0 &&
+        !write_trace(&(struct recorded){spool, chunks, &times, names}, recording->path, error))
         return false;
     if (failure && chunks->len > 0 && recording->shows_output)
         return lab_fail(error, "%s; %s holds all that was recorded until then", failure->message,
@@ -305,7 +311,9 @@ static struct copy *build_with_recorder(struct project *project, const char *hea
 {
     g_autoptr(GPtrArray) edits = edits_new();
     wrap_vendored(project, headers, edits);
-    struct change change = {"with the recorder", .edits = edits, .headers = headers};
+    struct change change = {"with the recorder", .edits = edits, .headers = headers,
+                            .flags = SITE_LINE_FLAGS,
+                            .dropped_flags = with_debug_information.dropped_flags};
     g_autoptr(GError) failure = NULL;
     struct copy *copy = edits->len > 0 ? project_build(project, &change, NULL, &failure) : NULL;
     if (copy)

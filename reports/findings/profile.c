@@ -6,7 +6,7 @@
 #define NAMED_SHARE 0.01
 #define PROMISING_SHARE 0.05
 
-FINDING_KIND(profile_share, ENUM_FIELD(of, hotspot_kind_names), FIELD(share))
+FINDING_KIND(profile_share, ENUM_FIELD(of, hotspot_kind_names), FIELD(share), FIELD(is_least))
 {
     static const struct {
         const char *subject, *hope;
@@ -19,6 +19,10 @@ FINDING_KIND(profile_share, ENUM_FIELD(of, hotspot_kind_names), FIELD(share))
     };
     if (it->of == HOTSPOT_FUNCTION)
         return text_new("The busiest %sfunctions are these.", it->is_rest ? "other " : "");
+    if (it->is_least)
+        return text_new("Maps take at least %s of this run. Inlined ones cannot be seen without "
+                        "debug information.",
+                        words_percent(it->share).text);
     const bool is_promising = it->share >= PROMISING_SHARE;
     return text_new("%s take %s of this run.%s%s", KINDS[it->of].subject,
                     words_percent(it->share).text, is_promising ? " " : "",
@@ -28,6 +32,10 @@ FINDING_KIND(profile_share, ENUM_FIELD(of, hotspot_kind_names), FIELD(share))
 PLAIN_FINDING_KIND(profile_has_no_target,
                    "Divisions, indirect calls and the maps that lab knows each take under 1% of "
                    "this run.");
+
+PLAIN_FINDING_KIND(profile_shows_no_target,
+                   "Divisions and indirect calls each take under 1% of this run. Inlined maps "
+                   "cannot be seen without debug information.");
 
 FINDING_KIND(profile_sampled, FIELD(samples), FIELD(runs), FIELD(cpu_ns))
 {
@@ -58,21 +66,34 @@ FINDING_KIND(profile_of_script, FIELD(script))
                     it->script);
 }
 
+bool profile_may_hide_maps(const struct profile *profile)
+{
+    double share = 0;
+    EACH (const struct hotspot, hotspot, profile->hotspots)
+        if (hotspot->kind == HOTSPOT_FUNCTION && hotspot->module && !hotspot->place.file &&
+            *hotspot->module != '[' && !strstr(hotspot->module, "/libc.so"))
+            share += hotspot->share.estimate;
+    return share >= NOTED_LINELESS_SHARE;
+}
+
 void profile_add_findings(const struct profile *profile, struct experiment *experiment)
 {
     double shares[HOTSPOT_KINDS] = {0};
+    const bool may_hide_maps = profile_may_hide_maps(profile);
     bool has_target = false;
     for (enum hotspot_kind kind = 0; kind < HOTSPOT_KINDS; kind++)
         shares[kind] = profile_share_of(profile, kind);
     /* The hotspots are in order, so the kind with the busiest one comes first. */
     EACH (const struct hotspot, hotspot, profile->hotspots) {
         if (hotspot->kind != HOTSPOT_FUNCTION && shares[hotspot->kind] >= NAMED_SHARE) {
-            FINDING_ADD(experiment->findings, profile_share, hotspot->kind, shares[hotspot->kind]);
+            FINDING_ADD(experiment->findings, profile_share, hotspot->kind, shares[hotspot->kind],
+                        .is_least = may_hide_maps && hotspot->kind == HOTSPOT_MAP);
             has_target = true;
         }
     }
     if (!has_target)
-        finding_add(experiment->findings, &profile_has_no_target, NULL);
+        finding_add(experiment->findings,
+                    may_hide_maps ? &profile_shows_no_target : &profile_has_no_target, NULL);
     if (shares[HOTSPOT_FUNCTION] >= NAMED_SHARE)
         FINDING_ADD(experiment->findings, profile_share, HOTSPOT_FUNCTION, shares[HOTSPOT_FUNCTION],
                     has_target);

@@ -83,7 +83,7 @@ static void write_profile(GString *out, const struct profile *profile)
 {
     g_string_append(out, PROFILE_COLUMNS "\r\n");
     EACH (const struct hotspot, hotspot, profile->hotspots) {
-        g_autofree char *file = profile_file_name(profile, hotspot->place.file);
+        g_autofree char *file = file_name_from(profile->folder, hotspot->place.file);
         g_auto(HotspotWords) words = hotspot_words(profile, hotspot);
         write_text(out, hotspot_kind_names[hotspot->kind]);
         write_text(out, hotspot->place.function);

@@ -20,8 +20,8 @@ static json_t *hotspot_json(const struct profile *profile, const struct hotspot 
         json_array_append_new(values, text_json(value->text));
         json_array_append_new(frequencies, json_real(value->frequency));
     }
-    g_autofree char *file = profile_file_name(profile, hotspot->place.file),
-                    *module = profile_file_name(profile, hotspot->module);
+    g_autofree char *file = file_name_from(profile->folder, hotspot->place.file),
+                    *module = file_name_from(profile->folder, hotspot->module);
     const struct source_place *place = &hotspot->place;
     json_t *object =
         json_pack("{ss so ss? so? so* sf sf sf so so}", "kind", hotspot_kind_names[hotspot->kind],

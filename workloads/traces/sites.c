@@ -49,6 +49,15 @@ char *site_name_tidied(const char *name)
     return tidied;
 }
 
+char *site_file(const struct trace_site *site, uint32_t *line)
+{
+    g_auto(GStrv) parts = g_regex_split_simple(" \\((.+):(\\d{1,9})\\)$", site->name, 0, 0);
+    if (g_strv_length(parts) < 3)
+        return NULL;
+    *line = (uint32_t)g_ascii_strtoull(parts[2], NULL, 10);
+    return g_strdup(parts[1]);
+}
+
 /* Keys are told apart by a hash of 64 bits, so that long ones take no room. */
 static void count_entries(const struct record *record)
 {

@@ -28,6 +28,8 @@ void trace_site_free(struct trace_site *site);
 /* What a replay should hold beside each key, and as much of that as it can. */
 uint64_t site_value_size(const struct trace_site *site);
 uint64_t site_played_value_size(const struct trace_site *site);
+/* From a name that ends in " (FILE:LINE)", and otherwise NULL. The caller frees it. */
+char *site_file(const struct trace_site *site, uint32_t *line);
 const char *site_key_type_name(const struct trace_site *site);
 
 /* A site's place among those of trace_sites, counted from 1, or else its name. */

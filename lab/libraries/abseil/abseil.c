@@ -22,11 +22,15 @@ static const struct peer peers[] = {
     {NULL},
 };
 
+#define INTERNAL "^absl::(\\w+::)?container_internal::"
+
 static const struct map_code code[] = {
     {"absl::\\1", "^absl::(?:\\w+::)?((?:flat_hash|node_hash|btree)_(?:map|set))::"},
-    {"Abseil's hash table", "^absl::(\\w+::)?container_internal::(raw_hash_|Group|probe_seq)",
-     "/absl/container/internal/raw_hash_"},
-    {"Abseil's container", "^absl::(\\w+::)?container_internal::", "/absl/container/"},
+    {"absl::flat_hash_map", INTERNAL, .mentions = "FlatHashMapPolicy<"},
+    {"absl::flat_hash_set", INTERNAL, .mentions = "FlatHashSetPolicy<"},
+    {"absl::node_hash_map", INTERNAL, .mentions = "NodeHashMapPolicy<"},
+    {"absl::node_hash_set", INTERNAL, .mentions = "NodeHashSetPolicy<"},
+    {"Abseil's map or set", INTERNAL, "/absl/container/internal/(raw_hash_|btree)"},
     {0},
 };
 

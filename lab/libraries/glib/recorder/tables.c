@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "lab/recorder/addresses.h"
+#include "lab/recorder/caller.h"
 #include "lab/recorder/marks.h"
 
 enum key_form { FORM_POINTER, FORM_TEXT, FORM_INT, FORM_INT64, FORM_DOUBLE, FORM_OPAQUE };
@@ -82,6 +83,7 @@ struct site *site_of(const void *caller, hash_function *hash, equal_function *eq
                           .form = form};
     snprintf(site->name, sizeof site->name, "GHashTable from %s+0x%tx", basename(place.dli_fname),
              (const char *)caller - 1 - (const char *)place.dli_fbase);
+    caller_report(&place, site->name);
     site->recorded.type_id = form;
     for (const char *at = site->name; *at; at++)
         site->recorded.type_id = (site->recorded.type_id + (unsigned char)*at) * 0x100000001b3;
