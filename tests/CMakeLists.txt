@@ -20,7 +20,9 @@ endforeach()
 target_link_options(header_test PRIVATE -fsanitize=address,undefined)
 # The longest start first, so that no core waits for one of them at the end.
 set_tests_properties(life_test table_test golly_test command_line_test header_test study_test
-                     tune_test record_test user_code_test peer_test PROPERTIES COST 100)
+                     record_test user_code_test peer_test dropin_test recorder_test base_test
+                     confinement_test PROPERTIES COST 100)
+set_tests_properties(tune_test PROPERTIES COST 200)
 
 # Programs that stay out of the default build and of ctest.
 file(GLOB extras CONFIGURE_DEPENDS */CMakeLists.txt)

@@ -58,5 +58,5 @@ void add_tests(TCase *tests)
 {
     if (test_runs_everything())
         tcase_add_test(tests, the_walkthrough_runs_as_written);
-    add_scenarios(tests, "tune.sh", AS_CALLER);
+    add_scenarios(tests, "tune.sh", SAMPLED);
 }

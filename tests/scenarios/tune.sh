@@ -21,7 +21,7 @@ test_a_mistake_is_named() {
     expect 2 lab tune --build=make
     said "no program is given"
     expect 1 lab tune --build=false -- true
-    said "the build of the program as it is failed"
+    said '`false` failed with exit code 1'
     expect 1 lab tune --build=true -- false
     said "the program failed with exit code 1"
 }

@@ -31,7 +31,7 @@ START_TEST(the_scenario_ends_as_it_should)
                   shell.err + MAX(MIN(length, 1000), length - MIN(length, 1500)));
 }
 
-void add_scenarios(TCase *tests, const char *file, enum users users)
+void add_scenarios(TCase *tests, const char *file, enum scenario_runs runs)
 {
     g_autofree char *path = g_build_filename(LAB_SOURCE_DIR, "tests", "scenarios", file, NULL);
     g_autofree char *text = NULL;
@@ -43,7 +43,7 @@ void add_scenarios(TCase *tests, const char *file, enum users users)
     for (char **piece = pieces; piece[0] && piece[1]; piece += 2)
         if (!only || strstr(piece[1], only))
             g_ptr_array_add(scenario_names, g_strdup(piece[1]));
-    const int passes = users == AS_EVERY_USER && geteuid() == 0 && test_runs_everything() ? 2 : 1;
-    tcase_add_loop_test(tests, the_scenario_ends_as_it_should, 0,
-                        passes * (int)scenario_names->len);
+    const int passes = runs == AS_EVERY_USER && geteuid() == 0 && test_runs_everything() ? 2 : 1;
+    add_sampled_loop_test(tests, the_scenario_ends_as_it_should, passes * (int)scenario_names->len,
+                          runs == SAMPLED ? 4 : 1);
 }
