@@ -39,10 +39,11 @@ static GArray *descendants(void)
     return processes;
 }
 
+/* Children first, or they would hear of their parent's death before they hear the signal. */
 void descendants_signal(int number, pid_t group)
 {
     g_autoptr(GArray) processes = descendants();
-    for (guint i = 0; i < processes->len; i++)
+    for (guint i = processes->len; i-- > 0;)
         if (group == 0 || getpgid(g_array_index(processes, pid_t, i)) == group)
             kill(g_array_index(processes, pid_t, i), number);
 }
