@@ -64,7 +64,7 @@ static const struct fault MOUNT_FAULTS[] = {
     /* The program is not ended by SIGBUS: it prints its result. */
     {"gcc -D_GNU_SOURCE '" LAB_SOURCE_DIR "/tests/data/programs/process.c' -o app "
      "$(pkg-config --cflags --libs glib-2.0) && " MOUNTED(
-         "size=400k", "TMPDIR=$PWD/disk lab record --once --trace=t -- ./app | grep -q 5003"),
+         "size=640k", "TMPDIR=$PWD/disk lab record --once --trace=t -- ./app | grep -q 5003"),
      0, "stopped early: No space left"},
     {MOUNTED("size=4k", "echo 3o! > disk/a.rle; " LIFE "--save=disk/a.rle; "
                         "[ $? = 1 ] && [ $(cat disk/*) = 3o! ]"),

@@ -1,4 +1,5 @@
-/* A hash of the program's own that does not mix: counts the visits of a random walk to each cell. */
+/* A hash of the program's own that does not mix: counts the visits of a random walk to each cell.
+ */
 #include <cstdint>
 #include <cstdio>
 #include <unordered_map>
