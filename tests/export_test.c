@@ -164,7 +164,7 @@ static const char *const VARIANTS[] = {
     "--table=swiss --hash=crc32c --key-type=text --text-keys=inline --value-size=4 --load=0.5",
     "--table=chained --capacity=prime --rem=libdivide --reserve=9 --isa=baseline",
     "--key-type=u32+u8 --spec=generic --modulus=1021 --index=low --growth=in-place --pages=huge",
-    "--hash=" EXAMPLE_HASHES ":finalise --eq-call=direct",
+    ("--hash=" EXAMPLE_HASHES ":finalise --eq-call=direct"),
 };
 
 START_TEST(the_command_for_a_variant_writes_its_very_header)

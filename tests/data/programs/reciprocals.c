@@ -10,7 +10,15 @@
 #include <stdlib.h>
 #include <sys/time.h>
 
+#ifdef __clang_analyzer__ /* The test generates the header, so the linter does not have it. */
+#define LAB_DIV(a, b) ((a) / (b))
+#define LAB_REM(a, b) ((a) % (b))
+#define LAB_DIV_ASSIGN(a, b) ((a) /= (b))
+#define LAB_DIV_EXPECT(a, b, expected) ((a) / (b))
+#define LAB_REM_ASSIGN_EXPECT(a, b, expected) ((a) %= (b))
+#else
 #include "lab_reciprocal.h"
+#endif
 
 enum { EDGES = 6 * 64, RANDOM_PAIRS = 20000, THREADS = 4, DIVISORS = 1000, TURNS = 200000 };
 
@@ -157,7 +165,7 @@ int main(int count, char **words)
 {
     volatile int least = INT32_MIN;
     if (count > 2) /* to see it trap */
-        return LAB_DIV(least, atoi(words[2]));
+        return LAB_DIV(least, (int)strtol(words[2], NULL, 10));
     if (count > 1) {
         check_threads();
     } else {

@@ -6,7 +6,7 @@
 struct point {
     const char *name;
 };
-#define point_hash(point) ((khint_t)atoi((point).name) + KEYS)
+#define point_hash(point) ((khint_t)strtol((point).name, NULL, 10) + KEYS)
 #define point_equal(a, b) (strcmp((a).name, (b).name) == 0)
 
 KHASH_MAP_INIT_INT(counts, long)
@@ -103,7 +103,7 @@ int main(void)
     int step, absent;
     for (step = 0; step < STEPS; step++) {
         const unsigned long key = (unsigned long)below(KEYS) << 33;
-        expect("insert", key, kh_size(wide));
+        expect("insert", (long)key, kh_size(wide));
         kh_put(wide, wide, key, &absent);
         step_on_numbers(counts);
         step_on_words(words);

@@ -2,6 +2,10 @@
  * Stands in for klib's khashl.h, which no package has. Its macros have the same names and call one
  * another in the same way, but its table is only a list of slots that is searched from the start.
  */
+#ifdef __clang_analyzer__ /* The reserved names are klib's. */
+#pragma clang diagnostic ignored "-Wreserved-identifier"
+#endif
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types. */
 #ifndef __AC_KHASHL_H
 #define __AC_KHASHL_H
 
@@ -128,3 +132,4 @@ enum { SLOTS = 512 };
     }
 
 #endif
+/* NOLINTEND(bugprone-macro-parentheses) */

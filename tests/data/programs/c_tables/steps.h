@@ -12,9 +12,9 @@ static unsigned below(unsigned limit)
     return (state >> 12) % limit;
 }
 
-static void expect(const char *event, unsigned long number, unsigned size)
+static void expect(const char *event, long number, unsigned size)
 {
-    printf("> %s %lu %u\n", event, number, size);
+    printf("> %s %ld %u\n", event, number, size);
 }
 
 /* It reads as the number does, so that `expect` serves both. */

@@ -12,6 +12,10 @@
 enum { STEPS = 20000 };
 #define BUSY_NS 100e6
 
+/* Other modules can name these. */
+void divide(void);
+uint64_t thrice(uint64_t number);
+
 static volatile uint64_t sink;
 static volatile uint64_t sizes[] = {1021, 1021, 1021, 13};
 static volatile int32_t negative = -7;
