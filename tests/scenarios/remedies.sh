@@ -39,3 +39,28 @@ test_a_generated_file_is_left_to_the_user_with_its_divisors() {
     grep -q "the build generates its file" "$OUTSIDE/run.json"
     [[ $(records reciprocal_by_hand divisors) == *2043* ]]
 }
+
+test_the_kernel_in_the_report_is_that_of_an_edited_line() {
+    cat >generated.in <<'END'
+unsigned long often(unsigned long hash, unsigned long size)
+{
+    for (int i = 0; i < 4; i++)
+        hash = (hash + 0xf000000000000000) % size;
+    return hash;
+}
+END
+    cat >edited.c <<'END'
+unsigned long often(unsigned long hash, unsigned long size);
+volatile unsigned long size = 1021, hash;
+int main(void)
+{
+    for (int i = 0; i < 2000000; i++)
+        hash = (often(hash, size) + 0xf000000000000000) % size;
+    return 0;
+}
+END
+    tune --with=reciprocal --build='cp generated.in generated.c' \
+        --build='cc -O2 generated.c edited.c -o app' -- ./app
+    test "$(jq -r '.profile | map(select(.kind == "division"))[0].file' "$OUTSIDE/run.json")" = generated.c
+    jq -r '.. | objects | .title // empty' "$OUTSIDE/run.json" | grep -q 'edited.c:6'
+}

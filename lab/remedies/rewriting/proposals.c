@@ -60,6 +60,15 @@ static GPtrArray *rewrites_of(const struct rewriter *rewriter, const GPtrArray *
     return rewrites;
 }
 
+/* One kernel stands beside the program's result, so it is that of the costliest edited line. */
+static const struct rewrite *shown_rewrite(const GPtrArray *rewrites)
+{
+    EACH (const struct rewrite, rewrite, rewrites)
+        if (!rewrite->obstacle)
+            return rewrite;
+    return rewrites->pdata[0];
+}
+
 bool rewriter_propose(const struct rewriter *rewriter, const struct remedy *remedy,
                       const struct survey *survey, GPtrArray *proposals, GError **error)
 {
@@ -72,10 +81,12 @@ bool rewriter_propose(const struct rewriter *rewriter, const struct remedy *reme
     if (survey->copy && !copy_end_turn(survey->copy, error))
         return false;
 
-    g_autoptr(Run) unreported = run_new(); /* only the costliest site's kernel is shown */
-    for (struct experiment *experiment = survey->experiment; rewrites->len > 0;
-         experiment = run_add_experiment(unreported)) {
+    const struct rewrite *shown = shown_rewrite(rewrites);
+    g_autoptr(Run) unreported = run_new();
+    while (rewrites->len > 0) {
         struct rewrite *rewrite = g_ptr_array_steal_index(rewrites, 0);
+        struct experiment *experiment =
+            rewrite == shown ? survey->experiment : run_add_experiment(unreported);
         const struct proposal proposal = {
             .site = rewrite->site,
             .share = rewrite->hotspot->share.estimate,
